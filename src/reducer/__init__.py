@@ -1,0 +1,1 @@
+"""Test hardness proofs by running them."""

@@ -1,0 +1,69 @@
+"""What every command shares: exit codes, printing, and options."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Annotated, NoReturn, TypeVar
+
+import typer
+
+from reducer.errors import InputError
+
+T = TypeVar("T")
+
+MISMATCH, BAD_INPUT, UNDECIDED, INTERRUPTED = 1, 2, 3, 130
+
+
+def _positive(value: float | None) -> float | None:
+    if value is not None and not 0 < value < 1e9:
+        raise typer.BadParameter("must be more than 0 and less than 1e9")
+    return value
+
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object per line and nothing else.")]
+Rules = Annotated[str | None, typer.Option(help="Play by this rule set: instantaneous, hard-drop, srs or 20g.")]
+Timeout = Annotated[float, typer.Option(metavar="S", callback=_positive, help="Seconds before the answer is unknown.")]
+Memory = Annotated[
+    float | None, typer.Option(metavar="MB", callback=_positive, help="Megabytes before the answer is unknown.")
+]
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: object) -> str:
+    """`text` on one line, with whatever would steer a terminal spelled out."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def warn(message: object) -> None:
+    print(f"reducer: {printable(message)}", file=sys.stderr)
+
+
+def print_json(record: object) -> None:
+    print(json.dumps(record), flush=True)
+
+
+@dataclass
+class Status:
+    """What has happened in a command so far, and the exit code that follows from it."""
+
+    mismatch: bool = False
+    bad_input: bool = False
+    undecided: bool = False
+
+    def refuse(self, error: InputError) -> None:
+        warn(error)
+        self.bad_input = True
+
+    def good(self, items: Iterable[T | InputError]) -> Iterator[T]:
+        """The items that could be read; each fault is reported on the way."""
+        for item in items:
+            if isinstance(item, InputError):
+                self.refuse(item)
+            else:
+                yield item
+
+    def exit(self) -> NoReturn:
+        raise typer.Exit(MISMATCH if self.mismatch else BAD_INPUT if self.bad_input else UNDECIDED * self.undecided)

@@ -1,0 +1,102 @@
+"""A game: a board, a queue, a rule set and an objective."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, get_args
+
+from reducer.errors import InputError
+from reducer.tetris.rules import PIECES, rule_set
+
+Objective = Literal["rows", "tetrises", "pieces"]
+
+MAX_CELLS = 10_000_000
+MAX_PIECES = 1_000_000
+
+_BITS = str.maketrans("#.", "10")
+
+
+@dataclass(frozen=True)
+class Label:
+    """What the pieces `start` to `end - 1` stand for; `number` if that is one number of an instance."""
+
+    start: int
+    end: int
+    text: str
+    number: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    """Can some play reach `k` of the `objective` before it loses?
+
+    `rows` are the lowest rows of the board, top first, in "#" and "."; the rest of `height` is empty.
+    An illegal game raises InputError.
+    """
+
+    width: int
+    height: int
+    rows: tuple[str, ...]
+    pieces: str
+    k: int
+    rules: str = "instantaneous"
+    objective: Objective = "rows"
+    limit: int | None = None
+    name: str | None = None
+    labels: tuple[Label, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rows", tuple(self.rows))
+        object.__setattr__(self, "labels", tuple(self.labels))
+        rule_set(self.rules)
+        if self.objective not in get_args(Objective):
+            raise InputError(f"unknown objective {self.objective!r}; choose from {', '.join(get_args(Objective))}")
+        if self.width < 1 or self.height < 1:
+            raise InputError(f"the board is {self.width} x {self.height}; width and height must be at least 1")
+        check_size(self.width * self.height, len(self.pieces))
+        if self.k < 0:
+            raise InputError(f"k is {self.k}; it cannot be negative")
+        if unknown := set(self.pieces).difference(PIECES):
+            index = min(map(self.pieces.index, unknown))
+            raise InputError(f"piece {index + 1} is {self.pieces[index]!r}, an unknown piece; use {' '.join(PIECES)}")
+        self._check_rows()
+
+    def _check_rows(self) -> None:
+        if len(self.rows) > self.height:
+            raise InputError(f"there are {len(self.rows)} rows but the height is {self.height}")
+        stack = 0
+        for number, row in enumerate(self.rows, 1):
+            y, fault = len(self.rows) - number, None
+            if len(row) != self.width:
+                fault = f"has {len(row)} cells but the width is {self.width}"
+            elif stray := row.strip("#."):
+                fault = f"holds {stray[0]!r}; write '#' for a filled cell and '.' for an empty one"
+            elif "." not in row:
+                fault = "is full; a board cannot start with a full row"
+            elif "#" in row:
+                stack = stack or y + 1
+            elif stack:
+                fault = "is an empty row under a filled cell"
+            if fault:
+                raise InputError(f"row {number} from the top (y = {y}) {fault}")
+        if self.limit is not None and self.limit < 0:
+            raise InputError(f"limit is {self.limit}; it cannot be negative")
+        if self.limit is not None and stack > self.limit:
+            raise InputError(f"the board has a filled cell at y = {stack - 1}, at or above its limit of {self.limit}")
+
+    @cached_property
+    def board(self) -> tuple[int, ...]:
+        """The rows that hold a filled cell, bottom first. Bit x of a row is set where cell x is filled."""
+        masks = {row: int(row[::-1].translate(_BITS), 2) for row in set(self.rows)}
+        return tuple(masks[row] for row in reversed(self.rows) if masks[row])
+
+    def blind(self) -> "Game":
+        """The game without its name and labels: all that a search may see."""
+        return replace(self, name=None, labels=()) if self.name is not None or self.labels else self
+
+
+def check_size(cells: int, pieces: int) -> None:
+    """Refuse a game past the size limits. A reduction calls this before it builds anything."""
+    if cells > MAX_CELLS:
+        raise InputError(f"the board has {cells:,} cells; the limit is {MAX_CELLS:,}")
+    if pieces > MAX_PIECES:
+        raise InputError(f"the queue has {pieces:,} pieces; the limit is {MAX_PIECES:,}")

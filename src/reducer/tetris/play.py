@@ -1,0 +1,20 @@
+"""A play: where each piece was fixed, and how it got there."""
+
+from dataclasses import dataclass
+
+from reducer.tetris.rules import Cell
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """One piece of a play, by its `cells`, its `moves`, or both.
+
+    `cells` lie on the board as it stood when the piece was fixed. `moves` is the trajectory from the entry:
+    L, R, D, C (clockwise) and A (anticlockwise), each with an optional count, as in "C L3 D120 R".
+    """
+
+    cells: tuple[Cell, ...] | None = None
+    moves: str | None = None
+
+
+Play = tuple[Placement, ...]

@@ -1,0 +1,234 @@
+"""The stored formats: one result per instance, and the record of the run that made them."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import msgspec
+
+from reducer.budget import Answer
+from reducer.errors import InputError
+from reducer.tetris import Game, Play, game_to_dict, play_to_dict
+
+RESULTS_FILE = "results.jsonl"
+RUN_FILE = "run.json"
+
+T = TypeVar("T")
+Number = int | Decimal
+Groups = tuple[tuple[Number, ...], ...]
+Verdict = Literal["agree", "mismatch", "undecided"]
+Kind = Literal[
+    "no-became-yes", "yes-became-no", "bad-forward-map", "bad-backward-map", "malformed-game", "unexpected-answer"
+]
+MapCheck = Literal["passed", "failed"]
+
+_ENCODER = msgspec.json.Encoder(decimal_format="number")
+_NOT_ASCII = re.compile("[^\x00-\x7e]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Side:
+    """One of the two answers. A yes is `certified` by its checked witness, a no only by a checked certificate.
+
+    `uncertified` says why a certificate that was asked for is missing. Files are relative to the run's folder.
+    """
+
+    answer: Answer = "unknown"
+    method: str | None = None
+    reason: str | None = None
+    seconds: float = 0.0
+    certified: bool = False
+    uncertified: str | None = None
+    certificate_files: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class PartitionSide(Side):
+    """The direct answer. `effort` is in the method's own unit; `groups` hold the numbers as given."""
+
+    effort: int = 0
+    groups: Groups | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TetrisSide(Side):
+    """The search's answer. `states` and `alive` are the search's; the size is None if no game was built.
+
+    A stored result names `game_file` and `play_file`; any other holds `game` and `play`. `groups` are what the
+    backward map read from the play.
+    """
+
+    states: int = 0
+    alive: tuple[int, ...] = ()
+    width: int | None = None
+    height: int | None = None
+    pieces: int | None = None
+    groups: Groups | None = None
+    game_file: str | None = None
+    play_file: str | None = None
+    game: Game | None = None
+    play: Play | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """Both answers for one instance, and the verdict on them. `reason` explains any verdict but "agree".
+
+    `numbers` and `target` are the user's, `steps` tell how they were prepared, and `scale` is the factor that they
+    were then multiplied by. A map that was not run is None. `id` tells the instances of a folder apart, and a later
+    `attempt` replaces an earlier one. `crashed` marks a worker that died for a cause other than a limit.
+    """
+
+    format: Literal["reducer-result/1"] = "reducer-result/1"
+    name: str
+    target: Number
+    numbers: tuple[Number, ...]
+    expected: Answer | None = None
+    reduction: str
+    reconstruction: bool = False
+    rules: str | None = None
+    scale: int = 1
+    steps: tuple[str, ...] = ()
+    verdict: Verdict = "undecided"
+    kind: Kind | None = None
+    reason: str | None = None
+    partition: PartitionSide = PartitionSide()
+    tetris: TetrisSide = TetrisSide()
+    forward_map: MapCheck | None = None
+    backward_map: MapCheck | None = None
+    seconds: float = 0.0
+    timeout: float | None = None
+    memory: float | None = None
+    crashed: bool = False
+    id: str = ""
+    attempt: int = 1
+
+    @property
+    def s(self) -> int:
+        """The number of groups."""
+        return len(self.numbers) // 3
+
+    @property
+    def certified(self) -> bool:
+        return self.partition.certified and self.tetris.certified
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """How the results of a folder were made. Runs with the same `fingerprint` may share results.
+
+    `options` holds the fields of `Options`. `commands` lists each distinct command line that wrote to the folder.
+    `source` is the reduction's citation, and `started` is in ISO 8601.
+    """
+
+    format: Literal["reducer-run/1"] = "reducer-run/1"
+    fingerprint: str
+    started: str
+    commands: tuple[str, ...] = ()
+    options: dict[str, Any]
+    reduction: str
+    source: str = ""
+    reconstruction: bool = False
+    versions: dict[str, str]
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    id: str = ""
+    attempt: int = 1
+
+
+def result_to_json(result: Result) -> str:
+    """One line of ASCII, with every number exact."""
+    tetris = result.tetris
+    inline = {
+        "game": None if tetris.game is None else game_to_dict(tetris.game),
+        "play": None if tetris.play is None else play_to_dict(tetris.play)["play"],
+    }
+    text = _ENCODER.encode(vars(result) | {"tetris": vars(tetris) | inline}).decode()
+    return _NOT_ASCII.sub(lambda match: json.dumps(match[0])[1:-1], text)
+
+
+def read_results(folder: str | Path) -> Iterator[Result]:
+    """The results in a folder, one at a time, without a torn last line or replaced attempts. Raises InputError."""
+    path = Path(folder) / RESULTS_FILE
+    return (decode(line, Result, place) for place, line in current_lines(path))
+
+
+def read_run(folder: str | Path) -> Run | None:
+    """The record of the run in a folder, if it has one. Raises InputError."""
+    path = Path(folder) / RUN_FILE
+    return _read(path, Run) if path.exists() else None
+
+
+def with_witness(folder: str | Path, result: Result) -> Result:
+    """A stored result with `tetris.game` and `tetris.play` read from their files. Raises InputError."""
+    tetris = result.tetris
+    if tetris.game_file is not None:
+        tetris = replace(tetris, game=_read(_inside(Path(folder), tetris.game_file), Game))
+    if tetris.play_file is not None:
+        tetris = replace(tetris, play=_read(_inside(Path(folder), tetris.play_file), _PlayFile).play)
+    return replace(result, tetris=tetris)
+
+
+@dataclass(frozen=True)
+class _PlayFile:
+    play: Play
+
+
+def current_lines(path: Path) -> Iterator[tuple[str, bytes]]:
+    """The place and text of each line of a results file that no later attempt has replaced."""
+    attempts = (decode(line, _Attempt, place) for place, line in _whole_lines(path))
+    latest = {entry.id: entry.attempt for entry in attempts if entry.attempt > 1}
+    for place, line in _whole_lines(path):
+        if not latest or (entry := decode(line, _Attempt, place)).attempt >= latest.get(entry.id, 1):
+            yield place, line
+
+
+def decode(text: bytes, kind: type[T], place: object) -> T:
+    try:
+        return msgspec.json.decode(text.removeprefix(b"\xef\xbb\xbf"), type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{place}: not as `reducer verify` writes it: {error}") from None
+
+
+def _whole_lines(path: Path) -> Iterator[tuple[str, bytes]]:
+    try:
+        with path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                if line.strip() and not _torn(line):
+                    yield f"{path}, line {number}", line
+    except OSError as error:
+        raise _unreadable(path, error) from None
+
+
+def _torn(line: bytes) -> bool:
+    """Whether this is a last line that a crash cut short, and not just one without its ending."""
+    if line.endswith(b"\n"):
+        return False
+    try:
+        decode(line, _Attempt, "")
+    except InputError:
+        return True
+    return False
+
+
+def _inside(folder: Path, name: str) -> Path:
+    if not (folder / name).resolve().is_relative_to(folder.resolve()):
+        raise InputError(f"{folder / RESULTS_FILE}: the witness file {name!r} lies outside the folder")
+    return folder / name
+
+
+def _read(path: Path, kind: type[T]) -> T:
+    try:
+        return decode(path.read_bytes(), kind, path)
+    except OSError as error:
+        raise _unreadable(path, error) from None
+
+
+def _unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}")

@@ -1,0 +1,95 @@
+"""Boards from ASCII gadgets, and queues from labelled stretches. Sizes are checked before anything is built.
+
+A picture is a string of rows, top first, separated by spaces or line breaks.
+"""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from reducer.reductions.errors import MalformedGame
+from reducer.tetris import Game, Label, Objective
+from reducer.tetris.game import check_size
+
+Gadget = tuple[str, ...]
+"""Rows of equal width, top first."""
+
+Picture = str | Sequence[str]
+
+
+class Stretch(NamedTuple):
+    """Some pieces of a queue, what they are for, and the number that they stand for, if any."""
+
+    text: str
+    pieces: str
+    number: int | None = None
+
+
+def stack(*parts: Picture | tuple[Picture, int]) -> Gadget:
+    """Pictures or gadgets one under another, top first. A pair (picture, n) is that picture n times."""
+    counted = [_counted(part) for part in parts]
+    widths = sorted({len(row) for rows, _ in counted for row in rows})
+    if len(widths) > 1:
+        raise MalformedGame(f"a gadget has rows of {widths[0]} and of {widths[-1]} cells")
+    check_size(sum(len(row) * times for rows, times in counted for row in rows), 0)
+    return tuple(itertools.chain.from_iterable(rows * times for rows, times in counted))
+
+
+def _counted(part: Picture | tuple[Picture, int]) -> tuple[Gadget, int]:
+    match part:
+        case str():
+            return tuple(part.split()), 1
+        case (picture, int(times)):
+            return _counted(picture)[0], max(0, times)
+    return tuple(map(str, part)), 1
+
+
+def beside(*gadgets: Gadget) -> Gadget:
+    """Gadgets of one height, side by side from the left."""
+    heights = sorted({len(gadget) for gadget in gadgets})
+    if len(heights) > 1:
+        raise MalformedGame(f"gadgets side by side are {heights[0]} and {heights[-1]} rows high")
+    check_size(sum(len(gadget) * len(gadget[0]) for gadget in gadgets if gadget), 0)
+    return tuple(map("".join, zip(*gadgets, strict=True)))
+
+
+def blocks(numbers: Sequence[int], initiator: str, filler: str, terminator: str) -> list[Stretch]:
+    """A block for each number a: the initiator, the filler a times, and the terminator."""
+    check_size(0, len(numbers) * len(initiator + terminator) + sum(numbers) * len(filler))
+    return [Stretch(f"block of {number}", initiator + filler * number + terminator, number) for number in numbers]
+
+
+def assemble(
+    rows: Gadget,
+    queue: Iterable[Stretch | tuple[str, str]],
+    *,
+    headroom: int,
+    rules: str = "instantaneous",
+    k: int | None = None,
+    objective: Objective = "rows",
+    limit: int | None = None,
+) -> Game:
+    """The game on `rows` with `headroom` empty rows above. A pair (text, pieces) in `queue` is a stretch.
+
+    Unless `k` is given, the objective is all of `rows`, or for "pieces" the whole queue.
+    """
+    stretches = [Stretch(*stretch) for stretch in queue]
+    ends = itertools.accumulate(len(stretch.pieces) for stretch in stretches)
+    labels = (
+        Label(end - len(pieces), end, text, number)
+        for (text, pieces, number), end in zip(stretches, ends, strict=True)
+        if pieces
+    )
+    pieces = "".join(stretch.pieces for stretch in stretches)
+    everything = {"rows": len(rows), "tetrises": len(rows) // 4, "pieces": len(pieces)}
+    return Game(
+        width=len(rows[0]) if rows else 0,
+        height=len(rows) + headroom,
+        rows=rows,
+        pieces=pieces,
+        k=everything.get(objective, 0) if k is None else k,
+        rules=rules,
+        objective=objective,
+        limit=limit,
+        labels=tuple(labels),
+    )

@@ -1,0 +1,50 @@
+"""The journal version of the 2002 proof, with buckets four columns wide and a T for a key.
+
+This is a reconstruction from secondary descriptions, so a counterexample refutes the reconstruction first.
+"""
+
+from collections.abc import Sequence
+
+from reducer.reductions.gadgets import assemble, beside, blocks, stack
+from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, filling
+from reducer.tetris import Game
+
+SOURCE = (
+    "Breukelaar, Demaine, Hohenberger, Hoogeboom, Kosters and Liben-Nowell, "
+    "Tetris is Hard, Even to Approximate, IJCGA 14 (2004)"
+)
+RECONSTRUCTION = True
+RULES = "instantaneous"
+TARGET_MULTIPLE = 4
+
+_NOTCH = "..## ..## ..## ...# ...#"
+
+_INITIATOR = "aa## .a## .a##"
+_FILLER = "cc## cc## bb## baa# baa#"
+_TERMINATOR = "b.## b.## baa# baa#"
+
+
+def reduce(numbers: list[int], target: int) -> Game:
+    s = len(numbers) // 3
+    bucket = stack((_NOTCH, target + 3), "..## #.## #.##")
+    lock = stack("... #.#", ("##.", len(bucket) - 2))
+    rows = beside(*[bucket] * s, lock)
+    ending = [("bucket closers", "L" * s), ("key", "T"), ("shaft", "I" * (5 * target // 4 + 4))]
+    return assemble(rows, [*blocks(numbers, "L", "OJO", "OI"), *ending], headroom=8, rules=RULES)
+
+
+def forward(numbers: list[int], target: int, groups: Groups) -> list[Cells]:
+    play, lock, height = [], 4 * len(groups), 5 * target + 18
+    for number, bucket, used in filling(numbers, groups):
+        x, y = 4 * bucket, 5 * used
+        play += drawn(_INITIATOR, x, y)
+        for floor in range(y + 3, y + 3 + 5 * number, 5):
+            play += drawn(_FILLER, x, floor)
+        play += drawn(_TERMINATOR, x, y + 3 + 5 * number)
+    for x in range(0, lock, 4):
+        play += drawn(_INITIATOR, x, height - 3)
+    return play + drawn("aaa #a#", lock, height - 2) + drawn("##a ##a ##a ##a", lock) * (5 * target // 4 + 4)
+
+
+def backward(numbers: list[int], target: int, cells: Sequence[Cells]) -> Groups:
+    return buckets_of(reduce(numbers, target), cells, 4)

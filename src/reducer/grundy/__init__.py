@@ -1,0 +1,5 @@
+"""Impartial games and their Sprague-Grundy values."""
+
+from reducer.grundy.comparison import Check, Comparison, read_comparison, write_comparison
+
+__all__ = ["Check", "Comparison", "read_comparison", "write_comparison"]

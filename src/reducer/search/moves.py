@@ -1,0 +1,223 @@
+"""Fast moves: every position of a piece at once, as flood fills over one integer.
+
+A set of cells is an integer. Each column is a run of bits from its top cell down, and one spare bit, never free,
+parts it from the next. So a move down is a shift by 1, a move right a shift by `stride`, and a whole fall one carry.
+A position of a piece is the bit of its first cell, and `positions[o]` holds those in orientation o.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from reducer.tetris.rules import Cell, Piece, RuleSet, Shape
+
+Step = tuple[str, int, int, int, int]
+"""One step of a flood: the move, the orientation before and after, the shift, and the positions it added."""
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """A piece in one orientation: its cells as offsets from the first, and each turn out of it with its shifts."""
+
+    offsets: tuple[int, int, int]
+    mask: int
+    turns: tuple[tuple[str, int, tuple[int, ...]], ...]
+
+
+def bits(mask: int) -> Iterator[int]:
+    """The indices of the set bits, highest first."""
+    while mask:
+        index = mask.bit_length() - 1
+        mask ^= 1 << index
+        yield index
+
+
+def _touches(before: Shape, after: Iterable[Cell]) -> bool:
+    return any(abs(x - u) + abs(y - v) <= 1 for x, y in after for u, v in before)
+
+
+@cache
+def _assert_no_jumps(rules: RuleSet) -> None:
+    """One spare bit between columns, and every argument about wells, need that no turn carries a piece over a wall."""
+    for letter, piece in rules.pieces.items():
+        for (start, end), kicks in piece.kicks.items():
+            for dx, dy in kicks:
+                if not _touches(piece.shapes[start], ((x + dx, y + dy) for x, y in piece.shapes[end])):
+                    raise AssertionError(f"under {rules.name}, a turn of {letter} can jump a wall")
+
+
+class Frame:
+    """The moves of one rule set in a rectangle of one size. Get one from `frame`."""
+
+    def __init__(self, rules: RuleSet, width: int, height: int) -> None:
+        _assert_no_jumps(rules)
+        self.rules, self.width, self.height = rules, width, height
+        self.stride = max(height, 4) + 1
+        self.top_row = int(("0" * (self.stride - 1) + "1") * width, 2)
+        self.everything = self.rows(0, height)
+        self.forms = {letter: self._forms(piece) for letter, piece in rules.pieces.items()}
+        self._entries = {letter: self._entry(piece.shapes[0]) for letter, piece in rules.pieces.items()}
+
+    def _forms(self, piece: Piece) -> tuple[Form, ...]:
+        cells = [sorted(x * self.stride - y for x, y in shape) for shape in piece.shapes]
+        forms = []
+        for start, (first, b, c, d) in enumerate(cells):
+            turns = tuple(
+                (move, end, tuple(cells[end][0] - first + x * self.stride - y for x, y in piece.kicks[start, end]))
+                for move, end in (("C", (start + 1) % 4), ("A", (start - 1) % 4))
+                if (start, end) in piece.kicks
+            )
+            forms.append(Form((b - first, c - first, d - first), sum(1 << i - first for i in cells[start]), turns))
+        return tuple(forms)
+
+    def _entry(self, shape: Shape) -> int:
+        top = max(y for _, y in shape)
+        cells = [(self.width // 2 - 1 + x, self.height - 1 - top + y) for x, y in shape]
+        inside = all(0 <= x < self.width and y >= 0 for x, y in cells)
+        return 1 << min(self.index(x, y) for x, y in cells) if inside else 0
+
+    # Cells
+
+    def index(self, x: int, y: int) -> int:
+        return x * self.stride + self.height - 1 - y
+
+    def cell(self, index: int) -> Cell:
+        x, depth = divmod(index, self.stride)
+        return x, self.height - 1 - depth
+
+    def cells(self, mask: int) -> tuple[Cell, ...]:
+        return tuple(sorted(map(self.cell, bits(mask))))
+
+    def rows(self, low: int, high: int) -> int:
+        """Every cell with low <= y < high."""
+        low, high = max(low, 0), min(high, self.height)
+        return (self.top_row << self.height - low) - (self.top_row << self.height - high) if low < high else 0
+
+    def pack(self, rows: Sequence[int]) -> int:
+        """The cells of `rows`, given bottom first with bit x for column x."""
+        text = "".join(f"{row:0{self.width}b}" for row in rows)
+        below, above = "0" * (self.stride - self.height), "0" * (self.height - len(rows))
+        return int("".join(below + text[x :: self.width] + above for x in range(self.width)), 2)
+
+    def unpack(self, mask: int) -> list[int]:
+        """The inverse of `pack`, with all `height` rows."""
+        text = f"{mask:0{self.width * self.stride}b}"
+        return [int(text[y :: self.stride], 2) for y in range(self.stride - self.height, self.stride)]
+
+    def clear(self, filled: int) -> tuple[int, tuple[int, ...]]:
+        """The board once its full rows have gone, and the y of each, highest first."""
+        full, columns = filled, self.width
+        while columns > 1:
+            half = columns // 2
+            full &= full >> half * self.stride
+            columns -= half
+        if not full:
+            return filled, ()
+        cleared = tuple(sorted((self.height - 1 - index for index in bits(full)), reverse=True))
+        for y in cleared:
+            filled = filled & self.rows(0, y) | (filled & self.rows(y + 1, self.height)) << 1
+        return filled, cleared
+
+    # Positions
+
+    def fits(self, letter: str, free: int) -> list[int]:
+        """The positions whose four cells are all in `free`."""
+        return [free & free >> b & free >> c & free >> d for b, c, d in (form.offsets for form in self.forms[letter])]
+
+    def touching(self, letter: str, cells: int) -> list[int]:
+        """The positions with at least one cell in `cells`."""
+        return [cells | cells >> b | cells >> c | cells >> d for b, c, d in (f.offsets for f in self.forms[letter])]
+
+    def entry(self, letter: str, fits: list[int]) -> list[int]:
+        """Where a turn starts: the entry, or under hard-drop the whole top row. Nothing if the piece cannot enter."""
+        start = self._entries[letter] & fits[0]
+        if start and self.rules.movement == "drop":
+            return [fit & top for fit, top in zip(fits, self.touching(letter, self.top_row), strict=True)]
+        return [start] + [0] * (len(fits) - 1)
+
+    def granted(self, letter: str, fits: list[int], start: list[int]) -> list[int]:
+        """The positions reached from `start` by granted moves: any kick that fits, and no forced fall.
+
+        They include every exact move, and an emptier board never allows fewer. Hard-drop has both properties as it is.
+        """
+        if self.rules.movement == "drop":
+            return [_fall(seed, fit) for seed, fit in zip(start, fits, strict=True)]
+        forms, stride = self.forms[letter], self.stride
+        reached, todo = list(start), {o for o, seed in enumerate(start) if seed}
+        while todo:
+            o = todo.pop()
+            here, fit, before = reached[o], fits[o], 0
+            while here != before:
+                before = here = (fit + here ^ fit) & fit | here
+                here |= (here << stride | here >> stride) & fit
+            reached[o] = here
+            for _, end, shifts in forms[o].turns:
+                if missing := fits[end] ^ reached[end]:
+                    for shift in shifts:
+                        if new := (here << shift if shift >= 0 else here >> -shift) & missing:
+                            reached[end] |= new
+                            todo.add(end)
+        return reached
+
+    def exact(self, letter: str, fits: list[int], trail: list[Step] | None = None) -> list[int]:
+        """The positions that the piece reaches from its entry by the rules. `trail` collects the steps taken."""
+        start, movement = self.entry(letter, fits), self.rules.movement
+        if movement == "drop":
+            return self.granted(letter, fits, start)
+        forms, stride, falls = self.forms[letter], self.stride, movement == "fall"
+        reached, fresh = [0] * len(fits), [0] * len(fits)
+
+        def arrive(move: str, before: int, after: int, shift: int, positions: int) -> None:
+            if new := positions & ~reached[after]:
+                if trail is not None:
+                    trail.append((move, before, after, shift, new))
+                reached[after] |= new
+                if falls and move != "D":
+                    arrive("D", after, after, 1, _fall(new, fits[after]))
+                fresh[after] |= new & ~(fits[after] >> 1) if falls else new
+
+        arrive("", 0, 0, 0, start[0])
+        while any(fresh):
+            for o, fit in enumerate(fits):
+                here, fresh[o] = fresh[o], 0
+                if not here:
+                    continue
+                for move, end, shifts in forms[o].turns:
+                    unturned = here
+                    for shift in shifts:
+                        turned = _shifted(unturned, shift) & fits[end]
+                        arrive(move, o, end, shift, turned)
+                        if not (unturned := unturned ^ _shifted(turned, -shift)):
+                            break
+                arrive("L", o, o, -stride, here >> stride & fit)
+                arrive("R", o, o, stride, here << stride & fit)
+                if not falls:
+                    arrive("D", o, o, 1, _fall(here, fit))
+        return reached
+
+    def resting(self, letter: str, fits: list[int], positions: list[int]) -> dict[int, int]:
+        """Those of `positions` that cannot move down, by the mask of their shape. Equal shapes count once."""
+        shapes: dict[int, int] = {}
+        for form, fit, here in zip(self.forms[letter], fits, positions, strict=True):
+            shapes[form.mask] = shapes.get(form.mask, 0) | here & ~(fit >> 1)
+        return shapes
+
+    def placements(self, letter: str, filled: int) -> list[int]:
+        """The cells of every placement that the rules allow on this board; none if the piece cannot enter."""
+        fits = self.fits(letter, self.everything ^ filled)
+        shapes = self.resting(letter, fits, self.exact(letter, fits))
+        return [mask << index for mask, positions in shapes.items() for index in bits(positions)]
+
+
+@lru_cache(maxsize=64)
+def frame(rules: RuleSet, width: int, height: int) -> Frame:
+    return Frame(rules, width, height)
+
+
+def _fall(positions: int, fit: int) -> int:
+    """`positions` and all below them in `fit`: adding sends a carry down each run."""
+    return (fit + positions ^ fit) & fit | positions
+
+
+def _shifted(mask: int, shift: int) -> int:
+    return mask << shift if shift >= 0 else mask >> -shift

@@ -1,0 +1,67 @@
+"""An instance as a file for other solvers: DIMACS CNF, LP or MPS. Comments record the instance and the version."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from reducer.budget import Budget
+from reducer.errors import InputError
+from reducer.partition import ilp, sat
+from reducer.partition.instance import Instance, Prepared, prepare
+from reducer.partition.patterns import find_patterns
+from reducer.partition.write import instance_to_dict, json_text
+from reducer.version import __version__
+
+MODEL_FORMATS = ("cnf", "lp", "mps")
+
+_COMMENT_WIDTH = 200
+"""Some LP and MPS readers fail on longer lines, comments included."""
+
+
+def export_model(
+    instance: Instance, format: str, *, assignment: bool = False, allow_out_of_bounds: bool = False
+) -> str:
+    """The text of a model that is feasible exactly when the instance is a YES. Raises InputError.
+
+    `assignment` chooses the textbook ILP over the triple ILP. Outside the bounds it is the only one.
+    """
+    if format not in MODEL_FORMATS:
+        raise InputError(f"unknown model format {format!r}; choose from {', '.join(MODEL_FORMATS)}")
+    if assignment and format == "cnf":
+        raise InputError("the assignment model is an ILP; export it as lp or mps")
+    prepared, budget = prepare(instance, allow_out_of_bounds=allow_out_of_bounds), Budget()
+    try:
+        if format == "cnf":
+            return dimacs_text(instance, prepared, sat.encode(prepared, find_patterns(prepared, budget), budget))
+        program = ilp.build_program("assignment" if assignment else "ilp", prepared, budget)
+    except InputError as error:
+        raise instance.fault(error) from None
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"model.{format}")
+        (program.problem.writeLP if format == "lp" else program.problem.writeMPS)(str(path))
+        return _comments("\\" if format == "lp" else "*", instance, prepared, program.legend) + path.read_text()
+
+
+def dimacs_text(instance: Instance, prepared: Prepared, formula: sat.Formula) -> str:
+    legend = [
+        f"each true variable up to {len(formula.meaning)} is one group; later variables belong to counters",
+        *(f"var {variable} = {' '.join(map(str, pattern))}" for variable, pattern in enumerate(formula.meaning, 1)),
+    ]
+    return _comments("c", instance, prepared, legend) + "".join(f"{line}\n" for line in sat.dimacs_lines(formula))
+
+
+def _comments(mark: str, instance: Instance, prepared: Prepared, legend: Iterable[str]) -> str:
+    """A line that is too long goes on in the next, after a `+`. The answer is left out, as solvers read this file."""
+    record = {key: value for key, value in instance_to_dict(instance).items() if key in ("name", "target", "numbers")}
+    lines = [
+        f"reducer-model/1 written by reducer {__version__}",
+        f"instance {json_text(record)}",
+        *(f"prepared: {step}" for step in prepared.steps),
+        "groups are triples" if prepared.bounded else "groups may have any size",
+        *legend,
+    ]
+    return "".join(
+        f"{mark} {'+' * bool(start)}{line[start : start + _COMMENT_WIDTH]}\n"
+        for line in lines
+        for start in range(0, len(line), _COMMENT_WIDTH)
+    )

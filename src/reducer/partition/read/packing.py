@@ -1,0 +1,155 @@
+"""Bin-packing files whose bins must be filled exactly by triples: OR-Library, and BPPLIB in both its forms."""
+
+import contextlib
+import itertools
+import re
+from collections.abc import Iterator
+
+from reducer.errors import InputError
+from reducer.partition.instance import MAX_GROUPS, Instance, check_count, prepare
+from reducer.partition.numbers import NUMERAL, comma_error, exact
+from reducer.partition.read.lines import Line, Text, number_words, placed, repeated, single_word, whole, words
+
+_PAIR_WITH_COMMA = re.compile(r'\W*([0-9]+,[0-9]+)[\s,;"]*')
+
+
+def packing_format(text: Text) -> str | None:
+    """The family that the first lines fit. All start with a lone count, which is never an instance on a line."""
+    first = text.peek(1)[0][1]
+    if len(words(first)) != 1 or ":" in first:
+        return None
+    lines = [line for _, line in text.peek(3)]
+    if len(lines) < 3 or ":" in lines[2]:
+        return None
+    second = words(lines[1])
+    lone_number = all(NUMERAL.fullmatch(word) for word in second) and (
+        len(second) == 1 or _PAIR_WITH_COMMA.fullmatch(lines[1])
+    )
+    if not lone_number:
+        return "orlib" if sum(NUMERAL.fullmatch(word) is not None for word in second) < 3 else None
+    named_by_number = len(words(lines[2])) == 3 and any(len(words(line)) == 1 for _, line in text.peek(4)[3:])
+    return "orlib" if named_by_number else "bpplib"
+
+
+def read_packing(text: Text, format: str, *, asked: bool) -> Iterator[Instance | InputError]:
+    """Unless the format was `asked` for, "bpplib" stands for either of its forms, or a bare column of numbers."""
+    if format == "orlib":
+        return _orlib(text)
+    lines = list(itertools.islice(text, 3 * MAX_GROUPS + 3))
+    with _at(text.name):
+        if len(lines) > 3 * MAX_GROUPS + 2:
+            check_count(len(lines))
+        if len(lines) < 3:
+            raise InputError("a BPPLIB file has a count, a capacity and then the sizes, each on a line")
+    return iter([_bpplib(text, lines, merged=format == "cutting-stock") if asked else _either(text, lines)])
+
+
+@contextlib.contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise error.at(place) from None
+
+
+def _either(text: Text, lines: list[Line]) -> Instance:
+    """`36,6` is a size and its multiplicity if only that makes an instance. Otherwise it may be a decimal comma."""
+    commas = [(number, pair[1]) for number, line in lines[1:] if (pair := _PAIR_WITH_COMMA.fullmatch(line))]
+    if not commas:
+        counts = [len(words(line)) for _, line in lines[2:]]
+        merged = 2 * counts.count(2) > len(counts) and words(lines[0][1]) != [str(sum(counts))]
+        return _column(text, lines) or _bpplib(text, lines, merged=merged)
+    place, pointed = text.place(commas[0][0]), [(number, line.replace(",", ".", 1)) for number, line in lines]
+    instance = _fitting(text, lines, merged=True)
+    if instance is None:
+        raise InputError(f"{place}: {comma_error(commas[0][1])} (or give --format cutting-stock)")
+    if _fitting(text, pointed, merged=False):
+        raise InputError(
+            f"{place}: the file fits two formats, cutting-stock and BPPLIB with decimal commas; "
+            "give --format cutting-stock, or write decimals with a point"
+        )
+    return instance
+
+
+def _fitting(text: Text, lines: list[Line], *, merged: bool) -> Instance | None:
+    with contextlib.suppress(InputError):
+        return _bpplib(text, lines, merged=merged)
+    return None
+
+
+def _column(text: Text, lines: list[Line]) -> Instance | None:
+    """A bare column of numbers, if they make an instance within the bounds. A capacity among them never is."""
+    with contextlib.suppress(InputError):
+        instance = placed(text.name, [single_word(line, "size") or "" for _, line in lines], None, None)
+        prepare(instance)
+        return instance
+    return None
+
+
+def _bpplib(text: Text, lines: list[Line], *, merged: bool) -> Instance:
+    with _at(text.place(lines[0][0])):
+        count = whole(single_word(lines[0][1], "count") or "", "count")
+    with _at(text.place(lines[1][0])):
+        capacity = single_word(lines[1][1], "capacity") or ""
+        exact(capacity)
+    sizes: list[str] = []
+    for number, line in lines[2:]:
+        with _at(text.place(number)):
+            found = number_words(line)
+            if merged and len(found) != 2:
+                raise InputError("each line of a cutting-stock file has a size and its multiplicity")
+            if not merged and (pair := _PAIR_WITH_COMMA.fullmatch(line)):
+                raise comma_error(pair[1])
+            sizes += repeated(found[:1], found[1], len(sizes)) if merged else repeated(found, "1", len(sizes))
+    given = len(lines) - 2 if merged else len(sizes)
+    if given != count:
+        raise InputError(f"{text.place(lines[0][0])}: read as BPPLIB, the count is {count}, but {given} sizes follow")
+    with _at(text.name):
+        return _packed(text.name, sizes, capacity, None)
+
+
+def _packed(place: str, sizes: list[str], capacity: str, name: str | None) -> Instance:
+    try:
+        return placed(place, sizes, capacity, name)
+    except InputError as error:
+        raise InputError(f"this bin-packing instance is not 3-Partition: {error}") from None
+
+
+def _orlib(text: Text) -> Iterator[Instance | InputError]:
+    """The count of instances; then for each a name, a line of capacity, item count and best bin count, and sizes."""
+    lines = iter(text)
+    first, line = next(lines)
+    with _at(text.place(first)):
+        promised = whole(single_word(line, "count of instances") or "", "count of instances")
+    found = 0
+    for number, line in lines:
+        found += 1
+        name, place = line.partition(" #")[0].strip(' \t,;"'), text.place(number)
+        capacity, sizes = _orlib_body(text, lines, place)
+        try:
+            yield _packed(place, sizes, capacity, name)
+        except InputError as error:
+            yield error.at(place)
+    if found != promised:
+        yield InputError(
+            f"{text.place(first)}: read as OR-Library, the count is {promised}, but {found} instances follow"
+        )
+
+
+def _orlib_body(text: Text, lines: Iterator[Line], start: str) -> tuple[str, list[str]]:
+    """The best bin count is only the best known, so it is not taken as an expected answer."""
+    number, line = next(lines, (0, ""))
+    with _at(text.place(number) if number else start):
+        fields = number_words(line)
+        if len(fields) != 3:
+            raise InputError("in an OR-Library file, a name is followed by the capacity, item count and best bin count")
+        exact(fields[0])
+        count = whole(fields[1], "item count")
+    sizes: list[str] = []
+    while len(sizes) < count:
+        number, line = next(lines, (0, ""))
+        with _at(text.place(number) if number else start):
+            if not re.search("[0-9]", line[:200]) or re.match(r"\W*[^\W\d]", line):
+                raise InputError(f"the item count is {count}, but the sizes end after {len(sizes)}")
+            sizes += repeated([single_word(line, "size") or ""], "1", len(sizes))
+    return fields[0], sizes

@@ -1,0 +1,99 @@
+"""One instance to a JSON record, or to a line of text such as `13: 4 4 4 4 4 6`."""
+
+import contextlib
+import logging
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from reducer.errors import InputError
+from reducer.partition.instance import Instance
+from reducer.partition.numbers import NUMERAL
+from reducer.partition.read.lines import Text, expected_answer, number_words, placed, single_word, words
+from reducer.records import parse_records
+
+_NAME_CELL = re.compile(r'\s*(?:"([^\W\d][^"]*)"|([^\W\d][^,;\t:]*))\s*[,;\t]')
+_TARGET_LABEL = re.compile(r"^\s*(t|target)\s*=", re.IGNORECASE)
+
+
+def read_json(text: Text) -> Iterator[Instance | InputError]:
+    def lines() -> Iterator[str]:  # with the lines that were skipped put back as blanks, so that places are right
+        last = 0
+        for number, line in text.raw():
+            yield from [""] * (number - last - 1)
+            yield line
+            last = number
+
+    for record in parse_records(text.name, lines()):
+        if isinstance(record, InputError):
+            yield record
+            continue
+        try:
+            yield _from_record(record.value, record.place)
+        except InputError as error:
+            yield error.at(record.place)
+
+
+def _from_record(record: object, place: str) -> Instance:
+    if isinstance(record, list):
+        record = {"numbers": record}
+    if not isinstance(record, dict):
+        raise InputError('an instance must be a JSON object with "numbers", or a list of numbers')
+    fields: dict[str, Any] = {key.strip().lower(): value for key, value in record.items()}
+    numbers, name, origin = fields.get("numbers"), fields.get("name"), fields.get("origin")
+    if isinstance(numbers, str):
+        numbers = number_words(numbers)
+    if not isinstance(numbers, list):
+        hint = "; this looks like a game" if "pieces" in fields else ""
+        raise InputError(f'an instance needs "numbers", a list{hint}')
+    return Instance(
+        numbers,
+        None if fields.get("target") == "" else fields.get("target"),
+        place if name in (None, "") else str(name),
+        expected_answer(fields.get("expected")),
+        place,
+        origin if isinstance(origin, dict) else None,
+    )
+
+
+def is_title(line: str) -> bool:
+    """Words above the data. A line that is mostly numbers, or has a target in front, is a row however faulty."""
+    found = words(line)
+    numerals = sum(NUMERAL.fullmatch(word) is not None for word in found)
+    if re.match(r"\W*[0-9.]+\s*:", line) or (found and numerals == len(found)):
+        return False
+    return numerals < 3 or 2 * numerals <= len(found)
+
+
+def skip_title(text: Text) -> None:
+    """A title with a digit in it could be a mangled row, so skipping it is reported."""
+    number, line = next(iter(text))
+    if re.search("[0-9]", line):
+        logging.getLogger("reducer").warning("%s: skipped as a title: %r", text.place(number), line.strip()[:60])
+
+
+def read_plain(text: Text) -> Iterator[Instance | InputError]:
+    for number, line in text:
+        try:
+            yield _from_line(line, text.place(number))
+        except InputError as error:
+            yield error.at(text.place(number))
+
+
+def split_target(line: str) -> tuple[str | None, list[str]]:
+    """The target before a colon, if there is one, and the numbers."""
+    before, colon, after = line.partition("#")[0].partition(":")
+    if not colon:
+        return None, number_words(before)
+    return single_word(_TARGET_LABEL.sub("", before), "target"), number_words(after)
+
+
+def _from_line(line: str, place: str) -> Instance:
+    """A row of a spreadsheet with no header may start with a name, and then with the target if the sum confirms it."""
+    name = _NAME_CELL.match(line)
+    target, numbers = split_target(line[name.end() :] if name else line)
+    title = (name[1] or name[2]).strip() if name else None
+    if target is None and len(numbers) % 3 == 1:
+        with contextlib.suppress(InputError):
+            return placed(place, numbers[1:], numbers[0], title)
+    return placed(place, numbers, target, title)

@@ -1,0 +1,163 @@
+"""CSV with a header: one instance to a row, or one number to a row."""
+
+import csv
+import itertools
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reducer.errors import InputError
+from reducer.partition.instance import Instance
+from reducer.partition.numbers import exact
+from reducer.partition.read.lines import Text, expected_answer, has_content, placed, repeated, single_word, words
+from reducer.partition.read.plain import split_target
+from reducer.partition.write import FORMULA_MARKS
+from reducer.records import MAX_FILE_BYTES
+
+_COLUMNS = {
+    "name": "name|id|instance|instancename",
+    "target": "target|t|targetsum|capacity|bincapacity",
+    "expected": "expected|expectedanswer",
+    "numbers": "(number|size|item|value|weight)s?[0-9]*|(a|n|x|num)[0-9]+",
+    "times": "multiplicity|demand|quantity",
+}
+
+
+@dataclass(frozen=True)
+class Header:
+    """`roles[i]` is a key of `_COLUMNS`, or "" for a column that is ignored. A space stands for any white space."""
+
+    delimiter: str
+    roles: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Row:
+    place: str
+    name: str
+    target: str | None
+    expected: str
+    numbers: list[str]
+    times: str | None
+
+
+def _role(cell: str) -> str:
+    word = re.sub(r"\(.*\)|[\W_]", "", cell.lower())
+    return next((role for role, names in _COLUMNS.items() if re.fullmatch(names, word)), "")
+
+
+def find_header(line: str) -> Header | None:
+    """The header that this line is, if it names the numbers or the target and holds no list of numbers itself."""
+    if not re.search("[A-Za-z]", line):
+        return None
+    line = line.strip(" ").partition(" #")[0]
+    delimiter = max("\t;,|", key=line.count)
+    if delimiter not in line:
+        delimiter = " "
+    cells = re.split(re.escape(delimiter), re.sub(r'"[^"]*"', lambda match: match[0].replace(delimiter, "_"), line))
+    while cells and not cells[-1].strip(' "'):
+        cells.pop()
+    cells = [cell for cell in cells if cell or delimiter != " "]
+    roles = [_role(cell) for cell in cells]
+    if (delimiter == " " and not all(roles)) or any(re.fullmatch(r"\W*[0-9.]+\W+[0-9][\W0-9]*", c) for c in cells):
+        return None
+    if "target" in roles and "numbers" not in roles:  # such as `target,a,b,c`
+        after = roles.index("target")
+        roles[after:] = [role or "numbers" for role in roles[after:]]
+    elif any(cell.strip(' "').isdigit() for cell in cells):
+        return None
+    return Header(delimiter, tuple(roles)) if "numbers" in roles else None
+
+
+def read_table(text: Text, header: Header) -> Iterator[Instance | InputError]:
+    number, _ = next(iter(text))
+    for role in ("target", "expected"):
+        if header.roles.count(role) > 1:
+            raise InputError(f"{text.place(number)}: two columns are headed {role}")
+    rows = _rows(text, header)
+    for first in rows:
+        if isinstance(first, InputError):
+            yield first
+        elif len(first.numbers) == 1:
+            yield from _gathered(itertools.chain([first], rows))
+        else:
+            yield from (
+                row if isinstance(row, InputError) else _instance([row]) for row in itertools.chain([first], rows)
+            )
+
+
+def _rows(text: Text, header: Header) -> Iterator[_Row | InputError]:
+    csv.field_size_limit(MAX_FILE_BYTES)
+    lines = text.raw()
+    for number, line in lines:
+        if not has_content(line):
+            if re.match(rf"#\S[^{header.delimiter}]*{re.escape(header.delimiter)}", line):
+                logging.getLogger("reducer").warning("%s: skipped as a comment", text.place(number))
+            continue
+        rest = (f"{line}\n" for _, line in lines)  # read only while a quoted cell is open
+        line = line.replace("\t", " ").strip() if header.delimiter == " " else line
+        reader = csv.reader(itertools.chain([f"{line}\n"], rest), delimiter=header.delimiter, skipinitialspace=True)
+        try:
+            cells = next(reader)
+            if cells and cells[-1].endswith("\n"):
+                raise InputError("a quote is opened and never closed, so the rest of the file cannot be read")
+            if find_header(line) != header:
+                yield _row(text.place(number), cells, header)
+        except (InputError, csv.Error) as error:
+            yield InputError(f"{text.place(number)}: {error}")
+
+
+def _row(place: str, cells: list[str], header: Header) -> _Row:
+    """Cells beyond the header's count belong to the last column of numbers: a list that was typed without quotes."""
+    roles = list(header.roles)
+    while cells and (not cells[-1].strip() or cells[-1].startswith("# ")):
+        cells.pop()
+    last = len(roles) - 1 - roles[::-1].index("numbers")
+    roles[last:last] = ["numbers"] * (len(cells) - len(roles))
+    found: dict[str, list[str]] = {role: [] for role in ("", *_COLUMNS)}
+    for role, cell in zip(roles, cells, strict=False):
+        found[role].append(cell.strip())
+    name, target, expected, times = ("".join(found[role][-1:]) for role in ("name", "target", "expected", "times"))
+    inner, numbers = split_target("\t".join(found["numbers"]))
+    if name.startswith("'") and name[1:].startswith(FORMULA_MARKS):
+        name = name[1:]
+    return _Row(
+        place,
+        name,
+        single_word(target.removesuffix(":"), "target") or inner,
+        " ".join(words(expected)),
+        numbers,
+        single_word(times, "multiplicity"),
+    )
+
+
+def _gathered(rows: Iterator[_Row | InputError]) -> Iterator[Instance | InputError]:
+    """One number to a row. Rows with one name form an instance, and a row without a name goes with the one above."""
+    instances: dict[str, list[_Row]] = {}
+    name = ""
+    for row in rows:
+        if isinstance(row, InputError):
+            raise row
+        name = row.name or name
+        instances.setdefault(name, []).append(row)
+    return map(_instance, instances.values())
+
+
+def _instance(rows: list[_Row]) -> Instance | InputError:
+    numbers: list[str] = []
+    target = expected = None
+    for row in rows:
+        try:
+            if len(rows) > 1 and len(row.numbers) != 1:
+                raise InputError(f"this table has one number to a row, but here are {len(row.numbers)}")
+            numbers += repeated(row.numbers, row.times or "1", len(numbers))
+            if row.target is not None and exact(row.target) != exact(target or row.target):
+                raise InputError(f"the target is {row.target}, but {target} in an earlier row of this instance")
+            target, expected = target or row.target, expected or expected_answer(row.expected)
+        except InputError as error:
+            return error.at(row.place)
+    try:
+        return placed(rows[0].place, numbers, target, rows[0].name, expected)
+    except InputError as error:
+        return error.at(rows[0].place)

@@ -1,0 +1,97 @@
+"""3-Partition as an exact cover in CNF, solved by CaDiCaL."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from reducer.budget import Budget, OutOfBudget
+from reducer.errors import InputError
+from reducer.partition.instance import Prepared
+from reducer.partition.patterns import Pattern, Patterns, to_groups
+from reducer.partition.solution import Solution
+
+MAX_COUNTER_CELLS = 1_000_000
+
+_PAIRWISE_UP_TO = 32
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Variable v stands for one group with the pattern `meaning[v - 1]`. Later variables belong to counters."""
+
+    clauses: list[list[int]]
+    variables: int
+    meaning: list[Pattern]
+
+
+def encode(prepared: Prepared, patterns: Patterns, budget: Budget) -> Formula:
+    """A formula that is satisfiable exactly when the instance is a YES.
+
+    A pattern that could be formed m times gets m variables, each implying the one before, and the true ones are
+    its groups. For each value, exactly as many of its uses are true as it has copies. A value with too few uses
+    gives the empty clause, which is spelled as a contradiction because some solvers cannot read it.
+    """
+    counts = dict(sorted(Counter(prepared.numbers).items()))
+    if sum(most * counts[value] for pattern, most in patterns.items() for value in pattern) > MAX_COUNTER_CELLS:
+        raise InputError(f"the CNF would pass its limit of {MAX_COUNTER_CELLS:,} counter cells; use the ILP")
+    meaning = [pattern for pattern, most in patterns.items() for _ in range(most)]
+    clauses = [[-v, v - 1] for v in range(2, len(meaning) + 1) if meaning[v - 1] == meaning[v - 2]]
+    uses: dict[int, list[int]] = {value: [] for value in counts}
+    for variable, pattern in enumerate(meaning, 1):
+        for value in pattern:
+            uses[value].append(variable)
+    top = len(meaning)
+    for value, count in counts.items():
+        budget.check()
+        more, top = _exactly(count, uses[value], top)
+        clauses += more
+    return Formula(clauses, top, meaning)
+
+
+def _exactly(count: int, literals: list[int], top: int) -> tuple[list[list[int]], int]:
+    """Clauses for "exactly `count` of these", a repeated literal counting each time, and the last variable used."""
+    from pysat.card import CardEnc, EncType
+
+    if len(literals) < count:
+        return [[top + 1], [-top - 1]], top + 1
+    encoding = EncType.pairwise if count == 1 and len(literals) <= _PAIRWISE_UP_TO else EncType.seqcounter
+    counter = CardEnc.equals(literals, bound=count, top_id=top, encoding=encoding)
+    clauses = [list(dict.fromkeys(clause)) for clause in counter.clauses]
+    return clauses, max(top, counter.nv)
+
+
+def dimacs_lines(formula: Formula) -> Iterator[str]:
+    yield f"p cnf {formula.variables} {len(formula.clauses)}"
+    for clause in formula.clauses:
+        yield " ".join(map(str, [*clause, 0]))
+
+
+def solve_formula(prepared: Prepared, formula: Formula, budget: Budget, *, proof: list[str] | None = None) -> Solution:
+    """Decide the formula. For a no, the lines of a DRAT proof are appended to `proof`, if that is given."""
+    from pysat.solvers import Cadical195
+
+    with Cadical195(with_proof=proof is not None) as solver:
+        try:
+            for clause in formula.clauses:
+                budget.check()
+                solver.add_clause(clause)
+            satisfiable = _search(solver, budget)
+        except OutOfBudget as stop:
+            return Solution("unknown", "sat", reason=str(stop), effort=solver.accum_stats()["conflicts"])
+        conflicts = solver.accum_stats()["conflicts"]
+        if not satisfiable:
+            if proof is not None:
+                proof += solver.get_proof()
+            return Solution("no", "sat", effort=conflicts)
+        chosen = (formula.meaning[v - 1] for v in solver.get_model() if 0 < v <= len(formula.meaning))
+        return Solution("yes", "sat", to_groups(prepared.numbers, chosen), effort=conflicts)
+
+
+def _search(solver: Any, budget: Budget) -> bool:
+    """CaDiCaL cannot be interrupted, so it runs in slices. They are counted in conflicts, so runs repeat exactly."""
+    while True:
+        budget.check()
+        solver.conf_budget(2000)
+        if (satisfiable := solver.solve_limited()) is not None:
+            return bool(satisfiable)

@@ -1,0 +1,22 @@
+"""What a 3-Partition solver reports."""
+
+from dataclasses import dataclass
+
+from reducer.budget import Answer
+from reducer.partition.instance import Groups
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A yes has `groups` of positions, rechecked exactly. An unknown has a `reason`, as has a no by a cheap proof.
+
+    `method` is what answered: "ilp", "assignment", "sat", or the cheap proofs "no-group" and "lp".
+    `effort` counts branch-and-bound nodes for an ILP, and conflicts for SAT.
+    """
+
+    answer: Answer
+    method: str
+    groups: Groups | None = None
+    reason: str | None = None
+    effort: int = 0
+    seconds: float = 0.0

@@ -1,0 +1,73 @@
+"""Decide an instance by a chosen method, or choose one."""
+
+from dataclasses import replace
+
+from reducer.budget import Budget, OutOfBudget
+from reducer.errors import InputError
+from reducer.partition import ilp, sat
+from reducer.partition.instance import Instance, Prepared, check_groups, prepare
+from reducer.partition.numbers import shown
+from reducer.partition.patterns import Patterns, find_patterns, stranded
+from reducer.partition.solution import Solution
+
+METHODS = ("auto", "ilp", "sat", "assignment")
+
+_TINY = 150
+"""With at most this many possible groups, SAT has answered before PuLP could be imported."""
+
+_SPARSE = 12
+"""Up to this many possible groups per number, SAT tends to beat the ILP."""
+
+
+def check_method(method: str) -> None:
+    if method not in METHODS:
+        raise InputError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
+
+
+def solve(
+    instance: Instance, *, method: str = "auto", timeout: float | None = None, allow_out_of_bounds: bool = False
+) -> Solution:
+    """Decide the instance. Raises InputError, with its place, if it breaks the bounds or a size limit.
+
+    "ilp" is the triple ILP within the bounds, and the assignment ILP outside them.
+    """
+    check_method(method)
+    budget = Budget(timeout)
+    prepared = prepare(instance, allow_out_of_bounds=allow_out_of_bounds)
+    try:
+        solution = _auto(instance, prepared, budget) if method == "auto" else _by(method, prepared, budget)
+    except OutOfBudget as stop:
+        solution = Solution("unknown", method, reason=str(stop))
+    except InputError as error:
+        raise instance.fault(error) from None
+    if solution.groups is not None and (fault := check_groups(instance.numbers, instance.target, solution.groups)):
+        solution = replace(solution, answer="unknown", groups=None, reason=f"the solver's witness is wrong: {fault}")
+    return replace(solution, seconds=budget.elapsed)
+
+
+def _by(method: str, prepared: Prepared, budget: Budget) -> Solution:
+    if method == "sat":
+        return _sat(prepared, find_patterns(prepared, budget), budget)
+    return ilp.solve_program(ilp.build_program(method, prepared, budget), budget)
+
+
+def _sat(prepared: Prepared, patterns: Patterns, budget: Budget) -> Solution:
+    return sat.solve_formula(prepared, sat.encode(prepared, patterns, budget), budget)
+
+
+def _auto(instance: Instance, prepared: Prepared, budget: Budget) -> Solution:
+    if not prepared.bounded:
+        return _by("assignment", prepared, budget)
+    patterns = find_patterns(prepared, budget)
+    if (position := stranded(prepared.numbers, patterns)) is not None:
+        reason = f"{shown(instance.numbers[position])} lies in no triple that sums to {shown(instance.target)}"
+        return Solution("no", "no-group", reason=reason)
+    possible = sum(patterns.values())
+    if possible <= _TINY:
+        return _sat(prepared, patterns, budget)
+    program = ilp.triple_program(prepared, patterns, budget)
+    if 3 * possible > _SPARSE * len(prepared.numbers):
+        return ilp.solve_program(program, budget)
+    if ilp.relaxation_infeasible(program, budget):
+        return Solution("no", "lp", reason="the LP relaxation is infeasible")
+    return _sat(prepared, patterns, budget)

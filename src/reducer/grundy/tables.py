@@ -1,4 +1,4 @@
-"""Tables of values for games whose positions are two numbers, and the same as text, CSV and NumPy files."""
+"""Tables of values for games whose positions are two numbers."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from reducer.errors import InputError
+from reducer.grundy.numbers import at_least
 
 if TYPE_CHECKING:
     import numpy as np
@@ -47,7 +48,5 @@ class Table:
 
 def check_table_size(size: tuple[int, int], least: int, most: int) -> None:
     for side in size:
-        if side < least:
-            raise InputError(f"a table up to {side} is empty: this one starts at {least}")
-        if side > most:
+        if at_least(side, least, "a side of this table") > most:
             raise InputError(f"a table up to {side:,} is past the limit of {most:,} a side")

@@ -1,0 +1,20 @@
+"""Chomp: eat a square of a chocolate bar with all that lies above it and to its right. The corner is poisoned.
+
+A position is the lengths of the rows, from the bottom up. Nobody eats the corner, so whoever is left with it loses.
+
+    reducer sg value examples/games/chomp.py 4x3 --check
+"""
+
+
+def parse(text):
+    """Optional: how a position is typed on the command line."""
+    width, height = map(int, text.split("x"))
+    return (width,) * height
+
+
+def options(rows):
+    for y, length in enumerate(rows):
+        for x in range(length):
+            if (x, y) != (0, 0):
+                above = tuple(min(row, x) for row in rows[y:]) if x else ()
+                yield [rows[:y] + above]

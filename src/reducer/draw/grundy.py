@@ -1,0 +1,79 @@
+"""Pictures of Sprague-Grundy values: a heat map of a table, and a plot of the values of heaps."""
+
+import tempfile
+import textwrap
+from pathlib import Path
+
+from reducer.draw.palette import BLUE, INK, VERMILION
+from reducer.draw.plots import plot
+from reducer.grundy import Comparison, HeapValues, Table
+
+_MOST_STEPS = 20
+"""Up to this many values, each has its own step on the colour bar."""
+_MOST_POINTS = 1_000
+"""The most heaps that a plot tells apart. Past it, a column shows every value of several heaps."""
+_REPORT_SIDE = 100
+
+
+def heat_map(table: Table, path: str | Path) -> None:
+    """Draw `table` to an .svg, .png or .pdf file. Value 0, a loss for the player to move, stands out from the scale."""
+    with plot(Path(path), (6.0, 5.0)) as figure:
+        from matplotlib import colormaps, colors, ticker
+
+        top = max(int(table.body.max()), 1)
+        stepped = top < _MOST_STEPS
+        shades = colormaps["Blues"]([0.15 + 0.85 * step / top for step in range(1, top + 1)])
+        rows, columns = table.values.shape
+        axes = figure.subplots()
+        image = axes.imshow(
+            table.body.T,
+            cmap=colors.ListedColormap([VERMILION, *shades]),
+            vmin=-0.5,
+            vmax=top + 0.5,
+            origin="lower",
+            extent=(table.first - 0.5, rows - 0.5, table.first - 0.5, columns - 0.5),
+            aspect="equal" if rows == columns else "auto",
+            interpolation="none" if max(rows, columns) <= _MOST_POINTS else "nearest",
+        )
+        axes.set(title=f"Sprague-Grundy values: {table.game}", xlabel=table.axes[0], ylabel=table.axes[1])
+        for axis in axes.xaxis, axes.yaxis:
+            axis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
+        ticks = range(top + 1) if stepped else None
+        figure.colorbar(image, ticks=ticks, label="value (0, in orange: the player to move loses)")
+
+
+def heat_map_svg(comparison: Comparison) -> str:
+    """The heat map of a stored comparison's table, as an <svg> element that needs no other file."""
+    import numpy as np
+
+    body = np.array(comparison.table, np.int16)[: _REPORT_SIDE - 1, : _REPORT_SIDE - 1]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "heat-map.svg"
+        heat_map(Table("cutting", ("width", "height"), 2, np.pad(body, (2, 0), constant_values=-1)), path)
+        document = path.read_text(encoding="utf-8")
+    return document[document.index("<svg") :]
+
+
+def plot_values(found: HeapValues, path: str | Path) -> None:
+    """Draw value against heap to an .svg, .png or .pdf file, with the first period marked if it is proved."""
+    with plot(Path(path), (8.0, 4.0)) as figure:
+        import numpy as np
+        from matplotlib import ticker
+
+        values = np.asarray(found.values)
+        stride = -(-len(values) // _MOST_POINTS)
+        columns = [np.unique(values[heap : heap + stride]) for heap in range(0, len(values), stride)]
+        heaps = np.repeat(np.arange(0, len(values), stride), [len(column) for column in columns])
+        axes = figure.subplots()
+        size = 4 if stride == 1 else 1.5
+        axes.plot(heaps, np.concatenate(columns), ".", color=BLUE, ms=size, mew=0, rasterized=stride > 1)
+        title = "no period proved"
+        if found.period is not None and found.preperiod is not None:
+            axes.axvspan(found.preperiod - 0.5, found.preperiod + found.period - 0.5, color=INK, alpha=0.12, lw=0)
+            axes.axvline(found.preperiod - 0.5, color=VERMILION, lw=1)
+            title = f"period {found.period:,} from heap {found.preperiod:,} on"
+        name = textwrap.shorten(found.game.replace(",", ", "), 50, placeholder=" ...")
+        axes.set(title=f"{name}: {title}", xlabel="heap", ylabel="value")
+        for axis in axes.xaxis, axes.yaxis:
+            axis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_formatter("{x:,.0f}")

@@ -1,0 +1,215 @@
+"""The general engine: values, winning moves and a minimax cross-check for any finite impartial game.
+
+A *position* is any hashable value. An *option* is what one move leaves of a position: a *sum*, written as a list
+or tuple of positions that are then played side by side. A player without a move loses.
+"""
+
+import ast
+import functools
+import itertools
+import operator
+import reprlib
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from reducer.budget import Budget, OutOfBudget
+from reducer.errors import InputError
+from reducer.grundy import minimax
+
+P = TypeVar("P", bound=Hashable)
+
+MAX_POSITIONS = 2_000_000
+"""The most new positions that one value may need, and the most options searched for a winning move."""
+MAX_MOVES = 100_000
+"""The most winning moves that are listed."""
+
+_CYCLE_SHOWN = 40
+
+State = tuple[int, ...]
+"""A sum as the sorted serial numbers of its positions, which need no order of their own."""
+
+
+@dataclass(frozen=True)
+class Move(Generic[P]):
+    """Replace `position`, which stands at `index` in the sum, by the sum `option`."""
+
+    index: int
+    position: P
+    option: tuple[P, ...]
+
+
+@dataclass(frozen=True)
+class Analysis(Generic[P]):
+    """A sum, for the player to move. `value` is None only in the Cutting Game, for a sheet with a side of 1."""
+
+    value: int | None
+    wins: bool
+    moves: tuple[Move[P], ...]
+
+
+class ImpartialGame(Generic[P]):
+    """A game given by `options`, a function from a position to its options. Values are kept between calls.
+
+    Methods raise InputError for a cycle or a malformed option, and OutOfBudget past `timeout` or a size limit.
+    A built-in game overrides `_value` with something faster than the definition.
+    """
+
+    def __init__(self, options: Callable[[P], Iterable[Sequence[P]]], name: str = "game") -> None:
+        self.name = name
+        self._options = options
+        self._values: dict[P, int] = {}
+        self._serials: dict[P, int] = {}
+        self._positions: list[P] = []
+        self._outcomes: dict[State, bool] = {}
+
+    def value(self, *positions: P, timeout: float | None = None) -> int:
+        """The Sprague-Grundy value of the sum of `positions`. The player to move wins unless it is 0."""
+        return self._sum_value(self._checked(positions), Budget(timeout))
+
+    def analyse(self, *positions: P, all_moves: bool = False, timeout: float | None = None) -> Analysis[P]:
+        """The value of the sum of `positions`, who wins, and one winning move or all of them."""
+        budget = Budget(timeout)
+        value = self._sum_value(self._checked(positions), budget)
+        return Analysis(value, value != 0, take_moves(self._winning_moves(positions, value, budget), all_moves))
+
+    def minimax(self, *positions: P, timeout: float | None = None) -> bool:
+        """Whether the player to move wins the sum of `positions`, found by playing it out without values."""
+        try:
+            start = self.state(self._checked(positions))
+            return minimax.mover_wins(start, self.successors, self._outcomes, Budget(timeout))
+        except minimax.CycleError as cycle:
+            raise cycle_error([self.label_sum(self.positions(state)) for state in cycle.path]) from None
+
+    def options(self, position: P) -> Iterator[tuple[P, ...]]:
+        """The options of `position`, each checked to be a sum."""
+        options = self._options(position)
+        if not isinstance(options, Iterable):
+            raise InputError(f"the options of {self.label(position)} must be a list, not {reprlib.repr(options)}")
+        for option in options:
+            if not isinstance(option, list | tuple):
+                shown = reprlib.repr(option)
+                raise InputError(f"an option of {self.label(position)} is {shown}, not a sum: write [{shown}]")
+            yield _hashable(option)
+
+    def parse(self, text: str) -> P:
+        """A position as typed: a Python literal, so that 3,5 is a pair, or else the text itself."""
+        position: Any
+        try:
+            position = ast.literal_eval(text.strip())
+        except (ValueError, SyntaxError, TypeError):
+            position = text
+        return _hashable([position])[0]  # type: ignore[no-any-return]
+
+    def label(self, position: P) -> str:
+        return str(position)
+
+    def label_sum(self, positions: Sequence[P]) -> str:
+        return " + ".join(map(self.label, positions)) if positions else "nothing"
+
+    def state(self, positions: Iterable[P]) -> State:
+        return tuple(sorted(map(self._serial, positions)))
+
+    def positions(self, state: State) -> tuple[P, ...]:
+        return tuple(self._positions[serial] for serial in state)
+
+    def successors(self, state: State) -> Iterator[State]:
+        """The states that one move in any part of the sum leads to."""
+        for index, serial in enumerate(state):
+            if index == 0 or serial != state[index - 1]:
+                for option in self.options(self._positions[serial]):
+                    yield tuple(sorted([*state[:index], *state[index + 1 :], *map(self._serial, option)]))
+
+    def _serial(self, position: P) -> int:
+        serial = self._serials.setdefault(position, len(self._positions))
+        if serial == len(self._positions):
+            self._positions.append(position)
+        return serial
+
+    def _checked(self, positions: Sequence[P]) -> tuple[P, ...]:
+        """The positions that a caller gave, if they belong to this game."""
+        return _hashable(positions)
+
+    def _sum_value(self, positions: Iterable[P], budget: Budget) -> int:
+        return functools.reduce(operator.xor, (self._value(position, budget) for position in positions), 0)
+
+    def _value(self, position: P, budget: Budget) -> int:
+        if position not in self._values:
+            self._explore(position, budget)
+        return self._values[position]
+
+    def _explore(self, start: P, budget: Budget) -> None:
+        """Depth first on a stack of suspended `_settle` calls, so that a deep game cannot overflow Python's."""
+        line = {start: self._settle(start, budget)}
+        stack, room = list(line.items()), MAX_POSITIONS
+        while stack:
+            position, settling = stack[-1]
+            for needed in settling:
+                if needed in line:
+                    path = list(line)
+                    raise cycle_error([self.label(step) for step in [*path[path.index(needed) :], needed]])
+                if (room := room - 1) == 0:
+                    raise OutOfBudget(f"the limit of {MAX_POSITIONS:,} positions was reached; does the game end?")
+                line[needed] = self._settle(needed, budget)
+                stack.append((needed, line[needed]))
+                break
+            else:
+                del line[position], stack[-1]
+
+    def _settle(self, position: P, budget: Budget) -> Iterator[P]:
+        """Store the value of `position`, yielding each position whose value must be stored first."""
+        values, reached = self._values, set()
+        for option in self.options(position):
+            budget.check()
+            total = 0
+            for part in option:
+                if part not in values:
+                    yield part
+                total ^= values[part]
+            reached.add(total)
+        values[position] = next(value for value in itertools.count() if value not in reached)
+
+    def _winning_moves(self, positions: Sequence[P], total: int, budget: Budget) -> Iterator[Move[P]]:
+        """Moves to a sum of value 0. Those that lower a part's value come first, since the mex promises them."""
+        if total == 0:
+            return
+        values = [self._value(position, budget) for position in positions]
+        for index in sorted(range(len(positions)), key=lambda index: values[index] ^ total > values[index]):
+            found = set()
+            for option in self._options_worth(positions[index], values[index] ^ total, budget):
+                if (state := self.state(option)) not in found:
+                    found.add(state)
+                    yield Move(index, positions[index], option)
+
+    def _options_worth(self, position: P, value: int, budget: Budget) -> Iterator[tuple[P, ...]]:
+        for count, option in enumerate(self.options(position)):
+            budget.check()
+            if count == MAX_POSITIONS:
+                raise OutOfBudget(f"{self.label(position)} has more options than the limit of {MAX_POSITIONS:,}")
+            if self._sum_value(option, budget) == value:
+                yield option
+
+
+def take_moves(moves: Iterator[Move[P]], all_moves: bool) -> tuple[Move[P], ...]:
+    taken = tuple(itertools.islice(moves, MAX_MOVES + 1 if all_moves else 1))
+    if len(taken) > MAX_MOVES:
+        raise InputError(f"there are more winning moves than the limit of {MAX_MOVES:,}; ask for one")
+    return taken
+
+
+def cycle_error(labels: list[str]) -> InputError:
+    """The error for a cycle, given with its first step again at the end."""
+    if len(labels) > _CYCLE_SHOWN:
+        labels = [*labels[: _CYCLE_SHOWN - 2], f"({len(labels) - _CYCLE_SHOWN:,} more)", *labels[-2:]]
+    return InputError(f"the game has a cycle, so play need not end: {' -> '.join(labels)}")
+
+
+def _hashable(positions: Sequence[P]) -> tuple[P, ...]:
+    frozen = tuple(positions)
+    try:
+        hash(frozen)
+    except TypeError:
+        raise InputError(
+            f"a position in {reprlib.repr(positions)} is not hashable: use numbers, strings, tuples or frozensets"
+        ) from None
+    return frozen

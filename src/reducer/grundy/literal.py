@@ -1,0 +1,31 @@
+"""The Cutting Game as its rules are worded: any cut is allowed, and whoever makes a 1 x 1 piece wins."""
+
+from collections.abc import Iterable, Iterator
+
+from reducer.budget import Budget
+from reducer.grundy.minimax import mover_wins
+
+Sheet = tuple[int, int]
+Pieces = tuple[Sheet, ...]
+"""What lies on the table: each piece as (short side, long side), in order."""
+
+
+def literal_wins(sheets: Iterable[Sheet], known: dict[Pieces, bool], budget: Budget) -> bool:
+    """Whether the player to move wins, by minimax over the multisets of pieces."""
+    return mover_wins(_pieces(sheets), _after_each_cut, known, budget)
+
+
+def _pieces(sheets: Iterable[Sheet]) -> Pieces:
+    return tuple(sorted((min(sheet), max(sheet)) for sheet in sheets))
+
+
+def _after_each_cut(pieces: Pieces) -> Iterator[Pieces]:
+    """No cut follows a 1 x 1 piece. Thin pieces are cut first, so minimax meets a win in one move at once."""
+    if (1, 1) in pieces:
+        return
+    for index, (short, long) in enumerate(pieces):
+        others = pieces[:index] + pieces[index + 1 :]
+        for at in range(1, long // 2 + 1):
+            yield _pieces([*others, (short, at), (short, long - at)])
+        for at in range(1, short // 2 + 1):
+            yield _pieces([*others, (at, long), (short - at, long)])

@@ -1,7 +1,6 @@
 """What every command shares: exit codes, printing, and options."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Annotated, NoReturn, TypeVar
 import typer
 
 from reducer.errors import InputError
+from reducer.text import printable
 
 T = TypeVar("T")
 
@@ -28,13 +28,6 @@ Timeout = Annotated[float, typer.Option(metavar="S", callback=_positive, help="S
 Memory = Annotated[
     float | None, typer.Option(metavar="MB", callback=_positive, help="Megabytes before the answer is unknown.")
 ]
-
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: object) -> str:
-    """`text` on one line, with whatever would steer a terminal spelled out."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 def warn(message: object) -> None:

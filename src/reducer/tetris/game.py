@@ -15,6 +15,10 @@ MAX_PIECES = 1_000_000
 _BITS = str.maketrans("#.", "10")
 
 
+class TooLarge(InputError):
+    """The game is past a size limit."""
+
+
 @dataclass(frozen=True)
 class Label:
     """What the pieces `start` to `end - 1` stand for; `number` if that is one number of an instance."""
@@ -97,6 +101,6 @@ class Game:
 def check_size(cells: int, pieces: int) -> None:
     """Refuse a game past the size limits. A reduction calls this before it builds anything."""
     if cells > MAX_CELLS:
-        raise InputError(f"the board has {cells:,} cells; the limit is {MAX_CELLS:,}")
+        raise TooLarge(f"the board has {cells:,} cells; the limit is {MAX_CELLS:,}")
     if pieces > MAX_PIECES:
-        raise InputError(f"the queue has {pieces:,} pieces; the limit is {MAX_PIECES:,}")
+        raise TooLarge(f"the queue has {pieces:,} pieces; the limit is {MAX_PIECES:,}")

@@ -21,6 +21,7 @@ class Form:
 
     offsets: tuple[int, int, int]
     mask: int
+    drop: int  # rows from the first cell down to the lowest
     turns: tuple[tuple[str, int, tuple[int, ...]], ...]
 
 
@@ -67,7 +68,10 @@ class Frame:
                 for move, end in (("C", (start + 1) % 4), ("A", (start - 1) % 4))
                 if (start, end) in piece.kicks
             )
-            forms.append(Form((b - first, c - first, d - first), sum(1 << i - first for i in cells[start]), turns))
+            shape = piece.shapes[start]
+            drop = max(y for x, y in shape if x == min(shape)[0]) - min(y for _, y in shape)
+            mask = sum(1 << index - first for index in cells[start])
+            forms.append(Form((b - first, c - first, d - first), mask, drop, turns))
         return tuple(forms)
 
     def _entry(self, shape: Shape) -> int:

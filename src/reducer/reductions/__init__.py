@@ -2,6 +2,7 @@
 
 from reducer.reductions.errors import MalformedGame, ReductionFailed
 from reducer.reductions.gadgets import assemble, beside, blocks, stack
+from reducer.reductions.instances import reduce
 from reducer.reductions.maps import buckets_of, drawn, filling
 from reducer.reductions.reduction import BUILT_IN, Reduction, load_reduction, scale_factor
 
@@ -17,6 +18,7 @@ __all__ = [
     "drawn",
     "filling",
     "load_reduction",
+    "reduce",
     "scale_factor",
     "stack",
 ]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
@@ -21,7 +21,7 @@ from reducer.tetris.rules import rule_set
 
 BUILT_IN = ("dhl2002", "dhl2002-gap", "journal2004", "temprano2015", "two-pieces2024")
 
-Scale = Literal["minimal", "paper"]
+SCALES = ("minimal", "paper")
 
 
 @dataclass(frozen=True)
@@ -157,9 +157,13 @@ def load_reduction(name: str | Path = "dhl2002", rules: str | None = None) -> Re
     return reduction
 
 
+def check_scale(scale: str) -> None:
+    if scale not in SCALES:
+        raise InputError(f"unknown scale {scale!r}; choose from {', '.join(SCALES)}")
+
+
 def scale_factor(reduction: Reduction, numbers: Sequence[int], target: int, scale: str = "minimal") -> int:
     """What to multiply a prepared instance by: as little as the construction needs, or for "paper" 4s times first."""
-    if scale not in ("minimal", "paper"):
-        raise InputError(f"unknown scale {scale!r}; choose from minimal, paper")
+    check_scale(scale)
     factor = 4 * (len(numbers) // 3) if scale == "paper" else 1
     return factor * (reduction.target_multiple // math.gcd(reduction.target_multiple, factor * target))

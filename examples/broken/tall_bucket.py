@@ -1,0 +1,19 @@
+"""yes-became-no: dhl2002 with buckets one notch too tall, which the blocks cannot fill."""
+
+from reducer.reductions import assemble, beside, blocks, stack
+
+TARGET_MULTIPLE = 2
+
+
+def reduce(numbers, target):
+    s = len(numbers) // 3
+    notch = "...### ...### ...### ...### ...### .....#"
+    bucket = stack((notch, target + 4), ("##.###", 4))  # broken: three numbers take T + 3 notches
+    lock = stack("... .##", ("##.", len(bucket) - 2))
+    queue = [
+        *blocks(numbers, "IJO", "JZJJO", "OO"),
+        ("bucket closers", "I" * s),
+        ("key", "L"),
+        ("shaft", "I" * (3 * target // 2 + 5)),
+    ]
+    return assemble(beside(*[bucket] * s, lock), queue, headroom=3 * s + 8)

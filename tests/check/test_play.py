@@ -1,0 +1,132 @@
+from dataclasses import replace
+
+import pytest
+
+from reducer.check import check_play, complete_play
+from reducer.tetris import Game, Placement
+
+TUCK = Game(width=4, height=8, rows=("..##", "...#", "...#"), pieces="OO", k=1, objective="pieces")
+SHAFT = Game(width=4, height=14, rows=("###.",) * 8, pieces="II", k=8)
+DOWN_THE_SHAFT = Placement(((3, 0), (3, 1), (3, 2), (3, 3)))
+
+
+def moves(*trajectories):
+    return tuple(Placement(moves=trajectory) for trajectory in trajectories)
+
+
+def test_a_replay_tells_where_each_piece_went_and_what_it_cleared():
+    replay = check_play(SHAFT, moves("D C R2 D10", "D2 A R2 D10"))
+    assert (replay.proves, replay.score) == (True, 8)
+    assert replay.cells == (DOWN_THE_SHAFT.cells,) * 2
+    assert replay.cleared == ((0, 1, 2, 3),) * 2
+
+
+@pytest.mark.parametrize("trajectory", ["L D6 R", "l d6 r", "LD6R", "L, D6, R", "L1 D2 D4 R0 R"])
+def test_ways_to_write_a_trajectory(trajectory):
+    assert check_play(TUCK, moves(trajectory)).proves
+
+
+@pytest.mark.parametrize(
+    ("trajectory", "fault"),
+    [
+        ("L2 D5", "piece 1 (O): move 1, L2, is blocked after 1: the piece cannot move left from (0,6)"),
+        ("D6", "move 1, D6, is blocked after 3"),
+        ("L D4 R", "move 3, R, is blocked:"),
+        ("L D4", "where it can still move down"),
+        ("C D3", "never turns"),
+        ("U", "its moves hold 'U'"),
+        ("D-1", "its moves hold '-'"),
+        ("D1000", "a count that no 4 x 8 board needs"),
+        ("D" + "9" * 5000, "5000 digits"),
+    ],
+)
+def test_the_first_illegal_move_is_named(trajectory, fault):
+    assert fault in check_play(TUCK, moves(trajectory)).fault
+
+
+def test_a_piece_may_turn_full_circle_but_not_for_ever():
+    game = replace(TUCK, pieces="T")
+    assert check_play(game, moves("D C4 D3")).proves
+    assert "no 4 x 8 board needs" in check_play(game, moves("D C4000000000 D3")).fault
+
+
+@pytest.mark.parametrize(
+    ("cells", "fault"),
+    [
+        (((1, 0), (2, 0), (1, 1)), "3 cells"),
+        (((1, 0), (1, 0), (1, 1), (2, 1)), "not the shape"),
+        (((2, 0), (3, 0), (2, 1), (3, 1)), "covers a filled cell"),
+        (((1, -1), (2, -1), (1, 0), (2, 0)), "outside the board"),
+        (((0, 4), (1, 4), (0, 5), (1, 5)), "can still move down"),
+    ],
+)
+@pytest.mark.parametrize("rules", ["instantaneous", "hard-drop"])
+def test_bad_cells(rules, cells, fault):
+    assert fault in check_play(replace(TUCK, rules=rules), (Placement(cells),)).fault
+
+
+def test_cells_alone_must_be_reachable_under_the_rules():
+    play = (Placement(((2, 1), (1, 0), (2, 0), (1, 1))),)
+    assert complete_play(TUCK, play)[0].moves == "L D6 R"
+    assert "no straight drop" in check_play(replace(TUCK, rules="hard-drop"), play).fault
+    assert "no trajectory" in check_play(replace(TUCK, rows=("#.##", "#..#", "#..#")), play).fault
+
+
+def test_a_route_that_served_before_is_not_taken_on_trust():
+    sealed = Game(width=5, height=12, rows=("####.", "..##.", "..##."), pieces="OO", k=2, objective="pieces")
+    above, inside = (Placement(((0, y), (0, y + 1), (1, y), (1, y + 1))) for y in (3, 0))
+    assert check_play(sealed, (above, inside)).fault.startswith("piece 2 (O): no trajectory")
+
+
+def test_cells_and_moves_must_agree():
+    assert "but its cells are" in check_play(TUCK, (Placement(((1, 3), (1, 4), (2, 3), (2, 4)), "L D6 R"),)).fault
+
+
+def test_hard_drop_takes_cells_only():
+    game = replace(SHAFT, rules="hard-drop")
+    assert check_play(game, (DOWN_THE_SHAFT,) * 2).proves
+    assert "cells only" in check_play(game, moves("D C R2 D8")).fault
+
+
+def test_under_20g_the_falls_are_implied():
+    game = replace(TUCK, rules="20g")
+    assert check_play(game, moves("L R")).proves
+    assert "falls are implied" in check_play(game, moves("L D R")).fault
+
+
+def test_srs_takes_the_first_kick_that_fits():
+    rows = ("##....", "#.....", "#.####", "#..###", "#.####")
+    game = Game(width=6, height=10, rows=rows, pieces="T", k=3, rules="srs")
+    triple = moves("R D5 L C")
+    assert check_play(game, triple).cleared == ((0, 1, 2),)
+    assert not check_play(replace(game, rules="instantaneous"), (Placement(check_play(game, triple).cells[0]),)).proves
+
+
+def test_objectives():
+    play = (DOWN_THE_SHAFT,) * 2
+    assert check_play(replace(SHAFT, objective="tetrises", k=2), play).proves
+    assert check_play(replace(SHAFT, objective="tetrises", rows=("###.",) * 7), play).score == 1
+    assert check_play(replace(SHAFT, objective="pieces", k=2), play[:1]).fault.endswith("1 of the 2 pieces needed")
+    assert check_play(replace(SHAFT, k=0), ()).proves
+
+
+def test_a_piece_over_the_limit_counts_for_nothing_and_ends_the_play():
+    game = Game(width=4, height=8, rows=("###.",), pieces="II", k=1, limit=2)
+    assert check_play(replace(game, limit=3), (DOWN_THE_SHAFT,)).proves
+    assert "reaches 0 of the 1 rows needed; piece 1 leaves" in check_play(game, (DOWN_THE_SHAFT,)).fault
+    assert "after a loss" in check_play(replace(game, k=0), (DOWN_THE_SHAFT, *moves("D4"))).fault
+
+
+def test_what_was_reached_before_a_loss_counts():
+    game = Game(width=4, height=8, rows=(), pieces="IO", k=1, limit=1)
+    assert check_play(game, moves("D7", "D6")).proves
+
+
+def test_no_entry_for_a_piece_that_cannot_enter_or_does_not_exist():
+    assert "no room to enter" in check_play(Game(width=3, height=8, rows=(), pieces="I", k=0), moves("")).fault
+    assert "3 entries but the queue has 2" in check_play(SHAFT, (DOWN_THE_SHAFT,) * 3).fault
+
+
+def test_completing_leaves_an_illegal_rest_as_it_is():
+    play = complete_play(SHAFT, (DOWN_THE_SHAFT, *moves("L9")))
+    assert play[0].moves and play[1:] == moves("L9")

@@ -1,3 +1,155 @@
+"""`reducer verify`."""
+
+import contextlib
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from reducer.budget import DEFAULT_TIMEOUT
+from reducer.cli.common import Json, Memory, Rules, Status, Timeout, printable
+from reducer.errors import InputError
+
+if TYPE_CHECKING:
+    from reducer.partition import Instance
+    from reducer.verify import Result
+    from reducer.verify.tally import Tally
+
 app = typer.Typer()
+
+_ROW = "{:<26} {:>3} {:>6}  {:<11}  {:<8} {:>7} {:>10} {:>8}  {}"
+_HEADER = _ROW.format("instance", "s", "T", "3-Partition", "Tetris", "pieces", "states", "seconds", "verdict")
+
+
+@app.command()
+def verify(
+    context: typer.Context,
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[INPUT]...", help="Instance files, folders, or -. Without any: the bundled instances."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Store results and reports here, and resume from what is there.")
+    ] = None,
+    reduction: Annotated[str, typer.Option(metavar="R", help="A built-in reduction, or FILE.py.")] = "dhl2002",
+    rules: Rules = None,
+    scale: Annotated[str, typer.Option(help="Multiply each instance by: minimal, or paper (4s).")] = "minimal",
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    memory: Memory = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=100_000, help="Instances at once.  [default: one per core]")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    method: Annotated[str, typer.Option(help="Solve 3-Partition by: auto, ilp, sat or assignment.")] = "auto",
+    cross_check: Annotated[bool, typer.Option("--cross-check", help="Also run both the ILP and SAT.")] = False,
+    engine: Annotated[str, typer.Option(help="Decide the game by this engine, as in `reducer search`.")] = "auto",
+    without: Annotated[
+        list[str] | None, typer.Option(metavar="STEP", help="Switch off a step of the search. May be repeated.")
+    ] = None,
+    certify: Annotated[bool, typer.Option("--certify", help="Write and check certificates for each NO.")] = False,
+    allow_out_of_bounds: Annotated[
+        bool, typer.Option("--allow-out-of-bounds", help="Accept numbers outside T/4 < a < T/2.")
+    ] = False,
+    format: Annotated[
+        str | None, typer.Option(help="Read the files as: json, text, csv, orlib, bpplib or cutting-stock.")
+    ] = None,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Leave out the instances that agree.")] = False,
+    json: Json = False,
+) -> None:
+    """Solve each instance directly and as a Tetris game, and compare the answers."""
+    from reducer import verify as batch
+    from reducer.cli.watch import Watch
+    from reducer.partition import bundled_instances
+    from reducer.verify.tally import Tally
+
+    options = batch.Options(
+        reduction=reduction,
+        rules=rules,
+        scale=scale,
+        timeout=timeout,
+        memory=memory,
+        method=method,
+        engine=engine,
+        certify=certify,
+        cross_check=cross_check,
+        allow_out_of_bounds=allow_out_of_bounds,
+        without=tuple(without or ()),
+    )
+    sources = inputs or [str(bundled_instances())]
+    rereadable = all(source != "-" and (Path(source).is_file() or Path(source).is_dir()) for source in sources)
+    status, tally, watch, last = Status(), Tally(), Watch(), None
+    results = batch.verify(
+        _read(sources, format),
+        options,
+        jobs=jobs,
+        out=out,
+        scheduler=scheduler,
+        command=_command(context),
+        watcher=watch,
+    )
+    with watch.shown(_read(sources, format) if rereadable else None), contextlib.closing(results):
+        header = [_HEADER]
+        for result in status.good(results):
+            tally.add(last := result)
+            status.mismatch |= result.verdict == "mismatch" or result.partition.rejected or result.tetris.rejected
+            status.undecided |= result.verdict == "undecided"
+            if quiet and result.verdict == "agree":
+                continue
+            watch.print(batch.result_to_json(result) if json else "\n".join([*header, _row(result, certify)]))
+            header = []
+    if last is not None and not json:
+        print("\n" * (not header) + _summary(tally, last, watch.reused, certify))
+    if last is not None and out is not None:
+        from reducer.report import write_reports
+
+        paths = write_reports(out)
+        if not json:
+            print(printable(f"Results: {out / 'results.jsonl'}. Report: {paths[0]}"))
+    status.exit()
+
+
+def _read(sources: list[str], format: str | None) -> "Iterator[Instance | InputError]":
+    from reducer.partition import read_instances
+
+    for source in sources:
+        yield from read_instances(source, format=format)
+
+
+def _command(context: typer.Context) -> str:
+    """The command line, rebuilt from the options that differ from their defaults."""
+    words = ["reducer", "verify", *(context.params["inputs"] or ())]
+    for parameter in context.command.params:
+        value = context.params[parameter.name or ""]
+        if parameter.name != "inputs" and value and value != parameter.default:
+            for item in value if isinstance(value, list | tuple) else [value]:
+                words += [parameter.opts[0]] if item is True else [parameter.opts[0], str(item)]
+    return shlex.join(words)
+
+
+def _row(result: "Result", certify: bool) -> str:
+    partition, tetris = result.partition, result.tetris
+    verdict = f"MISMATCH {result.kind}" if result.verdict == "mismatch" else result.verdict
+    if result.reason:
+        verdict += f": {result.reason}"
+    if certify and result.verdict != "undecided":
+        lacking = partition.uncertified or tetris.uncertified
+        verdict += ", certified" if result.certified else f", not certified: {lacking}" if lacking else ""
+    size = ("-", "-") if tetris.pieces is None else (f"{tetris.pieces:,}", f"{tetris.states:,}")
+    cells = (result.s, str(result.target), partition.answer, tetris.answer, *size, f"{result.seconds:.2f}")
+    return _ROW.format(printable(result.name), *cells, printable(verdict))
+
+
+def _summary(tally: "Tally", result: "Result", reused: int, certify: bool) -> str:
+    title = result.reduction + " (a reconstruction)" * result.reconstruction
+    title += f" under {result.rules}" if result.rules else ""
+    yes, no = tally.agreed_on("yes"), tally.agreed_on("no")
+    counts = [
+        f"{tally.agreed.total():,} of {tally.total:,} agreed ({yes:,} yes, {no:,} no)",
+        f"{tally.mismatched:,} mismatched",
+        f"{tally.undecided:,} undecided",
+        *([f"{tally.certified:,} certified on both sides"] if certify else []),
+    ]
+    earlier = f" {reused:,} came from an earlier run." if reused else ""
+    return printable(f"{title}: {', '.join(counts)}.{earlier}")

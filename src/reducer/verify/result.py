@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
@@ -34,7 +34,8 @@ _NOT_ASCII = re.compile("[^\x00-\x7e]")
 class Side:
     """One of the two answers. A yes is `certified` by its checked witness, a no only by a checked certificate.
 
-    `uncertified` says why a certificate that was asked for is missing. Files are relative to the run's folder.
+    `uncertified` says why a certificate that was asked for is missing. If the checker `rejected` it, the answer
+    was withdrawn and is unknown. Files are relative to the run's folder.
     """
 
     answer: Answer = "unknown"
@@ -43,15 +44,20 @@ class Side:
     seconds: float = 0.0
     certified: bool = False
     uncertified: str | None = None
+    rejected: bool = False
     certificate_files: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class PartitionSide(Side):
-    """The direct answer. `effort` is in the method's own unit; `groups` hold the numbers as given."""
+    """The direct answer. `effort` is in the method's own unit; `groups` hold the numbers as given.
+
+    `others` are the answers of the ILP and of SAT, if a cross-check was asked for.
+    """
 
     effort: int = 0
     groups: Groups | None = None
+    others: tuple[Side, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,7 +132,7 @@ class Run:
     """
 
     format: Literal["reducer-run/1"] = "reducer-run/1"
-    fingerprint: str
+    fingerprint: Annotated[str, msgspec.Meta(pattern=r"\A[0-9A-Za-z]+\Z")]
     started: str
     commands: tuple[str, ...] = ()
     options: dict[str, Any]
@@ -149,7 +155,7 @@ def result_to_json(result: Result) -> str:
         "game": None if tetris.game is None else game_to_dict(tetris.game),
         "play": None if tetris.play is None else play_to_dict(tetris.play)["play"],
     }
-    text = _ENCODER.encode(vars(result) | {"tetris": vars(tetris) | inline}).decode()
+    text = encode(vars(result) | {"tetris": vars(tetris) | inline}).decode()
     return _NOT_ASCII.sub(lambda match: json.dumps(match[0])[1:-1], text)
 
 
@@ -189,6 +195,21 @@ def current_lines(path: Path) -> Iterator[tuple[str, bytes]]:
             yield place, line
 
 
+def encode(record: object) -> bytes:
+    try:
+        return _ENCODER.encode(record)
+    except UnicodeEncodeError:  # a lone surrogate, as in a file name that is not UTF-8
+        return _ENCODER.encode(_spelled_out(msgspec.to_builtins(record, builtin_types=[Decimal])))
+
+
+def _spelled_out(value: object) -> object:
+    if isinstance(value, str):
+        return value.encode(errors="backslashreplace").decode()
+    if isinstance(value, dict):
+        return {key: _spelled_out(item) for key, item in value.items()}
+    return [*map(_spelled_out, value)] if isinstance(value, list | tuple) else value
+
+
 def decode(text: bytes, kind: type[T], place: object) -> T:
     try:
         return msgspec.json.decode(text.removeprefix(b"\xef\xbb\xbf"), type=kind)
@@ -201,7 +222,7 @@ def _whole_lines(path: Path) -> Iterator[tuple[str, bytes]]:
         with path.open("rb") as file:
             for number, line in enumerate(file, 1):
                 if line.strip() and not _torn(line):
-                    yield f"{path}, line {number}", line
+                    yield f"{path}, line {number}", line.removesuffix(b"\n") + b"\n"
     except OSError as error:
         raise _unreadable(path, error) from None
 

@@ -1,0 +1,89 @@
+"""The progress of a batch on standard error: a live bar on a terminal, and otherwise a line now and then."""
+
+import contextlib
+import logging
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+
+from reducer.cli.common import printable, warn
+from reducer.verify import Activity, Watcher
+
+_FIRST_LINE_SECONDS, _LONGEST_PAUSE_SECONDS, _LONG_BATCH_SECONDS = 5, 60, 30
+_SHOWN = 8
+
+
+class Watch(Watcher):
+    """Keeps count. While it is `shown`, results must be written with `print`."""
+
+    def __init__(self) -> None:
+        self.done = self.reused = 0
+        self._total: int | None = None
+        self._active: dict[int, Activity] = {}
+        self.print: Callable[[str], None] = lambda line: print(line, flush=True)
+
+    def working(self, ticket: int, activity: Activity) -> None:
+        self._active[ticket] = activity
+
+    def finished(self, ticket: int, *, reused: bool) -> None:
+        self._active.pop(ticket, None)
+        self.done += 1
+        self.reused += reused
+
+    def shown(self, again: Iterable[object] | None) -> contextlib.AbstractContextManager[None]:
+        """`again` is the input once more, if it can be read twice, so that a bar can count it."""
+        return self._bar(again) if sys.stderr.isatty() else self._lines()
+
+    def _activities(self) -> list[Activity]:
+        return list(self._active.values())[:_SHOWN]
+
+    @contextlib.contextmanager
+    def _lines(self) -> Iterator[None]:
+        stopped, start = threading.Event(), time.monotonic()
+
+        def report() -> None:
+            pause = _FIRST_LINE_SECONDS
+            while not stopped.wait(pause):
+                searches = [f"{each.name}: {each}" for each in self._activities() if each.piece is not None]
+                if searches or time.monotonic() - start > _LONG_BATCH_SECONDS:
+                    warn("; ".join([f"{self.done:,} done", *searches]))
+                    pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+
+        threading.Thread(target=report, daemon=True).start()
+        try:
+            yield
+        finally:
+            stopped.set()
+
+    @contextlib.contextmanager
+    def _bar(self, again: Iterable[object] | None) -> Iterator[None]:
+        from rich.console import Console, Group
+        from rich.live import Live
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+        from rich.text import Text
+
+        console = Console(stderr=True)
+        bar = Progress(BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=console)
+        task = bar.add_task("", total=None)
+
+        def picture() -> Group:
+            bar.update(task, completed=self.done, total=self._total)
+            lines = (printable(f"{each.name}: {each}") for each in self._activities())
+            return Group(bar, *(Text(line, no_wrap=True, overflow="ellipsis") for line in lines))
+
+        if again is not None:
+            threading.Thread(target=self._count, args=[again], daemon=True).start()
+        plain = self.print
+        if sys.stdout.isatty():  # the same screen, so a row has to go above the bar
+            self.print = lambda line: console.out(line, highlight=False)
+        try:
+            with Live(console=console, get_renderable=picture, transient=True, redirect_stdout=False):
+                yield
+        finally:
+            self.print = plain
+
+    def _count(self, items: Iterable[object]) -> None:
+        counter = threading.get_ident()
+        logging.getLogger("reducer").addFilter(lambda record: record.thread != counter)  # or it would warn twice
+        self._total = sum(1 for _ in items)

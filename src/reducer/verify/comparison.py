@@ -1,0 +1,261 @@
+"""One instance by both routes: solved directly, and reduced to a game that is searched blind."""
+
+import importlib
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from reducer.budget import Budget
+from reducer.check import check_play
+from reducer.errors import InputError
+from reducer.partition import Instance, Solution, check_groups, prepare, solve
+from reducer.reductions import MalformedGame, Reduction, ReductionFailed, scale_factor
+from reducer.tetris import Game, Play
+from reducer.verify.certification import Certification, certify_partition, certify_tetris
+from reducer.verify.options import Options
+from reducer.verify.result import Groups, Kind, Result, Side
+from reducer.verify.verdict import judge
+
+if TYPE_CHECKING:
+    from reducer.search import Cache
+
+Stage = Literal["reducing", "solving", "searching", "mapping", "certifying", "cross-checking"]
+SideName = Literal["partition", "tetris"]
+Indices = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A comparison as far as it has come. `certificates` holds each side's files by their endings.
+
+    `fault` and `unfinished` are as `judge` takes them.
+    """
+
+    result: Result
+    stage: Stage = "reducing"
+    fault: tuple[Kind, str] | None = None
+    unfinished: str | None = None
+    certificates: dict[str, dict[str, bytes]] = field(default_factory=dict)
+
+    def judged(self) -> Result:
+        return judge(self.result, fault=self.fault, unfinished=self.unfinished)
+
+    def cut_short(self, reason: str, seconds: float, *, certify: bool, crashed: bool) -> "Draft":
+        """The draft if its work ends after `seconds`: it keeps each answer that it has; `reason` explains the rest."""
+        sides: dict[str, Any] = {}
+        for name, stage in (("partition", "solving"), ("tetris", "searching")):
+            side = getattr(self.result, name)
+            if side.answer == "unknown" and side.reason is None:
+                spent = max(0.0, seconds - self.result.seconds) if self.stage == stage else 0.0
+                sides[name] = replace(side, reason=reason, seconds=round(spent, 6))
+            elif certify and side.answer == "no" and not side.certified and side.uncertified is None:
+                sides[name] = replace(side, uncertified=reason)
+        unfinished = self.unfinished or (reason if self.stage == "mapping" else None)
+        result = replace(self.result, seconds=round(seconds, 6), crashed=crashed, **sides)
+        return replace(self, result=result, unfinished=unfinished)
+
+
+def compare(instance: Instance, options: Options | None = None, *, cache: "Cache | None" = None) -> Result:
+    """Decide an instance and its game in this process, and judge the two answers. The witnesses are inline.
+
+    The limits are only as firm as the solvers' own checks; `verify` enforces them. Raises InputError for an
+    instance out of bounds, a game past the size limits, or a reduction that cannot be loaded.
+    """
+    options = options or Options()
+    reduction = options.find_reduction()
+    blank = blank_result(instance, options, reduction)
+    return Comparison(instance, options, reduction, blank, cache).run().judged()
+
+
+def blank_result(instance: Instance, options: Options, reduction: Reduction) -> Result:
+    """The result before any work. It runs none of a plug-in's code."""
+    return Result(
+        name=instance.name or instance.place or f"s{instance.s}-T{instance.target}",
+        target=instance.target,
+        numbers=instance.numbers,
+        expected=instance.expected,
+        reduction=reduction.name,
+        rules=reduction.rules,
+        timeout=options.timeout,
+        memory=options.memory,
+    )
+
+
+class Comparison:
+    """The stages of one comparison. `notify` is given the `draft` before each, and the search's `progress`."""
+
+    def __init__(
+        self,
+        instance: Instance,
+        options: Options,
+        reduction: Reduction,
+        blank: Result,
+        cache: "Cache | None",
+        notify: Callable[..., None] = lambda **notes: None,
+    ) -> None:
+        self._budget = Budget(options.timeout)
+        # No solver is shown the expected answer.
+        self._instance = Instance(instance.numbers, instance.target, instance.name, place=instance.place)
+        self._options, self._reduction, self._cache, self._notify = options, reduction, cache, notify
+        prepared = prepare(instance, allow_out_of_bounds=options.allow_out_of_bounds)
+        factor = scale_factor(reduction, prepared.numbers, prepared.target, options.scale)
+        self._numbers, self._target = [factor * number for number in prepared.numbers], factor * prepared.target
+        self._draft = Draft(replace(blank, scale=factor, steps=prepared.steps, reconstruction=reduction.reconstruction))
+
+    def run(self) -> Draft:
+        game = self._reduce()  # first, so that a game past the size limits is refused at once
+        groups = self._solve()
+        play = None if game is None else self._search(game)
+        if game is not None and groups is not None and play is not None:
+            self._maps(game, groups, play)
+        if self._options.certify:
+            bounds = self._options.allow_out_of_bounds
+            self._certify(
+                "partition", lambda: certify_partition(self._instance, self._budget, allow_out_of_bounds=bounds)
+            )
+        if self._options.certify and game is not None:
+            self._certify("tetris", lambda: certify_tetris(game, self._budget))
+        if self._options.cross_check:
+            self._cross_check()
+        self._record(seconds=round(self._budget.elapsed, 6))
+        return self._draft
+
+    def _reduce(self) -> Game | None:
+        self._begin("reducing")
+        try:
+            game = self._reduction.reduce(self._numbers, self._target)
+        except InputError as error:
+            raise self._instance.fault(error) from None
+        except (MalformedGame, ReductionFailed) as error:
+            self._record_side("tetris", reason=str(error))
+            if isinstance(error, MalformedGame):
+                self._blame("malformed-game", str(error))
+            return None
+        self._record(rules=game.rules)
+        self._record_side("tetris", game=game, width=game.width, height=game.height, pieces=len(game.pieces))
+        return game
+
+    def _solve(self) -> Indices | None:
+        self._begin("solving")
+        solution = self._solution(self._options.method)
+        self._record_side(
+            "partition",
+            answer=solution.answer,
+            method=solution.method,
+            reason=self._whole_timeout(solution.reason),
+            seconds=round(solution.seconds, 6),
+            effort=solution.effort,
+            groups=None if solution.groups is None else self._as_given(solution.groups),
+            certified=solution.answer == "yes",
+        )
+        return solution.groups
+
+    def _search(self, game: Game) -> Play | None:
+        from reducer.search import search
+
+        self._begin("searching")
+        outcome = search(
+            game.blind(),
+            engine=self._options.engine,
+            timeout=self._budget.remaining,
+            memory=self._options.memory,
+            without=self._options.without,
+            progress=lambda piece, alive: self._notify(progress=(piece, alive)),
+            cache=self._cache,
+        )
+        self._record_side(
+            "tetris",
+            answer=outcome.answer,
+            method=outcome.method,
+            reason=self._whole_timeout(outcome.reason),
+            seconds=round(outcome.seconds, 6),
+            states=outcome.states,
+            alive=outcome.alive,
+            play=outcome.play,
+            certified=outcome.answer == "yes",
+        )
+        return outcome.play
+
+    def _maps(self, game: Game, groups: Indices, play: Play) -> None:
+        self._begin("mapping")
+        for check in (lambda: self._forward(game, groups), lambda: self._backward(play)):
+            try:
+                check()
+            except (MalformedGame, ReductionFailed) as error:
+                self._draft = replace(self._draft, unfinished=self._draft.unfinished or str(error))
+
+    def _forward(self, game: Game, groups: Indices) -> None:
+        intended = self._reduction.forward(self._numbers, self._target, groups)
+        if intended is not None:
+            fault = check_play(game, intended).fault
+            self._record(forward_map="failed" if fault else "passed")
+            if fault:
+                self._blame("bad-forward-map", f"the play made from the groups does not win: {fault}")
+
+    def _backward(self, play: Play) -> None:
+        groups = self._reduction.backward(self._numbers, self._target, [entry.cells or () for entry in play])
+        if groups is not None:
+            fault = check_groups(self._instance.numbers, self._instance.target, groups)
+            self._record(backward_map="failed" if fault else "passed")
+            if fault:
+                self._blame("bad-backward-map", f"the groups read from the winning play are wrong: {fault}")
+            else:
+                self._record_side("tetris", groups=self._as_given(groups))
+
+    def _certify(self, name: SideName, attempt: Callable[[], Certification]) -> None:
+        """Certify a no. If the checker rejects its certificate, the answer is withdrawn."""
+        if getattr(self._draft.result, name).answer != "no":
+            return
+        self._begin("certifying")
+        found = attempt()
+        self._draft = replace(self._draft, certificates=self._draft.certificates | {name: found.files})
+        self._record_side(name, certified=found.fault is None, uncertified=self._whole_timeout(found.fault))
+        if found.rejected:
+            reason = f"the {name} answer was no, but its certificate failed: {found.fault}"
+            self._record_side(name, answer="unknown", reason=reason, rejected=True)
+
+    def _cross_check(self) -> None:
+        """Solve the instance by the ILP and by SAT. If any two solvers differ, the answer is withdrawn."""
+        for method in ("ilp", "sat"):
+            self._begin("cross-checking")
+            importlib.import_module(f"reducer.partition.{method}")  # so that its time is the solver's alone
+            try:
+                solution = self._solution(method)
+            except InputError as error:  # too large for this method
+                solution = Solution("unknown", method, reason=str(error))
+            side = self._draft.result.partition
+            reason, seconds = self._whole_timeout(solution.reason), round(solution.seconds, 6)
+            other = Side(answer=solution.answer, method=method, reason=reason, seconds=seconds)
+            self._record_side("partition", others=(*side.others, other))
+            if {side.answer, other.answer} == {"yes", "no"}:
+                reason = f"the solvers differ: {side.method} says {side.answer} and {method} says {other.answer}"
+                self._record_side("partition", answer="unknown", reason=reason, certified=False)
+
+    def _solution(self, method: str) -> Solution:
+        bounds = self._options.allow_out_of_bounds
+        return solve(self._instance, method=method, timeout=self._budget.remaining, allow_out_of_bounds=bounds)
+
+    def _as_given(self, groups: Indices) -> Groups:
+        return tuple(tuple(self._instance.numbers[index] for index in group) for group in groups)
+
+    def _whole_timeout(self, reason: str | None) -> str | None:
+        """A stage is given what is left of the time, but the user knows only the whole."""
+        if reason is None or self._options.timeout is None:
+            return reason
+        return re.sub(r"timeout after \S+ s", f"timeout after {self._options.timeout:g} s", reason)
+
+    def _begin(self, stage: Stage) -> None:
+        self._record(seconds=round(self._budget.elapsed, 6))
+        self._draft = replace(self._draft, stage=stage)
+        self._notify(draft=self._draft, progress=None)
+
+    def _blame(self, kind: Kind, reason: str) -> None:
+        self._draft = replace(self._draft, fault=self._draft.fault or (kind, reason))
+        self._notify(draft=self._draft)
+
+    def _record(self, **fields: Any) -> None:
+        self._draft = replace(self._draft, result=replace(self._draft.result, **fields))
+
+    def _record_side(self, name: SideName, **fields: Any) -> None:
+        self._record(**{name: replace(getattr(self._draft.result, name), **fields)})

@@ -1,0 +1,207 @@
+"""The folder of a run: one writer at a time, each result on disk when it is added, and safe to kill at any moment.
+
+A result counts once its line is whole, and its witness files are written before that. Any other file is replaced
+by renaming a finished copy.
+"""
+
+import contextlib
+import fcntl
+import hashlib
+import json
+import os
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from reducer.errors import InputError
+from reducer.tetris import game_to_dict, play_to_dict
+from reducer.verify.result import (
+    RESULTS_FILE,
+    RUN_FILE,
+    Result,
+    Run,
+    current_lines,
+    decode,
+    encode,
+    read_run,
+    result_to_json,
+)
+
+WITNESSES = "witnesses"
+OTHER_OPTIONS = "other-options"
+
+_LOCK_FILE = ".lock"
+_REPORTS = [f"{stem}.{suffix}" for stem in ("report", "results") for suffix in ("html", "md", "csv", "tex")]
+_CONTENTS = (RESULTS_FILE, WITNESSES, *_REPORTS)
+
+
+@contextlib.contextmanager
+def open_folder(path: Path, run: Run) -> Iterator["Folder"]:
+    """Lock `path` for `run`. Raises InputError if it is in use or damaged, and OSError if it cannot be written."""
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path}: this is a file, and results need a folder")
+    path.mkdir(parents=True, exist_ok=True)
+    with (path / _LOCK_FILE).open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"{path}: another run is writing to this folder") from None
+        _take_over(path, run)
+        try:
+            with contextlib.closing(Folder(path)) as folder:
+                yield folder
+        except sqlite3.OperationalError as error:
+            raise OSError(0, f"the temporary index of {path} cannot be written: {error}") from None
+
+
+class Folder:
+    """The results stored for one set of options. Its index is a temporary database, so memory stays flat."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._results = path / RESULTS_FILE
+        self._replaced = False
+        self._index = sqlite3.connect("", check_same_thread=False)
+        self._index.executescript(
+            "PRAGMA cache_size = -500; PRAGMA journal_mode = OFF;"
+            "CREATE TABLE stored (id TEXT PRIMARY KEY, start INTEGER) WITHOUT ROWID;"
+            "CREATE TABLE seen (digest TEXT PRIMARY KEY, times INTEGER) WITHOUT ROWID;"
+        )
+        self._results.touch()
+        if self._results.stat().st_size:
+            self._tidy()
+            self._build_index()
+
+    def close(self) -> None:
+        self._index.close()
+        if self._replaced:
+            self._tidy()
+
+    def identify(self, blank: Result) -> str:
+        """The id for the next instance of the input. An instance that is given twice gets two."""
+        given = json.dumps([blank.name, str(blank.target), [*map(str, blank.numbers)], blank.expected])
+        digest = hashlib.sha256(given.encode()).hexdigest()[:20]
+        (times,) = self._index.execute("SELECT times + 1 FROM seen WHERE digest = ?", [digest]).fetchone() or [1]
+        self._index.execute("REPLACE INTO seen VALUES (?, ?)", [digest, times])
+        return digest if times == 1 else f"{digest}-{times}"
+
+    def find(self, identity: str) -> Result | None:
+        """The result that an earlier run stored under this id."""
+        row = self._index.execute("SELECT start FROM stored WHERE id = ?", [identity]).fetchone()
+        if row is None:
+            return None
+        with self._results.open("rb") as file:
+            file.seek(row[0])
+            return decode(file.readline(), Result, self._results)
+
+    def add(self, result: Result, certificates: Mapping[str, Mapping[str, bytes]]) -> Result:
+        """Store a result and return it as stored. `certificates` holds each side's files, by their endings."""
+        tetris = result.tetris
+        if tetris.game is not None:
+            name = self._witness(result, "game.json", encode(game_to_dict(tetris.game)) + b"\n")
+            tetris = replace(tetris, game=None, game_file=name)
+        if tetris.play is not None:
+            name = self._witness(result, "play.json", encode(play_to_dict(tetris.play)) + b"\n")
+            tetris = replace(tetris, play=None, play_file=name)
+
+        def files(side: str) -> tuple[str, ...]:
+            return tuple(self._witness(result, *file) for file in certificates.get(side, {}).items())
+
+        stored = replace(
+            result,
+            partition=replace(result.partition, certificate_files=files("partition")),
+            tetris=replace(tetris, certificate_files=files("tetris")),
+        )
+        self._replaced |= result.attempt > 1
+        with _writing(self._results), self._results.open("ab") as file:
+            file.write(result_to_json(stored).encode() + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        return stored
+
+    def _witness(self, result: Result, ending: str, content: bytes) -> str:
+        label = "-".join(re.findall("[A-Za-z0-9]+", result.name))[-40:].strip("-")
+        name = f"{WITNESSES}/{label or 'instance'}-{result.id}.{ending}"
+        _write(self._path / name, [content])
+        return name
+
+    def _build_index(self) -> None:
+        start = 0
+        for place, line in current_lines(self._results):
+            self._index.execute("REPLACE INTO stored VALUES (?, ?)", [decode(line, Result, place).id, start])
+            start += len(line)
+
+    def _tidy(self) -> None:
+        """Drop a torn last line and the attempts that were replaced."""
+        with self._results.open("rb") as file:
+            tidy = all(file.readline() == line for _, line in current_lines(self._results)) and not file.read(1)
+        if not tidy:
+            _write(self._results, (line for _, line in current_lines(self._results)))
+
+
+def _take_over(path: Path, run: Run) -> None:
+    """Make `path` hold this run's results: put those of other options aside, and bring back its own.
+
+    RUN_FILE says whose the contents are. It is copied before they leave and replaced before others arrive, so a
+    swap that is cut short is finished by the next run.
+    """
+    present, results = read_run(path), path / RESULTS_FILE
+    if present is None and results.exists() and results.stat().st_size:
+        raise InputError(f"{results}: there is no {RUN_FILE} to say which options made it; choose another folder")
+    shelf = path / OTHER_OPTIONS / run.fingerprint
+    earlier = present
+    if present is None or present.fingerprint != run.fingerprint:
+        earlier = read_run(shelf)
+        if present is not None:
+            aside = path / OTHER_OPTIONS / present.fingerprint
+            _write_run(aside, present)
+            _move(path, aside, _CONTENTS)
+    if earlier is not None:
+        run = replace(run, started=earlier.started, commands=tuple(dict.fromkeys(earlier.commands + run.commands)))
+    _write_run(path, run)
+    if shelf.exists():
+        _move(shelf, path, _CONTENTS)
+        (shelf / RUN_FILE).unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # it stays if the user has put something there
+            shelf.rmdir()
+
+
+def _move(source: Path, destination: Path, names: Iterable[str]) -> None:
+    for name in names:
+        if (source / name).is_dir() and (destination / name).is_dir():
+            _move(source / name, destination / name, os.listdir(source / name))
+            (source / name).rmdir()
+        elif (source / name).exists():
+            (source / name).rename(destination / name)
+
+
+def _write_run(path: Path, run: Run) -> None:
+    _write(path / RUN_FILE, [msgspec.json.format(encode(run)), b"\n"])
+
+
+def _write(path: Path, chunks: Iterable[bytes]) -> None:
+    part = path.with_name(f"{path.name}.part")
+    with _writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with part.open("wb") as file:
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(file.fileno())
+            part.replace(path)
+        finally:
+            part.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    """Name the file in an error such as a full disk, which comes without one."""
+    try:
+        yield
+    except OSError as error:
+        advice = "the results so far are kept, and the same command resumes"
+        raise OSError(error.errno, f"{error.strerror}; {advice}", str(path)) from None

@@ -1,0 +1,70 @@
+"""A comparison as a worker's job, and what is left of it if the worker is killed."""
+
+import functools
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from reducer.errors import InputError
+from reducer.partition import Instance
+from reducer.reductions import Reduction
+from reducer.verify.comparison import Comparison, Draft, Stage
+from reducer.verify.options import Options
+from reducer.verify.result import Result
+from reducer.verify.serve import notify
+from reducer.verify.workers import Failure, Job, Notes
+
+if TYPE_CHECKING:
+    from reducer.search import Cache
+
+
+@dataclass(frozen=True)
+class Activity:
+    """An instance under way. During the search, `piece` of `pieces` is reached and `alive` states are left."""
+
+    name: str
+    stage: Stage
+    piece: int | None = None
+    pieces: int | None = None
+    alive: int | None = None
+
+    def __str__(self) -> str:
+        if self.piece is None:
+            return self.stage
+        return f"{self.stage} at piece {self.piece:,} of {self.pieces:,} with {self.alive:,} states alive"
+
+
+def comparison_job(
+    instance: Instance, options: Options, reduction: Reduction, blank: Result
+) -> Job[Draft | InputError]:
+    """Memory is left to the pool, which can tell this instance's use from what earlier ones left in the cache."""
+    task = functools.partial(_compare, instance, replace(options, memory=None), reduction, blank)
+    return Job(task, options.timeout, options.memory)
+
+
+def final_draft(value: Draft | Failure, blank: Result, options: Options) -> Draft:
+    if isinstance(value, Draft):
+        return value
+    draft: Draft = value.notes.get("draft", Draft(blank))
+    reason = f"{value.reason} while {activity(value.notes)}" if value.notes else value.reason
+    return draft.cut_short(reason, value.seconds, certify=options.certify, crashed=value.crashed)
+
+
+def activity(notes: Notes) -> Activity:
+    draft: Draft = notes["draft"]
+    piece, alive = notes["progress"] or (None, None)
+    return Activity(draft.result.name, draft.stage, piece, draft.result.tetris.pieces, alive)
+
+
+def _compare(instance: Instance, options: Options, reduction: Reduction, blank: Result) -> Draft | InputError:
+    try:
+        return Comparison(instance, options, reduction, blank, _cache(), notify).run()
+    except InputError as error:
+        return InputError(str(error))
+
+
+@functools.cache
+def _cache() -> "Cache":
+    """What this worker has learned. The pool bounds it by replacing a worker that grows too large."""
+    from reducer.search import Cache
+
+    return Cache()

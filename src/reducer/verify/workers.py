@@ -1,0 +1,259 @@
+"""Run functions in long-lived worker processes, under limits that are enforced from outside.
+
+Each worker has a connection of its own and shares no lock, so killing it at any moment harms no other. It is a fresh
+interpreter: that is safe beside threads, works inside a Dask worker, and never imports the caller's `__main__`.
+"""
+
+import contextlib
+import functools
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from multiprocessing import Pipe
+from typing import Any, Generic, Protocol, Self, TypeVar
+
+from reducer.errors import InputError
+from reducer.verify.stream import as_finished, in_order
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+GRACE_SECONDS = 0.5
+"""How long past its timeout a task may take to give up by itself."""
+
+RETIRE_MB = 1024
+"""A worker that holds more than this between tasks is replaced, which bounds whatever it has cached."""
+
+_START_SECONDS = 120.0
+_TICK_SECONDS = 0.05
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+Notes = Mapping[str, Any]
+"""All that a task has passed to `serve.notify`; a later note replaces an earlier one of the same name."""
+
+OnNotes = Callable[[Notes], None]
+
+
+@dataclass(frozen=True)
+class Job(Generic[R]):
+    """A `task` that pickles. Its worker is killed just after `timeout` seconds, or above `memory` MB."""
+
+    task: Callable[[], R]
+    timeout: float | None = None
+    memory: float | None = None
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a job gave no value. It `crashed` unless it was stopped at a limit."""
+
+    reason: str
+    notes: Notes = field(default_factory=dict)
+    seconds: float = 0.0
+    crashed: bool = False
+
+
+class _Unfair(Exception):
+    """A failure that the worker's past may have caused, so the task deserves a fresh worker."""
+
+
+class _Worker:
+    """One process, at the head of its own process group. `verify.serve` is the other end."""
+
+    def __init__(self) -> None:
+        self.used = False
+        self._scratch = tempfile.TemporaryDirectory(prefix="reducer-", ignore_cleanup_errors=True)
+        paths = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), "TMPDIR": self._scratch.name}
+        self._connection, theirs = Pipe()
+        lifeline, self._lifeline = os.pipe()
+        descriptors = (theirs.fileno(), lifeline)
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-u", "-c", f"from reducer.verify.serve import serve; serve{descriptors}"],
+                stdin=subprocess.DEVNULL,
+                stdout=2,  # a plug-in's prints must not mix with results
+                pass_fds=descriptors,
+                start_new_session=True,
+                env=_ONE_THREAD | os.environ | paths,
+            )
+        finally:
+            theirs.close()
+            os.close(lifeline)
+
+    def megabytes(self) -> float:
+        import psutil
+
+        try:
+            return psutil.Process(self._process.pid).memory_info().rss / 2**20
+        except psutil.NoSuchProcess:
+            return 0.0
+
+    def send(self, task: object) -> None:
+        with contextlib.suppress(ConnectionError):  # the next `receive` reports the death
+            self._connection.send(task)
+
+    def has_message(self) -> bool:
+        return self._connection.poll()
+
+    def receive(self) -> tuple[str, Any]:
+        """The worker's next message, "quiet" if there is none within a tick, or "died" with the cause."""
+        with contextlib.suppress(EOFError, OSError):
+            if self._connection.poll(_TICK_SECONDS):
+                kind, content = self._connection.recv()
+                return kind, content
+            if self._process.poll() is None:
+                return "quiet", None
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(GRACE_SECONDS)
+        code = self._process.returncode
+        if code is None:
+            return "died", "connection closed"
+        return "died", f"exit code {code}" if code >= 0 else f"signal {-code}, {signal.strsignal(-code)}"
+
+    def stop(self) -> None:
+        """End the process and whatever it has started, and remove its temporary files."""
+        with contextlib.suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of zombies
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        self._connection.close()
+        os.close(self._lifeline)
+        self._scratch.cleanup()
+
+
+class Pool:
+    """Workers that are started when needed and kept for the next task. Any number of threads may call `run`.
+
+    A running job is given up, with CancelledError, once the pool is closed or `cancelled()` is true.
+    """
+
+    def __init__(self, cancelled: Callable[[], bool] = lambda: False) -> None:
+        self._cancelled = cancelled
+        self._closed = False
+        self._idle: list[_Worker] = []
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            while self._idle:
+                self._idle.pop().stop()
+
+    def run(self, job: Job[R], on_notes: OnNotes | None = None) -> R | Failure:
+        """The value of a job, or why it has none. Its InputError is raised here."""
+        with self._lock:
+            worker = self._idle.pop() if self._idle else None
+        if worker is not None:
+            with contextlib.suppress(_Unfair):
+                return self._run_in(worker, job, on_notes)
+        return self._run_in(_Worker(), job, on_notes)
+
+    def _run_in(self, worker: _Worker, job: Job[R], on_notes: OnNotes | None) -> R | Failure:
+        try:
+            worker.send(job.task)
+            value: R | Failure | InputError = self._watch(worker, job, on_notes)
+        except BaseException:
+            worker.stop()
+            raise
+        worker.used = True
+        with self._lock:
+            if self._closed or isinstance(value, Failure) or worker.megabytes() > RETIRE_MB:
+                worker.stop()
+            else:
+                self._idle.append(worker)
+        if isinstance(value, InputError):
+            raise value
+        return value
+
+    def _watch(self, worker: _Worker, job: Job[R], on_notes: OnNotes | None) -> Any:
+        notes: Notes = {}
+        started, since = False, time.monotonic()
+
+        def failure(reason: str, *, crashed: bool) -> Failure:
+            return Failure(reason, notes, time.monotonic() - since, crashed)
+
+        while not (self._closed or self._cancelled()):
+            kind, content = worker.receive()
+            if kind == "returned":
+                return content
+            if kind == "raised":
+                return failure(f"the program failed: {content}", crashed=True)
+            if kind == "died":
+                if worker.used and not started:
+                    raise _Unfair
+                return failure(f"the worker died ({content})", crashed=True)
+            if kind == "started":
+                started, since = True, time.monotonic()
+            if kind == "notes":
+                notes = {**notes, **content}
+                if on_notes is not None:
+                    on_notes(notes)
+            if job.memory is not None and worker.megabytes() > job.memory:
+                if worker.used:
+                    raise _Unfair
+                return failure(f"memory limit of {job.memory:g} MB reached", crashed=False)
+            allowed = job.timeout if started else _START_SECONDS
+            if allowed is not None and time.monotonic() - since > allowed + GRACE_SECONDS and not worker.has_message():
+                reason = f"timeout after {allowed:g} s" if started else "the worker did not start"
+                return failure(reason, crashed=not started)
+        raise CancelledError
+
+
+class Crew(Protocol):
+    """Somewhere to run jobs. `window` of them under way keep it busy."""
+
+    window: int
+
+    def submit(self, job: Job[R], on_notes: OnNotes | None = None) -> Future[R | Failure]: ...
+
+    def close(self) -> None:
+        """Give up the jobs under way, and end every process."""
+
+
+class LocalCrew:
+    """At most `jobs` workers on this machine; by default one for each core that this process may use."""
+
+    def __init__(self, jobs: int | None = None) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self.window = 2 * (jobs or cores)
+        self._threads = ThreadPoolExecutor(jobs or cores)
+        self._pool = Pool()
+
+    def submit(self, job: Job[R], on_notes: OnNotes | None = None) -> Future[R | Failure]:
+        return self._threads.submit(self._pool.run, job, on_notes)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._pool.close()
+        self._threads.shutdown()
+
+
+def run_each(
+    function: Callable[[T], R],
+    items: Iterable[T],
+    *,
+    jobs: int | None = None,
+    timeout: float | None = None,
+    memory: float | None = None,
+) -> Iterator[tuple[T, R | Failure]]:
+    """Each item with `function(item)`, computed in workers under the limits of a `Job`."""
+    with contextlib.closing(LocalCrew(jobs)) as crew:
+
+        def start(entry: tuple[int, T]) -> tuple[tuple[int, T], Future[R | Failure]]:
+            return entry, crew.submit(Job(functools.partial(function, entry[1]), timeout, memory))
+
+        finished = as_finished(start, enumerate(items), crew.window)
+        yield from in_order((index, (item, value)) for (index, item), value in finished)

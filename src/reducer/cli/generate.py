@@ -1,3 +1,82 @@
+"""`reducer generate` and `reducer convert`."""
+
+import itertools
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from reducer.budget import DEFAULT_TIMEOUT, OutOfBudget
+from reducer.cli.common import Status, Timeout, warn
+from reducer.cli.solve import Format, Inputs, good_instances
+from reducer.errors import InputError
+from reducer.text import counted
+
+if TYPE_CHECKING:
+    from reducer.partition import Instance
+
 app = typer.Typer()
+
+_KINDS = "planted, uniform, all, hard-yes, hard-no or pairs"
+
+Groups = Annotated[int, typer.Option("--groups", metavar="S", help="The number of groups; there are 3S numbers.")]
+Seed = Annotated[int, typer.Option(metavar="X", help="The same seed gives the same output.")]
+_To = Annotated[str, typer.Option(metavar="F", help="Write as: json, text, csv, bpplib or cutting-stock.")]
+_Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write one file for each instance into this folder.")]
+
+
+@app.command()
+def generate(
+    kind: Annotated[str, typer.Argument(metavar="KIND", help=_KINDS)],
+    s: Groups,
+    target: Annotated[
+        int | None, typer.Option(metavar="T", help="Chosen to suit the kind if left out; for `all`, each T up to 40.")
+    ] = None,
+    count: Annotated[int | None, typer.Option(metavar="N", min=1, help="How many.  [default: 1, or all]")] = None,
+    seed: Seed = 0,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    to: _To = "json",
+    out: _Out = None,
+    json: Annotated[bool, typer.Option("--json", help="JSON lines, as by default.")] = False,
+) -> None:
+    """Make 3-Partition instances: random, exhaustive, hard, or a YES and a NO that are nearly the same."""
+    from reducer import partition
+
+    drawn = {"planted": partition.planted, "uniform": partition.uniform, "hard-yes": partition.hard_yes}
+    instances: Iterable[Instance]
+    if kind in drawn:
+        instances = drawn[kind](s, target, count=count or 1, seed=seed)
+    elif kind == "all":
+        instances = itertools.islice(partition.all_instances(s, target), count)
+    elif kind == "hard-no":
+        instances = partition.hard_no(s, target, count=count or 1, seed=seed, timeout=timeout)
+    elif kind in ("pairs", "pair"):
+        instances = itertools.chain.from_iterable(
+            partition.pairs(s, target, count=count or 1, seed=seed, timeout=timeout)
+        )
+    else:
+        raise InputError(f"unknown kind {kind!r}; choose from {_KINDS}")
+    try:
+        _write(instances, "json" if json else to, out)
+    except OutOfBudget as stop:
+        warn(f"{stop} before a NO was confirmed; allow a longer --timeout, or use a larger --target or fewer groups")
+        Status(undecided=True).exit()
+
+
+@app.command()
+def convert(inputs: Inputs, to: _To = "json", out: _Out = None, format: Format = None) -> None:
+    """Write instances in another format."""
+    status = Status()
+    _write(good_instances(inputs, format, status), to, out)
+    status.exit()
+
+
+def _write(instances: Iterable["Instance"], format: str, out: Path | None) -> None:
+    from reducer.partition import format_instances, write_instances
+
+    if out is not None:
+        warn(f"wrote {counted(len(write_instances(instances, out, format)), 'file')} to {out}")
+        return
+    for text in format_instances(instances, format):
+        print(text, end="", flush=True)

@@ -1,3 +1,142 @@
+"""`reducer solve` and `reducer check-drat`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from reducer.budget import DEFAULT_TIMEOUT
+from reducer.cli.common import Json, Memory, Status, Timeout, print_json
+from reducer.errors import InputError
+from reducer.text import printable
+
+if TYPE_CHECKING:
+    from reducer.partition import Certificate, Instance, Solution
+
 app = typer.Typer()
+
+Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Instance files or folders, or -.")]
+Format = Annotated[
+    str | None, typer.Option(metavar="F", help="Read the files as: json, text, csv, orlib, bpplib or cutting-stock.")
+]
+OutOfBounds = Annotated[
+    bool, typer.Option("--allow-out-of-bounds", help="Accept numbers outside T/4 < a < T/2, and groups of any size.")
+]
+
+
+def good_instances(inputs: list[str], format: str | None, status: Status) -> Iterator["Instance"]:
+    from reducer.partition import read_instances
+
+    return status.good(item for source in inputs for item in read_instances(source, format=format))
+
+
+@app.command()
+def solve(
+    inputs: Inputs,
+    method: Annotated[str, typer.Option(metavar="M", help="auto, ilp, sat, or assignment (textbook ILP).")] = "auto",
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    memory: Memory = None,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a CNF and a checked DRAT proof here for each NO.")
+    ] = None,
+    allow_out_of_bounds: OutOfBounds = False,
+    format: Format = None,
+    json: Json = False,
+) -> None:
+    """Decide 3-Partition instances directly, and print the groups of each YES."""
+    from reducer.partition.solver import check_method
+    from reducer.partition.write import file_stem, json_text
+    from reducer.verify.direct import certify_in, solve_in
+    from reducer.verify.workers import Pool
+
+    check_method(method)
+    status, taken = Status(), set[str]()
+    with Pool() as pool:
+        for instance in good_instances(inputs, format, status):
+            try:
+                solution = solve_in(pool, instance, method, timeout, memory, allow_out_of_bounds=allow_out_of_bounds)
+            except InputError as error:
+                status.refuse(error)
+                continue
+            record = _record(instance, solution, allow_out_of_bounds)
+            if certificate is not None and solution.answer == "no":
+                certificate.mkdir(parents=True, exist_ok=True)
+                stem, left = certificate / file_stem(instance.name, taken), timeout - solution.seconds
+                found = certify_in(pool, instance, stem, left, memory, allow_out_of_bounds=allow_out_of_bounds)
+                record |= _certificate_record(found, status)
+            status.undecided |= solution.answer == "unknown"
+            status.mismatch |= "kind" in record
+            print(json_text(record) if json else _words(record), flush=True)
+    status.exit()
+
+
+def _record(instance: "Instance", solution: "Solution", allow_out_of_bounds: bool) -> dict[str, Any]:
+    from reducer.partition import prepare
+
+    unexpected = {instance.expected, solution.answer} == {"yes", "no"}
+    record = {
+        "name": instance.name,
+        "answer": solution.answer,
+        "groups": solution.groups and [[instance.numbers[i] for i in group] for group in solution.groups],
+        "target": instance.target,
+        "method": solution.method,
+        "reason": solution.reason,
+        "effort": solution.effort,
+        "seconds": round(solution.seconds, 6),
+        "steps": prepare(instance, allow_out_of_bounds=allow_out_of_bounds).steps or None,
+        "expected": instance.expected,
+        "kind": "unexpected-answer" if unexpected else None,
+    }
+    return {key: value for key, value in record.items() if value is not None}
+
+
+def _certificate_record(found: "Certificate", status: Status) -> dict[str, Any]:
+    status.mismatch |= found.refuted
+    status.undecided |= not found.certified
+    record = {"certified": found.certified, "uncertified": found.reason, "cnf": found.cnf, "proof": found.proof}
+    return {key: str(value) if isinstance(value, Path) else value for key, value in record.items() if value is not None}
+
+
+def _words(record: dict[str, Any]) -> str:
+    from reducer.partition.numbers import spelled
+
+    lines = [f"{record['name']}: {record['answer']} ({record['method']}, {record['seconds']:.2f} s)"]
+    if "kind" in record:
+        lines.append(f"MISMATCH: the expected answer was {record['expected']}")
+    lines += [f"prepared: {step}" for step in record.get("steps", ())]
+    lines += [f"{' + '.join(map(spelled, group))} = {spelled(record['target'])}" for group in record.get("groups", ())]
+    lines += [record["reason"]] if "reason" in record else []
+    if "certified" in record:
+        lines.append(
+            f"certified: {record['proof']}" if record["certified"] else f"not certified: {record['uncertified']}"
+        )
+    return "\n  ".join(map(printable, lines))
+
+
+@app.command("check-drat")
+def check_drat(
+    source: Annotated[str, typer.Argument(metavar="INPUT", help="Instances, among them the one that is refuted.")],
+    cnf: Annotated[Path, typer.Argument(metavar="CNF", help="The stored formula.")],
+    proof: Annotated[Path | None, typer.Argument(metavar="[PROOF]", help="By default, CNF ending in .drat.")] = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    allow_out_of_bounds: OutOfBounds = False,
+    format: Format = None,
+    json: Json = False,
+) -> None:
+    """Check that a stored CNF encodes an instance, and that its DRAT proof refutes it."""
+    from reducer.partition import check_no
+    from reducer.partition.drat import claimed_instance
+
+    status = Status()
+    instance = claimed_instance(good_instances([source], format, status), cnf)
+    if instance is None:
+        status.exit()
+    proof = proof or cnf.with_suffix(".drat")
+    found = check_no(instance, cnf, proof, timeout=timeout, allow_out_of_bounds=allow_out_of_bounds)
+    record = {"name": instance.name} | _certificate_record(found, status)
+    if json:
+        print_json(record)
+    else:
+        print(printable(f"{instance.name}: " + ("NO, proved" if found.certified else f"not proved: {found.reason}")))
+    status.exit()

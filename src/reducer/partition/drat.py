@@ -1,7 +1,7 @@
 """A certified NO: the instance's CNF with a DRAT proof, written by CaDiCaL and checked by dratify."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from reducer.budget import Budget, OutOfBudget
 from reducer.errors import InputError
 from reducer.partition import sat
-from reducer.partition.export import dimacs_text
+from reducer.partition.export import dimacs_text, recorded_instance
 from reducer.partition.instance import Instance, prepare
 from reducer.partition.patterns import find_patterns
 from reducer.records import read_lines
@@ -124,3 +124,14 @@ def _steps(proof: Path, variables: int, budget: Budget) -> Iterator[Any]:
         ):
             raise InputError(f"{proof}, line {number}: past the limit of {MAX_NEW_VARIABLES:,} new variables")
         yield from steps
+
+
+def claimed_instance(instances: Iterable[Instance], cnf: str | Path) -> Instance | None:
+    """The instance with the numbers that the CNF's comments record, or else the first. This only chooses what to check."""
+    claim = recorded_instance(cnf)
+    first = None
+    for instance in instances:
+        if claim and (instance.target, sorted(instance.numbers)) == (claim.target, sorted(claim.numbers)):
+            return instance
+        first = first or instance
+    return first

@@ -1,5 +1,7 @@
 """An instance as a file for other solvers: DIMACS CNF, LP or MPS. Comments record the instance and the version."""
 
+import itertools
+import re
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,7 +11,10 @@ from reducer.errors import InputError
 from reducer.partition import ilp, sat
 from reducer.partition.instance import Instance, Prepared, prepare
 from reducer.partition.patterns import find_patterns
+from reducer.partition.read.lines import Text
+from reducer.partition.read.plain import read_json
 from reducer.partition.write import instance_to_dict, json_text
+from reducer.records import read_lines
 from reducer.version import __version__
 
 MODEL_FORMATS = ("cnf", "lp", "mps")
@@ -65,3 +70,13 @@ def _comments(mark: str, instance: Instance, prepared: Prepared, legend: Iterabl
         for line in lines
         for start in range(0, len(line), _COMMENT_WIDTH)
     )
+
+
+def recorded_instance(model: str | Path) -> Instance | None:
+    """The instance that a model's comments name, if they are intact."""
+    comments = itertools.takewhile(lambda line: line.startswith(("c ", "\\ ", "* ")), read_lines(model))
+    text = "\n".join(line[2:] for line in comments).replace("\n+", "")
+    if found := re.search("^instance (.*)", text, re.MULTILINE):
+        claim = next(read_json(Text(str(model), enumerate([found[1]], 1))))
+        return claim if isinstance(claim, Instance) else None
+    return None

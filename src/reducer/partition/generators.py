@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
 
 from reducer.errors import InputError
 from reducer.partition.instance import MAX_GROUPS, Expected, Instance
@@ -31,6 +32,24 @@ def default_target(s: int) -> int:
     return max(40, 5 * s)
 
 
+@dataclass(frozen=True)
+class Ticket:
+    """All that one generated instance depends on. It has its own random stream, so a larger count only appends."""
+
+    kind: str
+    groups: int
+    target: int
+    seed: int
+    index: int
+
+    def stream(self) -> random.Random:
+        return random.Random(f"{self.kind} {self.groups} {self.target} {self.seed} {self.index}")
+
+    def instance(self, numbers: list[int], expected: Expected | None, suffix: str = "") -> Instance:
+        name = f"{self.kind}-s{self.groups}-T{self.target}-seed{self.seed}-{self.index}{suffix}"
+        return Instance(numbers, self.target, name, expected, origin=asdict(self))
+
+
 def seeded(
     kind: str,
     s: int,
@@ -40,17 +59,16 @@ def seeded(
     expected: Expected | None,
     draw: Callable[[random.Random], list[int]],
 ) -> Iterator[Instance]:
-    """`count` shuffled draws. Each has its own random stream, so a larger count only appends."""
+    """`count` shuffled draws."""
     check_size(s, target)
 
-    def instance(index: int) -> Instance:
-        rng = random.Random(f"{kind} {s} {target} {seed} {index}")
+    def instance(ticket: Ticket) -> Instance:
+        rng = ticket.stream()
         numbers = draw(rng)
         rng.shuffle(numbers)
-        origin = {"kind": kind, "groups": s, "target": target, "seed": seed, "index": index}
-        return Instance(numbers, target, f"{kind}-s{s}-T{target}-seed{seed}-{index}", expected, origin=origin)
+        return ticket.instance(numbers, expected)
 
-    return map(instance, range(1, count + 1))
+    return (instance(Ticket(kind, s, target, seed, index)) for index in range(1, count + 1))
 
 
 def draw_planted(rng: random.Random, s: int, target: int) -> list[int]:

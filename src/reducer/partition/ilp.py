@@ -111,7 +111,8 @@ def _run(program: Program, budget: Budget, *, integer: bool) -> Any:
     import pulp
 
     budget.check()
-    program.problem.solve(pulp.HiGHS(mip=integer, msg=False, timeLimit=budget.remaining))
+    # In parallel, the count of nodes would depend on the machine.
+    program.problem.solve(pulp.HiGHS(mip=integer, msg=False, timeLimit=budget.remaining, parallel="off"))
     return program.problem.solverModel
 
 

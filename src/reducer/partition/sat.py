@@ -1,5 +1,7 @@
 """3-Partition as an exact cover in CNF, solved by CaDiCaL."""
 
+import contextlib
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +14,7 @@ from reducer.partition.patterns import Pattern, Patterns, to_groups
 from reducer.partition.solution import Solution
 
 MAX_COUNTER_CELLS = 1_000_000
+SLICE_CONFLICTS = 2_000
 
 _PAIRWISE_UP_TO = 32
 
@@ -56,7 +59,8 @@ def _exactly(count: int, literals: list[int], top: int) -> tuple[list[list[int]]
     if len(literals) < count:
         return [[top + 1], [-top - 1]], top + 1
     encoding = EncType.pairwise if count == 1 and len(literals) <= _PAIRWISE_UP_TO else EncType.seqcounter
-    counter = CardEnc.equals(literals, bound=count, top_id=top, encoding=encoding)
+    with _interruptible():
+        counter = CardEnc.equals(literals, bound=count, top_id=top, encoding=encoding)
     clauses = [list(dict.fromkeys(clause)) for clause in counter.clauses]
     return clauses, max(top, counter.nv)
 
@@ -67,16 +71,18 @@ def dimacs_lines(formula: Formula) -> Iterator[str]:
         yield " ".join(map(str, [*clause, 0]))
 
 
-def solve_formula(prepared: Prepared, formula: Formula, budget: Budget, *, proof: list[str] | None = None) -> Solution:
-    """Decide the formula. For a no, the lines of a DRAT proof are appended to `proof`, if that is given."""
+def solve_formula(
+    prepared: Prepared, formula: Formula, budget: Budget, *, slices: int | None = None, proof: list[str] | None = None
+) -> Solution:
+    """Decide the formula, giving up after `slices` of conflicts. For a no, a DRAT proof is appended to `proof`."""
     from pysat.solvers import Cadical195
 
-    with Cadical195(with_proof=proof is not None) as solver:
+    with Cadical195(with_proof=proof is not None) as solver, _interruptible():
         try:
             for clause in formula.clauses:
                 budget.check()
                 solver.add_clause(clause)
-            satisfiable = _search(solver, budget)
+            satisfiable = _search(solver, budget, slices)
         except OutOfBudget as stop:
             return Solution("unknown", "sat", reason=str(stop), effort=solver.accum_stats()["conflicts"])
         conflicts = solver.accum_stats()["conflicts"]
@@ -88,10 +94,22 @@ def solve_formula(prepared: Prepared, formula: Formula, budget: Budget, *, proof
         return Solution("yes", "sat", to_groups(prepared.numbers, chosen), effort=conflicts)
 
 
-def _search(solver: Any, budget: Budget) -> bool:
-    """CaDiCaL cannot be interrupted, so it runs in slices. They are counted in conflicts, so runs repeat exactly."""
-    while True:
+def _search(solver: Any, budget: Budget, slices: int | None) -> bool:
+    """CaDiCaL cannot be stopped, so it runs in slices. They are counted in conflicts, so that runs repeat exactly."""
+    for _ in itertools.islice(itertools.count(), slices):
         budget.check()
-        solver.conf_budget(2000)
+        solver.conf_budget(SLICE_CONFLICTS)
         if (satisfiable := solver.solve_limited()) is not None:
             return bool(satisfiable)
+    raise OutOfBudget("the limit on conflicts was reached")
+
+
+@contextlib.contextmanager
+def _interruptible() -> Iterator[None]:
+    """PySAT turns Ctrl-C into an error of its own."""
+    try:
+        yield
+    except Exception as error:
+        if "keyboard interrupt" in str(error):
+            raise KeyboardInterrupt from None
+        raise

@@ -1,5 +1,6 @@
 """Decide an instance by a chosen method, or choose one."""
 
+import importlib
 from dataclasses import replace
 
 from reducer.budget import Budget, OutOfBudget
@@ -7,16 +8,21 @@ from reducer.errors import InputError
 from reducer.partition import ilp, sat
 from reducer.partition.instance import Instance, Prepared, check_groups, prepare
 from reducer.partition.numbers import shown
-from reducer.partition.patterns import Patterns, find_patterns, stranded
+from reducer.partition.patterns import find_patterns, stranded
 from reducer.partition.solution import Solution
 
 METHODS = ("auto", "ilp", "sat", "assignment")
 
-_TINY = 150
-"""With at most this many possible groups, SAT has answered before PuLP could be imported."""
+SPARSE = 16
+"""Up to this many triples for each number to lie in, SAT tends to beat the ILP."""
 
-_SPARSE = 12
-"""Up to this many possible groups per number, SAT tends to beat the ILP."""
+_REPEATS = 1.5
+"""With more numbers than this for each value, the ILP's arithmetic beats the CNF's counters."""
+
+_FEW = 150
+"""With at most this many triples in all, SAT has usually answered before PuLP could be imported."""
+
+_LIBRARIES = {"ilp": "pulp", "assignment": "pulp", "sat": "pysat.solvers", "auto": "pysat.solvers"}
 
 
 def check_method(method: str) -> None:
@@ -32,6 +38,7 @@ def solve(
     "ilp" is the triple ILP within the bounds, and the assignment ILP outside them.
     """
     check_method(method)
+    importlib.import_module(_LIBRARIES[method])  # before the clock starts, so that methods can be compared
     budget = Budget(timeout)
     prepared = prepare(instance, allow_out_of_bounds=allow_out_of_bounds)
     try:
@@ -47,27 +54,30 @@ def solve(
 
 def _by(method: str, prepared: Prepared, budget: Budget) -> Solution:
     if method == "sat":
-        return _sat(prepared, find_patterns(prepared, budget), budget)
+        return sat.solve_formula(prepared, sat.encode(prepared, find_patterns(prepared, budget), budget), budget)
     return ilp.solve_program(ilp.build_program(method, prepared, budget), budget)
 
 
-def _sat(prepared: Prepared, patterns: Patterns, budget: Budget) -> Solution:
-    return sat.solve_formula(prepared, sat.encode(prepared, patterns, budget), budget)
-
-
 def _auto(instance: Instance, prepared: Prepared, budget: Budget) -> Solution:
+    """Cheap proofs of NO, then SAT where triples are scarce, and the ILP where they abound or numbers repeat."""
     if not prepared.bounded:
         return _by("assignment", prepared, budget)
     patterns = find_patterns(prepared, budget)
     if (position := stranded(prepared.numbers, patterns)) is not None:
         reason = f"{shown(instance.numbers[position])} lies in no triple that sums to {shown(instance.target)}"
         return Solution("no", "no-group", reason=reason)
-    possible = sum(patterns.values())
-    if possible <= _TINY:
-        return _sat(prepared, patterns, budget)
+    possible, repeats = sum(patterns.values()), len(prepared.numbers) / len(set(prepared.numbers))
+    if possible <= _FEW:
+        quick = sat.solve_formula(prepared, sat.encode(prepared, patterns, budget), budget, slices=1)
+        if quick.answer != "unknown":
+            return quick
     program = ilp.triple_program(prepared, patterns, budget)
-    if 3 * possible > _SPARSE * len(prepared.numbers):
+    if possible > SPARSE * instance.s or repeats > _REPEATS:
         return ilp.solve_program(program, budget)
     if ilp.relaxation_infeasible(program, budget):
         return Solution("no", "lp", reason="the LP relaxation is infeasible")
-    return _sat(prepared, patterns, budget)
+    try:
+        formula = sat.encode(prepared, patterns, budget)
+    except InputError:  # a few values repeat too often for the CNF
+        return ilp.solve_program(program, budget)
+    return sat.solve_formula(prepared, formula, budget)

@@ -2,17 +2,20 @@
 
 import csv
 import io
+import itertools
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from reducer.errors import InputError
 from reducer.partition.instance import Instance
 from reducer.partition.numbers import decimal_places, spelled, to_units
 
-WRITTEN_FORMATS = {"json": ".jsonl", "text": ".txt", "csv": ".csv", "bpplib": ".txt", "cutting-stock": ".txt"}
+WRITTEN_FORMATS = {"json": ".json", "text": ".txt", "csv": ".csv", "bpplib": ".txt", "cutting-stock": ".txt"}
 """With the suffix of each one's files."""
 
 ONE_PER_FILE = ("bpplib", "cutting-stock")
@@ -49,12 +52,33 @@ def format_instances(instances: Iterable[Instance], format: str = "json") -> Ite
         rest = iter(instances)
         for first in rest:
             if next(rest, None) is not None:
-                raise InputError(f"a {format} file holds one instance; write several into a folder")
+                raise InputError(f"a {format} file holds one instance; write several into a folder (--out DIR)")
             yield _bpplib(first, merged=format == "cutting-stock")
         return
     if format == "csv":
         yield "name,target,expected,numbers\n"
     yield from map({"json": _json, "text": _text, "csv": _csv}[format], instances)
+
+
+def file_stem(name: str | None, taken: set[str]) -> str:
+    """A name for the instance's files that is safe on any system. It is added to `taken`, and was not there before."""
+    base = re.sub(r"[^\w.-]+", "-", name or "", flags=re.ASCII).strip(".-")[-100:].lstrip(".-") or "instance"
+    stems = itertools.chain([base], (f"{base}-{number}" for number in itertools.count(2)))
+    stem = next(stem for stem in stems if stem.lower() not in taken)
+    taken.add(stem.lower())
+    return stem
+
+
+def write_instances(instances: Iterable[Instance], folder: str | Path, format: str = "json") -> list[Path]:
+    """Write each instance to a file of its own in `folder`, named after it."""
+    taken: set[str] = set()
+    paths = []
+    for instance in instances:
+        text = "".join(format_instances([instance], format))
+        paths.append(Path(folder, file_stem(instance.name, taken) + WRITTEN_FORMATS[format]))
+        paths[-1].parent.mkdir(parents=True, exist_ok=True)
+        paths[-1].write_text(text, encoding="utf-8")
+    return paths
 
 
 def _json(instance: Instance) -> str:

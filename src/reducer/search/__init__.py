@@ -1,0 +1,7 @@
+"""Everything that decides a game. It sees a board, a queue, a rule set and an objective, and nothing else."""
+
+from reducer.search.cache import Cache
+from reducer.search.decide import ENGINES, STEPS, search
+from reducer.search.outcome import Outcome, Progress
+
+__all__ = ["ENGINES", "STEPS", "Cache", "Outcome", "Progress", "search"]

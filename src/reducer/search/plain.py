@@ -1,0 +1,28 @@
+"""The plain search: every reachable board, piece by piece, with no pruning. It is the reference for all others."""
+
+from reducer.search.effort import Effort
+from reducer.search.outcome import Outcome
+from reducer.search.turns import Trail, Turns
+from reducer.tetris import Game
+
+
+def search_plain(game: Game, effort: Effort) -> Outcome:
+    """Decide `game`. A state is a board with its score. Raises OutOfBudget."""
+    if game.k == 0:
+        return Outcome("yes", "plain", ())
+    turns = Turns(game)
+    states: dict[tuple[int, int], Trail] = {(turns.start, 0): None}
+    alive = []
+    for index, letter in enumerate(game.pieces):
+        alive.append(len(states))
+        before, states = states, {}
+        for (board, score), trail in before.items():
+            effort.visit(index, len(before))
+            for shape, position, after, points in turns.successors(board, letter):
+                effort.budget.check()
+                if score + points >= game.k:
+                    return Outcome("yes", "plain", turns.play((trail, shape, position)))
+                states.setdefault((after, score + points), (trail, shape, position))
+        if not states:
+            break
+    return Outcome("no", "plain", alive=tuple(alive))

@@ -1,0 +1,39 @@
+"""One turn of a game on a whole board: place the piece, clear the rows, score or lose."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from reducer.search.moves import frame
+from reducer.tetris import RULES, Game, Placement, Play
+
+Trail: TypeAlias = "tuple[Trail, int, int] | None"
+"""A play so far, last piece outermost: the trail before it, its shape, and its position."""
+
+
+class Turns:
+    """The rules and the objective of a game. A board is the set of its filled cells in `frame`."""
+
+    def __init__(self, game: Game) -> None:
+        self.frame = frame(RULES[game.rules], game.width, game.height)
+        self.start = self.frame.pack(game.board)
+        self.losing = 0 if game.limit is None else self.frame.rows(game.limit, game.height)
+        self.points = {"rows": (0, 1, 2, 3, 4), "tetrises": (0, 0, 0, 0, 1), "pieces": (1, 1, 1, 1, 1)}[game.objective]
+
+    def successors(self, board: int, letter: str) -> Iterator[tuple[int, int, int, int]]:
+        """Every placement that does not lose: its shape and position, the board after it, and the points scored."""
+        frame = self.frame
+        fits = frame.fits(letter, frame.everything ^ board)
+        for shape, positions in frame.resting(letter, fits, frame.exact(letter, fits)).items():
+            while positions:
+                position = positions.bit_length() - 1
+                positions ^= 1 << position
+                after, cleared = frame.clear(board | shape << position)
+                if not after & self.losing:
+                    yield shape, position, after, self.points[len(cleared)]
+
+    def play(self, trail: Trail) -> Play:
+        placements = []
+        while trail is not None:
+            trail, shape, position = trail
+            placements.append(Placement(self.frame.cells(shape << position)))
+        return tuple(reversed(placements))

@@ -1,3 +1,74 @@
+"""`reducer matrix`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from reducer.cli.common import Json, Memory, Status, Timeout, print_json
+from reducer.text import printable
+
+if TYPE_CHECKING:
+    from reducer.verify.matrix import Entry
+
 app = typer.Typer()
+
+
+@app.command()
+def matrix(
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[INPUT]...", help="Instance files or folders. Without any: five small instances."),
+    ] = None,
+    reductions: Annotated[
+        list[str] | None,
+        typer.Option("--reduction", metavar="R", help="Only this built-in or FILE.py. May be repeated."),
+    ] = None,
+    rules: Annotated[list[str] | None, typer.Option(help="Only this rule set. May be repeated.")] = None,
+    timeout: Timeout = 20.0,
+    memory: Memory = 2000,
+    json: Json = False,
+) -> None:
+    """Try every reduction under every rule set. Exit 1 if any is unsound or incomplete under any of them."""
+    from rich.console import Console
+    from rich.text import Text
+
+    from reducer.partition import read_instances
+    from reducer.reductions import BUILT_IN
+    from reducer.tetris import RULES
+    from reducer.verify import Options
+    from reducer.verify.findings import entry_to_dict
+    from reducer.verify.matrix import INSTANCES
+    from reducer.verify.matrix import matrix as run_matrix
+
+    status, entries = Status(), []
+    instances = list(status.good(item for source in inputs or () for item in read_instances(source)))
+    if inputs and not instances:
+        status.exit()
+    options = Options(timeout=timeout, memory=memory)
+    names, rule_sets = dict.fromkeys(reductions or BUILT_IN), dict.fromkeys(rules or RULES)
+    with Console(stderr=True).status("comparing") as spinner:
+        for entry in run_matrix(instances or INSTANCES, options, reductions=names, rules=rule_sets):
+            entries.append(entry)
+            spinner.update(Text(f"comparing: {len(entries)} of {len(names) * len(rule_sets)} done"))
+            status.undecided |= entry.finding == "undecided"
+            status.mismatch |= entry.finding not in ("agrees", "undecided")
+    if json:
+        for entry in entries:
+            print_json(entry_to_dict(entry))
+    else:
+        print("\n".join(map(printable, _lines(entries))))
+    status.exit()
+
+
+def _lines(entries: list["Entry"]) -> Iterator[str]:
+    """A table that reads as text and as Markdown, then the evidence for each of its cells."""
+    rows: dict[str, list[str]] = {"reduction": list(dict.fromkeys(entry.rules for entry in entries))}
+    for entry in entries:
+        rows.setdefault(entry.title, []).append(entry.finding)
+    table = [[title.replace("|", r"\|"), *cells] for title, cells in rows.items()]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    table.insert(1, ["-" * width for width in widths])
+    yield from ("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in table)
+    yield ""
+    yield from (f"- {entry.title} under {entry.rules}: {entry.evidence}" for entry in entries)

@@ -12,6 +12,7 @@ app = typer.Typer()
 ReductionName = Annotated[
     str, typer.Option("--reduction", metavar="R", help="A built-in reduction (see `reducer list`) or a FILE.py.")
 ]
+Scale = Annotated[str, typer.Option(help="Multiply each instance by: minimal, or paper (4s).")]
 
 
 @app.command()
@@ -19,7 +20,7 @@ def reduce(
     inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="Instance files or folders, or -.")],
     name: ReductionName = "dhl2002",
     rules: Rules = None,
-    scale: Annotated[str, typer.Option(help="minimal: as the construction needs; paper: times 4s.")] = "minimal",
+    scale: Scale = "minimal",
     allow_out_of_bounds: Annotated[
         bool, typer.Option("--allow-out-of-bounds", help="Take numbers outside T/4 < a < T/2.")
     ] = False,

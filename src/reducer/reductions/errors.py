@@ -1,7 +1,5 @@
 """The ways in which a reduction can fail on an instance, apart from a game too large, which is an InputError."""
 
-from reducer.errors import InputError
-
 
 class MalformedGame(Exception):
     """The reduction made something that is not a legal game. That is a mismatch."""
@@ -9,7 +7,3 @@ class MalformedGame(Exception):
 
 class ReductionFailed(Exception):
     """A plug-in raised, or one of its certificate maps returned nonsense. The message shows the plug-in's own line."""
-
-
-class TooLarge(InputError):
-    """A game past the size limits."""

@@ -11,7 +11,8 @@ from types import ModuleType
 
 from reducer.errors import InputError
 from reducer.records import read_lines
-from reducer.reductions.errors import MalformedGame, ReductionFailed, TooLarge
+from reducer.reductions.errors import MalformedGame, ReductionFailed
+from reducer.tetris.game import TooLarge
 
 _LONGEST_MESSAGE = 300
 

@@ -12,11 +12,11 @@ import msgspec
 
 from reducer.check import complete_play
 from reducer.errors import InputError
-from reducer.reductions.errors import MalformedGame, ReductionFailed, TooLarge
+from reducer.reductions.errors import MalformedGame, ReductionFailed
 from reducer.reductions.maps import Cells, Groups
 from reducer.reductions.plugin import Plugin, execute
 from reducer.tetris import Game, Placement, Play, game_from_dict, game_to_dict
-from reducer.tetris.game import MAX_PIECES
+from reducer.tetris.game import MAX_PIECES, TooLarge
 from reducer.tetris.rules import rule_set
 
 BUILT_IN = ("dhl2002", "dhl2002-gap", "journal2004", "temprano2015", "two-pieces2024")
@@ -54,8 +54,7 @@ class Reduction:
 
     @property
     def title(self) -> str:
-        """The name as it is shown to people."""
-        return f"{self.name} (reconstruction)" if self.reconstruction else self.name
+        return title(self.name, self.reconstruction)
 
     @property
     def rules(self) -> str | None:
@@ -130,6 +129,11 @@ class Reduction:
             return msgspec.convert([entry if isinstance(entry, dict) else {"cells": entry} for entry in entries], Play)
         except (msgspec.ValidationError, TypeError, KeyError) as error:
             raise ReductionFailed(f"{self.name}: forward must return the cells of each piece: {error}") from None
+
+
+def title(name: str, reconstruction: bool) -> str:
+    """A reduction's name as it is shown to people."""
+    return f"{name} (reconstruction)" if reconstruction else name
 
 
 def find_reduction(name: str | Path = "dhl2002", rules: str | None = None) -> Reduction:

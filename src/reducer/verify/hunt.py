@@ -1,0 +1,227 @@
+"""Looking for the smallest instance on which a reduction is wrong."""
+
+import functools
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from reducer.budget import Answer, Budget
+from reducer.errors import InputError
+from reducer.partition import Instance
+from reducer.verify.batch import compare_in
+from reducer.verify.comparison import blank_result
+from reducer.verify.diagnosis import Diagnosis, diagnose
+from reducer.verify.options import Options
+from reducer.verify.provenance import describe
+from reducer.verify.result import Result, Verdict
+from reducer.verify.suspects import Census, Rank, at_random, nearly_yes, rank, simpler
+from reducer.verify.workers import Failure, Job, Pool
+
+FIRST_TRY_SECONDS = 3.0
+"""What an instance gets at first. Each retry gets four times as much as the try before."""
+
+_HEAD_START_SECONDS = 5.0
+_SHRINK_SECONDS = 15.0
+_LOAD_SECONDS = 60.0
+_DIAGNOSE_SECONDS = 5.0
+_TRIES_WITHOUT_A_GAME = 300
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How many instances of `s` groups with this `answer` agreed.
+
+    They include every one whose numbers ascend and whose target is at most `up_to`; None if the first is missing.
+    """
+
+    s: int
+    answer: Answer
+    agreed: int
+    up_to: int | None
+    largest_target: int
+
+
+@dataclass(frozen=True)
+class Hunt:
+    """The smallest `mismatch` found, if any, and what was covered.
+
+    `smallest` says that every smaller instance of the census agreed. The `undecided` results have no witnesses.
+    """
+
+    reduction: str
+    reconstruction: bool
+    rules: str | None
+    mismatch: Result | None
+    smallest: bool
+    diagnosis: Diagnosis | None
+    covered: tuple[Coverage, ...]
+    undecided: tuple[Result, ...]
+    seconds: float
+
+    @property
+    def verdict(self) -> Verdict:
+        return "mismatch" if self.mismatch else "agree" if self.covered and not self.undecided else "undecided"
+
+
+def hunt(
+    options: Options | None = None,
+    *,
+    count: int | None = None,
+    seed: int = 0,
+    progress: Callable[[Result], None] = lambda result: None,
+) -> Hunt:
+    """Try instances until one mismatches, then shrink it. `options.timeout` is for the whole hunt.
+
+    It also stops after `count` instances without a mismatch. `progress` is given each result.
+    Raises InputError if the reduction cannot be loaded.
+    """
+    options = options or Options()
+    reduction = options.find_reduction()
+    budget = Budget(options.timeout)
+    with Pool() as pool:
+        about = pool.run(Job(functools.partial(describe, reduction), min(options.timeout or 1e9, _LOAD_SECONDS)))
+        if isinstance(about, Failure):
+            raise InputError(f"{reduction.name}: the reduction could not be loaded: {about.reason}")
+        hunter = _Hunter(pool, replace(options, reduction=reduction), budget, progress)
+        hunter.find(count, seed)
+        hunter.shrink()
+        mismatch, diagnosis = hunter.mismatch, None
+        if mismatch is not None:  # in a worker too, since it runs a plug-in's maps
+            found = pool.run(Job(functools.partial(diagnose, mismatch, reduction), _DIAGNOSE_SECONDS))
+            diagnosis = diagnose(mismatch, None) if isinstance(found, Failure) else found
+    return Hunt(
+        reduction=reduction.name,
+        reconstruction=about.reconstruction,
+        rules=hunter.rules,
+        mismatch=mismatch,
+        smallest=hunter.is_smallest(),
+        diagnosis=diagnosis,
+        covered=tuple(hunter.coverage()),
+        undecided=tuple(hunter.undecided[key] for key in sorted(hunter.undecided)),
+        seconds=round(budget.elapsed, 3),
+    )
+
+
+def compare_or_beam(pool: Pool, instance: Instance, options: Options, beam_seconds: float | None) -> Result:
+    """Compare; and if the exhaustive search gives up, look for a win with the beam, which never says no."""
+    result = compare_in(pool, instance, options)
+    if result.tetris.answer == "unknown" and result.tetris.pieces is not None and beam_seconds != 0:
+        second = compare_in(pool, instance, replace(options, engine="beam", timeout=beam_seconds))
+        if second.tetris.answer == "yes":
+            return second
+    return result
+
+
+def _instance(result: Result) -> Instance:
+    return Instance(result.numbers, result.target, result.name)
+
+
+class _Hunter:
+    """What a hunt has learned so far."""
+
+    def __init__(self, pool: Pool, options: Options, budget: Budget, progress: Callable[[Result], None]) -> None:
+        self._pool, self._options, self._budget, self._progress = pool, options, budget, progress
+        self._census = Census()
+        self._deadline = options.timeout or float("inf")
+        self._first_try = min(FIRST_TRY_SECONDS, self._deadline / 3)
+        self._agreed: dict[Rank, Answer] = {}
+        self.undecided: dict[Rank, Result] = {}
+        self.mismatch: Result | None = None
+        self.rules = options.find_reduction().rules
+        self._has_a_game = False
+
+    def find(self, count: int | None, seed: int) -> None:
+        """The census has a head start; then random instances, nearly-YES ones and retries share the time with it."""
+        late = (self._fresh(at_random(seed)), self._fresh(nearly_yes(seed)), self._retries(at_random(seed + 1)))
+        lanes = dict.fromkeys(self._census_lanes(None), 0.0)
+        lanes |= dict.fromkeys(late, min(_HEAD_START_SECONDS, self._deadline / 12))
+        for _ in self._share_time(lanes):
+            tried = len(self._agreed) + len(self.undecided)
+            if self.mismatch or tried == count or (tried >= _TRIES_WITHOUT_A_GAME and not self._has_a_game):
+                return
+
+    def shrink(self) -> None:
+        """Move to a smaller mismatch while there is one: a simpler instance, or else any smaller one of the census."""
+        self._deadline = min(self._deadline, self._budget.elapsed + max(_SHRINK_SECONDS, self._budget.elapsed))
+        while best := self.mismatch:
+            instance = _instance(best)
+            lanes = [self._fresh(simpler(instance)), *self._census_lanes(rank(instance))]
+            if all(self.mismatch is best for _ in self._share_time(dict.fromkeys(lanes, 0.0))):
+                return
+
+    def _share_time(self, spent: dict[Iterator[tuple[Instance, float]], float]) -> Iterator[None]:
+        """Try one instance at a time, from the lane that has had least time, so that no slow kind starves the rest."""
+        while spent and (start := self._budget.elapsed) < self._deadline:
+            lane = min(spent, key=spent.__getitem__)
+            if (attempt := next(lane, None)) is None:
+                del spent[lane]
+                continue
+            self._try(*attempt)
+            spent[lane] += self._budget.elapsed - start
+            yield
+
+    def _census_lanes(self, below: Rank | None) -> list[Iterator[tuple[Instance, float]]]:
+        def lane(wanted: Answer) -> Iterator[Instance]:
+            smaller = itertools.takewhile(lambda entry: below is None or rank(entry[0]) < below, self._census)
+            return (instance for instance, answer in smaller if answer == wanted)
+
+        return [self._fresh(lane("yes")), self._fresh(lane("no"))]
+
+    def _fresh(self, instances: Iterable[Instance]) -> Iterator[tuple[Instance, float]]:
+        for instance in instances:
+            if rank(instance) not in self._agreed and rank(instance) not in self.undecided:
+                yield instance, self._first_try
+
+    def _retries(self, otherwise: Iterator[Instance]) -> Iterator[tuple[Instance, float]]:
+        """The instances that ran out of time, with more of it; the small ones most often."""
+        fresh = self._fresh(otherwise)
+        while True:
+            slow = [
+                (result.timeout * key[0] ** 2, key, result.timeout)
+                for key, result in self.undecided.items()
+                if result.timeout and result.seconds > result.timeout / 2
+            ]
+            if slow:
+                _, key, seconds = min(slow)
+                yield _instance(self.undecided[key]), 4 * seconds
+            else:
+                yield next(fresh)
+
+    def _try(self, instance: Instance, seconds: float) -> None:
+        left = self._deadline - self._budget.elapsed
+        if left <= 0:
+            return
+        options = replace(self._options, timeout=min(seconds, left))
+        try:
+            result = compare_or_beam(self._pool, instance, options, max(0, min(seconds, left - seconds)))
+        except InputError as error:  # its game is past the size limits
+            result = replace(blank_result(instance, options, options.find_reduction()), reason=str(error))
+        self.rules = result.rules or self.rules
+        self._has_a_game |= result.tetris.pieces is not None
+        if result.verdict != "undecided":
+            self.undecided.pop(rank(instance), None)
+        if result.verdict == "agree":
+            self._agreed[rank(instance)] = result.partition.answer
+        elif result.verdict == "mismatch":
+            self.mismatch = result
+        elif left < seconds and self._budget.elapsed >= self._deadline:
+            return  # the end of the hunt cut it short, so it counts as not reached
+        else:
+            self.undecided[rank(instance)] = replace(result, tetris=replace(result.tetris, game=None, play=None))
+        self._progress(result)
+
+    def is_smallest(self) -> bool:
+        if self.mismatch is None:
+            return False
+        first_open = next(key for instance, _ in self._census if (key := rank(instance)) not in self._agreed)
+        return first_open >= rank(_instance(self.mismatch))
+
+    def coverage(self) -> Iterator[Coverage]:
+        counts = Counter((s, answer) for (_, s, _), answer in self._agreed.items())
+        for (s, answer), agreed in sorted(counts.items()):
+            own = [rank(instance) for instance, its in self._census.seen if (instance.s, its) == (s, answer)]
+            missing = next((key for key in own if key not in self._agreed), rank(self._census.seen[-1][0]))
+            up_to = (missing[0] - 1) // s
+            largest = max(total for (total, its_s, _), its in self._agreed.items() if (its_s, its) == (s, answer))
+            yield Coverage(s, answer, agreed, up_to if own and own[0][0] <= s * up_to else None, largest // s)

@@ -155,15 +155,18 @@ class Comparison:
         from reducer.search import search
 
         self._begin("searching")
-        outcome = search(
-            game.blind(),
-            engine=self._options.engine,
-            timeout=self._budget.remaining,
-            memory=self._options.memory,
-            without=self._options.without,
-            progress=lambda piece, alive: self._notify(progress=(piece, alive)),
-            cache=self._cache,
-        )
+        try:
+            outcome = search(
+                game.blind(),
+                engine=self._options.engine,
+                timeout=self._budget.remaining,
+                memory=self._options.memory,
+                without=self._options.without,
+                progress=lambda piece, alive: self._notify(progress=(piece, alive)),
+                cache=self._cache,
+            )
+        except InputError as error:  # too large for this engine
+            raise self._instance.fault(error) from None
         self._record_side(
             "tetris",
             answer=outcome.answer,

@@ -1,6 +1,5 @@
 """What a comparison can be told."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -36,13 +35,12 @@ class Options:
     def __post_init__(self) -> None:
         object.__setattr__(self, "without", tuple(sorted(set(self.without))))
         check_method(self.method)
-        _choose("scale", self.scale, SCALES)
+        if self.scale not in SCALES:
+            raise InputError(f"unknown scale {self.scale!r}; choose from {', '.join(SCALES)}")
         if self.without or self.engine != "auto":  # otherwise only the workers need to import the search
-            from reducer.search import ENGINES, STEPS
+            from reducer.search.decide import check_choices
 
-            _choose("engine", self.engine, ENGINES)
-            for step in self.without:
-                _choose("step", step, STEPS)
+            check_choices(self.engine, self.without)
         for name, limit in (("timeout", self.timeout), ("memory", self.memory)):
             if limit is not None and not limit > 0:
                 raise InputError(f"{name} is {limit}; it must be more than 0")
@@ -52,8 +50,3 @@ class Options:
         if not isinstance(self.reduction, Reduction):
             return find_reduction(self.reduction, self.rules)
         return self.reduction if self.rules is None else replace(self.reduction, override=rule_set(self.rules).name)
-
-
-def _choose(what: str, value: str, known: Collection[str]) -> None:
-    if value not in known:
-        raise InputError(f"unknown {what} {value!r}; choose from {', '.join(known)}")

@@ -30,7 +30,7 @@ def serve(connection: int, lifeline: int) -> None:
             _parent.send(("started", None))
             _parent.send(("returned", task()))
         except InputError as error:
-            _parent.send(("returned", InputError(str(error))))
+            _parent.send(("refused", str(error)))
         except BaseException as error:
             _check(lifeline)
             if os.environ.get("REDUCER_TRACEBACK"):

@@ -61,6 +61,13 @@ class Failure:
     crashed: bool = False
 
 
+@dataclass(frozen=True)
+class _Refusal:
+    """The task raised InputError, which leaves its worker in good order."""
+
+    message: str
+
+
 class _Unfair(Exception):
     """A failure that the worker's past may have caused, so the task deserves a fresh worker."""
 
@@ -164,7 +171,7 @@ class Pool:
     def _run_in(self, worker: _Worker, job: Job[R], on_notes: OnNotes | None) -> R | Failure:
         try:
             worker.send(job.task)
-            value: R | Failure | InputError = self._watch(worker, job, on_notes)
+            value: R | Failure | _Refusal = self._watch(worker, job, on_notes)
         except BaseException:
             worker.stop()
             raise
@@ -174,8 +181,8 @@ class Pool:
                 worker.stop()
             else:
                 self._idle.append(worker)
-        if isinstance(value, InputError):
-            raise value
+        if isinstance(value, _Refusal):
+            raise InputError(value.message)
         return value
 
     def _watch(self, worker: _Worker, job: Job[R], on_notes: OnNotes | None) -> Any:
@@ -189,6 +196,8 @@ class Pool:
             kind, content = worker.receive()
             if kind == "returned":
                 return content
+            if kind == "refused":
+                return _Refusal(content)
             if kind == "raised":
                 return failure(f"the program failed: {content}", crashed=True)
             if kind == "died":

@@ -1,0 +1,89 @@
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+import toy
+from toy import calls, eventually, gone, triple
+
+from reducer.errors import InputError
+from reducer.verify import Options, cluster, read_results, verify
+
+pytest.importorskip("distributed", reason="the extra `cluster` is not installed")
+
+DASK = [sys.executable, "-m", "dask"]
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture
+def dask(tmp_path):
+    """A scheduler and two workers, started as the manual says: its address, and their processes."""
+    home, file = tmp_path / "cluster", tmp_path / "cluster/scheduler.json"
+    home.mkdir()
+    commands = [["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * 2]
+    processes = [
+        subprocess.Popen([*DASK, *command, *LOOPBACK, "--scheduler-file", file], cwd=home, stderr=subprocess.DEVNULL)
+        for command in commands
+    ]
+    try:
+        eventually(lambda: file.exists() and file.read_text().endswith("}"))
+        yield json.loads(file.read_text())["address"], processes
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_batch_on_a_cluster(tmp_path, dask):
+    address, (scheduler, *workers) = dask
+    inside = """
+    Path(__file__).unlink(missing_ok=True)
+    if target == 9 and not (HERE / "free").exists(): stick()
+    if target == 12: os._exit(1)
+    """
+    options = Options(reduction=toy.plugin(tmp_path, inside))
+    options = Options(reduction=options.find_reduction())
+
+    def stuck_in(count):
+        eventually(lambda: [target for target, _ in calls(tmp_path)].count(9) == count)
+        return [pid for target, pid in calls(tmp_path) if target == 9][-1]
+
+    def instances():
+        """Midway, kill the Dask worker whose process is stuck."""
+        yield from map(triple, (1, 2, 3))
+        victims.append(stuck_in(1))
+        (tmp_path / "free").touch()
+        os.kill(psutil.Process(victims[0]).ppid(), signal.SIGKILL)
+        yield from (triple(4), triple(5), toy.NO)
+
+    victims = []
+    results = list(verify(instances(), options, scheduler=address, out=tmp_path / "out"))
+    assert [result.verdict for result in results] == ["agree", "agree", "agree", "undecided", "agree", "agree"]
+    assert sorted(result.target for result in read_results(tmp_path / "out")) == [3, 6, 9, 12, 13, 15]
+    assert gone(victims[0]) and sum(worker.poll() is None for worker in workers) == 1
+
+    (tmp_path / "free").unlink()
+    abandoned = verify([triple(1), triple(3)], options, scheduler=address)
+    assert next(abandoned).verdict == "agree"
+    stuck_in(3)
+    abandoned.close()
+    eventually(lambda: all(gone(pid) for _, pid in calls(tmp_path)), seconds=20)
+
+    def scheduler_dies():
+        yield triple(3)
+        stuck_in(4)
+        scheduler.kill()
+
+    with pytest.raises(ConnectionError, match="is gone"):
+        list(verify(scheduler_dies(), options, scheduler=address))
+
+
+def test_a_scheduler_that_does_not_answer_is_bad_input(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as closed, pytest.raises(InputError, match="no Dask scheduler answered"):
+        closed.bind(("127.0.0.1", 0))
+        list(verify([toy.YES], scheduler=f"tcp://127.0.0.1:{closed.getsockname()[1]}"))

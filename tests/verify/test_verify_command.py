@@ -1,0 +1,198 @@
+import contextlib
+import json
+import os
+import pty
+import resource
+import shlex
+import signal
+import subprocess
+import sys
+
+import pytest
+import toy
+from toy import calls, eventually, gone
+
+from reducer import cli, partition
+from reducer.verify import read_results, read_run
+
+COMMAND = [sys.executable, "-m", "reducer", "verify"]
+
+
+@pytest.fixture
+def verify(tmp_path, monkeypatch, capfd):
+    """Run the command in this process, on instances given as text: its exit code, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(text, *arguments):
+        (tmp_path / "in.txt").write_text(text)
+        code = cli.run(["verify", "in.txt", "--jobs", "1", *map(str, arguments)])
+        return code, *capfd.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def no_reports(monkeypatch):
+    """Plots are slow, and one test of them is enough."""
+    monkeypatch.setattr("reducer.report.write_reports", lambda folder: [folder / "report.html"])
+
+
+def records(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def triples(count):
+    return "".join(f"{number} {number} {number}\n" for number in range(1, count + 1))
+
+
+def test_a_yes_under_hard_drop_must_fail(verify):
+    code, output, _ = verify("16: 5 6 5 5 5 6", "--rules", "hard-drop", "--json")
+    assert (code, [record["kind"] for record in records(output)]) == (1, ["yes-became-no"])
+
+
+def test_numbers_out_of_bounds_must_fail(verify):
+    code, output, _ = verify("10: 1 1 1 5 6 6", "--allow-out-of-bounds", "--json")
+    (record,) = records(output)
+    assert (code, record["kind"]) == (1, "no-became-yes")
+    assert len(record["tetris"]["play"]) == record["tetris"]["pieces"]
+
+
+def test_without_arguments_the_bundled_instances_run(tmp_path, monkeypatch, capfd):
+    (tmp_path / "one.json").write_text('{"name": "\\u001b[31mred", "numbers": [1, 1, 1]}')
+    monkeypatch.setattr(partition, "bundled_instances", lambda: tmp_path)
+    assert cli.run(["verify"]) == 0
+    header, row, _, summary = capfd.readouterr().out.splitlines()
+    assert row.split()[:5] == ["\\x1b[31mred", "1", "3", "yes", "yes"] and header.startswith("instance")
+    assert summary == "dhl2002 under instantaneous: 1 of 1 agreed (1 yes, 0 no), 0 mismatched, 0 undecided."
+
+
+def test_limits_and_deaths_are_unknown_and_the_rest_still_runs(verify, tmp_path):
+    plugin = toy.plugin(
+        tmp_path,
+        """
+        if target == 3: stick()
+        if target == 6: os.kill(os.getpid(), signal.SIGKILL)
+        if target == 9: held = b"x" * (400 << 20); stick()
+        """,
+    )
+    code, output, _ = verify(triples(4), "--reduction", plugin, "--timeout", 2, "--memory", 350, "--json")
+    results = records(output)
+    assert code == 3
+    assert [result["tetris"]["answer"] for result in results] == ["unknown", "unknown", "unknown", "yes"]
+    assert [result["reason"][:15] for result in results[:3]] == [
+        "timeout after 2",
+        "the worker died",
+        "memory limit of",
+    ]
+
+
+def test_bad_input_is_one_line_each_and_good_instances_still_run(verify, tmp_path):
+    (tmp_path / "broken.json").write_text('{"numbers": [1, 1')
+    (tmp_path / "empty.txt").write_text("")
+    text = "13: 4 4 4 4 4\n13: 4 4 4 4 4 7\n10: 1 1 1 5 6 6\n3: 1 1 1\n"
+    code, output, errors = verify(text, "broken.json", "empty.txt", "missing.txt", "--json")
+    assert (code, [record["verdict"] for record in records(output)]) == (2, ["agree"])
+    expected = [
+        ("in.txt, line 1", "count"),
+        ("in.txt, line 2", "sum"),
+        ("in.txt, line 3", "out of bounds"),
+        ("broken.json", "broken JSON"),
+        ("empty.txt", "empty"),
+        ("missing.txt", "no such file"),
+    ]
+    for line, (place, cause) in zip(errors.splitlines(), expected, strict=True):
+        assert line.startswith(f"reducer: {place}") and cause in line
+
+
+def test_a_mismatch_outranks_bad_input_and_quiet_shows_only_it(verify, tmp_path):
+    plugin = toy.plugin(tmp_path, "game['k'] = 1")
+    code, output, _ = verify("1 1 1\n4 4 4 4 4 6\n1 1\n", "--reduction", plugin, "--quiet")
+    assert code == 1 and "MISMATCH no-became-yes" in output and "line 1" not in output and "1 of 2 agreed" in output
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["--reduction nope", "--reduction nope.py", "--rules nope", "--without nope", "--out in.txt", "--jobs 0"],
+)
+def test_bad_usage_is_one_line(verify, arguments):
+    code, output, errors = verify("1 1 1", *arguments.split())
+    assert (code, output, len(errors.splitlines())) == (2, "", 1)
+
+
+def test_what_a_plugin_prints_stays_out_of_the_results(verify, tmp_path):
+    noise = "print('python'); os.write(1, b'native'); os.system('echo child')"
+    code, output, errors = verify("1 1 1", "--reduction", toy.plugin(tmp_path, noise, noise), "--json")
+    assert (code, len(records(output))) == (0, 1)
+    assert [errors.count(word) for word in ("python", "native", "child")] == [2, 2, 2]
+
+
+def test_a_folder_has_reports_checkable_witnesses_and_its_command(verify, tmp_path):
+    code, _, _ = verify("1 1 1", "--out", "my out", "--timeout", 99)
+    out = tmp_path / "my out"
+    (result,) = read_results(out)
+    assert code == 0 and (out / "report.html").exists() and (out / "report.md").exists()
+    assert cli.run(["check", str(out / result.tetris.game_file), str(out / result.tetris.play_file)]) == 0
+    assert read_run(out).commands == ("reducer verify in.txt --out 'my out' --timeout 99.0 --jobs 1",)
+    assert cli.run(shlex.split(read_run(out).commands[0])[1:]) == 0
+    assert list(read_results(out)) == [result]
+
+
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_a_stopped_run_leaves_no_process_and_resumes(verify, tmp_path, no_reports, stop, code):
+    inside = """
+    if target == 9 and not (HERE / "child").exists():
+        (HERE / "child").write_text(str(subprocess.Popen(["sleep", "120"]).pid))
+        stick()
+    """
+    arguments = ["--reduction", toy.plugin(tmp_path, inside), "--out", "out"]
+    results, child = tmp_path / "out/results.jsonl", tmp_path / "child"
+    (tmp_path / "in.txt").write_text(triples(4))
+    with subprocess.Popen(
+        [*COMMAND, "in.txt", "--jobs", "1", *arguments], stderr=subprocess.PIPE, process_group=0
+    ) as run:
+        try:
+            eventually(lambda: child.exists() and child.read_text() and results.read_text().count("\n") == 2)
+            assert verify(triples(4), *arguments)[::2] == (2, "reducer: out: another run is writing to this folder\n")
+        finally:
+            os.killpg(run.pid, stop)
+        assert run.wait() == code and b"Traceback" not in run.stderr.read()
+    eventually(lambda: gone(calls(tmp_path)[-1][1]) and gone(int(child.read_text())), seconds=10)
+    with results.open("a") as file:
+        file.write('{"format":"reducer-result/1","na')
+    resumed, output, _ = verify(triples(4), *arguments)
+    assert resumed == 0 and "2 came from an earlier run" in output
+    assert [record["target"] for record in records(results.read_text())] == [3, 6, 9, 12]
+    assert [target for target, _ in calls(tmp_path)] == [3, 6, 9, 9, 12]
+
+
+def test_a_full_disk_is_one_clear_line_and_the_run_resumes(verify, tmp_path, no_reports):
+    arguments = ["--reduction", toy.plugin(tmp_path), "--out", "out"]
+    (tmp_path / "in.txt").write_text(triples(8))
+    run = subprocess.run(
+        [*COMMAND, "in.txt", "--jobs", "1", *arguments],
+        capture_output=True,
+        text=True,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)),
+    )
+    (line,) = run.stderr.splitlines()
+    assert run.returncode == 2 and line.startswith("reducer: out/results.jsonl: ") and "resumes" in line
+    assert 0 < len(list(read_results("out"))) < 8
+    assert verify(triples(8), *arguments)[0] == 0
+    assert len(records((tmp_path / "out/results.jsonl").read_text())) == 8
+
+
+def test_a_terminal_gets_a_progress_bar_beside_clean_output(tmp_path):
+    (tmp_path / "in.txt").write_text(triples(2))
+    plugin = toy.plugin(tmp_path, "time.sleep(0.4)")
+    screen, terminal = pty.openpty()
+    command = [*COMMAND, tmp_path / "in.txt", "--reduction", plugin, "--jobs", "1", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as run:
+        os.close(terminal)
+        shown = b""
+        with contextlib.suppress(OSError):
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+        os.close(screen)
+        assert len(records(run.stdout.read())) == 2
+    assert b"2/2" in shown

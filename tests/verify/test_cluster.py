@@ -20,10 +20,11 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 
 
 @pytest.fixture
-def dask(tmp_path):
+def dask(tmp_path, monkeypatch):
     """A scheduler and two workers, started as the manual says: its address, and their processes."""
     home, file = tmp_path / "cluster", tmp_path / "cluster/scheduler.json"
     home.mkdir()
+    monkeypatch.setenv("TMPDIR", str(home))
     commands = [["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * 2]
     processes = [
         subprocess.Popen([*DASK, *command, *LOOPBACK, "--scheduler-file", file], cwd=home, stderr=subprocess.DEVNULL)

@@ -22,6 +22,7 @@ COMMAND = [sys.executable, "-m", "reducer", "verify"]
 def verify(tmp_path, monkeypatch, capfd):
     """Run the command in this process, on instances given as text: its exit code, output and errors."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # for what kill -9 leaves
 
     def run(text, *arguments):
         (tmp_path / "in.txt").write_text(text)

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import Json, Memory, Rules, Status, Timeout, printable
+from reducer.cli.common import Json, Memory, Rules, Status, Timeout
 from reducer.errors import InputError
+from reducer.text import printable
 
 if TYPE_CHECKING:
+    from reducer.cli.watch import Watch
     from reducer.partition import Instance
     from reducer.verify import Result
     from reducer.verify.tally import Tally
@@ -59,12 +61,15 @@ def verify(
     json: Json = False,
 ) -> None:
     """Solve each instance directly and as a Tetris game, and compare the answers."""
-    from reducer import verify as batch
+    from reducer.verify.workers import head_start
+
+    context.with_resource(head_start("reducer.verify.job", "reducer.search"))
+
     from reducer.cli.watch import Watch
     from reducer.partition import bundled_instances
-    from reducer.verify.tally import Tally
+    from reducer.verify import Options, batch
 
-    options = batch.Options(
+    options = Options(
         reduction=reduction,
         rules=rules,
         scale=scale,
@@ -79,35 +84,57 @@ def verify(
     )
     sources = inputs or [str(bundled_instances())]
     rereadable = all(source != "-" and (Path(source).is_file() or Path(source).is_dir()) for source in sources)
-    status, tally, watch, last = Status(), Tally(), Watch(), None
-    results = batch.verify(
-        _read(sources, format),
-        options,
-        jobs=jobs,
-        out=out,
-        scheduler=scheduler,
-        command=_command(context),
-        watcher=watch,
-    )
+    watch, command = Watch(), _command(context)
+    instances = _read(sources, format)
+    results = batch.verify(instances, options, jobs=jobs, out=out, scheduler=scheduler, command=command, watcher=watch)
+    table = _Table(watch, json=json, quiet=quiet, certify=certify)
     with watch.shown(_read(sources, format) if rereadable else None), contextlib.closing(results):
-        header = [_HEADER]
-        for result in status.good(results):
-            tally.add(last := result)
-            status.mismatch |= result.verdict == "mismatch" or result.partition.rejected or result.tetris.rejected
-            status.undecided |= result.verdict == "undecided"
-            if quiet and result.verdict == "agree":
-                continue
-            watch.print(batch.result_to_json(result) if json else "\n".join([*header, _row(result, certify)]))
-            header = []
-    if last is not None and not json:
-        print("\n" * (not header) + _summary(tally, last, watch.reused, certify))
-    if last is not None and out is not None:
-        from reducer.report import write_reports
+        for result in table.status.good(results):
+            table.add(result)
+    table.finish(out)
+    table.status.exit()
 
-        paths = write_reports(out)
-        if not json:
-            print(printable(f"Results: {out / 'results.jsonl'}. Report: {paths[0]}"))
-    status.exit()
+
+class _Table:
+    """Prints each result as it comes, then the summary."""
+
+    def __init__(self, watch: "Watch", *, json: bool, quiet: bool, certify: bool) -> None:
+        from reducer.verify.tally import Tally
+
+        self.status = Status()
+        self._watch, self._json, self._quiet, self._certify = watch, json, quiet, certify
+        self._tally = Tally()
+        self._title = ""
+        self._headed = False
+
+    def add(self, result: "Result") -> None:
+        from reducer.verify import result_to_json
+
+        self._tally.add(result)
+        self.status.mismatch |= result.verdict == "mismatch" or result.partition.rejected or result.tetris.rejected
+        self.status.undecided |= result.verdict == "undecided"
+        if result.rules or not self._title:
+            self._title = result.reduction + " (a reconstruction)" * result.reconstruction
+            self._title += f" under {result.rules}" if result.rules else ""
+        if self._quiet and result.verdict == "agree":
+            return
+        if not (self._json or self._headed):
+            self._watch.print(_HEADER)
+            self._headed = True
+        self._watch.print(result_to_json(result) if self._json else _row(result, self._certify))
+
+    def finish(self, out: Path | None) -> None:
+        if not self._tally.total:
+            return
+        if not self._json:
+            summary = _summary(self._tally, self._watch.reused, self._certify)
+            print("\n" * self._headed + printable(f"{self._title}: {summary}"), flush=True)
+        if out is not None:
+            from reducer.report import write_reports
+
+            write_reports(out)
+            if not self._json:
+                print(printable(f"Results: {out / 'results.jsonl'}  Report: {out / 'report.html'}"))
 
 
 def _read(sources: list[str], format: str | None) -> "Iterator[Instance | InputError]":
@@ -141,9 +168,7 @@ def _row(result: "Result", certify: bool) -> str:
     return _ROW.format(printable(result.name), *cells, printable(verdict))
 
 
-def _summary(tally: "Tally", result: "Result", reused: int, certify: bool) -> str:
-    title = result.reduction + " (a reconstruction)" * result.reconstruction
-    title += f" under {result.rules}" if result.rules else ""
+def _summary(tally: "Tally", reused: int, certify: bool) -> str:
     yes, no = tally.agreed_on("yes"), tally.agreed_on("no")
     counts = [
         f"{tally.agreed.total():,} of {tally.total:,} agreed ({yes:,} yes, {no:,} no)",
@@ -152,4 +177,4 @@ def _summary(tally: "Tally", result: "Result", reused: int, certify: bool) -> st
         *([f"{tally.certified:,} certified on both sides"] if certify else []),
     ]
     earlier = f" {reused:,} came from an earlier run." if reused else ""
-    return printable(f"{title}: {', '.join(counts)}.{earlier}")
+    return f"{', '.join(counts)}.{earlier}"

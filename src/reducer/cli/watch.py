@@ -7,7 +7,8 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 
-from reducer.cli.common import printable, warn
+from reducer.cli.common import warn
+from reducer.text import printable
 from reducer.verify import Activity, Watcher
 
 _FIRST_LINE_SECONDS, _LONGEST_PAUSE_SECONDS, _LONG_BATCH_SECONDS = 5, 60, 30

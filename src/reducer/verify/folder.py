@@ -35,8 +35,7 @@ WITNESSES = "witnesses"
 OTHER_OPTIONS = "other-options"
 
 _LOCK_FILE = ".lock"
-_REPORTS = [f"{stem}.{suffix}" for stem in ("report", "results") for suffix in ("html", "md", "csv", "tex")]
-_CONTENTS = (RESULTS_FILE, WITNESSES, *_REPORTS)
+_CONTENTS = (RESULTS_FILE, WITNESSES, "report.html", "report.md", "report.csv", "report.tex", "report-plots")
 
 
 @contextlib.contextmanager

@@ -1,6 +1,7 @@
 """The worker's end of `workers.Pool`: call each task that arrives, and never outlive the parent."""
 
 import fcntl
+import importlib
 import os
 import select
 import signal
@@ -18,11 +19,13 @@ def notify(**notes: object) -> None:
         _parent.send(("notes", notes))
 
 
-def serve(connection: int, lifeline: int) -> None:
+def serve(connection: int, lifeline: int, *preload: str) -> None:
     global _parent
     for descriptor in (connection, lifeline):
         os.set_inheritable(descriptor, False)
     _die_with_parent(lifeline)
+    for module in preload:
+        importlib.import_module(module)
     _parent = Connection(connection)
     while True:
         try:

@@ -75,16 +75,17 @@ class _Unfair(Exception):
 class _Worker:
     """One process, at the head of its own process group. `verify.serve` is the other end."""
 
-    def __init__(self) -> None:
+    def __init__(self, *preload: str) -> None:
         self.used = False
         self._scratch = tempfile.TemporaryDirectory(prefix="reducer-", ignore_cleanup_errors=True)
         paths = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), "TMPDIR": self._scratch.name}
         self._connection, theirs = Pipe()
         lifeline, self._lifeline = os.pipe()
         descriptors = (theirs.fileno(), lifeline)
+        code = f"from reducer.verify.serve import serve; serve{descriptors + preload!r}"
         try:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-u", "-c", f"from reducer.verify.serve import serve; serve{descriptors}"],
+                [sys.executable, "-P", "-u", "-c", code],
                 stdin=subprocess.DEVNULL,
                 stdout=2,  # a plug-in's prints must not mix with results
                 pass_fds=descriptors,
@@ -135,6 +136,27 @@ class _Worker:
         self._scratch.cleanup()
 
 
+_spares: list[_Worker] = []
+
+
+@contextlib.contextmanager
+def head_start(*modules: str) -> Iterator[None]:
+    """Start a worker for the next pool now, so that it imports `modules` while this process does its own imports."""
+    _spares.append(_Worker(*modules))
+    try:
+        yield
+    finally:
+        while _spares:
+            _spares.pop().stop()
+
+
+def _fresh_worker() -> _Worker:
+    try:
+        return _spares.pop()
+    except IndexError:
+        return _Worker()
+
+
 class Pool:
     """Workers that are started when needed and kept for the next task. Any number of threads may call `run`.
 
@@ -166,7 +188,7 @@ class Pool:
         if worker is not None:
             with contextlib.suppress(_Unfair):
                 return self._run_in(worker, job, on_notes)
-        return self._run_in(_Worker(), job, on_notes)
+        return self._run_in(_fresh_worker(), job, on_notes)
 
     def _run_in(self, worker: _Worker, job: Job[R], on_notes: OnNotes | None) -> R | Failure:
         try:

@@ -19,8 +19,8 @@ def read_game(source: Source) -> Game:
     return games[0]
 
 
-def read_play(source: Source, name: str | None = None) -> Play:
-    """The only play in a file or, among several lines of `search --json`, the one called `name`. Raises InputError."""
+def read_record(source: Source, name: str | None = None) -> Record:
+    """The only record in a file or, among lines of `search --json`, the one called `name`. Raises InputError."""
     records: list[Record] = []
     for record in read_records(source):
         if isinstance(record, InputError):
@@ -30,7 +30,12 @@ def read_play(source: Source, name: str | None = None) -> Play:
         records = [record for record in records if name is not None and _field(record, "name") == name]
     if len(records) != 1:
         raise InputError(f"{source_name(source)}: there are several records, and not exactly one is named {name!r}")
-    (record,) = records
+    return records[0]
+
+
+def read_play(source: Source, name: str | None = None) -> Play:
+    """The play in the record that `read_record` picks. Raises InputError."""
+    record = read_record(source, name)
     if (answer := _field(record, "answer")) in ("no", "unknown") and _field(record, "play") is None:
         raise InputError(f"{record.place}: the answer there is {answer}, which has no play")
     try:

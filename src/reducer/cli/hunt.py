@@ -13,7 +13,7 @@ from reducer.text import counted, printable
 
 if TYPE_CHECKING:
     from reducer.verify import Result
-    from reducer.verify.hunt import Hunt
+    from reducer.verify.hunting import Hunt
 
 app = typer.Typer()
 
@@ -40,7 +40,7 @@ def hunt(
 
     from reducer.verify import Options
     from reducer.verify.findings import hunt_to_dict, save_hunt
-    from reducer.verify.hunt import hunt as run_hunt
+    from reducer.verify.hunting import hunt as run_hunt
 
     options = Options(reduction=name, rules=rules, scale=scale, timeout=timeout, memory=memory)
     if out is not None:
@@ -92,11 +92,13 @@ def _mismatch(found: "Hunt", result: "Result") -> Iterator[str]:
     scaled = f" (multiplied by {result.scale} for the construction)" if result.scale > 1 else ""
     yield f"  {result.name}{scaled}: {result.reason}."
     if found.smallest:
-        yield f"  It is the smallest: every smaller ascending instance of up to {MOST_GROUPS} groups agreed."
+        yield f"  It is the smallest: every smaller ascending instance of up to {MOST_GROUPS} groups was decided."
     else:
         yield "  It is the smallest found; some smaller instances were not reached or stayed undecided."
     if found.diagnosis is not None:
         yield f"  {found.diagnosis.text}"
+    if (other := found.map_fault) is not None:
+        yield f"  Also {other.kind} on {other.name}: {other.reason}."
     piece = found.diagnosis.piece if found.diagnosis else None
     if result.kind == "no-became-yes":
         yield from _pictures(result, piece)

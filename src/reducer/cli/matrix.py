@@ -9,7 +9,7 @@ from reducer.cli.common import Json, Memory, Status, Timeout, print_json
 from reducer.text import printable
 
 if TYPE_CHECKING:
-    from reducer.verify.matrix import Entry
+    from reducer.verify.matrices import Entry
 
 app = typer.Typer()
 
@@ -38,8 +38,8 @@ def matrix(
     from reducer.tetris import RULES
     from reducer.verify import Options
     from reducer.verify.findings import entry_to_dict
-    from reducer.verify.matrix import INSTANCES
-    from reducer.verify.matrix import matrix as run_matrix
+    from reducer.verify.matrices import INSTANCES
+    from reducer.verify.matrices import matrix as run_matrix
 
     status, entries = Status(), []
     instances = list(status.good(item for source in inputs or () for item in read_instances(source)))

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from reducer.tetris import game_to_dict, play_to_dict
-from reducer.verify.hunt import Hunt
-from reducer.verify.matrix import Entry
+from reducer.verify.hunting import Hunt
+from reducer.verify.matrices import Entry
 from reducer.verify.result import Result, result_to_json
 
 HUNT_FORMAT = "reducer-hunt/1"
@@ -32,7 +32,9 @@ def hunt_to_dict(hunt: Hunt) -> dict[str, Any]:
     if hunt.mismatch is None:
         return rest
     diagnosis = None if hunt.diagnosis is None else asdict(hunt.diagnosis)
-    return _as_dict(hunt.mismatch) | {"hunt": rest | {"smallest": hunt.smallest, "diagnosis": diagnosis}}
+    map_fault = None if hunt.map_fault is None else _as_dict(hunt.map_fault)
+    rest |= {"smallest": hunt.smallest, "diagnosis": diagnosis, "map_fault": map_fault}
+    return _as_dict(hunt.mismatch) | {"hunt": rest}
 
 
 def save_hunt(hunt: Hunt, folder: str | Path) -> list[Path]:

@@ -10,10 +10,11 @@ from reducer.budget import Answer
 from reducer.partition import Instance, all_instances, planted, solve, uniform
 from reducer.partition.generators import bounds, has_instances
 
-MOST_GROUPS = 6
+MOST_GROUPS = 4
 
 Rank = tuple[int, int, tuple[int, ...]]
 
+_MOST_RANDOM_GROUPS = 5
 _LARGEST_RANDOM_TARGET = 64
 _NUDGES = 20
 
@@ -52,7 +53,7 @@ def _ascending(s: int) -> Iterator[Instance]:
 def _sizes(rng: random.Random) -> Iterator[tuple[int, int, int]]:
     """s, T and a seed. The sizes grow slowly, so that the cheap ones come first."""
     for step in itertools.count():
-        s = rng.randint(2, min(MOST_GROUPS - 1, 3 + step // 20))
+        s = rng.randint(2, min(_MOST_RANDOM_GROUPS, 3 + step // 20))
         yield s, rng.randint(13, min(_LARGEST_RANDOM_TARGET, 20 + step // 2)), rng.getrandbits(32)
 
 

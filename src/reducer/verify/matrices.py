@@ -8,7 +8,7 @@ from reducer.partition import Instance, prepare
 from reducer.reductions import BUILT_IN
 from reducer.reductions.reduction import title
 from reducer.tetris import RULES
-from reducer.verify.hunt import compare_or_beam
+from reducer.verify.hunting import compare_or_beam
 from reducer.verify.options import Options
 from reducer.verify.result import Result
 from reducer.verify.suspects import named

@@ -22,10 +22,12 @@ FIRST_TRY_SECONDS = 3.0
 """What an instance gets at first. Each retry gets four times as much as the try before."""
 
 _HEAD_START_SECONDS = 5.0
+_PATIENCE_SECONDS = 10.0
 _SHRINK_SECONDS = 15.0
 _LOAD_SECONDS = 60.0
 _DIAGNOSE_SECONDS = 5.0
 _TRIES_WITHOUT_A_GAME = 300
+_MAP_KINDS = ("bad-forward-map", "bad-backward-map")
 
 
 @dataclass(frozen=True)
@@ -46,13 +48,15 @@ class Coverage:
 class Hunt:
     """The smallest `mismatch` found, if any, and what was covered.
 
-    `smallest` says that every smaller instance of the census agreed. The `undecided` results have no witnesses.
+    A wrong answer is preferred to a failed certificate map, which is then kept as `map_fault`. `smallest` says that
+    every smaller instance of the census was decided without such a mismatch. The `undecided` have no witnesses.
     """
 
     reduction: str
     reconstruction: bool
     rules: str | None
     mismatch: Result | None
+    map_fault: Result | None
     smallest: bool
     diagnosis: Diagnosis | None
     covered: tuple[Coverage, ...]
@@ -95,6 +99,7 @@ def hunt(
         reconstruction=about.reconstruction,
         rules=hunter.rules,
         mismatch=mismatch,
+        map_fault=None if hunter.map_fault is mismatch else hunter.map_fault,
         smallest=hunter.is_smallest(),
         diagnosis=diagnosis,
         covered=tuple(hunter.coverage()),
@@ -125,9 +130,11 @@ class _Hunter:
         self._census = Census()
         self._deadline = options.timeout or float("inf")
         self._first_try = min(FIRST_TRY_SECONDS, self._deadline / 3)
+        self._decided: set[Rank] = set()
         self._agreed: dict[Rank, Answer] = {}
         self.undecided: dict[Rank, Result] = {}
         self.mismatch: Result | None = None
+        self.map_fault: Result | None = None
         self.rules = options.find_reduction().rules
         self._has_a_game = False
 
@@ -136,10 +143,15 @@ class _Hunter:
         late = (self._fresh(at_random(seed)), self._fresh(nearly_yes(seed)), self._retries(at_random(seed + 1)))
         lanes = dict.fromkeys(self._census_lanes(None), 0.0)
         lanes |= dict.fromkeys(late, min(_HEAD_START_SECONDS, self._deadline / 12))
+        patience = float("inf")
         for _ in self._share_time(lanes):
-            tried = len(self._agreed) + len(self.undecided)
-            if self.mismatch or tried == count or (tried >= _TRIES_WITHOUT_A_GAME and not self._has_a_game):
-                return
+            if self.map_fault:  # it often comes of a worse fault, so look a little further
+                patience = min(patience, self._budget.elapsed + _PATIENCE_SECONDS)
+            tried = len(self._decided) + len(self.undecided)
+            hopeless = tried >= _TRIES_WITHOUT_A_GAME and not self._has_a_game
+            if self.mismatch or tried == count or hopeless or self._budget.elapsed > patience:
+                break
+        self.mismatch = self.mismatch or self.map_fault
 
     def shrink(self) -> None:
         """Move to a smaller mismatch while there is one: a simpler instance, or else any smaller one of the census."""
@@ -170,7 +182,7 @@ class _Hunter:
 
     def _fresh(self, instances: Iterable[Instance]) -> Iterator[tuple[Instance, float]]:
         for instance in instances:
-            if rank(instance) not in self._agreed and rank(instance) not in self.undecided:
+            if rank(instance) not in self._decided and rank(instance) not in self.undecided:
                 yield instance, self._first_try
 
     def _retries(self, otherwise: Iterator[Instance]) -> Iterator[tuple[Instance, float]]:
@@ -200,21 +212,29 @@ class _Hunter:
         self.rules = result.rules or self.rules
         self._has_a_game |= result.tetris.pieces is not None
         if result.verdict != "undecided":
-            self.undecided.pop(rank(instance), None)
-        if result.verdict == "agree":
-            self._agreed[rank(instance)] = result.partition.answer
-        elif result.verdict == "mismatch":
-            self.mismatch = result
+            self._record(rank(instance), result)
         elif left < seconds and self._budget.elapsed >= self._deadline:
             return  # the end of the hunt cut it short, so it counts as not reached
         else:
             self.undecided[rank(instance)] = replace(result, tetris=replace(result.tetris, game=None, play=None))
         self._progress(result)
 
+    def _record(self, key: Rank, result: Result) -> None:
+        self._decided.add(key)
+        self.undecided.pop(key, None)
+        if result.verdict == "agree":
+            self._agreed[key] = result.partition.answer
+        elif result.kind not in _MAP_KINDS:
+            self.mismatch = result
+        elif self.map_fault is None or key < rank(_instance(self.map_fault)):
+            if self.mismatch is not None and self.mismatch is self.map_fault:
+                self.mismatch = result
+            self.map_fault = result
+
     def is_smallest(self) -> bool:
         if self.mismatch is None:
             return False
-        first_open = next(key for instance, _ in self._census if (key := rank(instance)) not in self._agreed)
+        first_open = next(key for instance, _ in self._census if (key := rank(instance)) not in self._decided)
         return first_open >= rank(_instance(self.mismatch))
 
     def coverage(self) -> Iterator[Coverage]:

@@ -88,3 +88,9 @@ def test_a_scheduler_that_does_not_answer_is_bad_input(monkeypatch):
     with socket.socket() as closed, pytest.raises(InputError, match="no Dask scheduler answered"):
         closed.bind(("127.0.0.1", 0))
         list(verify([toy.YES], scheduler=f"tcp://127.0.0.1:{closed.getsockname()[1]}"))
+
+
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "127.0.0.1:x", "127.0.0.1:99999", "nope://127.0.0.1:8786"])
+def test_a_malformed_address_is_bad_input(address):
+    with pytest.raises(InputError, match="not a scheduler's address"):
+        list(verify([toy.YES], scheduler=address))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import Json, Memory, Rules, Status, Timeout
+from reducer.cli.common import Json, Memory, Rules, Status, Timeout, warn
 from reducer.errors import InputError
 from reducer.text import printable
 
@@ -88,10 +88,19 @@ def verify(
     instances = _read(sources, format)
     results = batch.verify(instances, options, jobs=jobs, out=out, scheduler=scheduler, command=command, watcher=watch)
     table = _Table(watch, json=json, quiet=quiet, certify=certify)
-    with watch.shown(_read(sources, format) if rereadable else None), contextlib.closing(results):
-        for result in table.status.good(results):
-            table.add(result)
-    table.finish(out)
+    try:
+        with watch.shown(_read(sources, format) if rereadable else None), contextlib.closing(results):
+            for result in table.status.good(results):
+                table.add(result)
+        table.finish(out)
+    except KeyboardInterrupt:
+        if out is not None:
+            warn(f"interrupted; the results so far are kept in {out}, and the same command resumes")
+        raise
+    except OSError as error:
+        if not (table.status.mismatch and error.filename):
+            raise
+        warn(f"{error.filename}: {error.strerror}")  # the mismatch already found decides the exit code
     table.status.exit()
 
 
@@ -131,8 +140,10 @@ class _Table:
             print("\n" * self._headed + printable(f"{self._title}: {summary}"), flush=True)
         if out is not None:
             from reducer.report import write_reports
+            from reducer.verify.folder import locked
 
-            write_reports(out)
+            with locked(out):
+                write_reports(out)
             if not self._json:
                 print(printable(f"Results: {out / 'results.jsonl'}  Report: {out / 'report.html'}"))
 

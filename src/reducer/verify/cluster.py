@@ -1,5 +1,6 @@
 """Run jobs on a Dask cluster. Each Dask worker keeps a `Pool` for the run, so limits hold there as they do here."""
 
+import gc
 import logging
 import threading
 import time
@@ -67,16 +68,23 @@ class ClusterCrew:
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise InputError("--scheduler needs Dask: pip install 'reducer[cluster]'") from None
-    if not address.strip():
-        raise InputError("the scheduler's address is empty; it looks like tcp://127.0.0.1:8786")
+    try:
+        host, port = get_address_host_port(address)
+    except (ValueError, NotImplementedError):
+        host, port = "", 0
+    if not host or not 0 < port < 2**16:
+        raise InputError(f"{address!r} is not a scheduler's address, such as tcp://127.0.0.1:8786")
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except OSError:
-        raise InputError(f"{address}: no Dask scheduler answered within {CONNECT_SECONDS} s") from None
-    except (ValueError, TypeError) as error:
-        raise InputError(f"{address}: not a scheduler's address, such as tcp://127.0.0.1:8786: {error}") from None
+        cause = f"no Dask scheduler answered within {CONNECT_SECONDS} s"
+    except (ValueError, TypeError, RuntimeError) as error:  # such as tls:// with no certificates set up
+        cause = f"cannot connect: {error}"
+    gc.collect()  # a client that failed to start hangs if it is left for the interpreter's exit to close
+    raise InputError(f"{address}: {cause}")
 
 
 @dataclass

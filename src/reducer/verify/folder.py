@@ -44,17 +44,24 @@ def open_folder(path: Path, run: Run) -> Iterator["Folder"]:
     if path.exists() and not path.is_dir():
         raise InputError(f"{path}: this is a file, and results need a folder")
     path.mkdir(parents=True, exist_ok=True)
-    with (path / _LOCK_FILE).open("a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"{path}: another run is writing to this folder") from None
+    with locked(path):
         _take_over(path, run)
         try:
             with contextlib.closing(Folder(path)) as folder:
                 yield folder
         except sqlite3.OperationalError as error:
             raise OSError(0, f"the temporary index of {path} cannot be written: {error}") from None
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Be the one writer to a folder, or raise InputError. The lock ends with its process."""
+    with (path / _LOCK_FILE).open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"{path}: another run is writing to this folder") from None
+        yield
 
 
 class Folder:

@@ -15,6 +15,7 @@ from reducer.verify.result import Run
 from reducer.version import __version__
 
 _LIBRARIES = ("pulp", "highspy", "python-sat", "dratify", "numba", "numpy")
+_DECIDING = ("partition", "reductions", "search", "check", "tetris", "verify")
 _LIMITS = ("timeout", "memory")
 
 
@@ -48,10 +49,10 @@ def _imported_beside(plugin: Path) -> list[Path]:
 
 
 def run_record(options: Options, reduction: Reduction, about: About, command: str | None) -> Run:
-    """Its fingerprint covers the version, a plug-in's code, and every option but the limits."""
+    """Its fingerprint covers the code of reducer and of a plug-in, and every option but the limits."""
     settings = vars(options) | {"reduction": reduction.name, "rules": reduction.rules}
     decisive = {name: value for name, value in settings.items() if name not in _LIMITS}
-    text = json.dumps([__version__, about.code, decisive], sort_keys=True)
+    text = json.dumps([__version__, _own_code(), about.code, decisive], sort_keys=True)
     return Run(
         fingerprint=hashlib.sha256(text.encode()).hexdigest()[:12],
         started=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -62,6 +63,14 @@ def run_record(options: Options, reduction: Reduction, about: About, command: st
         reconstruction=about.reconstruction,
         versions=_versions(),
     )
+
+
+def _own_code() -> str:
+    """A digest of the code that answers depend on. In a checkout it changes while the version does not."""
+    package, digest = Path(__file__).parents[1], hashlib.sha256()
+    for path in sorted(path for part in _DECIDING for path in (package / part).rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def _versions() -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The command line: arguments and printing only. Commands import the library late, so that --help is quick."""
 
 import importlib
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -30,6 +31,11 @@ def _root(
     """
 
 
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(record.getMessage())
+
+
 def _app() -> typer.Typer:
     app = typer.Typer(callback=_root, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     for module in _MODULES.split():
@@ -39,6 +45,7 @@ def _app() -> typer.Typer:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit code. A failure of the program is 3, since 1 would read as a mismatch."""
+    logging.getLogger("reducer").handlers = [_Warnings()]
     try:
         command = typer.main.get_command(_app())
         with command.make_context("reducer", list(arguments) or ["--help"]) as context:

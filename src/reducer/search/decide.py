@@ -2,11 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 
 from reducer.budget import Budget, OutOfBudget
 from reducer.check import check_play
 from reducer.errors import InputError
-from reducer.search import boards
+from reducer.search import boards, wells
 from reducer.search.cache import Cache
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome, Progress
@@ -15,8 +16,11 @@ from reducer.tetris import Game, Placement
 
 ENGINES = ("auto", "plain", "sat", "wells", "beam")
 
-STEPS = boards.STEPS
+STEPS = (*boards.STEPS, *wells.STEPS)
 """The steps that `without` can switch off. No answer depends on one."""
+
+_FEW_PIECES = 10
+"""A queue this short is decided sooner on whole boards, so only the engine "wells" looks for wells in it."""
 
 
 def search(
@@ -54,7 +58,17 @@ def check_choices(engine: str, without: Collection[str]) -> None:
 def _run(game: Game, engine: str, effort: Effort, without: Collection[str], cache: Cache) -> Outcome:
     if engine == "plain":
         return search_plain(game, effort)
-    return boards.search_boards(game, effort, without, cache)
+    on_boards = partial(boards.search_boards, effort=effort, without=without, cache=cache)
+    if "wells" in without or (engine != "wells" and len(game.pieces) <= _FEW_PIECES):
+        return on_boards(game)
+    try:
+        structure = wells.find_wells(game, effort.budget)
+    except wells.NoWells as fault:
+        try:
+            return on_boards(game)
+        except OutOfBudget as stop:
+            raise OutOfBudget(str(stop) if str(fault) in str(stop) else f"{stop}; no wells: {fault}") from None
+    return wells.search_wells(game, structure, effort, without, cache.atlases, on_boards)
 
 
 def _replayed(game: Game, outcome: Outcome) -> Outcome:

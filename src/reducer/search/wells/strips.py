@@ -1,0 +1,132 @@
+"""Strips: a fixed number of rows of a well, and which pieces they can take alive. Nothing here knows a height."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from reducer.budget import Budget
+from reducer.search.moves import bits, frame
+from reducer.search.wells.windows import CUT, Window
+from reducer.tetris.rules import RuleSet
+
+MARGINS = (2, 7, 15)
+"""Rows that a window shows below and above a piece's four. Small windows are cheap and are tried first."""
+
+LINK = MARGINS[-1] + 3
+"""A placement has a cell in another's widest window only if their lowest rows are at most this far apart."""
+
+Signature = int
+"""Which subsequences of a word something can take alive: bit m stands for the letters chosen by the bits of m,
+the first letter's being the highest. Bit 0, the empty subsequence, is always set."""
+
+
+@cache
+def shared(first: Signature, second: Signature) -> Signature:
+    """What two can take between them."""
+    return sum({1 << (a | b) for a in bits(first) for b in bits(second) if not a & b})
+
+
+@cache
+def _subsequences(word: str) -> tuple[str, ...]:
+    return (*_subsequences(word[1:]), *(word[0] + rest for rest in _subsequences(word[1:]))) if word else ("",)
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """All that a verdict on a strip depends on, besides its cells.
+
+    `radius` is how far from a placement the lookahead is followed in the same strip.
+    """
+
+    rules: RuleSet
+    letters: str
+    width: int
+    windows: bool
+    radius: int
+
+
+class Strips:
+    """Judges strips of one geometry, and remembers every verdict.
+
+    A strip is an integer of three planes side by side in one frame: the well's empty cells, the cells outside its
+    mouths, and one column that marks the rows with such a cell somewhere below them.
+    """
+
+    def __init__(self, geometry: Geometry, budget: Budget) -> None:
+        self.geometry, self.budget = geometry, budget
+        self.margin = MARGINS[-1]
+        self.middle = geometry.radius + self.margin
+        self.frame = frame(geometry.rules, 2 * geometry.width + 1, 2 * self.middle + 4)
+        self.plane = geometry.width * self.frame.stride
+        self._verdicts: dict[tuple[int, int, int], str | None] = {}
+        self._coverable: dict[tuple[int, int], bool] = {}
+        self._takes: dict[tuple[int, str], bool] = {}
+        self._window_rows = {margin: self.frame.rows(0, 2 * margin + 4) for margin in MARGINS}
+        self._shapes = {
+            letter: list({form.mask: form for form in forms}.values()) for letter, forms in self.frame.forms.items()
+        }
+
+    def __len__(self) -> int:
+        return len(self._verdicts) + len(self._takes)
+
+    def resting(self, strip: int, letter: str, low: int, high: int) -> Iterator[tuple[int, int]]:
+        """The y of the lowest cell, and the cells, of each way the piece rests in the well with low <= y <= high."""
+        frame = self.frame
+        cells = strip & (1 << self.plane) - 1
+        passable = cells | strip >> self.plane
+        for form in self._shapes[letter]:
+            b, c, d = form.offsets
+            fit = cells & cells >> b & cells >> c & cells >> d
+            falls = (passable & passable >> b & passable >> c & passable >> d) >> 1
+            for index in bits(fit & ~falls & frame.rows(low + form.drop, high + form.drop + 1)):
+                yield frame.height - 1 - index % frame.stride - form.drop, form.mask << index
+
+    def fault(self, strip: int, letter: str, y: int, piece: int) -> str | None:
+        """Why no winning play fixes `piece` here, judged from its windows alone; None if one might."""
+        for margin in MARGINS:
+            down = y - margin
+            key = strip << down & self._window_rows[margin], piece << down, margin
+            if key not in self._verdicts:
+                self._verdicts[key] = self._judge(letter, *key)
+            if fault := self._verdicts[key]:
+                return fault
+        return None
+
+    def _judge(self, letter: str, rows: int, piece: int, margin: int) -> str | None:
+        self.budget.check()
+        window, cells = self.window(rows, margin), self._repack(piece, margin)
+        if not window.reaches((letter, cells // (cells & -cells), cells)):
+            return "out of reach"
+        key = rows ^ piece, margin
+        if key not in self._coverable:
+            self._coverable[key] = not self.geometry.windows or self.window(*key).coverable(self.geometry.letters)
+        return None if self._coverable[key] else f"leaves cells within {margin} rows that nothing can cover"
+
+    def window(self, rows: int, margin: int) -> Window:
+        """The window made of the lowest 2 x margin + 4 rows of a strip."""
+        small = frame(self.geometry.rules, self.geometry.width, 2 * (margin + CUT) + 4)
+        leaks = bool(rows >> self.frame.index(2 * self.geometry.width, 0) & 1)
+        return Window(small, self._repack(rows, margin), self._repack(rows >> self.plane, margin), leaks)
+
+    def _repack(self, rows: int, margin: int) -> int:
+        height, stride = 2 * margin + 4, self.frame.stride
+        rows >>= self.frame.height - height
+        column, small_stride = (1 << height) - 1, height + 2 * CUT + 1
+        return sum((rows >> x * stride & column) << x * small_stride for x in range(self.geometry.width)) << CUT
+
+    def alive(self, strip: int, letter: str, low: int, high: int) -> Iterator[int]:
+        """The cells of each placement with low <= y <= high that passes its windows."""
+        return (piece for y, piece in self.resting(strip, letter, low, high) if not self.fault(strip, letter, y, piece))
+
+    def takes(self, strip: int, word: str) -> bool:
+        """Whether the strip can take all of `word` alive, counting placements whose windows lie inside it."""
+        if not word:
+            return True
+        if (answer := self._takes.get((strip, word))) is None:
+            self.budget.check()
+            pieces = self.alive(strip, word[0], self.margin, self.middle + self.geometry.radius)
+            answer = self._takes[strip, word] = any(self.takes(strip ^ piece, word[1:]) for piece in pieces)
+        return answer
+
+    def signature(self, strip: int, word: str) -> Signature:
+        return sum(self.takes(strip, part) << index for index, part in enumerate(_subsequences(word)))

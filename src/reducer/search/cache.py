@@ -1,5 +1,6 @@
 """What a search keeps from one game for the next."""
 
+from reducer.search.boards import Shared
 from reducer.search.wells import Atlases
 
 
@@ -8,3 +9,4 @@ class Cache:
 
     def __init__(self) -> None:
         self.atlases: Atlases = {}
+        self.boards = Shared()

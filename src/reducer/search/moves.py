@@ -5,7 +5,7 @@ parts it from the next. So a move down is a shift by 1, a move right a shift by 
 A position of a piece is the bit of its first cell, and `positions[o]` holds those in orientation o.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -145,7 +145,7 @@ class Frame:
         They include every exact move, and an emptier board never allows fewer. Hard-drop has both properties as it is.
         """
         if self.rules.movement == "drop":
-            return [_fall(seed, fit) for seed, fit in zip(start, fits, strict=True)]
+            return [fall(seed, fit) for seed, fit in zip(start, fits, strict=True)]
         forms, stride = self.forms[letter], self.stride
         reached, todo = list(start), {o for o, seed in enumerate(start) if seed}
         while todo:
@@ -163,8 +163,13 @@ class Frame:
                             todo.add(end)
         return reached
 
-    def exact(self, letter: str, fits: list[int], trail: list[Step] | None = None) -> list[int]:
-        """The positions that the piece reaches from its entry by the rules. `trail` collects the steps taken."""
+    def exact(
+        self, letter: str, fits: list[int], trail: list[Step] | None = None, check: Callable[[], None] | None = None
+    ) -> list[int]:
+        """The positions that the piece reaches from its entry by the rules.
+
+        `trail` collects the steps taken. `check` is called as the flood spreads, so that a budget can stop it.
+        """
         start, movement = self.entry(letter, fits), self.rules.movement
         if movement == "drop":
             return self.granted(letter, fits, start)
@@ -177,7 +182,7 @@ class Frame:
                     trail.append((move, before, after, shift, new))
                 reached[after] |= new
                 if falls and move != "D":
-                    arrive("D", after, after, 1, _fall(new, fits[after]))
+                    arrive("D", after, after, 1, fall(new, fits[after]))
                 fresh[after] |= new & ~(fits[after] >> 1) if falls else new
 
         arrive("", 0, 0, 0, start[0])
@@ -186,6 +191,8 @@ class Frame:
                 here, fresh[o] = fresh[o], 0
                 if not here:
                     continue
+                if check is not None:
+                    check()
                 for move, end, shifts in forms[o].turns:
                     unturned = here
                     for shift in shifts:
@@ -196,7 +203,7 @@ class Frame:
                 arrive("L", o, o, -stride, here >> stride & fit)
                 arrive("R", o, o, stride, here << stride & fit)
                 if not falls:
-                    arrive("D", o, o, 1, _fall(here, fit))
+                    arrive("D", o, o, 1, fall(here, fit))
         return reached
 
     def resting(self, letter: str, fits: list[int], positions: list[int]) -> dict[int, int]:
@@ -218,7 +225,7 @@ def frame(rules: RuleSet, width: int, height: int) -> Frame:
     return Frame(rules, width, height)
 
 
-def _fall(positions: int, fit: int) -> int:
+def fall(positions: int, fit: int) -> int:
     """`positions` and all below them in `fit`: adding sends a carry down each run."""
     return (fit + positions ^ fit) & fit | positions
 

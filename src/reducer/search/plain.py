@@ -18,7 +18,7 @@ def search_plain(game: Game, effort: Effort) -> Outcome:
         before, states = states, {}
         for (board, score), trail in before.items():
             effort.visit(index, len(before))
-            for shape, position, after, points in turns.successors(board, letter):
+            for shape, position, after, points in turns.successors(board, letter, effort.budget.check):
                 effort.budget.check()
                 if score + points >= game.k:
                     return Outcome("yes", "plain", turns.play((trail, shape, position)))

@@ -1,13 +1,16 @@
 """One turn of a game on a whole board: place the piece, clear the rows, score or lose."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from reducer.search.moves import frame
+from reducer.search.moves import bits, frame
 from reducer.tetris import RULES, Game, Placement, Play
 
 Trail: TypeAlias = "tuple[Trail, int, int] | None"
 """A play so far, last piece outermost: the trail before it, its shape, and its position."""
+
+Successor = tuple[int, int, int, int]
+"""A placement's shape and position, the board after it, and the points that it scores."""
 
 
 class Turns:
@@ -19,11 +22,11 @@ class Turns:
         self.losing = 0 if game.limit is None else self.frame.rows(game.limit, game.height)
         self.points = {"rows": (0, 1, 2, 3, 4), "tetrises": (0, 0, 0, 0, 1), "pieces": (1, 1, 1, 1, 1)}[game.objective]
 
-    def successors(self, board: int, letter: str) -> Iterator[tuple[int, int, int, int]]:
-        """Every placement that does not lose: its shape and position, the board after it, and the points scored."""
+    def successors(self, board: int, letter: str, check: Callable[[], None] | None = None) -> Iterator[Successor]:
+        """Every placement that does not lose. `check` is called while the piece's moves are explored."""
         frame = self.frame
         fits = frame.fits(letter, frame.everything ^ board)
-        for shape, positions in frame.resting(letter, fits, frame.exact(letter, fits)).items():
+        for shape, positions in frame.resting(letter, fits, frame.exact(letter, fits, check=check)).items():
             while positions:
                 position = positions.bit_length() - 1
                 positions ^= 1 << position
@@ -35,5 +38,5 @@ class Turns:
         placements = []
         while trail is not None:
             trail, shape, position = trail
-            placements.append(Placement(self.frame.cells(shape << position)))
+            placements.append(Placement(tuple(sorted(self.frame.cell(position + offset) for offset in bits(shape)))))
         return tuple(reversed(placements))

@@ -1,5 +1,7 @@
 """The search on whole boards, for any game."""
 
-from reducer.search.boards.ordinary import STEPS, search_boards
+from reducer.search.boards.ordinary import search_boards
+from reducer.search.boards.shared import Shared
+from reducer.search.boards.steps import STEPS
 
-__all__ = ["STEPS", "search_boards"]
+__all__ = ["STEPS", "Shared", "search_boards"]

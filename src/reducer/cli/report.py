@@ -1,3 +1,36 @@
+"""`reducer report`: the reports of a stored run, or a comparison of several."""
+
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from reducer.cli.common import Status
+from reducer.errors import InputError
+from reducer.text import printable
+
 app = typer.Typer()
+
+
+@app.command()
+def report(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Folders that verify --out wrote.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where to write. [default: the run's folder; for several, ./comparison]"),
+    ] = None,
+) -> None:
+    """Write report.html, with Markdown, CSV and LaTeX beside it. Several runs are compared with the first."""
+    from reducer.report import write_comparison, write_reports
+    from reducer.report.files import run_folder
+
+    status, good = Status(), []
+    for folder in folders:
+        try:
+            good.append(run_folder(folder) if len(folders) > 1 else folder)
+        except InputError as error:
+            status.refuse(error)
+    if good:
+        paths = write_comparison(good, out or "comparison") if len(good) > 1 else write_reports(good[0], out)
+        print("\n".join(map(printable, paths)))
+    status.exit()

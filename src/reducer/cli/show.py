@@ -1,3 +1,101 @@
+"""`reducer show`: a board, or a moment of a play, as a picture."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from reducer.cli.common import Rules, Status, warn
+from reducer.errors import InputError
+
+if TYPE_CHECKING:
+    from reducer.tetris import Game
+
 app = typer.Typer()
+
+
+@app.command()
+def show(
+    games: Annotated[str, typer.Argument(metavar="GAME", help="A file of games, or - for standard input.")],
+    play: Annotated[
+        str | None, typer.Argument(metavar="[PLAY]", help="A play, or lines of search --json, for yes or for no.")
+    ] = None,
+    piece: Annotated[
+        int | None, typer.Option(metavar="N", help="Show piece N as it is fixed; 0 is the start. [default: fullest]")
+    ] = None,
+    rows: Annotated[str | None, typer.Option(metavar="LOW:HIGH", help="Draw only these rows; 0 is the bottom.")] = None,
+    fold: Annotated[int | None, typer.Option(metavar="N", min=1, help="Rows per strip in SVG and TikZ.")] = None,
+    name: Annotated[str | None, typer.Option(help="Show only the game with this name.")] = None,
+    rules: Rules = None,
+    svg: Annotated[str | None, typer.Option(metavar="FILE", help="Write SVG; - is standard output.")] = None,
+    tikz: Annotated[str | None, typer.Option(metavar="FILE", help="Write a TikZ picture.")] = None,
+    html: Annotated[str | None, typer.Option(metavar="FILE", help="Write a replay viewer that works offline.")] = None,
+) -> None:
+    """Draw a board, or a moment of a play. Exit 1 if the play has an illegal move."""
+    from dataclasses import replace
+
+    from reducer.draw import Picture
+    from reducer.draw.files import read_viewer
+    from reducer.tetris import read_games
+
+    if games == play == "-":
+        raise InputError("the game and the play cannot both come from standard input")
+    status, shown = Status(), None if rows is None else _span(rows)
+    files = [file for file in (svg, tikz, html) if file is not None]
+    _spare(files, [games, *filter(None, [play])])
+    chosen = [game for game in status.good(read_games(games)) if name in (None, game.name)]
+    if not status.bad_input or chosen:
+        _check_choice(chosen, games, name, only_one=bool(files) or play is not None)
+    for index, game in enumerate(chosen):
+        game = game if rules is None else replace(game, rules=rules)
+        viewer = replace(read_viewer(game, play), piece=piece)
+        picture = Picture(game, viewer.play, None if viewer.alive else piece, shown, fold)
+        outputs = ((svg, picture.svg), (tikz, picture.tikz), (html, viewer.html))
+        _write([(file, draw()) for file, draw in outputs if file is not None])
+        if not files:
+            colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+            print("\n" * (index > 0) + picture.text(colour=colour), end="")
+            if viewer.alive:
+                print(
+                    f"no play wins: at most {max(viewer.alive):,} states alive, none after piece {len(viewer.alive):,}"
+                )
+        if picture.fault:
+            warn(f"{play}: {picture.fault}")
+            status.mismatch = True
+    status.exit()
+
+
+def _span(text: str) -> range:
+    if not (match := re.fullmatch(r"\s*([0-9]{0,9})\s*(?::|-|\.\.)\s*([0-9]{0,9})\s*", text)):
+        raise InputError(f"--rows is {text!r}; write the lowest and the highest row, as in 0:30")
+    return range(int(match[1] or 0), int(match[2] or 10**9) + 1)
+
+
+def _spare(outputs: list[str], inputs: list[str]) -> None:
+    """Refuse to write over an input, or two pictures to one place."""
+    taken = {Path(file).resolve() for file in inputs if file != "-"}
+    for file in outputs:
+        if Path(file).resolve() in taken:
+            raise InputError(f"{file}: this is already an input or another output; give the picture its own file")
+        taken.add(Path(file).resolve())
+
+
+def _check_choice(chosen: list["Game"], source: str, name: str | None, only_one: bool) -> None:
+    if not chosen:
+        raise InputError(f"{source}: no game is named {name!r}")
+    if only_one and len(chosen) > 1:
+        advice = f"choose one, as in --name {chosen[0].name!r}" if name is None else f"all are named {name!r}"
+        raise InputError(f"{source}: there are {len(chosen)} games; {advice}")
+
+
+def _write(outputs: Iterable[tuple[str, str]]) -> None:
+    for file, text in outputs:
+        if file == "-":
+            print(text, end="")
+        else:
+            Path(file).parent.mkdir(parents=True, exist_ok=True)
+            Path(file).write_text(text, encoding="utf-8")

@@ -13,3 +13,17 @@ SERIES = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, YELLOW)
 
 INK = "#1d2430"
 GRID = "#e3e6eb"
+MUTED = "#5b6575"
+WHITE = "#ffffff"
+WALL = "#c3c9d3"
+"""The cells that are filled when a game begins."""
+
+SLATE = "#465062"
+"""A piece that stands for no number, in a queue where others do."""
+
+PIECE_COLOURS = (SKY, ORANGE, GREEN, YELLOW, PINK, BLUE, VERMILION)
+
+
+def ink_on(colour: str) -> str:
+    """The colour of text on a piece."""
+    return WHITE if colour in (BLUE, SLATE) else INK

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from io import StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,9 +28,9 @@ _STYLE: dict[Any, Any] = {
 
 
 @contextlib.contextmanager
-def plot(path: Path, size: tuple[float, float] = (6.4, 4.0)) -> Iterator["Figure"]:
-    """A figure of `size` inches to draw on, saved to `path` when the block ends."""
-    suffix = path.suffix.lower()
+def plot(path: Path | StringIO, size: tuple[float, float] = (6.4, 4.0)) -> Iterator["Figure"]:
+    """A figure of `size` inches to draw on, saved to `path` when the block ends. A StringIO gets SVG."""
+    suffix = path.suffix.lower() if isinstance(path, Path) else ".svg"
     if suffix not in FORMATS:
         raise InputError(f"{path}: a picture's name must end in {', '.join(FORMATS)}")
     import matplotlib
@@ -38,4 +39,4 @@ def plot(path: Path, size: tuple[float, float] = (6.4, 4.0)) -> Iterator["Figure
     with matplotlib.rc_context(_STYLE | {"axes.prop_cycle": f"cycler('color', {list(SERIES)})"}):
         figure = Figure(figsize=size, layout="constrained")
         yield figure
-        figure.savefig(path, metadata={"Date": None} if suffix == ".svg" else None)
+        figure.savefig(path, format=suffix[1:], metadata={"Date": None} if suffix == ".svg" else None)

@@ -1,5 +1,6 @@
 """A game: a board, a queue, a rule set and an objective."""
 
+import importlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, get_args
@@ -96,6 +97,11 @@ class Game:
     def blind(self) -> "Game":
         """The game without its name and labels: all that a search may see."""
         return replace(self, name=None, labels=()) if self.name is not None or self.labels else self
+
+    def _repr_svg_(self) -> str | None:
+        """The board, for a notebook. The drawing code lies in a layer above this one, so it is found by name."""
+        picture: str | None = importlib.import_module("reducer.draw").Picture(self)._repr_svg_()
+        return picture
 
 
 def check_size(cells: int, pieces: int) -> None:

@@ -1,0 +1,57 @@
+"use strict";
+
+/** An element. Children that are strings become text, so nothing here is ever parsed as HTML. */
+function element(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node[name] = value;
+    else node.setAttribute(name, value);
+  }
+  node.append(...children.filter((child) => child));
+  return node;
+}
+
+/** The data that `pack` in page.py wrote. */
+function unpack(text) {
+  const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+const grouped = (count) => count.toLocaleString("en-US");
+const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const themed = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+const [INK, MUTED, LINE, WALL_COLOUR, BLUE, RED] = ["ink", "muted", "line", "wall", "blue", "red"].map(themed);
+
+/** A cleared canvas, sharp on any screen, to draw on in CSS pixels. */
+function surface(canvas) {
+  const { clientWidth: width, clientHeight: height } = canvas;
+  canvas.width = Math.round(width * devicePixelRatio);
+  canvas.height = Math.round(height * devicePixelRatio);
+  const pen = canvas.getContext("2d");
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  return { pen, width, height };
+}
+
+function write(pen, text, x, y, { colour = MUTED, size = 11, align = "center", weight = 400 } = {}) {
+  Object.assign(pen, { fillStyle: colour, font: `${weight} ${size}px system-ui, sans-serif`, textAlign: align, textBaseline: "middle" });
+  pen.fillText(text, x, y);
+}
+
+/** Stroke each of `lines`, a list of [x, y] points. */
+function stroke(pen, lines, colour, width, dashes = []) {
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width, lineCap: dashes.length ? "butt" : "square" });
+  pen.setLineDash(dashes);
+  pen.beginPath();
+  for (const points of lines) points.forEach(([x, y], index) => (index ? pen.lineTo(x, y) : pen.moveTo(x, y)));
+  pen.stroke();
+}
+
+/** Call `report` with the pointer's place on `canvas`, in CSS pixels, while it is pressed. */
+function onDrag(canvas, report) {
+  canvas.onpointerdown = (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    report(event.offsetX, event.offsetY);
+  };
+  canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && report(event.offsetX, event.offsetY);
+}

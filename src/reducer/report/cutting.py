@@ -1,0 +1,31 @@
+"""The section on the Cutting Game, from what `reducer sg verify` stored."""
+
+from reducer.grundy import Comparison
+from reducer.report.document import Column, Plot, Section, Table, Text
+
+_CONCLUSIONS = {
+    "agree": "The routes to the Cutting Game's Sprague-Grundy values agree, and the control was caught.",
+    "mismatch": "The check of the Cutting Game's Sprague-Grundy values has failed.",
+    "undecided": "The check of the Cutting Game's Sprague-Grundy values left some positions undecided.",
+}
+
+
+def cutting_conclusion(comparison: Comparison) -> Text:
+    return Text(_CONCLUSIONS[comparison.verdict], "plain" if comparison.verdict == "agree" else "caution")
+
+
+def cutting_section(comparison: Comparison) -> Section:
+    from reducer.draw.grundy import heat_map_svg
+
+    counts = [Column(heading, numeric=True) for heading in ("Agreed", "Mismatched", "Undecided")]
+    rows = [
+        (" against ".join(check.routes), check.scope, check.agreed, check.mismatched, check.undecided, check.summary)
+        for check in comparison.checks
+    ]
+    about = (
+        "The usual solution of the Cutting Game is a reduction too, so it is tested in the same way: independent "
+        "routes must give the same answers. A control is wrong on purpose, and must be caught."
+    )
+    table = Table("", [Column("Routes"), Column("Positions"), *counts, Column("Verdict")], rows)
+    heat_map = Plot("grundy", "The Sprague-Grundy value of each sheet, from the mex table.", heat_map_svg(comparison))
+    return Section("Sprague-Grundy", [Text(about), table, heat_map])

@@ -1,0 +1,150 @@
+"""A report as data, which HTML, Markdown and LaTeX each spell in their own way. All its strings are plain text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from reducer.text import counted, printable
+
+Value = str | int | float | None
+Tone = Literal["plain", "good", "bad", "open"]
+"""Nothing to say, agreement, a mismatch, or something undecided."""
+
+PRINTED_ROWS = 1_000
+"""The most rows of a listing that Markdown and LaTeX hold."""
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    style: Literal["plain", "caution", "small"] = "plain"
+
+
+@dataclass(frozen=True)
+class Code:
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Column:
+    """The last three fields are for a listing.
+
+    There a reader picks among the values of a `facet`, looks for text in the `searched` columns, and sees a `detail`
+    only for the row that is open.
+    """
+
+    heading: str
+    numeric: bool = False
+    facet: bool = False
+    searched: bool = False
+    detail: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Value]]
+
+
+@dataclass(frozen=True)
+class Count:
+    label: str
+    count: int
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Counts:
+    counts: Sequence[Count]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that went wrong or changed. `row` is its place in the listing."""
+
+    name: str
+    tag: str
+    instance: str
+    text: str
+    row: int
+
+
+@dataclass(frozen=True)
+class Findings:
+    findings: Sequence[Finding]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """An SVG picture, and the name of its file."""
+
+    name: str
+    caption: str
+    svg: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A long table to sort and filter. Its first column is a name, and its second is drawn in the row's tone.
+
+    `replays` holds packed viewer data by row, and row `first` starts open.
+    """
+
+    table: Table
+    tones: Sequence[Tone]
+    replays: Mapping[int, str] = field(default_factory=dict)
+    first: int | None = None
+
+
+Block = Text | Code | Table | Counts | Findings | Plot | Listing
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Document:
+    """`headline` is the conclusion in one line, and the first section backs it up."""
+
+    subject: str
+    headline: str
+    tone: Tone
+    sections: Sequence[Section]
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [block for section in self.sections for block in section.blocks if isinstance(block, Plot)]
+
+
+def spell(value: Value) -> str:
+    """A value as a reader sees it. A float has three significant digits, and no exponent."""
+    if isinstance(value, float):
+        exponent = int(f"{value:.2e}".partition("e")[2] or 0)
+        return f"{value:,.{min(6, max(0, 2 - exponent))}f}" if value else "0"
+    return "" if value is None else f"{value:,}" if isinstance(value, int) else printable(value)
+
+
+def on_paper(blocks: Sequence[Block]) -> list[Text | Code | Table | Plot]:
+    """The same content in the blocks that a page without scripts can hold."""
+    found: list[Text | Code | Table | Plot] = []
+    for block in blocks:
+        match block:
+            case Counts(counts):
+                columns = [Column(count.label, numeric=True) for count in counts]
+                found.append(Table("", columns, [[count.count for count in counts]]))
+            case Findings(findings):
+                columns = [*map(Column, ("Name", "Kind", "Instance", "What happened"))]
+                found.append(Table("", columns, [(one.name, one.tag, one.instance, one.text) for one in findings]))
+            case Listing(table):
+                kept = [index for index, column in enumerate(table.columns) if not column.detail]
+                rows = [[row[index] for index in kept] for row in table.rows[:PRINTED_ROWS]]
+                found.append(Table(table.caption, [table.columns[index] for index in kept], rows))
+                if len(table.rows) > len(rows):
+                    found.append(Text(f"The table stops after {counted(len(rows), 'row')}; report.csv has all."))
+            case _:
+                found.append(block)
+    return found

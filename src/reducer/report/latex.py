@@ -1,0 +1,95 @@
+"""A document as LaTeX. It compiles as it is, and each table can be copied into a paper."""
+
+import re
+import unicodedata
+
+from reducer.report.document import Code, Document, Plot, Table, Text, Value, on_paper, spell
+
+_PREAMBLE = r"""% Each table needs the packages array, booktabs and longtable, and T1 font encoding.
+\documentclass{article}
+\usepackage[T1]{fontenc}
+\usepackage[margin=2cm]{geometry}
+\usepackage{array, booktabs, longtable}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{1ex}
+\begin{document}"""
+
+_SPECIAL = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\textquotedbl{}",
+    **{character: rf"\{character}" for character in "#$%&_{}"},
+    **{character: f"{{{character}}}" for character in "[]*"},  # after \\ they would be its arguments
+}
+_OTHER_GLYPHS = "ÆæÐðØøÞþßĐđŁłŒœ\u0131\u2013\u2014\u2018\u2019\u201c\u201d"
+_LIGATURE = re.compile(r"([-,'])(?=\1)")
+_LONGEST_WORD = 14
+_LINE = 118
+"""About how many characters fit across the page in a table's type."""
+
+
+def latex(document: Document) -> str:
+    parts = [_PREAMBLE, rf"{{\Large\bfseries {escape(document.headline)}\par}}", escape(document.subject)]
+    for section in document.sections:
+        if blocks := [_block(block) for block in on_paper(section.blocks) if not isinstance(block, Plot)]:
+            parts += [rf"\section*{{{escape(section.title)}}}", *blocks]
+    return "\n\n".join([*parts, "\\end{document}\n"])
+
+
+def escape(value: Value) -> str:
+    """Text for pdfLaTeX. A long word may break, and a character that it has no glyph for is given by its code."""
+    words = unicodedata.normalize("NFC", spell(value)).split(" ")
+    return _LIGATURE.sub(r"\1{}", " ".join(map(_word, words)))
+
+
+def _word(word: str) -> str:
+    glyphs = [*map(_glyph, word)]
+    if len(word) <= 2 * _LONGEST_WORD:
+        return "".join(glyphs)
+    parts = ("".join(glyphs[start : start + _LONGEST_WORD]) for start in range(0, len(word), _LONGEST_WORD))
+    return r"\allowbreak{}".join(parts)
+
+
+def _glyph(character: str) -> str:
+    accented = character <= "\u017e" and unicodedata.normalize("NFD", character)[0].isascii()
+    if accented or character in _OTHER_GLYPHS:
+        return _SPECIAL.get(character, character)
+    return rf"\allowbreak{{[}}U+{ord(character):04X}{{]}}"
+
+
+def _block(block: Text | Code | Table) -> str:
+    match block:
+        case Text(text):
+            return escape(text)
+        case Code(lines):
+            return "\n".join(rf"{{\raggedright\ttfamily\small {escape(line)}\par}}" for line in lines)
+        case Table(caption, columns, rows):
+            head = " & ".join(escape(column.heading) for column in columns)
+            return "\n".join(
+                [
+                    rf"{{\footnotesize\setlength{{\tabcolsep}}{{4pt}}\begin{{longtable}}{{{_alignment(block)}}}",
+                    *([rf"\multicolumn{{{len(columns)}}}{{l}}{{\bfseries {escape(caption)}}} \\"] if caption else []),
+                    rf"\toprule {head} \\ \midrule \endhead \bottomrule \endfoot",
+                    *(" & ".join(map(escape, row)) + r" \\" for row in rows),
+                    r"\end{longtable}}",
+                ]
+            )
+
+
+def _alignment(table: Table) -> str:
+    """Columns keep their natural widths if they fit. Otherwise the widest share what is left, and wrap."""
+    widths = [
+        2 + max([len(column.heading), *(len(spell(row[index])) for row in table.rows)])
+        for index, column in enumerate(table.columns)
+    ]
+    widest = min(max(widths), _LINE)
+    while widest > _LONGEST_WORD and sum(min(width, widest) for width in widths) > _LINE:
+        widest -= 1
+    wrapped = rf">{{\raggedright\arraybackslash}}p{{{(widest - 2) / _LINE:.2f}\linewidth}}"
+    columns = zip(table.columns, widths, strict=True)
+    return "".join(wrapped if width > widest else "r" if column.numeric else "l" for column, width in columns)

@@ -1,0 +1,39 @@
+"""Rows of CSV in which text stays text when a spreadsheet opens them."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from typing import TextIO
+
+from reducer.text import printable
+
+Field = str | int | float | Decimal | None
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_CONVERTED = re.compile(
+    rf"\s*(?:[-=+@'\uff1d\uff0b\uff0d\uff20].*|true|false|(?=.*\d)(?:[-+\d\s.,:/%$()e]|{_MONTH})+)", re.IGNORECASE
+)
+"""What a spreadsheet would run as a formula, or turn into a number, a date or a truth value."""
+
+
+def csv_writer(file: TextIO, headings: Sequence[str]) -> Callable[[Iterable[Field]], None]:
+    """Start a table in `file`, and return the function that adds a row.
+
+    Excel needs the byte-order mark to read UTF-8. A reader that does not expect it finds it in the first heading,
+    so the first column only counts the rows.
+    """
+    file.write("\ufeff" + ",".join(["row", *headings]) + "\r\n")
+    writer, count = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC), 0
+
+    def add(row: Iterable[Field]) -> None:
+        nonlocal count
+        count += 1
+        writer.writerow([count, *(_as_text(field) if isinstance(field, str) else field for field in row)])
+
+    return add
+
+
+def _as_text(text: str) -> str:
+    text = printable(text)
+    return f"'{text}" if _CONVERTED.fullmatch(text) else text

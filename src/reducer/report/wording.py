@@ -1,0 +1,49 @@
+"""Words that the report of a run and the comparison of runs share."""
+
+from collections.abc import Iterable
+
+from reducer.report.document import Text, Tone
+from reducer.text import clip
+from reducer.verify.result import Groups, Number, Verdict
+
+MAX_FINDINGS = 12
+NAME_LENGTH = 120
+TEXT_LENGTH = 400
+
+ANSWERS = {"yes": "YES", "no": "NO", "unknown": "unknown"}
+TONES: dict[Verdict, Tone] = {"agree": "good", "mismatch": "bad", "undecided": "open"}
+
+EVIDENCE = Text(
+    "Agreement on instances is evidence for a reduction, not a proof of it: it says nothing about instances that were "
+    "not tried. An undecided instance never counts as agreement.",
+    "caution",
+)
+
+
+def reconstruction(name: str) -> Text:
+    return Text(
+        f"{name} is a reconstruction from secondary descriptions, not the paper's own figures. A mismatch speaks "
+        "against the reconstruction before it speaks against the paper.",
+        "caution",
+    )
+
+
+def reduction_title(name: str, reconstructed: bool) -> str:
+    return clip(name, NAME_LENGTH) + " (reconstruction)" * reconstructed
+
+
+def spell_instance(target: Number, numbers: Iterable[Number]) -> str:
+    """As the text format writes it."""
+    return clip(f"{target}: {' '.join(map(str, numbers))}", TEXT_LENGTH)
+
+
+def spell_groups(groups: Groups | None) -> str:
+    return clip(" | ".join(" ".join(map(str, group)) for group in groups or ()), TEXT_LENGTH)
+
+
+def spell_option(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value)) or "none"
+    return "none" if value is None else f"{value:g}" if isinstance(value, float) else str(value)

@@ -68,10 +68,14 @@ class ExactPlay:
                     self._filled ^= cells
 
     def _takers(self, stage: int, wells: Wells) -> Iterator[int]:
-        for well in range(len(wells)):
-            ends = self._multisets.stages.ends(stage, wells, well)
-            if any(self._multisets.wins(stage + 1, (*wells[:well], end, *wells[well + 1 :])) for end in ends):
-                yield well
+        """The wells that can take this stage and still win, those already known to do so first."""
+        multisets, untried = self._multisets, list(range(len(wells)))
+        for wins in (multisets.known_to_win, multisets.wins):
+            for well in list(untried):
+                ends = multisets.stages.ends(stage, wells, well)
+                if any(wins(stage + 1, (*wells[:well], end, *wells[well + 1 :])) for end in ends):
+                    untried.remove(well)
+                    yield well
 
     def _cells(self, well: Well, state: State, piece: Rows) -> int:
         low, rows = well.y + len(well.cells) - state.height + piece[0], piece[1]

@@ -1,47 +1,29 @@
 """Can the wells take the whole prefix, with granted moves? A depth-first search over multisets of well states."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Collection, Iterator, Set
 from itertools import pairwise
 from operator import attrgetter
 
 from reducer.search.effort import Effort
-from reducer.search.wells.stages import Stages, Stretches, Wells
-from reducer.search.wells.states import State
-
-Prospects = list[dict[State, int]]
-"""Before each stage: the states that can still become full, with a bit for each stage they might take."""
+from reducer.search.wells.itineraries import share_out
+from reducer.search.wells.stages import Stages, Stretches, TooManyStates, Wells, prospects
 
 _RECOUNT = 5_000
 
 _serial = attrgetter("serial")
 
 
-def prospects(stretches: Stretches) -> Prospects:
-    """Work back from full wells, letting each well take or leave every stretch as it likes.
-
-    A real well has no more choice than that, so one that is missing here is never filled. And a stretch that is on
-    no well's way to being full has nowhere to go.
-    """
-    ahead = [{state: 0 for state in stretches.pool if state.full}]
-    for stage, takers in reversed(list(enumerate(stretches.takers))):
-        later, here = ahead[-1], dict(ahead[-1])
-        for state, ends in takers.items():
-            for end in ends:
-                if end in later:
-                    here[state] = here.get(state, 0) | later[end] | 1 << stage
-        ahead.append(here)
-    return ahead[::-1]
-
-
 class Multisets:
     """Remembers, for each stage, the wells from which the prefix can and cannot be finished.
 
-    With `symmetry`, the order of the wells is forgotten. That is sound because a well's moves depend on its state
+    By the step "symmetry", the order of the wells is forgotten. That is sound because a well's moves depend on its state
     alone, and not on where it stands.
     """
 
-    def __init__(self, stages: Stages, ahead: Prospects | None, symmetry: bool, effort: Effort) -> None:
-        self.stages, self._ahead, self._symmetry, self._effort = stages, ahead, symmetry, effort
+    def __init__(self, stages: Stages, without: Collection[str], effort: Effort) -> None:
+        self.stages, self._without, self._effort = stages, without, effort
+        self._symmetry, self._itineraries = "symmetry" not in without, "itineraries" not in without
+        self._ahead = prospects(stages) if isinstance(stages, Stretches) and "finish" not in without else None
         self._last = len(stages.cuts) - 1
         self._known: list[dict[Wells, bool]] = [{} for _ in stages.cuts]
 
@@ -69,18 +51,32 @@ class Multisets:
 
     def wins(self, first: int, wells: Wells) -> bool:
         """Whether `wells` can take every stage from `first` on. The areas are equal, so they are then full."""
-        if not self._hopeful(first, wells):
-            return False
+        wells = self._key(wells)
+        if wells not in self._known[first]:
+            path = self._finish(first, wells) if self._hopeful(first, wells) else None
+            self._known[first][wells] = path is not None
+            for stage, step in enumerate(path or (), first + 1):
+                self._known[stage][self._key(step)] = True
+        return self._known[first][wells]
+
+    def known_to_win(self, stage: int, wells: Wells) -> bool:
+        return self._known[stage].get(self._key(wells), False)
+
+    def _finish(self, first: int, wells: Wells) -> list[Wells] | None:
+        """The wells after each stage from `first` on, until they are known to win; None if they cannot."""
+        if self._itineraries and self._ahead and isinstance(self.stages, Stretches) and first < self._last:
+            try:
+                return share_out(self.stages, self._ahead, first, wells, self._effort)
+            except TooManyStates:
+                self._itineraries = False
         path: list[Wells] = []
-        choices = [iter([self._key(wells)])]
+        choices = [iter([wells])]
         while choices:
             stage = first + len(path)
             known = self._known[stage]
             for state in choices[-1]:
                 if stage == self._last or known.get(state):
-                    for earlier, step in enumerate((*path, state), first):
-                        self._known[earlier][step] = True
-                    return True
+                    return [*path, state][1:]
                 if state not in known:
                     known[state] = False
                     path.append(state)
@@ -89,7 +85,7 @@ class Multisets:
             else:
                 choices.pop()
                 del path[-1:]
-        return False
+        return None
 
     def alive(self, wells: Wells) -> tuple[int, ...]:
         """The number of multisets alive at the start of each piece's stage, up to the piece at which the last dies.
@@ -99,7 +95,8 @@ class Multisets:
         """
         levels: list[Set[Wells]] = [known.keys() for known in self._known[:-1] if known] or [{wells}]
         if self._ahead is not None or any(self._known[0].values()):
-            levels = Multisets(self.stages, None, self._symmetry, Effort(self._effort.budget))._levels(wells) or levels
+            recount = Multisets(self.stages, {*self._without, "finish"}, Effort(self._effort.budget))
+            levels = recount._levels(wells) or levels
         counts = [
             len(level) for level, (a, b) in zip(levels, pairwise(self.stages.cuts), strict=False) for _ in range(a, b)
         ]

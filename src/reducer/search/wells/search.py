@@ -8,14 +8,14 @@ from reducer.budget import Budget
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome
 from reducer.search.wells.exact import ExactPlay
-from reducer.search.wells.multisets import Multisets, prospects
+from reducer.search.wells.multisets import Multisets
 from reducer.search.wells.stages import SinglePieces, Stages, Stretches, TooManyStates, Wells
 from reducer.search.wells.states import Atlas
 from reducer.search.wells.strips import LINK, Geometry
 from reducer.search.wells.structure import Structure
 from reducer.tetris import RULES, Game
 
-STEPS = ("wells", "symmetry", "windows", "lookahead", "height", "stretches", "finish")
+STEPS = ("wells", "symmetry", "windows", "lookahead", "height", "stretches", "finish", "itineraries")
 
 LOOKAHEAD = 2
 """Pieces after the present one that the wells must be able to share out."""
@@ -37,8 +37,7 @@ def search_wells(
     """Decide `game`, given its structure. Raises OutOfBudget."""
     words, wells = start(structure, without, atlases, effort.budget)
     stages = find_stages(words, wells, without, effort.budget)
-    ahead = prospects(stages) if isinstance(stages, Stretches) and "finish" not in without else None
-    multisets = Multisets(stages, ahead, "symmetry" not in without, effort)
+    multisets = Multisets(stages, without, effort)
     if not multisets.wins(0, wells):
         return Outcome("no", "wells", alive=multisets.alive(wells))
     ending = decide_ending(structure.ending)

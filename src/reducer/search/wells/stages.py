@@ -12,6 +12,9 @@ from reducer.search.wells.strips import Signature, shared
 
 Wells = tuple[State, ...]
 
+Prospects = list[dict[State, int]]
+"""Before each stage: the states that can still become full, with a bit for each stage they might take."""
+
 PROBE = 6
 """Pieces for which a play that splits a stretch is followed. If it lives that long, the stretch ends there."""
 
@@ -55,7 +58,8 @@ class TooManyStates(Exception):
 class Stretches:
     """Stages found from the game: runs of pieces that no winning play splits between wells.
 
-    `pool` holds every state that any well can be in when a stretch starts. Each is followed as if it took the first
+    `pool` holds every state that any well can be in when a stretch starts, but for those too empty for the pieces
+    left to fill. Each is followed as if it took the first
     piece, beside any number of copies of every state of the pool. That is more than a real play has beside it, so no
     move is lost. The stretch ends before the first piece that one of those bystanders might take.
     """
@@ -70,6 +74,7 @@ class Stretches:
             self.takers.append(self._follow(list(pool)))
             self.cuts = [*self.cuts, len(self._others)]
             pool.update((end, None) for ends in self.takers[-1].values() for end in ends)
+            pool = {state: None for state in pool if state.empty <= 4 * (len(words) - len(self._others))}
             if len(pool) > most:
                 raise TooManyStates
         self.pool = list(pool)
@@ -102,6 +107,23 @@ class Stretches:
 
     def ends(self, stage: int, wells: Wells, well: int) -> Iterable[State]:
         return self.takers[stage].get(wells[well], ())
+
+
+def prospects(stretches: Stretches) -> Prospects:
+    """Work back from full wells, letting each well take or leave every stretch as it likes.
+
+    A real well has no more choice than that, so one that is missing here is never filled. And a stretch that is on
+    no well's way to being full has nowhere to go.
+    """
+    ahead = [{state: 0 for state in stretches.pool if not state.empty}]
+    for stage, takers in reversed(list(enumerate(stretches.takers))):
+        later, here = ahead[-1], dict(ahead[-1])
+        for state, ends in takers.items():
+            for end in ends:
+                if end in later:
+                    here[state] = here.get(state, 0) | later[end] | 1 << stage
+        ahead.append(here)
+    return ahead[::-1]
 
 
 class _Bystanders:
@@ -137,7 +159,7 @@ class _Bystanders:
 
 
 def _union(states: Iterable[State], word: str) -> Signature:
-    return reduce(or_, [state.signature(word) for state in states])
+    return reduce(or_, [state.signature(word) for state in states], 1)
 
 
 def _step(states: Iterable[State], word: str, others: Signature) -> frozenset[State]:

@@ -40,9 +40,9 @@ class Look:
 
 
 class State:
-    """The row `row` under the rows `above`. `serial` orders states; `full` means that no cell of the well is empty."""
+    """The row `row` under the rows `above`. `serial` orders states; `empty` counts the well's empty cells."""
 
-    __slots__ = ("above", "atlas", "full", "height", "look", "row", "serial", "steps")
+    __slots__ = ("above", "atlas", "empty", "height", "look", "row", "serial", "steps")
 
     atlas: Atlas
     row: int
@@ -50,7 +50,7 @@ class State:
     look: Look
     height: int
     serial: int
-    full: bool
+    empty: int
     steps: dict[tuple[str, Signature], dict[State, Rows]] | None
 
     def signature(self, word: str) -> Signature:
@@ -80,7 +80,7 @@ class Atlas:
         self._strip_list: list[int] = []
         self._far: dict[str, tuple[int, dict[Signature, int]]] = {}
         self._near: dict[tuple[int, str], list[tuple[int, Rows]]] = {}
-        self._sky = self._state(0, Look(0, 0), 0, full=True)
+        self._sky = self._state(0, Look(0, 0), 0, empty=0)
         self._sky.above = self._sky
 
     def __len__(self) -> int:
@@ -113,14 +113,14 @@ class Atlas:
         if (state := self._states.get((row, above))) is None:
             look = above.look.below.get(row) or self._look_under(row, above.look)
             state = self._states[row, above] = self._state(
-                row, look, above.height + 1, above.full and not row & self._cells
+                row, look, above.height + 1, above.empty + (row & self._cells).bit_count()
             )
             state.above = above
         return state
 
-    def _state(self, row: int, look: Look, height: int, full: bool) -> State:
+    def _state(self, row: int, look: Look, height: int, empty: int) -> State:
         state = State()
-        state.atlas, state.row, state.look, state.height, state.full = self, row, look, height, full
+        state.atlas, state.row, state.look, state.height, state.empty = self, row, look, height, empty
         state.serial, state.steps = next(_serials), None
         return state
 

@@ -21,14 +21,17 @@ INSTANCES = tuple(
         named,
         (
             [4, 4, 4],
-            [5, 6, 5, 5, 5, 6],
+            [5, 5, 5, 5, 6, 6],
             [5, 5, 5, 5, 7, 5],
-            [6, 5, 5, 5, 6, 5, 5, 5, 6],
+            [6, 6, 6, 5, 5, 5, 5, 5, 5],
             [5, 7, 5, 5, 5, 6, 5, 5, 5],
         ),
     )
 )
-"""A YES for each s up to 3, and a NO for each s that has one. No construction scales their targets."""
+"""A YES for each s up to 3, and a NO for each s that has one. No construction scales their targets.
+
+The groups of a YES interleave, so that it cannot be won by filling one bucket after another.
+"""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,8 @@
 """The judge of certificates. It has its own plain moves and shares no code with the search."""
 
 from reducer.check.play import Replay, check_play, complete_play
+from reducer.check.refutation.files import check_refutation
+from reducer.check.refutation.format import SUFFIX as REFUTATION_SUFFIX
+from reducer.check.refutation.judge import Ruling
 
-__all__ = ["Replay", "check_play", "complete_play"]
+__all__ = ["REFUTATION_SUFFIX", "Replay", "Ruling", "check_play", "check_refutation", "complete_play"]

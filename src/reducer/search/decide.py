@@ -41,7 +41,7 @@ def search(
     check_choices(engine, without)
     game, effort = game.blind(), Effort(Budget(timeout, memory), progress)
     try:
-        outcome = _replayed(game, _run(game, engine, effort, without, cache or Cache()))
+        outcome = replayed(game, _run(game, engine, effort, without, cache or Cache()))
     except OutOfBudget as stop:
         outcome = Outcome("unknown", engine, reason=str(stop))
     return replace(outcome, states=effort.states, seconds=effort.budget.elapsed)
@@ -71,7 +71,7 @@ def _run(game: Game, engine: str, effort: Effort, without: Collection[str], cach
     return wells.search_wells(game, structure, effort, without, cache.atlases, on_boards)
 
 
-def _replayed(game: Game, outcome: Outcome) -> Outcome:
+def replayed(game: Game, outcome: Outcome) -> Outcome:
     """A yes stands only if the checker accepts its play, to which the replay adds any missing trajectories."""
     if outcome.play is None:
         return outcome

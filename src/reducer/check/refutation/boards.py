@@ -1,0 +1,42 @@
+"""Whole boards, with the exact moves: what one piece can make of them."""
+
+from collections.abc import Iterable
+
+from reducer.budget import Budget
+from reducer.check.moves import Board, Mover
+from reducer.check.play import points
+from reducer.check.refutation.counting import hopeless
+from reducer.check.refutation.format import Boards, Rejected
+from reducer.check.refutation.wells import Wells
+from reducer.tetris import Game
+
+State = tuple[Board, int]
+"""A board and its score."""
+
+
+def spell(board: Board) -> str:
+    return " ".join(f"{column:x}" for column in board.columns)
+
+
+def next_boards(
+    game: Game, played: int, states: Iterable[State], line: Boards, wells: Wells | None, budget: Budget
+) -> set[State]:
+    """The states that a winning play can be in after the next piece. Raises Rejected if `line` leaves one out."""
+    alive = set()
+    for board, score in states:
+        budget.check()
+        placements = Mover(board, game.rules, game.pieces[played]).placements()
+        if wells is not None and played < len(wells.prefix):
+            placements &= wells.choices_on(played, board)
+        for cells in sorted(placements):
+            after, cleared = board.fix(cells)
+            total = score + points(game, len(cleared))
+            if after.breaks(game.limit) or (after, total) in alive:
+                continue
+            if total >= game.k:
+                raise Rejected(f"fixed at {list(cells)}, it wins the game")
+            if not hopeless(game, played + 1, after, total):
+                if (total, spell(after)) not in line.alive:
+                    raise Rejected(f"fixed at {list(cells)}, it leads to a live board that is not listed")
+                alive.add((after, total))
+    return alive

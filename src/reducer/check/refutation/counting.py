@@ -1,0 +1,37 @@
+"""Counting cells. A row keeps its cells as it moves down, so it clears only once its deficit has been filled."""
+
+from reducer.check.moves import Board
+from reducer.check.refutation.format import Rejected
+from reducer.tetris import Game
+
+
+def deficits(board: Board) -> list[int]:
+    """The number of empty cells in each row, from the floor to the top of the stack."""
+    stack = max(board.columns).bit_length()
+    columns = [f"{column:b}"[::-1].ljust(stack, "0") for column in board.columns]
+    return [row.count("0") for row in zip(*columns, strict=True)] if stack else []
+
+
+def hopeless(game: Game, played: int, board: Board, score: int) -> bool:
+    """Whether the pieces after the first `played` are too few to bring `score` up to k."""
+    left, rows = len(game.pieces) - played, game.k - score
+    if game.objective == "pieces":
+        return left < game.k - score
+    if game.objective == "tetrises":
+        if game.pieces.count("I", played) < game.k - score:  # no other piece spans four rows
+            return True
+        rows *= 4
+    cheapest = sorted(deficits(board))[:rows]
+    return sum(cheapest) + (rows - len(cheapest)) * game.width > 4 * left
+
+
+def check_rows(game: Game, rows: set[int]) -> None:
+    """Check that a winning play clears just `rows`, and that every cell of the whole queue lands in them."""
+    lacks = dict(enumerate(deficits(Board.of(game))))
+    if game.objective != "rows" or len(rows) != game.k or not rows or not rows <= lacks.keys():
+        raise Rejected(f"the count: the objective, {game.k} {game.objective}, is not to clear the {len(rows)} counted")
+    counted = [lacks.pop(y) for y in rows]
+    if sum(counted) != 4 * len(game.pieces):
+        raise Rejected(f"the count: the rows lack {sum(counted)} cells, but the queue has {4 * len(game.pieces)}")
+    if max(counted) >= min(lacks.values(), default=game.width):
+        raise Rejected("the count: a row that is not counted is as cheap to fill as one that is")

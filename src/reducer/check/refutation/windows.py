@@ -1,0 +1,88 @@
+"""Check that a window is dead: no winning play fixes its piece in a well that shows these rows.
+
+A well ends exactly full, so later pieces of the prefix cover the window's empty cells. The check grants them any
+supply of the prefix's types, granted moves, no need of support, and empty space beyond both cuts.
+"""
+
+from collections.abc import Iterable, Set
+from functools import cache
+
+from reducer.budget import Budget
+from reducer.check.moves import Board, Cells, Mover, Position
+from reducer.check.refutation.format import DeadWindow, Rejected, Split, marked
+from reducer.check.refutation.granted import covering, filled, origins
+from reducer.tetris import Cell
+
+CUT = 4
+"""Empty rows beyond each cut. A piece that is one move away from the window has no cell further out."""
+
+Cover = tuple[str, Cells]
+"""A piece in its place."""
+
+
+def check_window(dead: DeadWindow, rules: str, letters: Set[str], budget: Budget) -> None:
+    """Raises Rejected."""
+    if dead.split is None:
+        piece = tuple(sorted(marked(dead.picture, "*", 0, CUT)))
+        if _Window(dead, "#", rules, budget).reaches((dead.letter, piece), frozenset()):
+            raise Rejected(f"the window is not shown dead: its {dead.letter} can get to its place")
+        return
+    window = _Window(dead, "#*", rules, budget)
+    todo: list[tuple[tuple[Cover, ...], Split]] = [((), dead.split)]
+    while todo:
+        placed, split = todo.pop()
+        taken, cases = {cell for _, cells in placed for cell in cells}, dict(split.cases)
+        if split.cell not in window.empty or split.cell in taken:
+            raise Rejected(f"the window is not shown dead: it splits on {split.cell}, which needs no cover")
+        for cover in window.covers(letters, split.cell, taken):
+            if cover[1] in cases:
+                todo.append(((*placed, cover), cases[cover[1]]))
+            elif window.has_order([*placed, cover]):
+                raise Rejected(f"the window is not shown dead: it has no case for {cover[0]} at {list(cover[1])}")
+
+
+class _Window:
+    """The rows of a picture on a board of their own, with CUT empty rows below and above."""
+
+    def __init__(self, dead: DeadWindow, walls: str, rules: str, budget: Budget) -> None:
+        width, top = dead.picture.index(" "), CUT + dead.picture.count(" ")
+        above = {(x, top + y) for x in range(width) for y in range(CUT)}
+        self.empty = marked(dead.picture, ".", 0, CUT)
+        self._below = {(x, y) for x in range(width) for y in range(CUT)}
+        self._outside = marked(dead.picture, "o", 0, CUT)
+        self._doors = self._outside | above | (self._below if dead.leaks else set())
+        self._board = filled(Board((0,) * width, top + CUT), marked(dead.picture, walls, 0, CUT))
+        self._rules, self._budget = rules, budget
+        self.reaches = cache(self._reaches)
+
+    def covers(self, letters: Set[str], cell: Cell, taken: Set[Cell]) -> list[Cover]:
+        """Every way for a piece that lies in the well to cover `cell` and none of `taken`."""
+        movers = {letter: Mover(filled(self._board, taken), self._rules, letter) for letter in letters}
+        found = {(letter, mover.cells(at)) for letter, mover in movers.items() for at in covering(mover, [cell])}
+        return sorted(cover for cover in found if self._outside.isdisjoint(cover[1]))
+
+    def has_order(self, pieces: list[Cover]) -> bool:
+        """Whether the pieces can all get to their places, one after another.
+
+        Lifting a piece out never hinders another, so lifting whichever could have come last is as good as any choice.
+        """
+        while pieces:
+            taken = frozenset(cell for _, cells in pieces for cell in cells)
+            last = next((piece for piece in reversed(pieces) if self.reaches(piece, taken.difference(piece[1]))), None)
+            if last is None:
+                return False
+            pieces.remove(last)
+        return True
+
+    def _reaches(self, piece: Cover, taken: frozenset[Cell]) -> bool:
+        """A piece starts with a cell on a door. If it gets a cell below the window, it may come back up anywhere."""
+        letter, cells = piece
+        mover = Mover(filled(self._board, taken), self._rules, letter)
+        ends = [position for position in covering(mover, cells[:1]) if mover.cells(position) == cells]
+        return self._comes(mover, ends, self._doors) or (
+            self._comes(mover, ends, self._below) and self._comes(mover, covering(mover, self._below), self._doors)
+        )
+
+    def _comes(self, mover: Mover, ends: Iterable[Position], source: Set[Cell]) -> bool:
+        self._budget.check()
+        return any(not source.isdisjoint(mover.cells(position)) for position in origins(mover, ends))

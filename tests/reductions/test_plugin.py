@@ -30,6 +30,12 @@ def test_only_reduce_is_needed(plugin):
     assert plugin(RETURNS_GAME, "srs").reduce(*ONES).rules == "srs"
 
 
+def test_numpy_values_iterators_and_strange_extra_fields_are_taken(plugin):
+    changes = "dict(k=numpy.int64(2), rows=reversed(numpy.array(['###.', '#...'])), pieces=('J',), mine=object())"
+    game = plugin(f"import numpy\ndef reduce(n, t):\n    return {GAME} | {changes}").reduce(*ONES)
+    assert game == plugin(RETURNS_GAME).reduce(*ONES)
+
+
 def test_target_multiple(plugin):
     assert scale_factor(plugin("TARGET_MULTIPLE = 10\n" + RETURNS_GAME), [2, 2, 2], 6) == 5
 
@@ -82,7 +88,7 @@ def test_a_raise_shows_the_files_own_line(plugin):
 @pytest.mark.parametrize(
     ("value", "cause"),
     [
-        ("None", "returned NoneType"),
+        ("None", "returned None, not"),
         (f"{GAME} | dict(rows=['#...', '##'])", "has 2 cells"),
         (f"{GAME} | dict(pieces='X')", "unknown piece"),
         (f"{GAME} | dict(k=2.5)", "k"),

@@ -55,6 +55,13 @@ def test_the_maps_show_a_piece_out_of_its_place():
     assert diagnosis.piece == 2 and "where the proof has it at" in diagnosis.text
 
 
+def test_a_game_that_is_won_too_soon():
+    reduction = broken("deep_bucket")
+    play = reduction.forward(NO, 13, ((0, 1, 2), (3, 4, 5)))[:20]
+    diagnosis = diagnose(mismatch(replace(reduction.reduce(NO, 13), k=20), play), None)
+    assert diagnosis.piece == 20 and "4 blocks still to be finished" in diagnosis.text
+
+
 def test_where_every_play_has_died():
     diagnosis = diagnose(mismatch(broken("split_block").reduce(NO, 13), alive=(1,) * 14), None)
     assert diagnosis.piece == 14 and "(T, number 2 of 12 in 'block of 4')" in diagnosis.text

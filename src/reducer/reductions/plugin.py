@@ -13,6 +13,7 @@ from reducer.errors import InputError
 from reducer.records import read_lines
 from reducer.reductions.errors import MalformedGame, ReductionFailed
 from reducer.tetris.game import TooLarge
+from reducer.text import clip
 
 _LONGEST_MESSAGE = 300
 
@@ -55,10 +56,10 @@ class Plugin:
         ]
         if isinstance(error, SyntaxError) and error.filename == self.path and error.lineno:
             numbers.append(error.lineno)
-        cause = " ".join(cause.split())[:_LONGEST_MESSAGE]
+        cause = clip(" ".join(cause.split()), _LONGEST_MESSAGE)
         if not numbers:
             return f"{self.path}: {cause}"
-        line = "".join(self.text.split("\n")[numbers[-1] - 1 : numbers[-1]]).strip()[:_LONGEST_MESSAGE]
+        line = clip("".join(self.text.split("\n")[numbers[-1] - 1 : numbers[-1]]).strip(), _LONGEST_MESSAGE)
         return f"{self.path}, line {numbers[-1]}: {cause}, in `{line}`"
 
 

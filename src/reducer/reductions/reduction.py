@@ -2,7 +2,7 @@
 
 import importlib
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
@@ -15,9 +15,10 @@ from reducer.errors import InputError
 from reducer.reductions.errors import MalformedGame, ReductionFailed
 from reducer.reductions.maps import Cells, Groups
 from reducer.reductions.plugin import Plugin, execute
-from reducer.tetris import Game, Placement, Play, game_from_dict, game_to_dict
+from reducer.tetris import Game, Placement, Play, game_from_dict
 from reducer.tetris.game import MAX_PIECES, TooLarge
 from reducer.tetris.rules import rule_set
+from reducer.text import clip
 
 BUILT_IN = ("dhl2002", "dhl2002-gap", "journal2004", "temprano2015", "two-pieces2024")
 
@@ -102,16 +103,16 @@ class Reduction:
         if sum(numbers) > MAX_PIECES:  # its game is unary in the numbers, and there is no asking how large
             raise TooLarge(f"the numbers sum to more than {MAX_PIECES:,}, the limit for a plug-in")
         with self.plugin.running():
-            return call(list(numbers), *arguments)
+            return msgspec.to_builtins(call(list(numbers), *arguments), enc_hook=_plain)
 
     def _own_game(self, numbers: Sequence[int], target: int) -> Game:
         game = self._call("reduce", numbers, target)
-        if isinstance(game, Game) and not self.plugin:
+        if isinstance(game, Game):  # a plug-in's has become a dict, so that the types of its fields are checked
             return game
-        if not isinstance(game, Game | Mapping):
-            raise MalformedGame(f"{self.name}: reduce returned {type(game).__name__}, not a Game or a dict")
-        try:  # a Game too, since its constructor checks values but not types
-            return game_from_dict(game_to_dict(game) if isinstance(game, Game) else dict(game))
+        if not isinstance(game, dict):
+            raise MalformedGame(f"{self.name}: reduce returned {clip(repr(game), 60)}, not a Game or a dict")
+        try:
+            return game_from_dict(game)
         except TooLarge:
             raise
         except InputError as error:
@@ -125,10 +126,19 @@ class Reduction:
         if not self.plugin:
             return tuple(map(Placement, entries))
         try:
-            entries = msgspec.to_builtins(entries["play"] if isinstance(entries, dict) else entries)
+            entries = entries["play"] if isinstance(entries, dict) else entries
             return msgspec.convert([entry if isinstance(entry, dict) else {"cells": entry} for entry in entries], Play)
         except (msgspec.ValidationError, TypeError, KeyError) as error:
             raise ReductionFailed(f"{self.name}: forward must return the cells of each piece: {error}") from None
+
+
+def _plain(value: Any) -> object:
+    """JSON's counterpart of what else a plug-in may return, such as NumPy's types or `reversed(rows)`."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    return list(value) if isinstance(value, Iterable) else repr(value)
 
 
 def title(name: str, reconstruction: bool) -> str:

@@ -13,13 +13,14 @@ from reducer.check.trajectory import spell_cells
 from reducer.errors import InputError
 from reducer.reductions import MalformedGame, Reduction, ReductionFailed
 from reducer.tetris import Game, Label
+from reducer.text import counted
 from reducer.verify.result import Result
 
 _LONGEST_PART = 24
 _WALL_SHARE = 0.75
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Diagnosis:
     """`piece` counts from 1, and is None if no single piece is to blame. `text` is a sentence about it."""
 
@@ -40,14 +41,15 @@ def diagnose(result: Result, reduction: Reduction | None) -> Diagnosis | None:
     if play is None:
         return _death(result, game, labels)
     replay = check_play(game, play)
-    found = list(itertools.islice(_out_of_place(game, replay, labels, target), 1))
+    found = list(_out_of_place(game, replay, labels, target))
     if reduction is not None:
         with contextlib.suppress(MalformedGame, ReductionFailed, InputError):  # a map need not take a NO's play
-            found += itertools.islice(_unintended(game, replay, reduction, numbers, target), 1)
-    found = found or list(itertools.islice(_wasted(game, replay), 1))
+            found += _unintended(game, replay, reduction, numbers, target)
+    found = found or list(_wasted(game, replay))
     if not found:
-        return Diagnosis(None, "No single piece stands out; compare the play with the one that the proof intends.")
-    piece, cause = min(found)
+        why = "each block keeps to a bucket" if labels else "the queue shows no block for each number"
+        return Diagnosis(None, f"No single piece stands out: {why}. Certificate maps would tell what is intended.")
+    piece, cause = min(found, key=lambda departure: departure[0])
     return Diagnosis(piece, f"The play leaves the intended pattern at {_piece(game, labels, piece)}: {cause}.")
 
 
@@ -122,19 +124,21 @@ def _out_of_place(game: Game, replay: Replay, labels: Sequence[Label], target: i
     for block in blocks:
         placed = [(index + 1, x) for index, x in enumerate(buckets[block.start : block.end], block.start) if x >= 0]
         if not placed:
-            if block.start < len(buckets) and max(buckets) >= 0:
+            if block.end <= len(buckets) and max(buckets) >= 0:
                 yield block.start + 1, "no piece of this block goes into a bucket"
             continue
         first, home = placed[0]
-        split = [(piece, x) for piece, x in placed if x != home]
-        for piece, x in split:
-            yield piece, f"it goes into the bucket at x = {x}, but its block began in the one at x = {home}"
+        if stray := next(((piece, x) for piece, x in placed if x != home), None):
+            yield stray[0], f"it goes into the bucket at x = {stray[1]}, but its block began in the one at x = {home}"
+            continue
         loads.setdefault(home, []).append(block.number or 0)
         if len(loads) > len(blocks) // 3:
             yield first, f"it takes a block to x = {home}, so that blocks lie in {len(loads)} buckets, more than s"
         if sum(loads[home]) > target:
             total = f"{' + '.join(map(str, loads[home]))} = {sum(loads[home])}"
             yield first, f"its block brings the bucket at x = {home} to {total}, more than T = {target}"
+    if buckets and (left := sum(block.end > len(buckets) for block in blocks)):
+        yield len(buckets), f"the game is won here, with {counted(left, 'block')} still to be finished"
 
 
 def _buckets(game: Game, replay: Replay) -> list[int]:

@@ -52,7 +52,7 @@ def measure(title: str, command: list[str], count: int, marks: set[int]) -> None
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=50_000)
-    parser.add_argument("--reduction", default="dhl2002")
+    parser.add_argument("--reduction", default="two-pieces2024", help="the default has the smallest games")
     parser.add_argument("--jobs", default="2")
     arguments = parser.parse_args()
     count = arguments.count
@@ -64,7 +64,10 @@ def main() -> None:
         print("| Run | Results | Seconds | Main process, MB | Largest worker, MB |\n|---|---:|---:|---:|---:|")
         marks = {count // 50, *(count * stage // STAGES for stage in range(1, STAGES)), count * 99 // 100}
         measure("first", command, count, marks)
+        written = (out / "results.jsonl").stat().st_mtime_ns
         measure("resumed", command, count, {count * 99 // 100})
+        if (out / "results.jsonl").stat().st_mtime_ns != written:
+            sys.exit("the second run did not reuse the results of the first")
         stored = sum(path.stat().st_size for path in out.rglob("*") if path.is_file())
         print(f"\nThe folder holds {stored / 2**20:.0f} MB.")
 

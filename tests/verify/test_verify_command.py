@@ -2,6 +2,7 @@ import contextlib
 import json
 import os
 import pty
+import re
 import resource
 import shlex
 import signal
@@ -197,3 +198,11 @@ def test_a_terminal_gets_a_progress_bar_beside_clean_output(tmp_path):
         os.close(screen)
         assert len(records(run.stdout.read())) == 2
     assert b"2/2" in shown
+
+
+def test_a_long_search_shows_its_piece_and_states_without_a_terminal(verify, monkeypatch):
+    monkeypatch.setattr("reducer.cli.watch._SHORTEST_PAUSE_SECONDS", 0.05)
+    monkeypatch.setattr("reducer.cli.watch._LONG_SEARCH_SECONDS", 0)
+    code, output, errors = verify("16: 5 5 5 5 7 5", "--engine", "plain", "--timeout", 1.5, "--json")
+    assert code == 3 and "timeout after 1.5 s" in records(output)[0]["tetris"]["reason"]
+    assert re.search(r"in.txt, line 1: searching at piece \d+ of 222 with [\d,]+ states? alive", errors)

@@ -10,6 +10,7 @@ import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
 from reducer.cli.common import Json, Memory, Rules, Status, Timeout, warn
+from reducer.cli.reduce import ReductionName, Scale
 from reducer.errors import InputError
 from reducer.text import printable
 
@@ -35,9 +36,9 @@ def verify(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Store results and reports here, and resume from what is there.")
     ] = None,
-    reduction: Annotated[str, typer.Option(metavar="R", help="A built-in reduction, or FILE.py.")] = "dhl2002",
+    reduction: ReductionName = "dhl2002",
     rules: Rules = None,
-    scale: Annotated[str, typer.Option(help="Multiply each instance by: minimal, or paper (4s).")] = "minimal",
+    scale: Scale = "minimal",
     timeout: Timeout = DEFAULT_TIMEOUT,
     memory: Memory = None,
     jobs: Annotated[
@@ -117,13 +118,14 @@ class _Table:
         self._headed = False
 
     def add(self, result: "Result") -> None:
+        from reducer.reductions.reduction import title
         from reducer.verify import result_to_json
 
         self._tally.add(result)
         self.status.mismatch |= result.verdict == "mismatch" or result.partition.rejected or result.tetris.rejected
         self.status.undecided |= result.verdict == "undecided"
         if result.rules or not self._title:
-            self._title = result.reduction + " (a reconstruction)" * result.reconstruction
+            self._title = title(result.reduction, result.reconstruction)
             self._title += f" under {result.rules}" if result.rules else ""
         if self._quiet and result.verdict == "agree":
             return

@@ -11,21 +11,23 @@ from reducer.cli.common import warn
 from reducer.text import printable
 from reducer.verify import Activity, Watcher
 
-_FIRST_LINE_SECONDS, _LONGEST_PAUSE_SECONDS, _LONG_BATCH_SECONDS = 5, 60, 30
+_SHORTEST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 2.5, 60
+_LONG_SEARCH_SECONDS, _LONG_BATCH_SECONDS = 4, 30
 _SHOWN = 8
 
 
 class Watch(Watcher):
-    """Keeps count. While it is `shown`, results must be written with `print`."""
+    """Keeps count. While it is `shown`, results must be written with its `print`."""
 
     def __init__(self) -> None:
         self.done = self.reused = 0
         self._total: int | None = None
-        self._active: dict[int, Activity] = {}
+        self._active: dict[int, tuple[float, Activity]] = {}
         self.print: Callable[[str], None] = lambda line: print(line, flush=True)
 
     def working(self, ticket: int, activity: Activity) -> None:
-        self._active[ticket] = activity
+        since, _ = self._active.get(ticket, (time.monotonic(), None))
+        self._active[ticket] = since, activity
 
     def finished(self, ticket: int, *, reused: bool) -> None:
         self._active.pop(ticket, None)
@@ -36,17 +38,20 @@ class Watch(Watcher):
         """`again` is the input once more, if it can be read twice, so that a bar can count it."""
         return self._bar(again) if sys.stderr.isatty() else self._lines()
 
-    def _activities(self) -> list[Activity]:
-        return list(self._active.values())[:_SHOWN]
+    def _activities(self, seconds: float = 0) -> list[Activity]:
+        """The oldest of those that have been under way for so long."""
+        now = time.monotonic()
+        return [activity for since, activity in list(self._active.values()) if now - since >= seconds][:_SHOWN]
 
     @contextlib.contextmanager
     def _lines(self) -> Iterator[None]:
         stopped, start = threading.Event(), time.monotonic()
 
         def report() -> None:
-            pause = _FIRST_LINE_SECONDS
+            pause = _SHORTEST_PAUSE_SECONDS
             while not stopped.wait(pause):
-                searches = [f"{each.name}: {each}" for each in self._activities() if each.piece is not None]
+                slow = self._activities(_LONG_SEARCH_SECONDS)
+                searches = [f"{each.name}: {each}" for each in slow if each.piece is not None]
                 if searches or time.monotonic() - start > _LONG_BATCH_SECONDS:
                     warn("; ".join([f"{self.done:,} done", *searches]))
                     pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)

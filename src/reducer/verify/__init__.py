@@ -9,17 +9,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from reducer.verify.batch import Watcher, verify
     from reducer.verify.comparison import compare
+    from reducer.verify.hunting import Hunt, hunt
     from reducer.verify.job import Activity
+    from reducer.verify.matrices import matrix
     from reducer.verify.options import Options
     from reducer.verify.result import Result, Run, read_results, read_run, result_to_json, with_witness
 
 __all__ = [
     "Activity",
+    "Hunt",
     "Options",
     "Result",
     "Run",
     "Watcher",
     "compare",
+    "hunt",
+    "matrix",
     "read_results",
     "read_run",
     "result_to_json",
@@ -27,7 +32,16 @@ __all__ = [
     "with_witness",
 ]
 
-_HOMES = {"Activity": "job", "Options": "options", "Watcher": "batch", "compare": "comparison", "verify": "batch"}
+_HOMES = {
+    "Activity": "job",
+    "Options": "options",
+    "Watcher": "batch",
+    "compare": "comparison",
+    "verify": "batch",
+    "Hunt": "hunting",
+    "hunt": "hunting",
+    "matrix": "matrices",
+}
 
 if not TYPE_CHECKING:
 

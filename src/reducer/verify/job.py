@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.reductions import Reduction
+from reducer.text import counted
 from reducer.verify.comparison import Comparison, Draft, Stage
 from reducer.verify.options import Options
 from reducer.verify.result import Result
@@ -30,7 +31,7 @@ class Activity:
     def __str__(self) -> str:
         if self.piece is None:
             return self.stage
-        return f"{self.stage} at piece {self.piece:,} of {self.pieces:,} with {self.alive:,} states alive"
+        return f"{self.stage} at piece {self.piece:,} of {self.pieces:,} with {counted(self.alive or 0, 'state')} alive"
 
 
 def comparison_job(

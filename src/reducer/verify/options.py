@@ -6,10 +6,8 @@ from pathlib import Path
 from reducer.budget import DEFAULT_TIMEOUT
 from reducer.errors import InputError
 from reducer.partition.solver import check_method
-from reducer.reductions.reduction import Reduction, find_reduction
+from reducer.reductions.reduction import Reduction, check_scale, find_reduction
 from reducer.tetris.rules import rule_set
-
-SCALES = ("minimal", "paper")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,8 +33,7 @@ class Options:
     def __post_init__(self) -> None:
         object.__setattr__(self, "without", tuple(sorted(set(self.without))))
         check_method(self.method)
-        if self.scale not in SCALES:
-            raise InputError(f"unknown scale {self.scale!r}; choose from {', '.join(SCALES)}")
+        check_scale(self.scale)
         if self.without or self.engine != "auto":  # otherwise only the workers need to import the search
             from reducer.search.decide import check_choices
 

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT, OutOfBudget
-from reducer.cli.common import UNDECIDED, Json, Status, Timeout, print_json, printable, warn
+from reducer.cli.common import UNDECIDED, Json, Status, Timeout, print_json, warn
 from reducer.errors import InputError
+from reducer.text import printable
 
 if TYPE_CHECKING:
     from reducer.grundy import Analysis, Comparison, HeapRules, ImpartialGame
@@ -58,7 +59,7 @@ def cutting(
     Sides may have 100 digits. A 1 x N sheet is a WIN: cut off 1 x 1. A 1 x 1 sheet is a LOSE: the game is over.
     With --json, also gives the value and a winning cut.
     """
-    from reducer.grundy.cutting import Cutting, read_sheets
+    from reducer.grundy.cutting import Cutting, read_sheets, sheet_wins
 
     game, status = Cutting(), Status()
     for sheet in status.good(read_sheets(source)):
@@ -68,7 +69,7 @@ def cutting(
             sides = {"width": sheet[0], "height": sheet[1]}
             print_json(sides | {"outcome": _outcome(analysis.wins), "value": analysis.value, "cut": cut})
         else:
-            print(_outcome(game.wins(sheet)))
+            sys.stdout.write(f"{_outcome(sheet_wins(sheet))}\n")
     status.exit()
 
 

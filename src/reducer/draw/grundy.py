@@ -1,5 +1,6 @@
 """Pictures of Sprague-Grundy values: a heat map of a table, and a plot of the values of heaps."""
 
+import math
 import tempfile
 import textwrap
 from pathlib import Path
@@ -11,7 +12,7 @@ from reducer.grundy import Comparison, HeapValues, Table
 _MOST_STEPS = 20
 """Up to this many values, each has its own step on the colour bar."""
 _MOST_POINTS = 1_000
-"""The most heaps that a plot tells apart. Past it, a column shows every value of several heaps."""
+"""The most columns in a picture. Past it a heat map shows every k-th, and a plot merges k heaps into one."""
 _REPORT_SIDE = 100
 
 
@@ -26,14 +27,14 @@ def heat_map(table: Table, path: str | Path) -> None:
         rows, columns = table.values.shape
         axes = figure.subplots()
         image = axes.imshow(
-            table.body.T,
+            table.body[:: _stride(len(table.body)), :: _stride(len(table.body.T))].T,
             cmap=colors.ListedColormap([VERMILION, *shades]),
             vmin=-0.5,
             vmax=top + 0.5,
             origin="lower",
             extent=(table.first - 0.5, rows - 0.5, table.first - 0.5, columns - 0.5),
             aspect="equal" if rows == columns else "auto",
-            interpolation="none" if max(rows, columns) <= _MOST_POINTS else "nearest",
+            interpolation="none",
         )
         axes.set(title=f"Sprague-Grundy values: {table.game}", xlabel=table.axes[0], ylabel=table.axes[1])
         for axis in axes.xaxis, axes.yaxis:
@@ -61,11 +62,11 @@ def plot_values(found: HeapValues, path: str | Path) -> None:
         from matplotlib import ticker
 
         values = np.asarray(found.values)
-        stride = -(-len(values) // _MOST_POINTS)
+        stride = _stride(len(values))
         columns = [np.unique(values[heap : heap + stride]) for heap in range(0, len(values), stride)]
         heaps = np.repeat(np.arange(0, len(values), stride), [len(column) for column in columns])
         axes = figure.subplots()
-        size = 4 if stride == 1 else 1.5
+        size = 4 if stride == 1 or values.max() < 60 else 1.5
         axes.plot(heaps, np.concatenate(columns), ".", color=BLUE, ms=size, mew=0, rasterized=stride > 1)
         title = "no period proved"
         if found.period is not None and found.preperiod is not None:
@@ -77,3 +78,7 @@ def plot_values(found: HeapValues, path: str | Path) -> None:
         for axis in axes.xaxis, axes.yaxis:
             axis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
         axes.xaxis.set_major_formatter("{x:,.0f}")
+
+
+def _stride(length: int) -> int:
+    return math.ceil(length / _MOST_POINTS)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from reducer.budget import Budget, OutOfBudget
+from reducer.budget import Budget
 from reducer.errors import InputError
-from reducer.grundy.game import ImpartialGame
+from reducer.grundy.game import ImpartialGame, mex
 from reducer.grundy.heaps import HeapRules
 from reducer.grundy.numbers import at_least, pair_at_least, parse_pair, parse_whole
 from reducer.grundy.sequence import MAX_HEAP, until_period
@@ -105,8 +105,7 @@ def wythoff_table(first: int, second: int | None = None) -> Table:
     for a in range(first + 1):
         in_row, row = 0, []
         for b in range(second + 1):
-            reached = in_row | in_column[b] | in_diagonal[a - b]
-            value = (reached ^ (reached + 1)).bit_length() - 1
+            value = mex(in_row | in_column[b] | in_diagonal[a - b])
             bit = 1 << value
             in_row |= bit
             in_column[b] |= bit

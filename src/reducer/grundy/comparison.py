@@ -73,6 +73,8 @@ class Comparison:
     def __post_init__(self) -> None:
         if not self.table or any(len(row) != len(self.table) for row in self.table):
             raise ValueError("the table is not square")
+        if not all(0 <= value < 64 for row in self.table for value in row):
+            raise ValueError("a value in the table is out of range")
         if any(check.mismatched and not check.examples for check in self.checks):
             raise ValueError("a mismatch has no example")
 

@@ -18,15 +18,24 @@ def _dawsons_kayles() -> HeapValues:
     return heap_values(HeapRules.octal("0.07"))
 
 
+@functools.lru_cache(maxsize=8192)
+def _side_value(side: int) -> int:
+    return _dawsons_kayles().value(side - 2)
+
+
 def closed_form(width: int, height: int) -> int:
     """The value of a sheet with both sides at least 2.
 
     A sheet 2 or 3 high can only be cut across its width, which is Dawson's Kayles on width - 2. With a and b those
     values for the two sides, the sheet is worth a + b if either is 0, and otherwise 1. docs/grundy.md has the proof.
     """
-    kayles = _dawsons_kayles()
-    a, b = kayles.value(width - 2), kayles.value(height - 2)
+    a, b = _side_value(width), _side_value(height)
     return 1 if a and b else a + b
+
+
+def sheet_wins(sheet: Sheet) -> bool:
+    """Whether the first player wins one sheet, with sides of 1 or more."""
+    return sheet != (1, 1) if 1 in sheet else closed_form(*sheet) != 0
 
 
 class Cutting(ImpartialGame[Sheet]):
@@ -50,13 +59,6 @@ class Cutting(ImpartialGame[Sheet]):
                 yield (at, height), (width - at, height)
             if 2 * at <= height:
                 yield (width, at), (width, height - at)
-
-    def wins(self, *sheets: Sheet) -> bool:
-        """Whether the player to move wins."""
-        sheets = self._checked(sheets)
-        if any(1 in sheet for sheet in sheets):
-            return (1, 1) not in sheets
-        return self._sum_value(sheets, Budget()) != 0
 
     def analyse(self, *positions: Sheet, all_moves: bool = False, timeout: float | None = None) -> Analysis[Sheet]:
         sheets = self._checked(positions)

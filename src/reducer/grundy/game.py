@@ -11,7 +11,7 @@ import operator
 import reprlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 from reducer.budget import Budget, OutOfBudget
 from reducer.errors import InputError
@@ -21,6 +21,7 @@ P = TypeVar("P", bound=Hashable)
 
 MAX_POSITIONS = 2_000_000
 """The most new positions that one value may need, and the most options searched for a winning move."""
+MAX_DEPTH = 2**20
 MAX_MOVES = 100_000
 """The most winning moves that are listed."""
 
@@ -83,14 +84,7 @@ class ImpartialGame(Generic[P]):
 
     def options(self, position: P) -> Iterator[tuple[P, ...]]:
         """The options of `position`, each checked to be a sum."""
-        options = self._options(position)
-        if not isinstance(options, Iterable):
-            raise InputError(f"the options of {self.label(position)} must be a list, not {reprlib.repr(options)}")
-        for option in options:
-            if not isinstance(option, list | tuple):
-                shown = reprlib.repr(option)
-                raise InputError(f"an option of {self.label(position)} is {shown}, not a sum: write [{shown}]")
-            yield _hashable(option)
+        return _CheckedOptions(self, position)
 
     def parse(self, text: str) -> P:
         """A position as typed: a Python literal, so that 3,5 is a pair, or else the text itself."""
@@ -126,6 +120,10 @@ class ImpartialGame(Generic[P]):
             self._positions.append(position)
         return serial
 
+    def _failed(self, error: BaseException, position: P) -> NoReturn:
+        """The function `options` raised `error` for `position`."""
+        raise error
+
     def _checked(self, positions: Sequence[P]) -> tuple[P, ...]:
         """The positions that a caller gave, if they belong to this game."""
         return _hashable(positions)
@@ -149,7 +147,9 @@ class ImpartialGame(Generic[P]):
                     path = list(line)
                     raise cycle_error([self.label(step) for step in [*path[path.index(needed) :], needed]])
                 if (room := room - 1) == 0:
-                    raise OutOfBudget(f"the limit of {MAX_POSITIONS:,} positions was reached; does the game end?")
+                    raise OutOfBudget(f"the limit of {MAX_POSITIONS:,} positions was reached")
+                if len(stack) > MAX_DEPTH:
+                    raise OutOfBudget(f"play went on for the limit of {MAX_DEPTH:,} moves; does the game end?")
                 line[needed] = self._settle(needed, budget)
                 stack.append((needed, line[needed]))
                 break
@@ -158,7 +158,7 @@ class ImpartialGame(Generic[P]):
 
     def _settle(self, position: P, budget: Budget) -> Iterator[P]:
         """Store the value of `position`, yielding each position whose value must be stored first."""
-        values, reached = self._values, set()
+        values, reached = self._values, 0
         for option in self.options(position):
             budget.check()
             total = 0
@@ -166,8 +166,8 @@ class ImpartialGame(Generic[P]):
                 if part not in values:
                     yield part
                 total ^= values[part]
-            reached.add(total)
-        values[position] = next(value for value in itertools.count() if value not in reached)
+            reached |= 1 << total
+        values[position] = mex(reached)
 
     def _winning_moves(self, positions: Sequence[P], total: int, budget: Budget) -> Iterator[Move[P]]:
         """Moves to a sum of value 0. Those that lower a part's value come first, since the mex promises them."""
@@ -188,6 +188,43 @@ class ImpartialGame(Generic[P]):
                 raise OutOfBudget(f"{self.label(position)} has more options than the limit of {MAX_POSITIONS:,}")
             if self._sum_value(option, budget) == value:
                 yield option
+
+
+class _CheckedOptions(Iterator[tuple[P, ...]]):
+    """Not a generator, because a deep game holds a million of these, and a generator is five times the size."""
+
+    __slots__ = ("_game", "_options", "_position")
+
+    def __init__(self, game: ImpartialGame[P], position: P) -> None:
+        self._game, self._position = game, position
+        try:
+            options = game._options(position)
+        except (Exception, SystemExit) as error:
+            game._failed(error, position)
+        if not isinstance(options, Iterable):
+            raise InputError(f"{self._place} must be a list, not {reprlib.repr(options)}")
+        self._options = iter(options)
+
+    @property
+    def _place(self) -> str:
+        return f"{self._game.name}: the options of {self._game.label(self._position)}"
+
+    def __next__(self) -> tuple[P, ...]:
+        try:
+            option = next(self._options)
+        except StopIteration:
+            raise
+        except (Exception, SystemExit) as error:
+            self._game._failed(error, self._position)
+        if not isinstance(option, (list, tuple)):
+            shown = reprlib.repr(option)
+            raise InputError(f"{self._place} include {shown}, which is not a sum: write [{shown}]")
+        return _hashable(option)
+
+
+def mex(values: int) -> int:
+    """The least number that is not in a set, given as the bits of `values`."""
+    return (values ^ (values + 1)).bit_length() - 1
 
 
 def take_moves(moves: Iterator[Move[P]], all_moves: bool) -> tuple[Move[P], ...]:

@@ -7,8 +7,10 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reducer.budget import Budget
 from reducer.errors import InputError
-from reducer.grundy.game import ImpartialGame, P, cycle_error
+from reducer.grundy.game import ImpartialGame, P, State, cycle_error
+from reducer.grundy.minimax import MAX_PARTS
 from reducer.records import read_lines
 
 if TYPE_CHECKING:
@@ -49,23 +51,31 @@ def game_graph(game: ImpartialGame[P], *positions: P, timeout: float | None = No
     """
     import networkx as nx
 
+    budget = Budget(timeout)
     game.value(*positions, timeout=timeout)  # refuses a cycle
+    moves = _reachable(game, game.state(positions), budget)
+    nodes = {state: game.positions(state) for state in moves}
     graph: nx.DiGraph[tuple[P, ...]] = nx.DiGraph(name=game.name)
-    waiting, edges = [game.state(positions)], 0
-    graph.add_node(game.positions(waiting[0]))
-    while waiting:
-        state = waiting.pop()
-        node = game.positions(state)
-        for successor in game.successors(state):
-            if (after := game.positions(successor)) not in graph:
-                waiting.append(successor)
-            edges += not graph.has_edge(node, after)
-            if edges > MAX_EDGES:
-                raise InputError(f"the graph is past the limit of {MAX_EDGES:,} edges")
-            graph.add_edge(node, after)
-    for node, attributes in graph.nodes.items():
-        attributes.update(label=game.label_sum(node), value=game.value(*node))
+    graph.add_nodes_from((node, {"label": game.label_sum(node), "value": game.value(*node)}) for node in nodes.values())
+    graph.add_edges_from((nodes[state], nodes[after]) for state in moves for after in moves[state])
     return graph
+
+
+def _reachable(game: ImpartialGame[P], start: State, budget: Budget) -> dict[State, list[State]]:
+    """The successors of each state. Breadth first, so a graph that is too large is refused while its sums are short."""
+    moves: dict[State, list[State]] = {start: []}
+    states, edges, parts = [start], 0, 0
+    for state in states:
+        for after in game.successors(state):
+            budget.check()
+            edges, parts = edges + 1, parts + len(after)
+            if edges > MAX_EDGES or parts > MAX_PARTS:
+                raise InputError(f"the graph is past the limit of {MAX_EDGES:,} edges or {MAX_PARTS:,} parts of sums")
+            moves[state].append(after)
+            if after not in moves:
+                moves[after] = []
+                states.append(after)
+    return moves
 
 
 def read_graph_game(path: Path) -> GraphGame:

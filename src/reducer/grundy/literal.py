@@ -24,8 +24,10 @@ def _after_each_cut(pieces: Pieces) -> Iterator[Pieces]:
     if (1, 1) in pieces:
         return
     for index, (short, long) in enumerate(pieces):
+        if index and pieces[index - 1] == (short, long):
+            continue
         others = pieces[:index] + pieces[index + 1 :]
         for at in range(1, long // 2 + 1):
-            yield _pieces([*others, (short, at), (short, long - at)])
+            yield tuple(sorted(others + _pieces([(short, at), (short, long - at)])))
         for at in range(1, short // 2 + 1):
-            yield _pieces([*others, (at, long), (short - at, long)])
+            yield tuple(sorted(others + _pieces([(at, long), (short - at, long)])))

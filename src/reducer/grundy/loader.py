@@ -4,9 +4,9 @@ import reprlib
 import sys
 import traceback
 import types
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from reducer.errors import InputError
 from reducer.grundy.classics import HeapGame, Nim, Wythoff
@@ -65,13 +65,8 @@ class _FileGame(ImpartialGame[Hashable]):
             raise InputError(f"{path}: it must define a function options(position)")
         super().__init__(self._module.options, path.name)
 
-    def options(self, position: Hashable) -> Iterator[tuple[Hashable, ...]]:
-        try:
-            yield from super().options(position)
-        except InputError as error:
-            raise error.at(str(self._path)) from None
-        except (Exception, SystemExit) as error:
-            raise self._blame(error, f"in options({reprlib.repr(position)})") from error
+    def _failed(self, error: BaseException, position: Hashable) -> NoReturn:
+        raise self._blame(error, f"in options({reprlib.repr(position)})") from error
 
     def parse(self, text: str) -> Hashable:
         try:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from reducer.budget import Budget, OutOfBudget
 from reducer.errors import InputError
 from reducer.grundy.comparison import Check, Comparison, Disagreement, Verdict
-from reducer.grundy.cutting import Cutting, closed_form
+from reducer.grundy.cutting import Cutting, closed_form, sheet_wins
 from reducer.grundy.literal import Pieces, Sheet, literal_wins
 from reducer.grundy.mex_table import MAX_SIDE, cutting_table
 from reducer.grundy.numbers import at_least
@@ -38,13 +38,13 @@ def compare_routes(
     for route, side, most in ("minimax", minimax_up_to, MAX_MINIMAX_SIDE), ("a table", table_up_to, MAX_SIDE):
         if at_least(side, 2, f"the largest side for {route}") > most:
             raise InputError(f"{route} up to {side:,} is past the limit of {most:,} a side")
-    budget, game = Budget(timeout), Cutting()
+    budget = Budget(timeout)
     known: dict[Pieces, bool] = {}
     table = cutting_table(max(minimax_up_to, table_up_to), allow_strips=allow_strips)
     name = "table with strips" if allow_strips else "mex table"
 
     minimax = _Route("minimax", lambda *sheets: _outcome(literal_wins(sheets, known, budget)))
-    formula = _Route("closed form", lambda sheet: _outcome(game.wins(sheet)))
+    formula = _Route("closed form", lambda sheet: _outcome(sheet_wins(sheet)))
     by_table = _Route(name, functools.partial(_table_outcome, table))
     control = _Route(
         "table with strips", functools.partial(_table_outcome, cutting_table(minimax_up_to, allow_strips=True))

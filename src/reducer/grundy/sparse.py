@@ -9,8 +9,8 @@ from reducer.budget import OutOfBudget
 from reducer.grundy import kernels
 from reducer.grundy.heaps import HeapRules
 
-_MOST_RARE = 1 / 3
-"""Past this share of rare heaps, their splits alone cost about as much as all splits do, each seen once."""
+_MOST_RARE = 1 / 7
+"""Past this share of rare heaps the quadratic loop is faster, since it reads memory in order."""
 
 
 def fill(rules: HeapRules, values: kernels.Values, heap: int, *, use_sparse: bool) -> Iterator[tuple[int, int]]:

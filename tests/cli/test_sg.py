@@ -1,0 +1,139 @@
+import csv
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from reducer.cli import run
+from reducer.draw.grundy import heat_map_svg
+from reducer.grundy import classics, cutting_table, read_comparison
+
+
+@pytest.fixture
+def sg(capsys, tmp_path, monkeypatch):
+    """Run `reducer sg` in this process: the exit code, standard output and standard error."""
+    monkeypatch.chdir(tmp_path)
+    return lambda command: (run(["sg", *command.split()]), *capsys.readouterr())
+
+
+def test_cutting_solves_poj_2311(reducer):
+    done = reducer("sg", "cutting", stdin=f"2 2\n3 2\n4 2\n1 1\n1 9\n{10**18} {10**18}\n3 {34 * 10**16 + 7}")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "LOSE\nLOSE\nWIN\nLOSE\nWIN\nWIN\nLOSE\n", "")
+
+
+def test_cutting_names_a_bad_line_and_answers_the_rest(reducer):
+    done = reducer("sg", "cutting", stdin="2 2\n-3 2\n4 2\n")
+    assert (done.returncode, done.stdout) == (2, "LOSE\nWIN\n")
+    assert done.stderr == "reducer: standard input, line 2: a side must be at least 1, not -3\n"
+
+
+def test_cutting_as_json_gives_a_cut(sg, tmp_path):
+    (tmp_path / "in.txt").write_text("4 2\n")
+    expected = {"width": 4, "height": 2, "outcome": "WIN", "value": 1, "cut": [[2, 2], [2, 2]]}
+    assert json.loads(sg("cutting in.txt --json")[1]) == expected
+
+
+def test_verify_stores_a_comparison_that_can_be_drawn(sg, tmp_path):
+    code, out, _ = sg("verify --out run")
+    assert (code, out.count("agree\n"), out.count("control caught")) == (0, 4, 1)
+    picture = heat_map_svg(read_comparison(tmp_path / "run"))
+    assert ElementTree.fromstring(picture).find(".//{*}image") is not None
+
+
+def test_verify_adds_its_comparison_to_the_report_of_a_tetris_run(sg, tmp_path):
+    (tmp_path / "one.txt").write_text("12: 4 4 4\n")
+    assert run(["verify", "one.txt", "--jobs", "1", "--out", "run"]) == 0
+    assert "control caught" not in (tmp_path / "run" / "report.html").read_text()
+    assert sg("verify --table-up-to 20 --out run")[0] == 0
+    assert "control caught" in (tmp_path / "run" / "report.html").read_text()
+
+
+def test_verify_exits_1_for_the_control_and_3_for_a_timeout(sg):
+    code, out, _ = sg("verify --allow-strips --table-up-to 9 --json")
+    assert (code, json.loads(out.splitlines()[0])["verdict"]) == (1, "mismatch")
+    assert sg("verify --timeout 1e-9")[0] == 3
+
+
+def test_value_of_a_sum(sg):
+    expected = "3 + 4 + 5: WIN, value 2\nwinning move: 3 -> 1\nminimax: WIN (agree)\n"
+    assert sg("value nim 3 4 5 --check") == (0, expected, "")
+
+
+def test_the_cross_check_catches_a_wrong_value(sg, monkeypatch):
+    monkeypatch.setattr(classics.Nim, "_value", lambda self, heap, budget: heap % 2)
+    code, out, _ = sg("value nim 2 --check --json")
+    assert (code, json.loads(out)["verdict"]) == (1, "mismatch")
+
+
+def test_a_cross_check_that_runs_out_of_time_keeps_the_value(sg):
+    code, out, _ = sg("value nim 900 900 --check --timeout 0.01 --json")
+    assert (code, json.loads(out)["value"], json.loads(out)["verdict"]) == (3, 0, "undecided")
+
+
+def test_what_a_game_file_prints_stays_out_of_the_results(sg, tmp_path):
+    (tmp_path / "game.py").write_text("def options(n):\n    print('at', n)\n    return [[n - 1]] if n else []")
+    code, out, err = sg("value game.py 3 --json")
+    assert (code, json.loads(out)["value"], err[:4]) == (0, 1, "at 3")
+    code, out, err = sg("value game.py -1 --timeout 0.01")
+    assert (code, out) == (3, "")
+    assert "undecided: timeout" in err
+
+
+def test_the_table_is_the_same_in_every_format(sg, tmp_path):
+    expected = cutting_table(12, 9).body.tolist()
+    text = [line.split() for line in sg("table 12 9")[1].splitlines()]
+    cells = list(csv.reader(sg("table 12x9 --csv")[1].splitlines()))
+    assert text[0] == cells[0][1:] == [str(height) for height in range(2, 10)]
+    assert text[1:] == cells[1:] == [[str(n) for n in (width, *row)] for width, row in enumerate(expected, 2)]
+    assert json.loads(sg("table 12 9 --json")[1])["values"] == expected
+    assert sg("table 12 9 --out new/t.npy --plot t.png") == (0, "", "")
+    assert np.load(tmp_path / "new" / "t.npy")[2:, 2:].tolist() == expected
+    assert (tmp_path / "t.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_octal_reports_a_period_only_when_proved(sg):
+    proved, early = (json.loads(sg(f"octal 0.77 --json {option}")[1]) for option in ("", "--up-to 100"))
+    assert (proved["period"], proved["preperiod"]) == (12, 71)
+    assert (early["period"], early["preperiod"], early["values"]) == (None, None, proved["values"][:101])
+    code, out, _ = sg("octal 0.77 --up-to 100")
+    assert (code, out.splitlines()[-1]) == (0, "0.77: no period proved by heaps 0 to 100")
+    assert sg("octal 0.6 --timeout 1e-9")[0] == 3
+
+
+def test_heap_values_as_files(sg, tmp_path):
+    assert "period 22, preperiod 0" in sg("subtraction 2 5 7 --up-to 3000 --out v.csv --plot v.svg")[1]
+    assert (tmp_path / "v.csv").read_text().splitlines()[:4] == ["heap,value", "0,0", "1,0", "2,1"]
+    assert "period 22 from heap 0 on" in (tmp_path / "v.svg").read_text()
+    sg("grundy --up-to 5 --out v.npy")
+    assert np.load(tmp_path / "v.npy").tolist() == [0, 0, 0, 1, 0, 2]
+
+
+def test_a_printed_graph_can_be_played(sg, tmp_path):
+    (tmp_path / "kayles.graphml").write_text(sg("graph 0.77 5")[1])
+    assert sg("value kayles.graphml 5")[1].startswith("5: WIN, value 4")
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("octal 0.78", "8 is not a digit from 0 to 7"),
+        ("octal 2.7", "only 0 or 4"),
+        ("octal 0.77 --up-to -1", "at least 0"),
+        ("octal 0.77 --up-to 1000000000", "limit of 30,000,000"),
+        ("octal 0.6 --plot v.jpg", "must end in"),
+        ("table 5001", "limit of 5,000"),
+        ("table 2001 --game wythoff", "limit of 2,000"),
+        ("table -5", "at least 2, not -5"),
+        ("table 2 3 4", "two sides"),
+        ("value cutting -4x2", "at least 1, not -4"),
+        ("value nim 3 --jsno", "No such option"),
+        ("subtraction 2 -5", "at least 1, not -5"),
+        ("graph nim 3 --out g.txt", "must end in"),
+        ("cutting missing.txt", "missing.txt: no such file"),
+    ],
+)
+def test_bad_input_gets_one_line_and_exit_2(sg, command, cause):
+    code, out, err = sg(command)
+    assert (code, out, err.count("\n")) == (2, "", 1)
+    assert cause in err

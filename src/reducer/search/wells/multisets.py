@@ -8,7 +8,7 @@ from reducer.search.effort import Effort
 from reducer.search.wells.itineraries import share_out
 from reducer.search.wells.stages import Stages, Stretches, TooManyStates, Wells, prospects
 
-_RECOUNT = 5_000
+_RECOUNT_STAGE, _RECOUNT_ALL = 2_500, 30_000
 
 _serial = attrgetter("serial")
 
@@ -16,8 +16,8 @@ _serial = attrgetter("serial")
 class Multisets:
     """Remembers, for each stage, the wells from which the prefix can and cannot be finished.
 
-    By the step "symmetry", the order of the wells is forgotten. That is sound because a well's moves depend on its state
-    alone, and not on where it stands.
+    By the step "symmetry", the order of the wells is forgotten. That is sound because a well's moves depend on its
+    state alone, and not on where it stands.
     """
 
     def __init__(self, stages: Stages, without: Collection[str], effort: Effort) -> None:
@@ -106,7 +106,7 @@ class Multisets:
         levels: list[Set[Wells]] = []
         level = {self._key(wells)}
         while level and len(levels) < self._last:
-            if self._effort.states + len(level) > _RECOUNT:
+            if len(level) > _RECOUNT_STAGE or self._effort.states > _RECOUNT_ALL:
                 return None
             levels.append(level)
             level = {after for state in level for after in self._successors(len(levels) - 1, state)}

@@ -6,6 +6,7 @@ from operator import or_
 from typing import Protocol
 
 from reducer.budget import Budget
+from reducer.search.effort import Effort
 from reducer.search.moves import bits
 from reducer.search.wells.states import Rows, State
 from reducer.search.wells.strips import Signature, shared
@@ -64,8 +65,8 @@ class Stretches:
     move is lost. The stretch ends before the first piece that one of those bystanders might take.
     """
 
-    def __init__(self, words: Sequence[str], wells: Wells, most: int, budget: Budget) -> None:
-        self._words, self._most, self._budget = words, most, budget
+    def __init__(self, words: Sequence[str], wells: Wells, most: int, effort: Effort) -> None:
+        self._words, self._most, self._effort = words, most, effort
         self._others: list[Signature] = []
         self.cuts: Sequence[int] = [0]
         self.takers: list[dict[State, list[State]]] = []
@@ -81,12 +82,13 @@ class Stretches:
 
     def _follow(self, pool: list[State]) -> dict[State, list[State]]:
         """Follow one stretch, and return what each state of the pool can become."""
-        bystanders, start = _Bystanders(pool, self._words, self._budget), len(self._others)
+        bystanders, start = _Bystanders(pool, self._words, self._effort.budget), len(self._others)
         origins = {state: 1 << index for index, state in enumerate(pool)}
         for piece in range(start, len(self._words)):
-            self._budget.check()
             if piece > start and origins and bystanders.might_take(piece, origins):
                 break
+            self._effort.visit(piece, len(origins))
+            self._effort.states += len(origins) - 1
             word = self._words[piece]
             others = bystanders.signature(word[1:])
             self._others.append(others)
@@ -133,14 +135,20 @@ class _Bystanders:
         self._pool, self._words, self._budget = frozenset(pool), words, budget
         self.signature, self._step = cache(self._signature), cache(_step)
         self._union = cache(_union)
+        self._emptiest = max((state.empty for state in pool), default=0)
 
     def _signature(self, word: str) -> Signature:
         return reduce(shared, [_union(self._pool, word)] * len(word), 1)
 
+    def _idle(self, piece: int) -> frozenset[State]:
+        """The states of the pool that the pieces from this one on are enough to fill."""
+        room = 4 * (len(self._words) - piece)
+        return self._pool if self._emptiest <= room else frozenset(s for s in self._pool if s.empty <= room)
+
     def might_take(self, piece: int, taker: Collection[State]) -> bool:
         """Whether play can go on for PROBE pieces, or to the end, once a bystander takes this one."""
         word = self._words[piece]
-        intruder = self._step(self._pool, word, shared(self.signature(word[1:]), _union(taker, word[1:])))
+        intruder = self._step(self._idle(piece), word, shared(self.signature(word[1:]), _union(taker, word[1:])))
         return bool(intruder) and self._goes_on(piece + 1, piece + PROBE, (frozenset(taker), intruder))
 
     def _goes_on(self, piece: int, end: int, wells: tuple[frozenset[State], ...]) -> bool:
@@ -148,7 +156,7 @@ class _Bystanders:
             return True
         self._budget.check()
         word = self._words[piece]
-        for index, well in enumerate((*wells, self._pool)):
+        for index, well in enumerate((*wells, self._idle(piece))):
             before, behind = wells[:index], wells[index + 1 :]
             others = reduce(
                 shared, [self._union(other, word[1:]) for other in before + behind], self.signature(word[1:])

@@ -13,7 +13,7 @@ A group that starts far from the floor is judged in the strip around its first p
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from reducer.budget import Budget
 from reducer.search.moves import bits
@@ -72,6 +72,7 @@ class Atlas:
 
     def __init__(self, geometry: Geometry, budget: Budget) -> None:
         self.strips = Strips(geometry, budget)
+        self.before_walking: Callable[[str], None] = lambda word: None
         self._cells = (1 << geometry.width) - 1
         self._passable = (1 << 2 * geometry.width) - 1
         self._states: dict[tuple[int, State], State] = {}
@@ -180,13 +181,17 @@ class Atlas:
             yield piece, self.strips.signature(strip ^ piece, word[1:])
 
     def placements(self, state: State, word: str, others: Signature) -> list[Rows]:
-        """The placements behind `State.moves`. The well is only walked if some far placement survives."""
+        """The placements behind `State.moves`.
+
+        The well is walked only if some far placement survives. That costs its height, so `before_walking` may object.
+        """
         look, strips = state.look, self.strips
         if (word, others) not in look.moves:
             look.moves[word, others] = self._survivors(look, word, others)
         near, kinds = look.moves[word, others]
         if not kinds:
             return near
+        self.before_walking(word)
         far = []
         for y in range(1 - strips.margin, state.height - strips.middle):
             for piece, signature in self._in_the_middle(self._raised(state.look.strip, max(-y, 0)), word):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from reducer.budget import Budget
-from reducer.search.moves import bits, frame
+from reducer.search.moves import Form, bits, frame
 from reducer.search.wells.windows import CUT, Window
 from reducer.tetris.rules import RuleSet
 
@@ -58,6 +58,9 @@ class Strips:
         self.middle = geometry.radius + self.margin
         self.frame = frame(geometry.rules, 2 * geometry.width + 1, 2 * self.middle + 4)
         self.plane = geometry.width * self.frame.stride
+        self._cells = (1 << self.plane) - 1
+        self._folds = [self.frame.stride << step for step in range(geometry.width.bit_length())]
+        self._alive: dict[str, dict[int, list[int]]] = {letter: {} for letter in geometry.letters}
         self._verdicts: dict[tuple[int, int, int], str | None] = {}
         self._coverable: dict[tuple[int, int], bool] = {}
         self._takes: dict[tuple[int, str], bool] = {}
@@ -69,17 +72,40 @@ class Strips:
     def __len__(self) -> int:
         return len(self._verdicts) + len(self._takes)
 
-    def resting(self, strip: int, letter: str, low: int, high: int) -> Iterator[tuple[int, int]]:
-        """The y of the lowest cell, and the cells, of each way the piece rests in the well with low <= y <= high."""
-        frame = self.frame
-        cells = strip & (1 << self.plane) - 1
-        passable = cells | strip >> self.plane
+    def _resting(self, strip: int, letter: str) -> Iterator[tuple[Form, int]]:
+        """Each shape of the piece, with the positions in which it lies in the well and cannot move down."""
+        cells = strip & self._cells
+        passable = (cells | strip >> self.plane) >> 1
         for form in self._shapes[letter]:
             b, c, d = form.offsets
-            fit = cells & cells >> b & cells >> c & cells >> d
-            falls = (passable & passable >> b & passable >> c & passable >> d) >> 1
-            for index in bits(fit & ~falls & frame.rows(low + form.drop, high + form.drop + 1)):
-                yield frame.height - 1 - index % frame.stride - form.drop, form.mask << index
+            if fit := cells & cells >> b & cells >> c & cells >> d:
+                yield form, fit & ~(passable & passable >> b & passable >> c & passable >> d)
+
+    def resting(self, strip: int, letter: str, y: int) -> list[int]:
+        """The cells of each way the piece rests in the well with its lowest cell in row y."""
+        row = self.frame.rows(y, y + 1)
+        return [
+            form.mask << index
+            for form, positions in self._resting(strip, letter)
+            for index in bits(positions & row >> form.drop)
+        ]
+
+    def alive(self, strip: int, letter: str, low: int, high: int) -> Iterator[int]:
+        """The cells of each placement that passes its windows, with its lowest cell in the rows `low` to `high`."""
+        rows, top = 0, self.frame.height - 1
+        for form, positions in self._resting(strip, letter):
+            rows |= positions << form.drop
+        for shift in self._folds:
+            rows |= rows >> shift
+        known, widest = self._alive[letter], self._window_rows[self.margin]
+        for depth in bits(rows & (2 << top - low) - (1 << top - high)):
+            down = top - depth - self.margin
+            window = strip << down & widest
+            if (pieces := known.get(window)) is None:
+                pieces = self.resting(window, letter, self.margin)
+                pieces = known[window] = [p for p in pieces if not self.fault(window, letter, self.margin, p)]
+            for piece in pieces:
+                yield piece >> down
 
     def fault(self, strip: int, letter: str, y: int, piece: int) -> str | None:
         """Why no winning play fixes `piece` here, judged from its windows alone; None if one might."""
@@ -113,10 +139,6 @@ class Strips:
         rows >>= self.frame.height - height
         column, small_stride = (1 << height) - 1, height + 2 * CUT + 1
         return sum((rows >> x * stride & column) << x * small_stride for x in range(self.geometry.width)) << CUT
-
-    def alive(self, strip: int, letter: str, low: int, high: int) -> Iterator[int]:
-        """The cells of each placement with low <= y <= high that passes its windows."""
-        return (piece for y, piece in self.resting(strip, letter, low, high) if not self.fault(strip, letter, y, piece))
 
     def takes(self, strip: int, word: str) -> bool:
         """Whether the strip can take all of `word` alive, counting placements whose windows lie inside it."""

@@ -12,8 +12,11 @@ from reducer.search.moves import Frame, bits
 CUT = 4
 """Rows of empty space beyond each cut. A piece one move away from the window has no cell further out."""
 
-NODES = 40
-"""Partial covers tried in one test. Running out means alive."""
+NODES, DEPTH = 60, 9
+"""The most partial covers tried in one test, and the most pieces in one. Running out means alive.
+
+A dead window shows it within a few pieces of its scarcest cell, while covering a live one whole can take thousands.
+"""
 
 Cover = tuple[str, int, int]
 """A piece at a position: its letter, the mask of its shape, and its cells."""
@@ -77,7 +80,7 @@ class Window:
 
     def _extend(self, homes: Homes, order: list[Cover], taken: int) -> bool:
         self._nodes += 1
-        if not self.cells & ~taken or self._nodes > NODES:
+        if not self.cells & ~taken or self._nodes > NODES or len(order) > DEPTH:
             return True
         for cover in self.covers(homes, self.scarcest(homes, taken), taken):
             longer = self.ordered(order, taken, cover)

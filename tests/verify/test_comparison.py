@@ -167,3 +167,22 @@ def test_a_comparison_that_is_cut_short_keeps_its_answers(stage, answers, verdic
     result = Draft(answered(*answers), stage).cut_short("killed", 1.0, certify=True, crashed=False).judged()
     assert (result.partition.answer, result.tetris.answer, result.verdict) == (*answers, verdict)
     assert result.partition.uncertified == ("killed" if answers[0] == "no" else None) and not result.certified
+
+
+def test_certifying_catches_a_search_that_says_no_wrongly(tmp_path, monkeypatch):
+    from reducer import search
+
+    monkeypatch.setattr(search, "search", lambda game, **_: search.Outcome("no", "broken"))
+    options = Options(reduction=toy.plugin(tmp_path, "game['k'] = 1"))
+    assert compare(toy.NO, options).verdict == "agree"
+    result = compare(toy.NO, replace(options, certify=True))
+    assert (result.verdict, result.tetris.rejected, result.certified) == ("undecided", True, False)
+
+
+def test_certifying_catches_a_refutation_of_another_game(tmp_path, monkeypatch):
+    from reducer import search
+
+    write = search.write_refutation
+    monkeypatch.setattr(search, "write_refutation", lambda game, path, **_: write(replace(game, k=3), path))
+    result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True))
+    assert (result.tetris.answer, result.tetris.rejected, result.certified) == ("unknown", True, False)

@@ -57,3 +57,12 @@ def test_a_damaged_line_is_named(tmp_path, line):
 def test_a_witness_outside_the_folder_is_not_read(tmp_path):
     with pytest.raises(InputError, match="outside the folder"):
         with_witness(tmp_path, replace(RESULT, tetris=TetrisSide(game_file="../game.json")))
+
+
+def test_other_line_endings_are_not_taken_for_a_torn_line(tmp_path):
+    line = result_to_json(RESULT).encode()
+    (tmp_path / "results.jsonl").write_bytes(b"\xef\xbb\xbf" + (line + b"\r\n") * 2)
+    assert list(read_results(tmp_path)) == [RESULT] * 2
+    (tmp_path / "results.jsonl").write_bytes((line + b"\r") * 2)
+    with pytest.raises(InputError, match="line 1"):
+        list(read_results(tmp_path))

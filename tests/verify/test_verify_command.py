@@ -206,3 +206,19 @@ def test_a_long_search_shows_its_piece_and_states_without_a_terminal(verify, mon
     code, output, errors = verify("16: 5 5 5 5 7 5", "--engine", "plain", "--timeout", 1.5, "--json")
     assert code == 3 and "timeout after 1.5 s" in records(output)[0]["tetris"]["reason"]
     assert re.search(r"in.txt, line 1: searching at piece \d+ of 222 with [\d,]+ states? alive", errors)
+
+
+def test_stored_certificates_can_be_checked_again(verify, tmp_path, no_reports):
+    code, output, _ = verify("4 4 4 4 4 6", "--reduction", toy.plugin(tmp_path), "--certify", "--out", "out")
+    (result,) = read_results("out")
+    assert code == 0 and result.certified and "1 certified on both sides" in output
+    cnf, _ = result.partition.certificate_files
+    (refutation,) = result.tetris.certificate_files
+    assert cli.run(["check", f"out/{result.tetris.game_file}", f"out/{refutation}"]) == 0
+    assert cli.run(["check-drat", "in.txt", f"out/{cnf}"]) == 0
+
+
+def test_a_rejected_certificate_exits_1(verify, tmp_path):
+    broken = "from reducer import search\nsearch.search = lambda game, **_: search.Outcome('no', 'broken')"
+    code, output, _ = verify("4 4 4 4 4 6", "--reduction", toy.plugin(tmp_path, "game['k'] = 1", broken), "--certify")
+    assert code == 1 and "its certificate failed" in output and "0 certified" in output

@@ -3,10 +3,16 @@
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from reducer.budget import Budget
+from reducer.budget import Budget, OutOfBudget
+from reducer.errors import InputError
 from reducer.partition import Instance, certify_no
-from reducer.tetris import Game
+from reducer.tetris import Game, play_to_dict
+from reducer.verify.result import encode
+
+if TYPE_CHECKING:
+    from reducer.search import Progress
 
 
 @dataclass(frozen=True)
@@ -29,8 +35,24 @@ def certify_partition(instance: Instance, budget: Budget, *, allow_out_of_bounds
         return Certification(fault, found.refuted, _files(folder) if found.certified or found.refuted else {})
 
 
-def certify_tetris(game: Game, budget: Budget) -> Certification:
-    return Certification("refutations are not available")
+def certify_tetris(game: Game, budget: Budget, *, memory: float | None, progress: "Progress") -> Certification:
+    """The refutation comes from a search of its own. If that one wins the game, the no was wrong."""
+    from reducer.check import REFUTATION_SUFFIX, check_refutation
+    from reducer.search import write_refutation
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"tetris{REFUTATION_SUFFIX}")
+        outcome = write_refutation(game.blind(), path, timeout=budget.remaining, memory=memory, progress=progress)
+        if outcome.answer == "yes":
+            files = {"play.json": encode(play_to_dict(outcome.play or ()))}
+            return Certification("the search for a refutation found a winning play", True, files)
+        if outcome.answer == "unknown":
+            return Certification(outcome.reason or "no refutation was written")
+        try:
+            fault = check_refutation(game, path, timeout=budget.remaining, memory=memory).fault
+        except (OutOfBudget, InputError) as stop:  # InputError: the file is past the checker's size limits
+            return Certification(str(stop).replace(str(path), "the refutation"))
+        return Certification(fault, fault is not None, _files(folder))
 
 
 def _files(folder: str) -> dict[str, bytes]:

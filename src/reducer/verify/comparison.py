@@ -115,7 +115,8 @@ class Comparison:
                 "partition", lambda: certify_partition(self._instance, self._budget, allow_out_of_bounds=bounds)
             )
         if self._options.certify and game is not None:
-            self._certify("tetris", lambda: certify_tetris(game, self._budget))
+            memory = self._options.memory
+            self._certify("tetris", lambda: certify_tetris(game, self._budget, memory=memory, progress=self._progress))
         if self._options.cross_check:
             self._cross_check()
         self._record(seconds=round(self._budget.elapsed, 6))
@@ -162,7 +163,7 @@ class Comparison:
                 timeout=self._budget.remaining,
                 memory=self._options.memory,
                 without=self._options.without,
-                progress=lambda piece, alive: self._notify(progress=(piece, alive)),
+                progress=self._progress,
                 cache=self._cache,
             )
         except InputError as error:  # too large for this engine
@@ -252,6 +253,9 @@ class Comparison:
         self._record(seconds=round(self._budget.elapsed, 6))
         self._draft = replace(self._draft, stage=stage)
         self._notify(draft=self._draft, progress=None)
+
+    def _progress(self, piece: int, alive: int) -> None:
+        self._notify(progress=(piece, alive))
 
     def _blame(self, kind: Kind, reason: str) -> None:
         self._draft = replace(self._draft, fault=self._draft.fault or (kind, reason))

@@ -229,7 +229,7 @@ def _whole_lines(path: Path) -> Iterator[tuple[str, bytes]]:
 
 def _torn(line: bytes) -> bool:
     """Whether this is a last line that a crash cut short, and not just one without its ending."""
-    if line.endswith(b"\n"):
+    if b"\n" in line or b"\r" in line:
         return False
     try:
         decode(line, _Attempt, "")

@@ -114,7 +114,16 @@ def test_a_mismatch_outranks_bad_input_and_quiet_shows_only_it(verify, tmp_path)
 
 @pytest.mark.parametrize(
     "arguments",
-    ["--reduction nope", "--reduction nope.py", "--rules nope", "--without nope", "--out in.txt", "--jobs 0"],
+    [
+        "--reduction nope",
+        "--reduction nope.py",
+        "--rules nope",
+        "--without nope",
+        "--out in.txt",
+        "--jobs 0",
+        ". --out .",
+        "out/results.jsonl --out out",
+    ],
 )
 def test_bad_usage_is_one_line(verify, arguments):
     code, output, errors = verify("1 1 1", *arguments.split())

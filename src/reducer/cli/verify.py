@@ -1,6 +1,7 @@
 """`reducer verify`."""
 
 import contextlib
+import os
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
@@ -84,6 +85,8 @@ def verify(
         without=tuple(without or ()),
     )
     sources = inputs or [str(bundled_instances())]
+    if out is not None:
+        _keep_apart(sources, out)
     rereadable = all(source != "-" and (Path(source).is_file() or Path(source).is_dir()) for source in sources)
     watch, command = Watch(), _command(context)
     instances = _read(sources, format)
@@ -143,11 +146,21 @@ class _Table:
         if out is not None:
             from reducer.report import write_reports
             from reducer.verify.folder import locked
+            from reducer.verify.result import RESULTS_FILE
 
             with locked(out):
                 write_reports(out)
             if not self._json:
-                print(printable(f"Results: {out / 'results.jsonl'}  Report: {out / 'report.html'}"))
+                print(printable(f"Results: {out / RESULTS_FILE}  Report: {out / 'report.html'}"))
+
+
+def _keep_apart(sources: list[str], out: Path) -> None:
+    """Results can be read as instances, so a run that read its own would never end."""
+    from reducer.verify.result import RESULTS_FILE
+
+    for source in sources:
+        if source != "-" and os.path.realpath(source) in map(os.path.realpath, (out, out / RESULTS_FILE)):
+            raise InputError(f"{source}: this is both an input and where results go; choose another --out")
 
 
 def _read(sources: list[str], format: str | None) -> "Iterator[Instance | InputError]":

@@ -50,6 +50,8 @@ def verify(
     They come in the order given, except that a slow one holds back no more than 200 others. `jobs` workers run
     here, or the instances go to the Dask `scheduler`. With `out`, each result is stored in that folder as it
     finishes, and one that is there already is not computed again; `command` is recorded there.
+    To stop early, close the generator.
+
     Raises InputError if the reduction, the folder or the scheduler cannot be used, and OSError if the disk is full.
     """
     options = options or Options()

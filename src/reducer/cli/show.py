@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,16 +11,20 @@ import typer
 
 from reducer.cli.common import Rules, Status, warn
 from reducer.errors import InputError
+from reducer.records import source_name
+from reducer.text import counted
 
 if TYPE_CHECKING:
-    from reducer.tetris import Game
+    from reducer.draw import Viewer
 
 app = typer.Typer()
 
 
 @app.command()
 def show(
-    games: Annotated[str, typer.Argument(metavar="GAME", help="A file of games, or - for standard input.")],
+    source: Annotated[
+        str, typer.Argument(metavar="GAME", help="A file of games, - for standard input, or the folder of a run.")
+    ],
     play: Annotated[
         str | None, typer.Argument(metavar="[PLAY]", help="A play, or lines of search --json, for yes or for no.")
     ] = None,
@@ -29,48 +33,59 @@ def show(
     ] = None,
     rows: Annotated[str | None, typer.Option(metavar="LOW:HIGH", help="Draw only these rows; 0 is the bottom.")] = None,
     fold: Annotated[int | None, typer.Option(metavar="N", min=1, help="Rows per strip in SVG and TikZ.")] = None,
-    name: Annotated[str | None, typer.Option(help="Show only the game with this name.")] = None,
+    name: Annotated[str | None, typer.Option(help="Which game of the file, or which result of the run.")] = None,
     rules: Rules = None,
     svg: Annotated[str | None, typer.Option(metavar="FILE", help="Write SVG; - is standard output.")] = None,
     tikz: Annotated[str | None, typer.Option(metavar="FILE", help="Write a TikZ picture.")] = None,
     html: Annotated[str | None, typer.Option(metavar="FILE", help="Write a replay viewer that works offline.")] = None,
 ) -> None:
     """Draw a board, or a moment of a play. Exit 1 if the play has an illegal move."""
-    from dataclasses import replace
-
     from reducer.draw import Picture
     from reducer.draw.files import read_viewer
-    from reducer.tetris import read_games
 
-    if games == play == "-":
+    if source == play == "-":
         raise InputError("the game and the play cannot both come from standard input")
     status, shown = Status(), None if rows is None else _span(rows)
     files = [file for file in (svg, tikz, html) if file is not None]
-    _spare(files, [games, *filter(None, [play])])
-    chosen = [game for game in status.good(read_games(games)) if name in (None, game.name)]
-    if not status.bad_input or chosen:
-        _check_choice(chosen, games, name, only_one=bool(files) or play is not None)
-    for index, game in enumerate(chosen):
-        game = game if rules is None else replace(game, rules=rules)
-        viewer = replace(read_viewer(game, play), piece=piece)
+    _spare(files, [source, play or "-"])
+    for index, viewer in enumerate(_chosen(source, name, status, only_one=bool(files or play))):
+        game = viewer.game if rules is None else replace(viewer.game, rules=rules)
+        viewer = replace(viewer if play is None else read_viewer(game, play), game=game, piece=piece)
         picture = Picture(game, viewer.play, None if viewer.alive else piece, shown, fold)
         outputs = ((svg, picture.svg), (tikz, picture.tikz), (html, viewer.html))
-        _write([(file, draw()) for file, draw in outputs if file is not None])
+        _write({file: draw() for file, draw in outputs if file is not None})
         if not files:
             colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
             print("\n" * (index > 0) + picture.text(colour=colour), end="")
-            if viewer.alive:
+            if alive := viewer.alive:
                 print(
-                    f"no play wins: at most {max(viewer.alive):,} states alive, none after piece {len(viewer.alive):,}"
+                    f"the search found no win: at most {counted(max(alive), 'state')}, none after piece {len(alive):,}"
                 )
         if picture.fault:
-            warn(f"{play}: {picture.fault}")
+            warn(f"{source_name(play or source)}: {picture.fault}")
             status.mismatch = True
     status.exit()
 
 
+def _chosen(source: str, name: str | None, status: Status, only_one: bool) -> list["Viewer"]:
+    from reducer.draw import Viewer
+    from reducer.tetris import read_games
+
+    if Path(source).name == "results.jsonl" or Path(source, "results.jsonl").exists():
+        from reducer.report import read_replay
+
+        return [read_replay(source, name)]
+    games = [game for game in status.good(read_games(source)) if name in (None, game.name)]
+    if not games and not status.bad_input:
+        raise InputError(f"{source_name(source)}: no game is named {name!r}")
+    if only_one and len(games) > 1:
+        advice = f"choose one, as in --name {games[0].name!r}" if name is None else f"all are named {name!r}"
+        raise InputError(f"{source_name(source)}: there are {len(games)} games; {advice}")
+    return [*map(Viewer, games)]
+
+
 def _span(text: str) -> range:
-    if not (match := re.fullmatch(r"\s*([0-9]{0,9})\s*(?::|-|\.\.)\s*([0-9]{0,9})\s*", text)):
+    if not (match := re.fullmatch(r"\s*([0-9]{0,9})\s*:\s*([0-9]{0,9})\s*", text)):
         raise InputError(f"--rows is {text!r}; write the lowest and the highest row, as in 0:30")
     return range(int(match[1] or 0), int(match[2] or 10**9) + 1)
 
@@ -84,16 +99,8 @@ def _spare(outputs: list[str], inputs: list[str]) -> None:
         taken.add(Path(file).resolve())
 
 
-def _check_choice(chosen: list["Game"], source: str, name: str | None, only_one: bool) -> None:
-    if not chosen:
-        raise InputError(f"{source}: no game is named {name!r}")
-    if only_one and len(chosen) > 1:
-        advice = f"choose one, as in --name {chosen[0].name!r}" if name is None else f"all are named {name!r}"
-        raise InputError(f"{source}: there are {len(chosen)} games; {advice}")
-
-
-def _write(outputs: Iterable[tuple[str, str]]) -> None:
-    for file, text in outputs:
+def _write(texts: dict[str, str]) -> None:
+    for file, text in texts.items():
         if file == "-":
             print(text, end="")
         else:

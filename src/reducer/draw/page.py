@@ -30,5 +30,5 @@ def render(template: str, packages: Sequence[str], **values: object) -> str:
 
 
 def pack(data: object) -> str:
-    """JSON as gzip in base 64, for `unpack` in viewer.js. Plays and boards repeat themselves, and shrink tenfold."""
+    """JSON as gzip in base 64, for `unpack` in page.js. Plays and boards repeat themselves, and shrink tenfold."""
     return base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)).decode()

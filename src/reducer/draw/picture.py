@@ -14,8 +14,8 @@ from reducer.tetris import Game, Play
 from reducer.text import printable
 
 MAX_SVG_CELLS = 1_000_000
-MAX_TIKZ_CELLS = 30_000
-"""pdfLaTeX has a fixed memory, and past this size a cell is no wider than a line."""
+MAX_TIKZ_CELLS = 15_000
+"""pdfLaTeX has a fixed memory, which a play of twice this size exhausts."""
 
 _NOTEBOOK_CELLS = 30_000
 _MOST_EMPTY_ROWS = 24

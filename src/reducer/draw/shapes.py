@@ -100,7 +100,7 @@ def _add_cells(found: Shapes, frame: Box, grid: list[list[int]], marks: list[Mar
                 cells_of[holds] += [(frame.left + x, y) for x in range(start, end)]
     for piece, cells in cells_of.items():
         (x, y), mark = _middle(cells), marks[piece - 1]
-        size = min(0.72, 1.4 / len(mark.text))
+        size = min(0.72, 1.25 / len(mark.text))
         found.words.append(Word(x + 0.5, y + 0.5, mark.text, palette.ink_on(mark.colour), size))
 
 

@@ -16,6 +16,8 @@ from reducer.draw.page import pack, render
 from reducer.tetris import RULES, Game, Label, Play
 from reducer.text import printable
 
+_UNGROUPED = "Numbers"
+
 
 @dataclass(frozen=True)
 class Viewer:
@@ -59,7 +61,7 @@ class Viewer:
             "stretches": [_stretch(label, looks.get(label)) for label in stretches],
             "groupsCaption": caption,
             "groups": [
-                {"stretches": [index[label] for label in group], "sum": str(sum(numbers[label] for label in group))}
+                {"stretches": [index[label] for label in group], "sum": caption != _UNGROUPED and _sum(group, numbers)}
                 for group in groups
             ],
             "steps": None if self.play is None else list(_steps(game, replay)),
@@ -84,7 +86,11 @@ class Viewer:
             return "Groups", placed if values(placed) == values(given) else given
         if len(placed) > 1:
             return "Numbers that share columns", placed
-        return "Numbers", [list(numbers)] if numbers else []
+        return _UNGROUPED, [list(numbers)] if numbers else []
+
+
+def _sum(group: list[Label], numbers: dict[Label, Number]) -> str:
+    return str(sum(numbers[label] for label in group))
 
 
 def _look(mark: Mark) -> dict[str, str]:

@@ -28,7 +28,7 @@ from reducer.report.wording import (
     EVIDENCE,
     MAX_FINDINGS,
     NAME_LENGTH,
-    reconstruction,
+    reduction_cautions,
     reduction_title,
     spell_instance,
     spell_option,
@@ -38,11 +38,11 @@ from reducer.text import clip, counted
 _TONES: dict[Change, Tone] = {
     "answer": "bad",
     "verdict": "bad",
-    "decided": "open",
+    "undecided": "open",
     "none": "good",
     "not shared": "plain",
 }
-_TAGS: dict[Change, str] = {"answer": "answer changed", "verdict": "verdict changed", "decided": "not always decided"}
+_TAGS: dict[Change, str] = {"answer": "answer changed", "verdict": "verdict changed", "undecided": "undecided in a run"}
 
 
 def comparison_document(runs: Sequence[Compared], rows: Sequence[Row]) -> Document:
@@ -54,7 +54,7 @@ def comparison_document(runs: Sequence[Compared], rows: Sequence[Row]) -> Docume
         Section("Instances", [*_listing(runs, rows)]),
         Section("Reproduce", [*_reproduce(runs)]),
     ]
-    subject = "Comparison of " + " and ".join(f"{run.letter} ({clip(str(run.folder), NAME_LENGTH)})" for run in runs)
+    subject = "Comparison of " + " and ".join(clip(str(run.folder), NAME_LENGTH) for run in runs)
     return Document(subject, *_headline(changes), [section for section in sections if section.blocks])
 
 
@@ -67,8 +67,8 @@ def _headline(changes: Counter[Change]) -> tuple[str, Tone]:
         return f"{counted(changes['answer'], 'answer')} changed in {among}", "bad"
     if changes["verdict"]:
         return f"{counted(changes['verdict'], 'verdict')} changed in {among}", "bad"
-    if changes["decided"]:
-        return f"No answer changed, but {changes['decided']:,} of {among} not decided in every run", "open"
+    if changes["undecided"]:
+        return f"No answer changed; {changes['undecided']:,} of {among} stayed undecided in some run", "open"
     return f"No answer changed in {among}", "plain"
 
 
@@ -80,8 +80,7 @@ def _conclusion(runs: Sequence[Compared], changes: Counter[Change]) -> Iterator[
     if changes["not shared"]:
         yield Text(f"Left out of the comparison, being in one run only: {counted(changes['not shared'], 'instance')}.")
     yield EVIDENCE
-    names = (name for run in runs for name, reconstructed in run.survey.reductions if reconstructed)
-    yield from (reconstruction(clip(name, NAME_LENGTH)) for name in dict.fromkeys(names))
+    yield from dict.fromkeys(caution for run in runs for caution in reduction_cautions(run.survey))
 
 
 def _summary(run: Compared) -> list[Value]:
@@ -93,7 +92,7 @@ def _summary(run: Compared) -> list[Value]:
 def _changes(rows: Sequence[Row]) -> Iterator[Block]:
     def told(letter: str, brief: Brief) -> str:
         answers = f"3-Partition {ANSWERS[brief.partition_answer]}, Tetris {ANSWERS[brief.tetris_answer]}"
-        return f"{letter}: {answers} ({brief.verdict})."
+        return f"{letter}: {answers} ({brief.verdict})"
 
     changed = [row for row in rows if row.change in _TAGS]
     findings = [
@@ -101,7 +100,7 @@ def _changes(rows: Sequence[Row]) -> Iterator[Block]:
             clip(row.name, NAME_LENGTH),
             _TAGS[row.change],
             spell_instance(row.target, row.numbers),
-            " ".join(told(*pair) for pair in row.briefs.items()),
+            [told(*pair) for pair in row.briefs.items()],
             index,
         )
         for index, row in enumerate(changed[:MAX_FINDINGS])

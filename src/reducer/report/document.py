@@ -66,7 +66,7 @@ class Finding:
     name: str
     tag: str
     instance: str
-    text: str
+    lines: Sequence[str]
     row: int
 
 
@@ -138,7 +138,8 @@ def on_paper(blocks: Sequence[Block]) -> list[Text | Code | Table | Plot]:
                 found.append(Table("", columns, [[count.count for count in counts]]))
             case Findings(findings):
                 columns = [*map(Column, ("Name", "Kind", "Instance", "What happened"))]
-                found.append(Table("", columns, [(one.name, one.tag, one.instance, one.text) for one in findings]))
+                accounts = [(one.name, one.tag, one.instance, "; ".join(one.lines)) for one in findings]
+                found.append(Table("", columns, accounts))
             case Listing(table):
                 kept = [index for index, column in enumerate(table.columns) if not column.detail]
                 rows = [[row[index] for index in kept] for row in table.rows[:PRINTED_ROWS]]

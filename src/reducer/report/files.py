@@ -1,11 +1,13 @@
-"""Writing the reports of a run, or of a comparison of runs, into a folder."""
+"""From the folder of a run to its reports, its replays, or a comparison with other runs."""
 
 import contextlib
+import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
+from reducer.draw import Viewer
 from reducer.errors import InputError
 from reducer.grundy import read_comparison
 from reducer.report import matching
@@ -15,14 +17,15 @@ from reducer.report.html import html
 from reducer.report.latex import latex
 from reducer.report.listing import CSV_COLUMNS
 from reducer.report.markdown import markdown
+from reducer.report.replays import viewer_of
 from reducer.report.run import run_document
 from reducer.report.spreadsheet import Field, csv_writer
-from reducer.report.survey import survey
+from reducer.report.survey import Entry, survey
 from reducer.verify.result import RESULTS_FILE, Result, read_results, read_run
 
 PLOT_FOLDER = "report-plots"
 
-_PLOTS = ("effort", "engines", "grundy", "cactus", "times")
+_PLOTS = ("seconds", "states", "engines", "grundy", "cactus", "times")
 
 
 def write_reports(folder: str | Path, out: str | Path | None = None) -> list[Path]:
@@ -53,6 +56,19 @@ def write_comparison(folders: Sequence[str | Path], out: str | Path) -> list[Pat
         for row in rows:
             add(matching.csv_row(runs, row))
     return _write(comparison_document(runs, rows), Path(out))
+
+
+def read_replay(folder: str | Path, name: str | None = None) -> Viewer:
+    """The viewer for the result of a run that has this name or id; None will do in a run of one. Raises InputError."""
+    folder = run_folder(folder)
+    named = (result for result in read_results(folder) if name in (None, result.name, result.id))
+    found = list(itertools.islice(named, 2))
+    if not found:
+        raise InputError(f"{folder}: there is no result" + ("" if name is None else f" named {name!r}"))
+    if len(found) > 1:
+        choice = f"name, such as {found[0].name!r}" if name is None else f"id, such as {found[0].id}"
+        raise InputError(f"{folder}: there are several results; choose one by its {choice}")
+    return viewer_of(folder, Entry.of(0, found[0]))
 
 
 def run_folder(path: str | Path) -> Path:

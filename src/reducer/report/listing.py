@@ -9,8 +9,8 @@ from reducer.report.replays import replays
 from reducer.report.spreadsheet import Field
 from reducer.report.survey import Entry
 from reducer.report.wording import ANSWERS, NAME_LENGTH, TEXT_LENGTH, TONES, spell_groups, spell_instance
-from reducer.text import clip
-from reducer.verify.result import RESULTS_FILE, Result, Side
+from reducer.text import clip, counted
+from reducer.verify.result import Result, Side
 
 CSV_COLUMNS: dict[str, Callable[[Result], Field]] = {
     "name": lambda result: result.name,
@@ -76,16 +76,15 @@ def listing(folder: Path, entries: Sequence[Entry]) -> Listing:
     return Listing(table, [TONES[entry.result.verdict] for entry in entries], found.packed, first)
 
 
-def _dullness(result: Result) -> tuple[bool, bool, int]:
-    """The report opens on a mismatch, or else on a play with a few groups."""
-    return result.verdict != "mismatch", result.tetris.answer != "yes", abs(result.s - 3) * (result.verdict == "agree")
+def _dullness(result: Result) -> tuple[int, ...]:
+    """The report opens on the smallest mismatch, or else on a play with a few groups and many colours."""
+    if result.verdict == "mismatch":
+        return 0, result.s, result.tetris.pieces or 0
+    return 1, result.tetris.answer != "yes", abs(result.s - 3), -len(set(result.numbers))
 
 
 def _show_command(result: Result) -> str | None:
-    tetris = result.tetris
-    if tetris.game_file is None:
-        return None
-    return shlex.join(["reducer", "show", tetris.game_file, tetris.play_file or RESULTS_FILE, "--html", "replay.html"])
+    return result.tetris.game_file and f"reducer show DIR --name {shlex.quote(result.id)} --html replay.html"
 
 
 def _certified(result: Result) -> str:
@@ -99,11 +98,12 @@ def _prepared(result: Result) -> str:
 
 
 def _solved(result: Result) -> str:
-    return _joined(*map(_side, (result.partition, *result.partition.others)), _uncertified(result.partition))
+    sides = {side.method: side for side in (result.partition, *result.partition.others)}
+    return _joined(*map(_side, sides.values()), _uncertified(result.partition))
 
 
 def _searched(entry: Entry) -> str:
-    died = entry.death and f"at most {entry.peak:,} states alive, none after piece {entry.death:,}"
+    died = entry.death and f"at most {counted(entry.peak or 0, 'state')} alive, none after piece {entry.death:,}"
     return _joined(entry.result.tetris.method, died or None, _uncertified(entry.result.tetris))
 
 

@@ -6,7 +6,7 @@ from reducer.report.document import Code, Document, Plot, Table, Text, Value, on
 from reducer.text import printable
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
-_MARKUP = re.compile(r"[\\`*_\[\]|~$#@{}]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*_\[\]|~$#@{}]|:(?=\S)|(?<=www)\.|^[-+]|(?<=\d)[.)](?= )", re.IGNORECASE)
 """Punctuation that makes markup, mathematics, a link, a mention or an emoji; and what starts a list."""
 
 

@@ -13,8 +13,8 @@ from reducer.verify.result import Number, Run, read_results, read_run
 
 LETTERS = string.ascii_uppercase
 
-Change = Literal["answer", "verdict", "decided", "none", "not shared"]
-"""YES against NO; the same answers judged otherwise; an answer against an unknown; no change; only one run has it."""
+Change = Literal["answer", "verdict", "undecided", "none", "not shared"]
+"""YES against NO; the same answers judged otherwise; some run left it open; no change; only one run has it."""
 
 
 class Brief(NamedTuple):
@@ -51,12 +51,14 @@ class Row:
     def change(self) -> Change:
         if len(self.briefs) < 2:
             return "not shared"
-        verdicts, direct, searched = (set(values) for values in list(zip(*self.briefs.values(), strict=True))[:3])
+        briefs = self.briefs.values()
+        verdicts = {brief.verdict for brief in briefs}
+        direct, searched = {brief.partition_answer for brief in briefs}, {brief.tetris_answer for brief in briefs}
         if {"yes", "no"} <= direct or {"yes", "no"} <= searched:
             return "answer"
         if len(verdicts - {"undecided"}) > 1:
             return "verdict"
-        return "decided" if max(map(len, (verdicts, direct, searched))) > 1 else "none"
+        return "undecided" if "undecided" in verdicts else "none"
 
 
 def match_runs(folders: Sequence[Path]) -> tuple[list[Compared], list[Row]]:

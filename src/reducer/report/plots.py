@@ -5,13 +5,13 @@ import io
 import itertools
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from reducer.draw.palette import BLUE, INK, MUTED, ORANGE, SERIES, VERMILION
 from reducer.draw.plots import plot
 from reducer.report.document import Plot
-from reducer.verify.result import Result, Side
+from reducer.verify.result import Result, Side, TetrisSide
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,30 +19,37 @@ if TYPE_CHECKING:
 
 Point = tuple[float, float]
 
-_SIZE = (5.0, 3.3)
+_SIZE = (3.9, 3.3)
 _MOST_MARKS = 300
 """A larger series is drawn as a bitmap, which keeps the page light."""
 
 _SHORTEST_SECONDS = 1e-5
 _ANSWERS = {"yes": ("YES", BLUE, "o"), "no": ("NO", ORANGE, "^"), "unknown": ("unknown", VERMILION, "x")}
 _ENGINES = {"ilp": "ILP", "assignment": "ILP", "sat": "SAT"}
-_SEARCH, _CHEAP = "Tetris search", "Cheap proof"
+_SEARCH, _CHEAP = "Search", "Cheap\nproof"
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "o^sDvPX"
 
 
 def effort(results: Iterable[Result]) -> list[Plot]:
-    """States against the length of the queue. Like every plot here, it is left out if it would show one point."""
-    points: dict[str, list[Point]] = defaultdict(list)
-    for tetris in (result.tetris for result in results):
-        if tetris.pieces and (tetris.states or tetris.answer != "unknown"):
-            points[tetris.answer].append((tetris.pieces, max(1, tetris.states)))
-    if sum(map(len, points.values())) < 2:
+    """The search's time and states against the size of its game. One point is not worth a plot, or its time."""
+    searches = [result.tetris for result in results if result.tetris.pieces]
+    if len(searches) < 2:
         return []
-    with _axes(file := io.StringIO(), "Effort against size", "pieces in the game", "states searched") as axes:
+    return [
+        _against_size(searches, "seconds", "Time", lambda search: _seen(search.seconds)),
+        _against_size(searches, "states", "States", lambda search: max(1, search.states)),
+    ]
+
+
+def _against_size(searches: Sequence[TetrisSide], unit: str, title: str, cost: Callable[[TetrisSide], float]) -> Plot:
+    points: dict[str, list[Point]] = defaultdict(list)
+    for search in searches:
+        points[search.answer].append((search.pieces or 1, cost(search)))
+    with _axes(file := io.StringIO(), f"{title} against size", "pieces in the game", unit) as axes:
         _by_answer(axes, points)
         _logarithmic(axes, "xy")
-    return [Plot("effort", "The states that the Tetris search visited, against the size of the game.", file.getvalue())]
+    return Plot(unit, f"The {unit} that the Tetris search needed for each game.", file.getvalue())
 
 
 def engines(results: Sequence[Result]) -> list[Plot]:
@@ -54,7 +61,7 @@ def engines(results: Sequence[Result]) -> list[Plot]:
     if len(results) < 2 or not times:
         return []
     points: dict[str, list[Point]] = defaultdict(list)
-    with _axes(file := io.StringIO(), "Solvers and search side by side", "seconds", "") as axes:
+    with _axes(file := io.StringIO(), "Side by side", "seconds", "") as axes:
         for row, sides in enumerate(times.values()):
             for index, side in enumerate(sides):
                 spread = (index * 0.618 % 1 - 0.5) * 0.5  # the golden ratio spreads any number of points evenly
@@ -65,7 +72,7 @@ def engines(results: Sequence[Result]) -> list[Plot]:
         _logarithmic(axes, "x")
         axes.set_yticks(range(len(times)), [f"{engine}\n({len(sides):,})" for engine, sides in times.items()])
         axes.invert_yaxis()
-    caption = "Seconds per instance; a bar marks the median. The solvers answer 3-Partition, the search its game."
+    caption = "The solvers on each instance, and the search on its game. A bar marks the median."
     advice = (
         "" if {"ILP", "SAT"} <= times.keys() else " With --cross-check, both the ILP and SAT run on every instance."
     )
@@ -139,7 +146,7 @@ def _plain_ticks(axis: "Axis") -> None:
     from matplotlib import ticker
 
     low, high = axis.get_view_interval()
-    axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high < 100 * low else (1,), numticks=7))
+    axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high < 100 * low else (1,), numticks=5))
     axis.set_major_formatter(
         lambda value, _: f"{value:,.0f}" if value >= 100 else f"{value:.6f}".rstrip("0").rstrip(".")
     )

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from reducer.draw import Viewer
 from reducer.draw.page import pack
 from reducer.errors import InputError
 from reducer.report.survey import Entry
+from reducer.report.wording import reduction_title
 from reducer.verify.result import Result, with_witness
 
 MAX_WORK = 40_000
@@ -34,13 +35,13 @@ def replays(folder: Path, entries: Sequence[Entry]) -> Replays:
         if (cost := _work(entries[row].result)) > work:
             continue
         try:
-            viewer = _viewer(folder, entries[row])
+            viewer = viewer_of(folder, entries[row])
         except InputError as error:
             found.faults[row] = str(error).removeprefix(f"{folder}/")
             work -= _WORK_TO_OPEN
             continue
         work -= cost
-        if viewer and len(packed := pack(viewer.data())) <= room:
+        if len(packed := pack(viewer.data())) <= room:
             found.packed[row] = packed
             room -= len(packed)
     return found
@@ -64,10 +65,12 @@ def _work(result: Result) -> int:
     return _WORK_TO_OPEN + (pieces if tetris.answer == "yes" else pieces // 20) + cells // _CELLS_PER_PIECE
 
 
-def _viewer(folder: Path, entry: Entry) -> Viewer | None:
+def viewer_of(folder: Path, entry: Entry) -> Viewer:
+    """A stored result's game, with its play or its states alive. Raises InputError."""
     result = with_witness(folder, entry.result)
     tetris = result.tetris
     if tetris.game is None:
-        return None
+        raise InputError(f"{folder}: {result.name} has no game: {result.reason}")
+    game = replace(tetris.game, name=f"{result.name}, by {reduction_title(result.reduction, result.reconstruction)}")
     groups = tetris.groups if tetris.groups and result.backward_map == "passed" else ()
-    return Viewer(tetris.game, tetris.play, entry.alive, numbers=result.numbers, groups=groups)
+    return Viewer(game, tetris.play, entry.alive, numbers=result.numbers, groups=groups)

@@ -30,22 +30,13 @@ from reducer.report.wording import (
     NAME_LENGTH,
     TEXT_LENGTH,
     TONES,
-    reconstruction,
+    reduction_cautions,
     reduction_title,
     spell_instance,
     spell_option,
 )
 from reducer.text import clip, counted
 from reducer.verify.result import Run, Verdict
-
-_KINDS = {
-    "no-became-yes": "the instance has no partition, yet its game can be won",
-    "yes-became-no": "the instance has a partition, yet no play wins its game",
-    "bad-forward-map": "the play that the proof intends does not win",
-    "bad-backward-map": "a winning play does not map back to a partition",
-    "malformed-game": "the reduction built an illegal game",
-    "unexpected-answer": "the answer is not the one expected",
-}
 
 
 def run_document(folder: Path, survey: Survey, run: Run | None, grundy: Comparison | None) -> Document:
@@ -136,7 +127,7 @@ def _coverage(survey: Survey) -> Table:
 
 def _cautions(survey: Survey, run: Run | None) -> Iterator[Text]:
     yield EVIDENCE
-    yield from (reconstruction(clip(name, NAME_LENGTH)) for name, reconstructed in survey.reductions if reconstructed)
+    yield from reduction_cautions(survey)
     for answer, claim in (("no", "sound"), ("yes", "complete")):
         if not survey.answers[answer, "yes"] + survey.answers[answer, "no"]:
             missing = f"No {ANSWERS[answer]} instance had its game decided"
@@ -150,7 +141,7 @@ def _findings(survey: Survey, verdict: Verdict, total: int) -> Iterator[Block]:
     if not rows:
         return
     if verdict == "mismatch":
-        yield from (Text(f"{count:,} {kind}: {_KINDS[kind]}.") for kind, count in survey.kinds.most_common())
+        yield Text(f"By kind: {', '.join(f'{count:,} {kind}' for kind, count in survey.kinds.most_common())}.")
     rows.sort(key=lambda pair: (pair[1].s, pair[1].target))
     yield Findings(
         [
@@ -158,7 +149,7 @@ def _findings(survey: Survey, verdict: Verdict, total: int) -> Iterator[Block]:
                 clip(result.name, NAME_LENGTH),
                 result.kind or verdict,
                 spell_instance(result.target, result.numbers),
-                clip(result.reason or "", TEXT_LENGTH),
+                [clip(result.reason or "", TEXT_LENGTH)],
                 row,
             )
             for row, result in rows[:MAX_FINDINGS]
@@ -182,7 +173,7 @@ def _reproduce(run: Run | None) -> Iterator[Block]:
         yield Text("The folder has no run.json, so the command, options and versions are not known.")
         return
     source = f" The reduction's source: {run.source.rstrip('.')}." if run.source else ""
-    yield Text(f"The run began at {run.started}.{source}")
+    yield Text(f"The run began at {run.started.replace('T', ' ').replace('+00:00', ' UTC')}.{source}")
     if run.commands:
         yield Code(run.commands)
     options = [(name.replace("_", "-"), spell_option(value)) for name, value in run.options.items()]

@@ -1,12 +1,14 @@
 """Words that the report of a run and the comparison of runs share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from reducer.reductions.reduction import BUILT_IN, find_reduction, title
 from reducer.report.document import Text, Tone
+from reducer.report.survey import Survey
 from reducer.text import clip
 from reducer.verify.result import Groups, Number, Verdict
 
-MAX_FINDINGS = 12
+MAX_FINDINGS = 8
 NAME_LENGTH = 120
 TEXT_LENGTH = 400
 
@@ -20,16 +22,24 @@ EVIDENCE = Text(
 )
 
 
-def reconstruction(name: str) -> Text:
-    return Text(
-        f"{name} is a reconstruction from secondary descriptions, not the paper's own figures. A mismatch speaks "
-        "against the reconstruction before it speaks against the paper.",
-        "caution",
-    )
+def reduction_cautions(survey: Survey) -> Iterator[Text]:
+    """What a reader must know before holding a mismatch against a paper."""
+    for name, reconstructed in survey.reductions:
+        if reconstructed:
+            yield Text(
+                f"{clip(name, NAME_LENGTH)} is a reconstruction from secondary descriptions, not from the paper's own "
+                "figures. A mismatch speaks against the reconstruction before it speaks against the paper.",
+                "caution",
+            )
+        family = name.partition(":")[0]
+        own = find_reduction(family).rules if family in BUILT_IN else None
+        if own and (others := [rules for rules in survey.rules if rules != own]):
+            played = " and ".join(others)
+            yield Text(f"{name} was built for {own} rules. A mismatch under {played} does not refute that.", "caution")
 
 
 def reduction_title(name: str, reconstructed: bool) -> str:
-    return clip(name, NAME_LENGTH) + " (reconstruction)" * reconstructed
+    return title(clip(name, NAME_LENGTH), reconstructed)
 
 
 def spell_instance(target: Number, numbers: Iterable[Number]) -> str:

@@ -49,15 +49,15 @@ class Board {
 }
 
 const GUTTER = 30;
-const [SMALLEST_CELL, LARGEST_CELL, ROWS_IN_VIEW] = [13, 40, 24];
+const [SMALLEST_CELL, LARGEST_CELL, ROWS_IN_VIEW] = [11, 40, 24];
 
-/** The cells that the near view has room for, centred on `focus` as far as the board allows. */
+/** The cells that the near view has room for, with `focus` a little above the middle if the board allows. */
 function windowOn({ width, height }, canvas, [x, y]) {
   const [across, down] = [canvas.clientWidth - GUTTER - 14, canvas.clientHeight - 4];
   const size = Math.floor(clamp(Math.min(across / width, down / Math.min(height, ROWS_IN_VIEW)), SMALLEST_CELL, LARGEST_CELL));
   const [columns, rows] = [clamp(Math.floor(across / size), 1, width), clamp(Math.floor(down / size), 1, height)];
   const left = clamp(Math.round(x - columns / 2), 0, width - columns);
-  return { size, columns, rows, left, low: clamp(Math.round(y - rows / 2), 0, height - rows) };
+  return { size, columns, rows, left, low: clamp(Math.round(y - rows * 0.62), 0, height - rows) };
 }
 
 /** The sides of `cells` that face no other of them, as lines between corners. */
@@ -96,7 +96,7 @@ function drawNear(canvas, board, view, move) {
     label(cells, { text, ink }) {
       const distance = ([x, y]) => cells.reduce((sum, cell) => sum + Math.abs(cell[0] - x) + Math.abs(cell[1] - y), 0);
       const [x, y] = cells.reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
-      write(pen, text, ...point([x + 0.5, y + 0.46]), { colour: ink, size: size * Math.min(0.66, 1.45 / text.length), weight: 600 });
+      write(pen, text, ...point([x + 0.5, y + 0.46]), { colour: ink, size: size * Math.min(0.66, 1.12 / text.length), weight: 600 });
     },
   };
   const [right, top] = [left + columns, low + rows];

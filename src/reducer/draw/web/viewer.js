@@ -11,7 +11,9 @@ class Viewer {
     this.last = game.steps?.length ?? (this.refuted ? Math.max(game.pieces.length, game.alive.length) : 0);
     this.cleared = [0];
     for (const { full } of this.board.steps) this.cleared.push(this.cleared.at(-1) + full.length);
+    this.focus = [0, 0];
     this.timer = null;
+    this.touched = false;
     this.build();
   }
 
@@ -28,8 +30,8 @@ class Viewer {
       "div",
       { class: "side" },
       this.last && element("div", {}, this.position, this.detail),
-      this.board.steps.length && part("Trajectory", this.moves),
       game.groups.length && part(game.groupsCaption, ...game.groups.map((group) => this.groupRow(group))),
+      this.board.steps.length && part("Trajectory", this.moves),
       !game.groups.length && game.pieces && game.pieces.length <= 200 && part("Queue", element("p", {}, game.pieces)),
       part("Game", element("p", {}, game.summary)),
       this.claim(),
@@ -63,7 +65,7 @@ class Viewer {
         "span",
         { class: "keys" },
         ...keys("piece", "\u2190", "\u2192"),
-        ...(this.refuted ? [] : keys("move", "\u2191", "\u2193")),
+        ...keys(this.refuted ? "rows" : "move", "\u2191", "\u2193"),
         ...keys("stretch", "PgUp", "PgDn"),
         ...keys("ends", "Home", "End"),
         ...keys("play", "Space"),
@@ -80,7 +82,7 @@ class Viewer {
       this.numbers.set(stretch, chip);
       return chip;
     });
-    if (this.game.groups.length === 1 && this.game.groupsCaption === "Numbers") return element("div", { class: "chips" }, ...chips);
+    if (!sum) return element("div", { class: "chips" }, ...chips);
     return element("div", { class: "chips" }, ...chips.flatMap((chip, index) => [index && "+", chip]), `= ${sum}`);
   }
 
@@ -89,7 +91,7 @@ class Viewer {
     if (steps && fault) return element("p", { class: "claim bad" }, `This play does not win: ${fault}.`);
     if (steps) return element("p", { class: "claim" }, "The checker replayed this play, and it wins.");
     const peak = alive.reduce((most, count) => Math.max(most, count), 0);
-    const text = `No play wins. The search held at most ${counted(peak, "state")}, and the last died at ${this.name(alive.length)}.`;
+    const text = `The search found that no play wins. It held at most ${counted(peak, "state")}, and the last died at ${this.name(alive.length)}.`;
     return this.refuted && element("p", { class: "claim" }, text);
   }
 
@@ -104,17 +106,27 @@ class Viewer {
     const action = {
       ArrowLeft: () => this.seek(this.piece - stride),
       ArrowRight: () => this.seek(this.piece + stride),
-      ArrowUp: () => (this.move > 0 ? this.seek(this.piece, this.move - 1) : this.seek(this.piece - 1)),
-      ArrowDown: () => this.nextMove(),
+      ArrowUp: () => (this.board.steps.length ? this.previousMove() : this.scroll(5 * stride)),
+      ArrowDown: () => (this.board.steps.length ? this.nextMove() : this.scroll(-5 * stride)),
       PageUp: () => this.seek(ends.length ? (ends.findLast((end) => end < this.piece) ?? 0) : this.piece - 10),
       PageDown: () => this.seek(ends.length ? (ends.find((end) => end > this.piece) ?? this.last) : this.piece + 10),
       Home: () => this.seek(0),
       End: () => this.seek(this.last),
       " ": event.target.tagName !== "BUTTON" && (() => this.toggle()),
     }[event.key];
-    if (!action || !this.last || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     action();
+  }
+
+  scroll(rows) {
+    this.focus = [this.focus[0], clamp(this.focus[1] + rows, 0, this.game.height)];
+    this.draw();
+  }
+
+  previousMove() {
+    if (this.move > 0) this.seek(this.piece, this.move - 1);
+    else this.seek(this.piece - 1);
   }
 
   nextMove() {
@@ -131,6 +143,7 @@ class Viewer {
     if (this.piece === this.last || (this.piece === this.game.start && !this.touched)) this.show(0);
     this.touched = true;
     this.run.textContent = "Pause";
+    this.position.ariaLive = "off";
     this.timer = setInterval(() => {
       if (this.piece === this.last || !this.root.isConnected) this.pause();
       else this.show(this.piece + Math.ceil(this.last / LONGEST_RUN_FRAMES));
@@ -140,6 +153,7 @@ class Viewer {
   pause() {
     this.timer = clearInterval(this.timer);
     this.run.textContent = "Play";
+    this.position.ariaLive = "polite";
   }
 
   seek(piece, move) {
@@ -153,7 +167,8 @@ class Viewer {
     this.piece = clamp(piece, 0, this.last);
     if (this.game.steps) this.board.goTo(this.piece);
     this.move = move ?? this.step?.moves.length ?? 0;
-    this.focus = this.step ? centre(this.board.cells(this.piece, this.step.path[this.move])) : this.refuted && this.focus || [0, 0];
+    if (this.step) this.focus = centre(this.board.cells(this.piece, this.step.path[this.move]));
+    else if (this.board.steps.length) this.focus = [0, 0];
     this.slider.value = this.piece;
     this.describe();
     this.draw();

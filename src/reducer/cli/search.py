@@ -1,3 +1,204 @@
+"""`reducer search`: decide games, or find the most that they can score."""
+
+import contextlib
+import functools
+import itertools
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from reducer.budget import DEFAULT_TIMEOUT
+from reducer.cli.common import Json, Memory, Rules, Status, Timeout, print_json, warn
+from reducer.errors import InputError
+from reducer.text import counted, printable
+
+if TYPE_CHECKING:
+    from reducer.search import Maximum, Outcome, Progress
+    from reducer.tetris import Game, Play
+
 app = typer.Typer()
+
+_FIRST_LINE_SECONDS, _LONGEST_PAUSE_SECONDS = 2.0, 60.0
+
+
+@app.command()
+def search(
+    sources: Annotated[list[str], typer.Argument(metavar="GAMES...", help="Game files or folders, or -.")],
+    rules: Rules = None,
+    engine: Annotated[
+        str, typer.Option(metavar="E", help="auto, plain (no pruning), sat, wells, or beam (never says no).")
+    ] = "auto",
+    without: Annotated[
+        list[str] | None, typer.Option(metavar="STEP", help="Switch this step of the search off. May be repeated.")
+    ] = None,
+    maximize: Annotated[bool, typer.Option("--maximize", help="Find the best score, with its play.")] = False,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    memory: Memory = None,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Write certificates: a file for one game, a folder for several.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Decide games by a blind search. The play of every yes has been replayed by the checker."""
+    from dataclasses import replace
+
+    from reducer import search as library
+    from reducer.search.decide import check_choices
+    from reducer.tetris import read_games
+    from reducer.tetris.rules import rule_set
+
+    steps = [step.strip() for steps in without or () for step in steps.split(",")]
+    check_choices(engine, steps)
+    if rules is not None:
+        rule_set(rules)
+    status, cache = Status(), library.Cache()
+    decide = library.maximize if maximize else library.search
+    read = (game for source in sources for game in read_games(source))
+    for game, path in _with_paths(read, certificate, sources, status):
+        game = game if rules is None else replace(game, rules=rules)
+        try:
+            with _progress(game) as progress:
+                found = decide(
+                    game, engine=engine, timeout=timeout, memory=memory, without=steps, progress=progress, cache=cache
+                )
+        except InputError as error:
+            status.refuse(error.at(str(game.name)))
+            continue
+        record = _record(game, found) if isinstance(found, library.Outcome) else _maximum_record(game, found)
+        if path is not None and found.play is not None:
+            record["certificate"] = str(_write_play(path(".play.json"), found.play))
+        elif path is not None and isinstance(found, library.Outcome) and found.answer == "no":
+            record = _refuted(game, record, path, timeout, memory, status)
+        status.undecided |= found.reason is not None
+        if json:
+            print_json(record)
+        else:
+            print(printable(_words(game, record)), flush=True)
+    status.exit()
+
+
+def _with_paths(
+    games: Iterator["Game | InputError"], certificate: Path | None, sources: list[str], status: Status
+) -> Iterator[tuple["Game", Callable[[str], Path] | None]]:
+    """Each good game, with the file for its certificate as a function of the suffix."""
+    if certificate is None:
+        yield from ((game, None) for game in status.good(games))
+        return
+    from reducer.partition.write import file_stem
+
+    first = list(itertools.islice(games, 2))
+    folder, taken = len(first) > 1 or certificate.is_dir(), set[str]()
+    if folder and certificate.is_file():
+        raise InputError(f"{certificate}: this is a file, and several games need a folder for their certificates")
+    inputs = {Path(source).resolve() for source in sources}
+    if certificate.resolve() in inputs:
+        raise InputError(f"{certificate}: the games are read from here; give another path for the certificates")
+    (certificate if folder else certificate.parent).mkdir(parents=True, exist_ok=True)
+    for game in status.good(itertools.chain(first, games)):
+        yield game, functools.partial(_path, certificate, file_stem(game.name, taken) if folder else None)
+
+
+def _path(certificate: Path, stem: str | None, suffix: str) -> Path:
+    return certificate if stem is None else certificate / (stem + suffix)
+
+
+def _refuted(
+    game: "Game",
+    record: dict[str, Any],
+    path: Callable[[str], Path],
+    timeout: float,
+    memory: float | None,
+    status: Status,
+) -> dict[str, Any]:
+    """The record of a no, once its refutation has been written or has failed."""
+    from reducer.check import REFUTATION_SUFFIX
+    from reducer.search import write_refutation
+
+    file = path(REFUTATION_SUFFIX)
+    with _progress(game) as progress:
+        again = write_refutation(game, file, timeout=timeout, memory=memory, progress=progress)
+    if again.play is not None:
+        warn(f"{game.name}: the search said no, but the search for a refutation has won the game; please report this")
+        status.mismatch = True
+        return _record(game, again) | {"certificate": str(_write_play(path(".play.json"), again.play))}
+    status.undecided |= again.reason is not None
+    return record | ({"certificate": str(file)} if again.reason is None else {"uncertified": again.reason})
+
+
+def _write_play(path: Path, play: "Play") -> Path:
+    import json
+
+    from reducer.tetris import play_to_dict
+
+    path.write_text(json.dumps(play_to_dict(play)) + "\n", encoding="utf-8")
+    return path
+
+
+@contextlib.contextmanager
+def _progress(game: "Game") -> Iterator["Progress"]:
+    """Once a search has become long: one live line on a terminal, and otherwise a line at growing intervals."""
+    pause = _FIRST_LINE_SECONDS
+    due, shown = time.monotonic() + pause, False
+
+    def report(piece: int, alive: int) -> None:
+        nonlocal due, pause, shown
+        if time.monotonic() < due:
+            return
+        text = f"piece {piece:,} of {len(game.pieces):,}, {counted(alive, 'state')} alive"
+        if sys.stderr.isatty():
+            shown = True
+            print(f"\r{text}\x1b[K", end="", file=sys.stderr, flush=True)
+        else:
+            pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+            due = time.monotonic() + pause
+            warn(f"{game.name}: {text}")
+
+    try:
+        yield report
+    finally:
+        if shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def _record(game: "Game", outcome: "Outcome") -> dict[str, Any]:
+    alive = {"alive": outcome.alive} if outcome.answer == "no" else {}
+    return _common(game, outcome, method=outcome.method, **alive)
+
+
+def _maximum_record(game: "Game", maximum: "Maximum") -> dict[str, Any]:
+    bounds = {"value": maximum.value, "lower": maximum.lower, "upper": maximum.upper}
+    return _common(game, maximum, objective=game.objective, **bounds)
+
+
+def _common(game: "Game", found: "Outcome | Maximum", **fields: object) -> dict[str, Any]:
+    from reducer.tetris import play_to_dict
+
+    record = {"name": game.name, "answer": found.answer, "rules": game.rules, **fields}
+    record |= {"states": found.states, "seconds": round(found.seconds, 6)}
+    if found.reason is not None:
+        record["reason"] = found.reason
+    if found.play is not None:
+        record["play"] = play_to_dict(found.play)["play"]
+    return record
+
+
+def _words(game: "Game", record: dict[str, Any]) -> str:
+    if "lower" in record:
+        lower, upper = record["lower"], record["upper"]
+        best = f"{lower:,}" if lower == upper else f"between {lower:,} and {upper:,}"
+        verdict = f"the most {game.objective} is {best}, so k = {game.k:,} is {record['answer']}"
+    elif "play" in record:
+        verdict = f"yes, by a play of {counted(len(record['play']), 'piece')}"
+    else:
+        verdict = record["answer"]
+    effort = [record.get("method"), counted(record["states"], "state"), f"{record['seconds']:.2f} s"]
+    line = f"{game.name}: {verdict} ({', '.join(filter(None, effort))})"
+    if "reason" in record:
+        line += f": {record['reason']}"
+    if "uncertified" in record:
+        line += f"; no refutation was written: {record['uncertified']}"
+    return line + (f"; wrote {record['certificate']}" if "certificate" in record else "")

@@ -2,7 +2,8 @@
 
 from reducer.search.cache import Cache
 from reducer.search.decide import ENGINES, STEPS, search
+from reducer.search.maximum import Maximum, maximize
 from reducer.search.outcome import Outcome, Progress
 from reducer.search.refutation import write_refutation
 
-__all__ = ["ENGINES", "STEPS", "Cache", "Outcome", "Progress", "search", "write_refutation"]
+__all__ = ["ENGINES", "STEPS", "Cache", "Maximum", "Outcome", "Progress", "maximize", "search", "write_refutation"]

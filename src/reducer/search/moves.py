@@ -54,6 +54,7 @@ class Frame:
         _assert_no_jumps(rules)
         self.rules, self.width, self.height = rules, width, height
         self.stride = max(height, 4) + 1
+        self.size = width * self.stride  # bits in a set of cells
         self.top_row = int(("0" * (self.stride - 1) + "1") * width, 2)
         self.everything = self.rows(0, height)
         self.forms = {letter: self._forms(piece) for letter, piece in rules.pieces.items()}
@@ -118,9 +119,13 @@ class Frame:
         if not full:
             return filled, ()
         cleared = tuple(sorted((self.height - 1 - index for index in bits(full)), reverse=True))
-        for y in cleared:
-            filled = filled & self.rows(0, y) | (filled & self.rows(y + 1, self.height)) << 1
-        return filled, cleared
+        return self.without_rows(filled, cleared), cleared
+
+    def without_rows(self, cells: int, gone: Iterable[int]) -> int:
+        """`cells` once the rows `gone`, highest first, have vanished and those above them have shifted down."""
+        for y in gone:
+            cells = cells & self.rows(0, y) | (cells & self.rows(y + 1, self.height)) << 1
+        return cells
 
     # Positions
 

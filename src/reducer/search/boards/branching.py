@@ -3,25 +3,18 @@
 from collections.abc import Collection, Iterator
 
 from reducer.budget import Budget
-from reducer.search.boards.counts import Supply, can_balance, cheapest_rows, splits_evenly, supplies
+from reducer.search.boards.counts import Supply, can_balance, cheapest_rows, splits_evenly, supplies, useful_queue
 from reducer.search.boards.ordering import ordered
 from reducer.search.boards.placements import Option, Placer
 from reducer.search.turns import Successor, Turns
 from reducer.tetris import Game
 
 
-def useful_queue(game: Game) -> str:
-    """The queue, up to the last piece that can decide the game."""
-    if game.objective == "pieces":
-        return game.pieces[: game.k]
-    return game.pieces[: game.pieces.rfind("I") + 1] if game.objective == "tetrises" else game.pieces
-
-
 class Brancher:
     """A game's turns, less those that a count shows to be hopeless. `need` is what a state still has to score."""
 
-    def __init__(self, game: Game, budget: Budget, without: Collection[str]) -> None:
-        self.turns = Turns(game)
+    def __init__(self, game: Game, turns: Turns, budget: Budget, without: Collection[str]) -> None:
+        self.turns = turns
         self.queue = useful_queue(game)
         self.supplies = supplies(self.queue)
         self.rows_per_point = {"rows": 1, "tetrises": 4, "pieces": 0}[game.objective]

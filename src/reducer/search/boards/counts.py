@@ -3,10 +3,13 @@
 Rows keep their identity as they shift, and a piece never leaves its columns, so all of them hold across clears.
 """
 
+import bisect
+import itertools
 from typing import NamedTuple
 
 from reducer.budget import Budget
 from reducer.search.moves import Frame
+from reducer.tetris import Game
 
 
 class Rows(NamedTuple):
@@ -43,6 +46,24 @@ def cheapest_rows(frame: Frame, board: int, count: int) -> Rows:
     return Rows(cost, rightwards(frame, chosen | open_rows), open_rows.bit_count() > left)
 
 
+def useful_queue(game: Game) -> str:
+    """The queue, up to the last piece that can decide the game."""
+    if game.objective == "pieces":
+        return game.pieces[: game.k]
+    return game.pieces[: game.pieces.rfind("I") + 1] if game.objective == "tetrises" else game.pieces
+
+
+def most_points(game: Game) -> int:
+    """A score that no play can pass, as the queue has too few cells for more."""
+    if game.objective == "pieces":
+        return len(game.pieces)
+    cells = 4 * len(useful_queue(game))
+    costs = [0, *itertools.accumulate(sorted(game.width - row.bit_count() for row in game.board))]
+    rows = bisect.bisect_right(costs, cells) - 1
+    rows += (cells - costs[rows]) // game.width
+    return rows if game.objective == "rows" else min(rows // 4, game.pieces.count("I"))
+
+
 def _deficits(frame: Frame, board: int) -> list[int]:
     """One column for each binary digit of the rows' deficits, found by adding the right half to the left in turn."""
     planes, columns = [frame.everything ^ board], frame.width
@@ -61,7 +82,7 @@ def _deficits(frame: Frame, board: int) -> list[int]:
 
 def rightwards(frame: Frame, cells: int) -> int:
     """`cells`, and every cell to the right of one."""
-    shift, size = frame.stride, frame.stride * frame.width
+    shift, size = frame.stride, frame.size
     while shift < size:
         cells |= cells << shift
         shift *= 2
@@ -70,7 +91,7 @@ def rightwards(frame: Frame, cells: int) -> int:
 
 def leftwards(frame: Frame, cells: int) -> int:
     """`cells`, and every cell to the left of one."""
-    shift, size = frame.stride, frame.stride * frame.width
+    shift, size = frame.stride, frame.size
     while shift < size:
         cells |= cells >> shift
         shift *= 2

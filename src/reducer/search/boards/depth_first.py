@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from reducer.search.effort import Effort
-from reducer.search.turns import Successor, Trail
+from reducer.search.turns import Successor, Trail, Turns
 
 Expand = Callable[[int, int, int], Iterable[Successor]]
 """The successors, given the place in the queue, the board, and the points still needed."""
@@ -19,16 +19,16 @@ class DepthFirst:
     So a state met again is skipped: it lost the first time, or the search would have ended. A full table is emptied.
     """
 
-    def __init__(self, expand: Expand, start: int, need: int, pieces: int, cells: int, transpositions: bool) -> None:
+    def __init__(self, expand: Expand, turns: Turns, need: int, pieces: int, transpositions: bool) -> None:
         self._expand, self._pieces = expand, pieces
-        self._key_bytes = cells // 8 + 1 if transpositions else 0
+        self._key_bytes = turns.frame.size // 8 + 1 if transpositions else 0
         self._seen: dict[tuple[int, int], set[bytes]] = {}
         self._room = self._capacity = _TABLE_BYTES // (self._key_bytes + _BYTES_PER_ENTRY)
         self._stack: list[tuple[Iterator[Successor], int, Trail]] = []
         self.alive: list[int] = []
         self.win: Trail = None
         if pieces:
-            self._stack.append((iter(expand(0, start, need)), need, None))
+            self._stack.append((iter(expand(0, turns.start, need)), need, None))
             self.alive.append(1)
 
     @property

@@ -59,7 +59,7 @@ class Placer:
     """Exact placements in one frame. A cell left in `losing` loses the game."""
 
     def __init__(self, frame: Frame, losing: int, budget: Budget, drops: bool) -> None:
-        self._frame, self._losing, self._budget = frame, losing, budget
+        self._frame, self.losing, self._budget = frame, losing, budget
         self._sky = frame.rows(frame.height - SKY, frame.height)
         self._drops = drops and frame.rules.movement != "fall"
 
@@ -76,6 +76,20 @@ class Placer:
         if more:
             known = set(dropped)
             yield [option for option in self._flooded(board, letter, within, must_clear) if option not in known]
+
+    def allows(self, board: int, letter: str, shape: int, position: int) -> bool:
+        """Can the piece be fixed on these empty cells? Not if they are no shape of it."""
+        frame, free = self._frame, self._frame.everything ^ board
+        offsets = next((known.offsets for known in shapes(frame, letter) if known.mask == shape), None)
+        if offsets is None or not shape << position + 1 & ~free:
+            return False
+        if self._drops and not board & self._sky:
+            b, c, d = offsets
+            if fall(_sky(frame, letter)[shape], free & free >> b & free >> c & free >> d) >> position & 1:
+                return True
+        fits = frame.fits(letter, free)
+        reached = frame.resting(letter, fits, frame.exact(letter, fits, check=self._budget.check))
+        return bool(reached[shape] >> position & 1)
 
     def _dropped(self, board: int, letter: str, within: int, must_clear: bool) -> tuple[list[Option], bool]:
         """The placements that fall straight from the sky, and whether there may be others."""
@@ -109,7 +123,7 @@ class Placer:
         frame, found = self._frame, []
         first_gaps = free ^ free & rightwards(frame, free << frame.stride)
         last_gaps = free ^ free & leftwards(frame, free >> frame.stride)
-        losing = self._losing
+        losing = self.losing
         for shape in shapes(frame, letter):
             b, c, d = shape.offsets
             fit = free & free >> b & free >> c & free >> d

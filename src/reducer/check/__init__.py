@@ -1,7 +1,7 @@
 """The judge of certificates. It has its own plain moves and shares no code with the search."""
 
+from reducer.check.files import check_refutation
 from reducer.check.play import Replay, check_play, complete_play
-from reducer.check.refutation.files import check_refutation
 from reducer.check.refutation.format import SUFFIX as REFUTATION_SUFFIX
 from reducer.check.refutation.judge import Ruling
 

@@ -1,9 +1,15 @@
-"""The one game and the one play that a check is about."""
+"""The one game and the one certificate that a check is about."""
 
+import io
 import itertools
+import sys
+from collections.abc import Iterable
 
+from reducer.budget import Budget
+from reducer.check.refutation.format import GZIP, MAX_BYTES
+from reducer.check.refutation.judge import Ruling, judge
 from reducer.errors import InputError
-from reducer.records import Record, Source, read_records, source_name
+from reducer.records import Record, Source, parse_records, read_records, source_name
 from reducer.tetris import Game, Play, play_from_dict, read_games
 
 
@@ -21,8 +27,12 @@ def read_game(source: Source) -> Game:
 
 def read_record(source: Source, name: str | None = None) -> Record:
     """The only record in a file or, among lines of `search --json`, the one called `name`. Raises InputError."""
+    return _pick(read_records(source), source, name)
+
+
+def _pick(found: Iterable[Record | InputError], source: Source, name: str | None) -> Record:
     records: list[Record] = []
-    for record in read_records(source):
+    for record in found:
         if isinstance(record, InputError):
             raise record
         records.append(record)
@@ -33,11 +43,49 @@ def read_record(source: Source, name: str | None = None) -> Record:
     return records[0]
 
 
-def read_play(source: Source, name: str | None = None) -> Play:
-    """The play in the record that `read_record` picks. Raises InputError."""
-    record = read_record(source, name)
+def check_refutation(game: Game, path: Source, *, timeout: float | None = None, memory: float | None = None) -> Ruling:
+    """Whether the refutation in a file proves that no play wins `game`.
+
+    Raises InputError if the file cannot be read as a refutation, and OutOfBudget past `timeout` seconds or `memory` MB.
+    """
+    return rule_on(game, read_certificate(path), path, Budget(timeout, memory))
+
+
+def rule_on(game: Game, data: bytes, source: Source, budget: Budget) -> Ruling:
+    """The same for the bytes that were read from `source`."""
+    try:
+        return judge(game, data, budget)
+    except InputError as error:
+        raise error.at(source_name(source)) from None
+
+
+def read_certificate(source: Source) -> bytes:
+    """A play or a refutation. Only its first bytes tell which, and a pipe cannot be read twice. Raises InputError."""
+    piped = str(source) == "-"
+    try:
+        with open(sys.stdin.fileno() if piped else source, "rb", closefd=not piped) as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{source_name(source)}: {(error.strerror or 'cannot be read').lower()}") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{source_name(source)}: larger than the limit of {MAX_BYTES >> 20} MB")
+    return data
+
+
+def is_refutation(data: bytes) -> bool:
+    return data.startswith(GZIP) or b'"reducer-refutation/' in data[:64]
+
+
+def parse_play(data: bytes, source: Source, name: str | None) -> Play:
+    """The play in the bytes read from `source`, in the record that `read_record` would pick. Raises InputError."""
+    lines = (line.removesuffix("\n") for line in io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig"))
+    try:
+        record = _pick(parse_records(source_name(source), lines), source, name)
+    except UnicodeDecodeError:
+        raise InputError(f"{source_name(source)}: neither a refutation nor a play in UTF-8 text") from None
     if (answer := _field(record, "answer")) in ("no", "unknown") and _field(record, "play") is None:
-        raise InputError(f"{record.place}: the answer there is {answer}, which has no play")
+        hint = "; search --certificate writes its refutation" if answer == "no" else ""
+        raise InputError(f"{record.place}: the answer there is {answer}, which has no play{hint}")
     try:
         return play_from_dict(record.value)
     except InputError as error:

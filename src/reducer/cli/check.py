@@ -1,10 +1,15 @@
 """`reducer check`: does a certificate prove its answer for a game?"""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from reducer.cli.common import Json, Rules, Status, print_json, printable
+from reducer.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
+from reducer.cli.common import Json, Memory, Rules, Status, Timeout, print_json
+from reducer.text import counted, printable
+
+if TYPE_CHECKING:
+    from reducer.tetris import Game
 
 app = typer.Typer()
 
@@ -12,26 +17,61 @@ app = typer.Typer()
 @app.command()
 def check(
     game_file: Annotated[str, typer.Argument(metavar="GAME", help="A file with one game, or - for standard input.")],
-    certificate: Annotated[str, typer.Argument(metavar="CERTIFICATE", help="A play; a line of search --json will do.")],
+    certificate: Annotated[
+        str, typer.Argument(metavar="CERTIFICATE", help="A refutation or a play; a line of search --json will do.")
+    ],
     rules: Rules = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    memory: Memory = None,
     json: Json = False,
 ) -> None:
     """Check a certificate with the independent checker. Exit 1 if it does not prove its answer."""
     from dataclasses import replace
 
-    from reducer.check import check_play
-    from reducer.check.files import read_game, read_play
+    from reducer.check.files import is_refutation, read_certificate, read_game
 
     game = read_game(game_file)
     if rules is not None:
         game = replace(game, rules=rules)
-    replay = check_play(game, read_play(certificate, game.name))
-    if json:
-        claim = {"name": game.name, "answer": "yes", "rules": game.rules}
-        print_json(claim | {"proves": replay.proves, "fault": replay.fault, "score": replay.score})
-    elif replay.proves:
-        reached = f"{replay.score} of the {game.k} {game.objective} needed"
-        print(printable(f"{game.name}: the play proves yes: it is legal under {game.rules} and reaches {reached}"))
+    data = read_certificate(certificate)
+    if is_refutation(data):
+        record, words = _refutation(game, data, certificate, Budget(timeout, memory))
     else:
-        print(printable(f"{game.name}: the play proves nothing: {replay.fault}"))
-    Status(mismatch=not replay.proves).exit()
+        record, words = _play(game, data, certificate)
+    if json:
+        print_json({"name": game.name, "rules": game.rules} | record)
+    else:
+        print(printable(f"{game.name}: {words}"))
+    Status(mismatch=record["proves"] is False, undecided=record["proves"] is None).exit()
+
+
+def _play(game: "Game", data: bytes, source: str) -> tuple[dict[str, Any], str]:
+    from reducer.check import check_play
+    from reducer.check.files import parse_play
+
+    replay = check_play(game, parse_play(data, source, game.name))
+    record = {"answer": "yes", "proves": replay.proves, "fault": replay.fault, "score": replay.score}
+    if not replay.proves:
+        return record, f"the play proves nothing: {replay.fault}"
+    reached = f"{replay.score} of the {game.k} {game.objective} needed"
+    return record, f"the play proves yes: it is legal under {game.rules} and reaches {reached}"
+
+
+def _refutation(game: "Game", data: bytes, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
+    from reducer.check.files import rule_on
+
+    try:
+        ruling = rule_on(game, data, source, budget)
+    except OutOfBudget as stop:
+        return {"answer": "unknown", "proves": None, "reason": str(stop)}, f"the refutation is unchecked: {stop}"
+    record = {"answer": "no", "proves": ruling.proves, "fault": ruling.fault}
+    record |= {"alive": ruling.alive, "windows": ruling.windows}
+    if not ruling.proves:
+        return record, f"the refutation proves nothing: {ruling.fault}"
+    if not ruling.alive:
+        return record, f"the refutation proves no: by counting, the queue is too short for k = {game.k}"
+    parts = f"{counted(sum(ruling.alive), 'state')}, {counted(ruling.windows, 'dead window')}"
+    return (
+        record,
+        f"the refutation proves no: under {game.rules}, all plays fail by piece {len(ruling.alive)} ({parts})",
+    )

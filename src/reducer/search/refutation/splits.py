@@ -3,7 +3,7 @@
 from reducer.budget import Budget
 from reducer.check.refutation.format import DeadWindow, Split
 from reducer.search.moves import frame
-from reducer.search.wells.windows import CUT, NODES, Cover, Homes, Window
+from reducer.search.wells.windows import CUT, DEPTH, NODES, Cover, Homes, Window
 from reducer.tetris.rules import RuleSet
 
 
@@ -41,7 +41,7 @@ class DeadWindows:
     def _split(self, window: Window, homes: Homes, order: list[Cover], taken: int) -> Split | None:
         """Why the pieces of `order` are not part of any cover; None if they may be."""
         self._nodes += 1
-        if not window.cells & ~taken or self._nodes > NODES:
+        if not window.cells & ~taken or self._nodes > NODES or len(order) > DEPTH:
             return None
         index, cases = window.scarcest(homes, taken), []
         for cover in window.covers(homes, index, taken):

@@ -19,7 +19,7 @@ from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome, Progress
 from reducer.search.refutation.splits import DeadWindows
 from reducer.search.refutation.states import TOO_LARGE, Winnable, board_lines, multiset_lines
-from reducer.search.wells.search import LOOKAHEAD
+from reducer.search.wells.layout import LOOKAHEAD
 from reducer.search.wells.strips import MARGINS
 from reducer.search.wells.structure import NoWells, Structure, Well, counted_rows, find_wells
 from reducer.tetris import RULES, Game

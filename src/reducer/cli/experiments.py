@@ -1,3 +1,151 @@
+"""`reducer climb` and `reducer sweep`."""
+
+import contextlib
+import csv
+import dataclasses
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from reducer.budget import DEFAULT_TIMEOUT
+from reducer.cli.common import Json, Memory, Rules, Status, Timeout, print_json, warn
+from reducer.cli.generate import Groups, Seed
+from reducer.cli.reduce import ReductionName
+from reducer.errors import InputError
+
+if TYPE_CHECKING:
+    from reducer.verify.climb import Climb
+
 app = typer.Typer()
+
+_MAX_VALUES = 10_000
+
+
+@app.command()
+def climb(
+    s: Groups,
+    target: Annotated[int | None, typer.Option(metavar="T", help="Chosen to suit the engine if left out.")] = None,
+    engine: Annotated[str, typer.Option(help="ilp (nodes), sat (conflicts) or search (Tetris states).")] = "sat",
+    steps: Annotated[int, typer.Option(metavar="N", min=0, help="Changes to try.")] = 1000,
+    enough: Annotated[float, typer.Option(metavar="X", min=1, help="End at this many times the median.")] = 100,
+    sample: Annotated[int, typer.Option(metavar="N", min=1, help="Random instances behind each median.")] = 15,
+    seed: Seed = 0,
+    reduction: ReductionName = "dhl2002",
+    rules: Rules = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    memory: Memory = None,
+    json: Annotated[bool, typer.Option("--json", help="The output is a JSON line with or without this.")] = False,
+) -> None:
+    """Search for the instance of one size that costs an engine the most. The timeout is for the whole climb."""
+    from reducer.partition.write import instance_to_dict
+    from reducer.verify import Options
+    from reducer.verify.climb import climb
+
+    options = Options(reduction=reduction, rules=rules, timeout=timeout, memory=memory)
+    best = climb(
+        s, target, engine=engine, steps=steps, enough=enough, sample=sample, seed=seed, options=options, progress=_gain
+    )
+    print_json(
+        instance_to_dict(best.instance)
+        | {"effort": best.effort.count, "unit": best.unit, "medians": best.medians, "ratio": round(best.ratio, 2)}
+        | {"tried": best.tried, "stopped": best.stopped}
+    )
+    medians = ", ".join(f"{kind} {median:,g}" for kind, median in best.medians.items()) or "none measured"
+    warn(f"best: {best.effort.count:,} {best.unit}, {best.ratio:.1f} times the median ({medians})")
+    if best.stopped:
+        warn(f"stopped at instance {best.tried:,}: {best.stopped}")
+    ended = best.stopped is None or (best.stopped.startswith("timeout") and best.tried > 2 * sample)
+    Status(mismatch=best.effort.mismatch is not None, undecided=not ended).exit()
+
+
+def _gain(best: "Climb") -> None:
+    warn(f"instance {best.tried:,}: {best.effort.count:,} {best.unit}")
+
+
+@app.command()
+def sweep(
+    groups: Annotated[
+        list[str] | None, typer.Option(metavar="S,...", help="Values, or FIRST..LAST[:STEP].  [default: 20,30,40]")
+    ] = None,
+    target: Annotated[
+        list[str] | None, typer.Option("--target", "--targets", metavar="T,...", help="[default: s^2/4 to 8 s^2]")
+    ] = None,
+    engine: Annotated[
+        list[str] | None,
+        typer.Option("--engine", "--engines", metavar="E,...", help="ilp, sat, search.  [default: ilp,sat]"),
+    ] = None,
+    kind: Annotated[list[str] | None, typer.Option(metavar="K,...", help="[default: uniform,planted]")] = None,
+    count: Annotated[int, typer.Option(metavar="N", min=1, help="Instances of each kind and size.")] = 11,
+    seed: Seed = 0,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write sweep.csv and sweep.svg here.")] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the plot to a .svg, .png or .pdf.")] = None,
+    reduction: ReductionName = "dhl2002",
+    rules: Rules = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    memory: Memory = None,
+    json: Json = False,
+) -> None:
+    """Measure the share of YES and each engine's effort across s and T, as CSV and a plot."""
+    from reducer.draw.plots import FORMATS
+    from reducer.draw.sweep import plot_sweep
+    from reducer.verify import Options
+    from reducer.verify.sweep import Cell, sweep
+
+    if plot is not None and (plot.suffix.lower() not in FORMATS or not plot.parent.is_dir()):
+        raise InputError(f"{plot}: the plot needs a folder that exists, and a name that ends in {', '.join(FORMATS)}")
+    cells = sweep(
+        _values("--groups", groups or ["20,30,40"]),
+        _values("--target", target) if target else None,
+        engines=_items("--engine", engine or ["ilp,sat"]),
+        kinds=_items("--kind", kind or ["uniform,planted"]),
+        count=count,
+        seed=seed,
+        options=Options(reduction=reduction, rules=rules, timeout=timeout, memory=memory),
+    )
+    status, rows = Status(), list[dict[str, Any]]()
+    with contextlib.ExitStack() as stack:
+        files = [] if json else [sys.stdout]
+        if out is not None:
+            out.mkdir(parents=True, exist_ok=True)
+            files.append(stack.enter_context((out / "sweep.csv").open("w", encoding="utf-8")))
+        for file in files:
+            csv.writer(file, lineterminator="\n").writerow(field.name for field in dataclasses.fields(Cell))
+        for cell in cells:
+            rows.append(dataclasses.asdict(cell))
+            if json:
+                print_json(rows[-1])
+            for file in files:
+                csv.writer(file, lineterminator="\n").writerow(
+                    (rows[-1] | {"mismatched": " ".join(cell.mismatched)}).values()
+                )
+                file.flush()
+            for name in cell.mismatched:
+                warn(f"{name}: mismatch under {cell.engine}; `reducer generate` makes it again, for `reducer verify`")
+            status.mismatch |= bool(cell.mismatched)
+            status.undecided |= cell.unknown > 0
+    for path in filter(None, (plot, out and out / "sweep.svg")):
+        plot_sweep(rows, path)
+    status.exit()
+
+
+def _items(option: str, given: list[str]) -> list[str]:
+    items = list(dict.fromkeys(re.findall(r"[^\s,]+", " ".join(given))))
+    if not items:
+        raise InputError(f"{option} is empty")
+    return items
+
+
+def _values(option: str, given: list[str]) -> list[int]:
+    values: list[int] = []
+    for item in _items(option, given):
+        found = re.fullmatch(r"([0-9]{1,18})(?:(?:\.\.|-)([0-9]{1,18})(?::([1-9][0-9]{0,17}))?)?", item)
+        span = found and range(int(found[1]), int(found[2] or found[1]) + 1, int(found[3] or 1))
+        if not span:
+            raise InputError(f"{option}: {item!r} is neither a whole number nor a rising range such as 10..40:10")
+        if len(values) + len(span) > _MAX_VALUES:
+            raise InputError(f"{option}: more than the limit of {_MAX_VALUES:,} values")
+        values += span
+    return list(dict.fromkeys(values))

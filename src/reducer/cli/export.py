@@ -1,3 +1,78 @@
+"""`reducer export`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from reducer.cli.common import Rules, Status, warn
+from reducer.cli.solve import OutOfBounds
+from reducer.errors import InputError
+from reducer.text import counted
+
+if TYPE_CHECKING:
+    from reducer.partition import Instance
+    from reducer.tetris import Game
+
 app = typer.Typer()
+
+_ALIASES = {"dimacs": "cnf"}
+
+
+@app.command()
+def export(
+    inputs: Annotated[
+        list[str], typer.Argument(metavar="INPUT...", help="Files or folders of instances or games, or -.")
+    ],
+    to: Annotated[
+        str | None, typer.Option(metavar="F", help="cnf (DIMACS), lp or mps.  [default: as --out ends, or cnf]")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="A .cnf, .lp or .mps file for one model, or a folder.")
+    ] = None,
+    assignment: Annotated[bool, typer.Option("--assignment", help="The textbook ILP, not the triple ILP.")] = False,
+    allow_out_of_bounds: OutOfBounds = False,
+    rules: Rules = None,
+    format: Annotated[
+        str | None, typer.Option(metavar="F", help="The format of the input, as in `solve`; or the same as --to.")
+    ] = None,
+) -> None:
+    """Write a 3-Partition instance, or a small Tetris game, as a model for other solvers."""
+    from reducer.partition.export import MODEL_FORMATS, check_model_format
+    from reducer.partition.write import file_stem
+    from reducer.verify.models import model_text, read_problems
+
+    if format in (*MODEL_FORMATS, *_ALIASES):
+        to, format = to or format, None
+    ending = out.suffix[1:].lower() if out is not None and not out.is_dir() else ""
+    named = _ALIASES.get(ending, ending) if ending in (*MODEL_FORMATS, *_ALIASES) else None
+    to = _ALIASES.get(to or "", to) or named or "cnf"
+    check_model_format(to)
+    if named not in (None, to):
+        raise InputError(f"{out}: the name ends in .{ending}, but the format is {to}")
+    status, folder = Status(), None if named else out
+    problems = status.good(item for source in inputs for item in read_problems(source, format=format))
+    taken = set[str]()
+    for problem in problems if folder else _only(problems):
+        try:
+            text = model_text(problem, to, assignment=assignment, allow_out_of_bounds=allow_out_of_bounds, rules=rules)
+        except InputError as error:
+            status.refuse(error)
+            continue
+        path = folder / f"{file_stem(problem.name, taken)}.{to}" if folder else out
+        if path is None:
+            print(text, end="")
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+    if taken:
+        warn(f"wrote {counted(len(taken), 'file')} to {folder}")
+    status.exit()
+
+
+def _only(problems: Iterator["Instance | Game"]) -> Iterator["Instance | Game"]:
+    for first in problems:
+        if next(problems, None) is not None:
+            raise InputError("the input holds several instances or games, and a model holds one; give --out DIR")
+        yield first

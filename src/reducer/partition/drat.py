@@ -88,7 +88,7 @@ def _check(formula: sat.Formula, cnf: Path, proof: Path, budget: Budget) -> Cert
 
 def _formula_fault(formula: sat.Formula, cnf: Path) -> str | None:
     stored = ((number, line.split()) for number, line in enumerate(read_lines(cnf), 1) if line.strip()[:1] not in "c")
-    for found, line in itertools.zip_longest(stored, sat.dimacs_lines(formula)):
+    for found, line in itertools.zip_longest(stored, sat.dimacs_lines(formula.variables, formula.clauses)):
         if found is None:
             return "the CNF is not this instance's: it ends early"
         if line is None or found[1] != line.split():
@@ -127,7 +127,7 @@ def _steps(proof: Path, variables: int, budget: Budget) -> Iterator[Any]:
 
 
 def claimed_instance(instances: Iterable[Instance], cnf: str | Path) -> Instance | None:
-    """The instance with the numbers that the CNF's comments record, or else the first. This only chooses what to check."""
+    """The instance that the CNF's comments record, or else the first. This only chooses what to check."""
     claim = recorded_instance(cnf)
     first = None
     for instance in instances:

@@ -12,7 +12,7 @@ from reducer.partition import ilp, sat
 from reducer.partition.instance import Instance, Prepared, prepare
 from reducer.partition.patterns import find_patterns
 from reducer.partition.read.lines import Text
-from reducer.partition.read.plain import read_json
+from reducer.partition.read.plain import instance_from_record, read_json
 from reducer.partition.write import instance_to_dict, json_text
 from reducer.records import read_lines
 from reducer.version import __version__
@@ -23,6 +23,11 @@ _COMMENT_WIDTH = 200
 """Some LP and MPS readers fail on longer lines, comments included."""
 
 
+def check_model_format(format: str) -> None:
+    if format not in MODEL_FORMATS:
+        raise InputError(f"unknown model format {format!r}; choose from {', '.join(MODEL_FORMATS)}")
+
+
 def export_model(
     instance: Instance, format: str, *, assignment: bool = False, allow_out_of_bounds: bool = False
 ) -> str:
@@ -30,8 +35,7 @@ def export_model(
 
     `assignment` chooses the textbook ILP over the triple ILP. Outside the bounds it is the only one.
     """
-    if format not in MODEL_FORMATS:
-        raise InputError(f"unknown model format {format!r}; choose from {', '.join(MODEL_FORMATS)}")
+    check_model_format(format)
     if assignment and format == "cnf":
         raise InputError("the assignment model is an ILP; export it as lp or mps")
     prepared, budget = prepare(instance, allow_out_of_bounds=allow_out_of_bounds), Budget()
@@ -44,7 +48,12 @@ def export_model(
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"model.{format}")
         (program.problem.writeLP if format == "lp" else program.problem.writeMPS)(str(path))
-        return _comments("\\" if format == "lp" else "*", instance, prepared, program.legend) + path.read_text()
+        body = path.read_text()
+    if format == "lp":
+        return _head("\\", instance, prepared, program.legend) + body
+    # PuLP's long floats overrun the columns of fixed MPS. They are all whole, and written so they suit free MPS too.
+    body = re.sub(r"-?[0-9]\.[0-9]+e\+[0-9]+", lambda number: str(int(float(number[0]))), body)
+    return _head("*", instance, prepared, program.legend) + body
 
 
 def dimacs_text(instance: Instance, prepared: Prepared, formula: sat.Formula) -> str:
@@ -52,22 +61,28 @@ def dimacs_text(instance: Instance, prepared: Prepared, formula: sat.Formula) ->
         f"each true variable up to {len(formula.meaning)} is one group; later variables belong to counters",
         *(f"var {variable} = {' '.join(map(str, pattern))}" for variable, pattern in enumerate(formula.meaning, 1)),
     ]
-    return _comments("c", instance, prepared, legend) + "".join(f"{line}\n" for line in sat.dimacs_lines(formula))
+    return _head("c", instance, prepared, legend) + "".join(
+        f"{line}\n" for line in sat.dimacs_lines(formula.variables, formula.clauses)
+    )
 
 
-def _comments(mark: str, instance: Instance, prepared: Prepared, legend: Iterable[str]) -> str:
-    """A line that is too long goes on in the next, after a `+`. The answer is left out, as solvers read this file."""
+def _head(mark: str, instance: Instance, prepared: Prepared, legend: Iterable[str]) -> str:
+    """The expected answer is left out, as solvers read this file."""
     record = {key: value for key, value in instance_to_dict(instance).items() if key in ("name", "target", "numbers")}
     lines = [
-        f"reducer-model/1 written by reducer {__version__}",
         f"instance {json_text(record)}",
         *(f"prepared: {step}" for step in prepared.steps),
         "groups are triples" if prepared.bounded else "groups may have any size",
         *legend,
     ]
+    return comments(mark, lines)
+
+
+def comments(mark: str, lines: Iterable[str]) -> str:
+    """The head of a model. A line that is too long goes on in the next, after a `+`."""
     return "".join(
         f"{mark} {'+' * bool(start)}{line[start : start + _COMMENT_WIDTH]}\n"
-        for line in lines
+        for line in [f"reducer-model/1 written by reducer {__version__}", *lines]
         for start in range(0, len(line), _COMMENT_WIDTH)
     )
 
@@ -77,6 +92,6 @@ def recorded_instance(model: str | Path) -> Instance | None:
     comments = itertools.takewhile(lambda line: line.startswith(("c ", "\\ ", "* ")), read_lines(model))
     text = "\n".join(line[2:] for line in comments).replace("\n+", "")
     if found := re.search("^instance (.*)", text, re.MULTILINE):
-        claim = next(read_json(Text(str(model), enumerate([found[1]], 1))))
+        claim = next(read_json(Text(str(model), enumerate([found[1]], 1)), instance_from_record))
         return claim if isinstance(claim, Instance) else None
     return None

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from reducer.budget import Budget
@@ -118,15 +118,15 @@ def _run(program: Program, budget: Budget, *, integer: bool) -> Any:
 
 def solve_program(program: Program, budget: Budget) -> Solution:
     highs = _run(program, budget, integer=True)
-    status, nodes = highs.getModelStatus().name, max(0, highs.getInfo().mip_node_count)
+    status, info = highs.getModelStatus().name, highs.getInfo()
+    nodes, iterations = max(0, info.mip_node_count), max(0, info.simplex_iteration_count)
+    spent = Solution("unknown", program.method, effort=nodes, minor_effort=iterations)
     if status == "kOptimal":
-        return Solution("yes", program.method, program.decode(lambda x: round(x.varValue)), effort=nodes)
+        return replace(spent, answer="yes", groups=program.decode(lambda x: round(x.varValue)))
     if status == "kInfeasible":
-        return Solution("no", program.method, effort=nodes)
-    reason = f"HiGHS stopped: {status}"
-    if status == "kTimeLimit":
-        reason = f"timeout after {budget.timeout:g} s"
-    return Solution("unknown", program.method, reason=reason, effort=nodes)
+        return replace(spent, answer="no")
+    late = status == "kTimeLimit"
+    return replace(spent, reason=f"timeout after {budget.timeout:g} s" if late else f"HiGHS stopped: {status}")
 
 
 def relaxation_infeasible(program: Program, budget: Budget) -> bool:

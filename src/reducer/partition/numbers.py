@@ -19,6 +19,8 @@ def exact(value: object) -> Number:
     """The number that `value` spells. A float stands for its shortest decimal form. Raises InputError."""
     if type(value) is int and abs(value) < _TOO_LARGE:
         return value
+    if value is None:
+        raise InputError("a number is missing (null)")
     text = str(Decimal(value) if type(value) is int else value).strip()
     if not NUMERAL.fullmatch(text):
         if re.fullmatch(r"[0-9.]+(,[0-9.]+)+", text):

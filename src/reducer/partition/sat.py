@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from reducer.budget import Budget, OutOfBudget
@@ -65,9 +65,9 @@ def _exactly(count: int, literals: list[int], top: int) -> tuple[list[list[int]]
     return clauses, max(top, counter.nv)
 
 
-def dimacs_lines(formula: Formula) -> Iterator[str]:
-    yield f"p cnf {formula.variables} {len(formula.clauses)}"
-    for clause in formula.clauses:
+def dimacs_lines(variables: int, clauses: list[list[int]]) -> Iterator[str]:
+    yield f"p cnf {variables} {len(clauses)}"
+    for clause in clauses:
         yield " ".join(map(str, [*clause, 0]))
 
 
@@ -84,14 +84,18 @@ def solve_formula(
                 solver.add_clause(clause)
             satisfiable = _search(solver, budget, slices)
         except OutOfBudget as stop:
-            return Solution("unknown", "sat", reason=str(stop), effort=solver.accum_stats()["conflicts"])
-        conflicts = solver.accum_stats()["conflicts"]
+            return replace(_spent(solver), reason=str(stop))
         if not satisfiable:
             if proof is not None:
                 proof += solver.get_proof()
-            return Solution("no", "sat", effort=conflicts)
+            return replace(_spent(solver), answer="no")
         chosen = (formula.meaning[v - 1] for v in solver.get_model() if 0 < v <= len(formula.meaning))
-        return Solution("yes", "sat", to_groups(prepared.numbers, chosen), effort=conflicts)
+        return replace(_spent(solver), answer="yes", groups=to_groups(prepared.numbers, chosen))
+
+
+def _spent(solver: Any) -> Solution:
+    counts = solver.accum_stats()
+    return Solution("unknown", "sat", effort=counts["conflicts"], minor_effort=counts["decisions"])
 
 
 def _search(solver: Any, budget: Budget, slices: int | None) -> bool:

@@ -11,7 +11,8 @@ class Solution:
     """A yes has `groups` of positions, rechecked exactly. An unknown has a `reason`, as has a no by a cheap proof.
 
     `method` is what answered: "ilp", "assignment", "sat", or the cheap proofs "no-group" and "lp".
-    `effort` counts branch-and-bound nodes for an ILP, and conflicts for SAT.
+    `effort` counts branch-and-bound nodes for an ILP, and conflicts for SAT. `minor_effort` counts their
+    smaller steps: simplex iterations, and decisions.
     """
 
     answer: Answer
@@ -20,3 +21,4 @@ class Solution:
     reason: str | None = None
     effort: int = 0
     seconds: float = 0.0
+    minor_effort: int = 0

@@ -1,16 +1,19 @@
 """Instances from files: this module finds the format, and each neighbour reads one family."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from reducer.errors import InputError
 from reducer.partition.instance import Instance
 from reducer.partition.read.lines import Text
 from reducer.partition.read.packing import packing_format, read_packing
-from reducer.partition.read.plain import is_title, read_json, read_plain, skip_title
+from reducer.partition.read.plain import instance_from_record, is_title, read_json, read_plain, skip_title
 from reducer.partition.read.table import find_header, read_table
-from reducer.records import Source, read_lines, source_name
+from reducer.records import Record, Source, read_lines, source_name
+
+T = TypeVar("T")
 
 FORMATS = ("json", "text", "csv", "orlib", "bpplib", "cutting-stock")
 
@@ -29,6 +32,13 @@ def read_instances(source: Source, *, format: str | None = None) -> Iterator[Ins
 
     Faults are yielded, so that good instances still run. An instance without a name is named after its place.
     """
+    return read_with(instance_from_record, source, format)
+
+
+def read_with(
+    convert: Callable[[Record], T], source: Source, format: str | None
+) -> Iterator[Instance | T | InputError]:
+    """As `read_instances`, with `convert` for each JSON record."""
     if format is not None and format not in FORMATS:
         raise InputError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
     files: list[Source] = [source]
@@ -40,7 +50,7 @@ def read_instances(source: Source, *, format: str | None = None) -> Iterator[Ins
     for file in files:
         empty = True
         try:
-            for item in _read(Text(source_name(file), enumerate(read_lines(file), 1)), format):
+            for item in _read(Text(source_name(file), enumerate(read_lines(file), 1)), format, convert):
                 empty = False
                 yield item
             if empty:
@@ -49,20 +59,18 @@ def read_instances(source: Source, *, format: str | None = None) -> Iterator[Ins
             yield error
 
 
-def _read(text: Text, format: str | None) -> Iterator[Instance | InputError]:
+def _read(text: Text, format: str | None, convert: Callable[[Record], T]) -> Iterator[Instance | T | InputError]:
     head = text.peek(1)
     if not head:
         raise InputError(f"{text.name}: the file is empty")
     named_json = text.name.lower().endswith((".json", ".jsonl", ".ndjson"))
     if format == "json" or (format is None and (named_json or _JSON_START.match(head[0][1]))):
-        return read_json(text)
-    while head:
+        return read_json(text, convert)
+    while True:
         header = find_header(head[0][1]) if format in (None, "csv") else None
         if header and not any(find_header(line) not in (None, header) for _, line in text.peek(2)[1:]):
             return read_table(text, header)
-        if not (header or is_title(head[0][1])):
-            break
-        if len(text.peek(2)) == 1:
+        if len(text.peek(2)) == 1 or not (header or is_title(head[0][1])):
             break
         skip_title(text)
         head = text.peek(1)

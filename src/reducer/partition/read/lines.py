@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 
 from reducer.errors import InputError
@@ -10,7 +11,11 @@ from reducer.partition.numbers import comma_error, exact
 
 Line = tuple[int, str]
 
-_CONTENT = re.compile(r"""[\s,;"']*+[^#\x1a]""")
+GLANCE = 2_000
+"""The characters of a line that are enough to tell what kind of line it is."""
+
+_COMMENT = re.compile(r"#(?!N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE)!)")  # a spreadsheet's error is no comment
+_BLANK = re.compile(r'[\s,;"\x1a]*')
 _CHUNK = re.compile(r"""[^\s;|"'()[\]{}]+""")
 _WORD = re.compile(r"""[^\s,;|"'()[\]{}]+""")
 _COMMA_INSIDE = re.compile(r"[0-9]+,[0-9]+|[0-9]{1,3}(,[0-9]{3})+(\.[0-9]+)?|[0-9]{1,3}(\.[0-9]{3})+,[0-9]+")
@@ -24,9 +29,13 @@ _ANSWERS: dict[str, Expected | None] = {
 }
 
 
+def uncommented(line: str) -> str:
+    return _COMMENT.split(line, maxsplit=1)[0] if "#" in line else line
+
+
 def has_content(line: str) -> bool:
     """False for a blank line, a row of empty cells and a comment."""
-    return _CONTENT.match(line) is not None
+    return not _BLANK.fullmatch(uncommented(line))
 
 
 class Text:
@@ -34,13 +43,13 @@ class Text:
 
     def __init__(self, name: str, lines: Iterator[Line]) -> None:
         self.name = name
-        self._ahead: list[Line] = []
+        self._ahead: deque[Line] = deque()
         self._lines = lines
 
     def raw(self) -> Iterator[Line]:
-        """Every line, blank or not."""
+        """Comments too, and any blank line that has not been peeked past."""
         while self._ahead:
-            yield self._ahead.pop(0)
+            yield self._ahead.popleft()
         for line in self._lines:  # noqa: UP028 (`yield from` would close the file when this generator is dropped)
             yield line
 
@@ -49,9 +58,13 @@ class Text:
 
     def peek(self, count: int) -> list[Line]:
         """Up to `count` lines with content, left unread."""
-        wanted = count - len(self._ahead)
-        self._ahead += itertools.islice((line for line in self._lines if has_content(line[1])), max(0, wanted))
-        return self._ahead[:count]
+        found = [line for line in self._ahead if has_content(line[1])]
+        while len(found) < count and (line := next(self._lines, None)):
+            if line[1].strip():
+                self._ahead.append(line)
+            if has_content(line[1]):
+                found.append(line)
+        return found[:count]
 
     def place(self, number: int) -> str:
         return f"{self.name}, line {number}"
@@ -59,7 +72,7 @@ class Text:
 
 def words(line: str) -> list[str]:
     """What stands between separators, quotes and brackets, up to a comment, and up to just past the limit on s."""
-    found = _WORD.finditer(line.partition("#")[0])
+    found = _WORD.finditer(uncommented(line))
     return [match[0] for match in itertools.islice(found, 3 * MAX_GROUPS + 3)]
 
 
@@ -69,7 +82,7 @@ def number_words(line: str) -> list[str]:
     if len(found) > 3 * MAX_GROUPS + 2:
         check_count(len(found))
     if "," in line:
-        chunks = [chunk.strip(",") for chunk in _CHUNK.findall(line.partition("#")[0]) if chunk.strip(",")]
+        chunks = [chunk.strip(",") for chunk in _CHUNK.findall(uncommented(line)) if chunk.strip(",")]
         for chunk in chunks if len(chunks) > 1 else ():
             if _COMMA_INSIDE.fullmatch(chunk):
                 raise comma_error(chunk)

@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from reducer.errors import InputError
 from reducer.partition.instance import MAX_GROUPS, Instance, check_count, prepare
 from reducer.partition.numbers import NUMERAL, comma_error, exact
-from reducer.partition.read.lines import Line, Text, number_words, placed, repeated, single_word, whole, words
+from reducer.partition.read.lines import GLANCE, Line, Text, number_words, placed, repeated, single_word, whole, words
 
 _PAIR_WITH_COMMA = re.compile(r'\W*([0-9]+,[0-9]+)[\s,;"]*')
 
 
 def packing_format(text: Text) -> str | None:
     """The family that the first lines fit. All start with a lone count, which is never an instance on a line."""
-    first = text.peek(1)[0][1]
+    first = text.peek(1)[0][1][:GLANCE]
     if len(words(first)) != 1 or ":" in first:
         return None
-    lines = [line for _, line in text.peek(3)]
+    lines = [line[:GLANCE] for _, line in text.peek(3)]
     if len(lines) < 3 or ":" in lines[2]:
         return None
     second = words(lines[1])
@@ -149,7 +149,7 @@ def _orlib_body(text: Text, lines: Iterator[Line], start: str) -> tuple[str, lis
     while len(sizes) < count:
         number, line = next(lines, (0, ""))
         with _at(text.place(number) if number else start):
-            if not re.search("[0-9]", line[:200]) or re.match(r"\W*[^\W\d]", line):
+            if not re.search("[0-9]", line[:GLANCE]) or re.match(r"\W*[^\W\d]", line):
                 raise InputError(f"the item count is {count}, but the sizes end after {len(sizes)}")
             sizes += repeated([single_word(line, "size") or ""], "1", len(sizes))
     return fields[0], sizes

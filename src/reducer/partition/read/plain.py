@@ -3,20 +3,31 @@
 import contextlib
 import logging
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 from reducer.errors import InputError
 from reducer.partition.instance import Instance
 from reducer.partition.numbers import NUMERAL
-from reducer.partition.read.lines import Text, expected_answer, number_words, placed, single_word, words
-from reducer.records import parse_records
+from reducer.partition.read.lines import (
+    GLANCE,
+    Text,
+    expected_answer,
+    number_words,
+    placed,
+    single_word,
+    uncommented,
+    words,
+)
+from reducer.records import Record, parse_records
 
-_NAME_CELL = re.compile(r'\s*(?:"([^\W\d][^"]*)"|([^\W\d][^,;\t:]*))\s*[,;\t]')
+T = TypeVar("T")
+
+_NAME_CELL = re.compile(r'\s*(?:"([^\W\d][^"]*)"|([^\W\d][^,;\t:=]*))\s*[,;\t]')
 _TARGET_LABEL = re.compile(r"^\s*(t|target)\s*=", re.IGNORECASE)
 
 
-def read_json(text: Text) -> Iterator[Instance | InputError]:
+def read_json(text: Text, convert: Callable[[Record], T]) -> Iterator[T | InputError]:
     def lines() -> Iterator[str]:  # with the lines that were skipped put back as blanks, so that places are right
         last = 0
         for number, line in text.raw():
@@ -29,12 +40,13 @@ def read_json(text: Text) -> Iterator[Instance | InputError]:
             yield record
             continue
         try:
-            yield _from_record(record.value, record.place)
+            yield convert(record)
         except InputError as error:
             yield error.at(record.place)
 
 
-def _from_record(record: object, place: str) -> Instance:
+def instance_from_record(source: Record) -> Instance:
+    record, place = source.value, source.place
     if isinstance(record, list):
         record = {"numbers": record}
     if not isinstance(record, dict):
@@ -49,7 +61,7 @@ def _from_record(record: object, place: str) -> Instance:
     return Instance(
         numbers,
         None if fields.get("target") == "" else fields.get("target"),
-        place if name in (None, "") else str(name),
+        place if name in (None, "") else str(name).strip(),
         expected_answer(fields.get("expected")),
         place,
         origin if isinstance(origin, dict) else None,
@@ -58,11 +70,11 @@ def _from_record(record: object, place: str) -> Instance:
 
 def is_title(line: str) -> bool:
     """Words above the data. A line that is mostly numbers, or has a target in front, is a row however faulty."""
-    found = words(line)
+    found = words(line[:GLANCE])
     numerals = sum(NUMERAL.fullmatch(word) is not None for word in found)
-    if re.match(r"\W*[0-9.]+\s*:", line) or (found and numerals == len(found)):
+    if re.match(r"\W*[0-9.]+\s*:", line):
         return False
-    return numerals < 3 or 2 * numerals <= len(found)
+    return 2 * numerals <= len(found) or (numerals < 3 and not NUMERAL.fullmatch(found[0]))
 
 
 def skip_title(text: Text) -> None:
@@ -82,7 +94,7 @@ def read_plain(text: Text) -> Iterator[Instance | InputError]:
 
 def split_target(line: str) -> tuple[str | None, list[str]]:
     """The target before a colon, if there is one, and the numbers."""
-    before, colon, after = line.partition("#")[0].partition(":")
+    before, colon, after = uncommented(line).partition(":")
     if not colon:
         return None, number_words(before)
     return single_word(_TARGET_LABEL.sub("", before), "target"), number_words(after)

@@ -9,8 +9,17 @@ from dataclasses import dataclass
 
 from reducer.errors import InputError
 from reducer.partition.instance import Instance
-from reducer.partition.numbers import exact
-from reducer.partition.read.lines import Text, expected_answer, has_content, placed, repeated, single_word, words
+from reducer.partition.numbers import NUMERAL, comma_error, exact
+from reducer.partition.read.lines import (
+    GLANCE,
+    Text,
+    expected_answer,
+    has_content,
+    placed,
+    repeated,
+    single_word,
+    words,
+)
 from reducer.partition.read.plain import split_target
 from reducer.partition.write import FORMULA_MARKS
 from reducer.records import MAX_FILE_BYTES
@@ -43,30 +52,32 @@ class _Row:
 
 
 def _role(cell: str) -> str:
-    word = re.sub(r"\(.*\)|[\W_]", "", cell.lower())
+    word = re.sub(r"\(.*\)|(?<=[a-z])[ _-]", "", cell.lower()).strip(" \"':[]")
     return next((role for role, names in _COLUMNS.items() if re.fullmatch(names, word)), "")
 
 
 def find_header(line: str) -> Header | None:
-    """The header that this line is, if it names the numbers or the target and holds no list of numbers itself."""
-    if not re.search("[A-Za-z]", line):
+    """The header that this line is, if it names the numbers or the target, and has no numbers but 1, 2, 3, ..."""
+    if not re.search("[A-Za-z]", line[:GLANCE]):
         return None
     line = line.strip(" ").partition(" #")[0]
+    line = re.sub(r'"[^"]*"', lambda quoted: re.sub("[\t;,|]", "/", quoted[0]), line)
     delimiter = max("\t;,|", key=line.count)
     if delimiter not in line:
         delimiter = " "
-    cells = re.split(re.escape(delimiter), re.sub(r'"[^"]*"', lambda match: match[0].replace(delimiter, "_"), line))
+    cells = line.split(delimiter)
     while cells and not cells[-1].strip(' "'):
         cells.pop()
     cells = [cell for cell in cells if cell or delimiter != " "]
     roles = [_role(cell) for cell in cells]
     if (delimiter == " " and not all(roles)) or any(re.fullmatch(r"\W*[0-9.]+\W+[0-9][\W0-9]*", c) for c in cells):
         return None
+    numerals = [word for cell in cells if NUMERAL.fullmatch(word := cell.strip(' "'))]
+    if numerals not in ([str(first + i) for i in range(len(numerals))] for first in (0, 1)):
+        return None
     if "target" in roles and "numbers" not in roles:  # such as `target,a,b,c`
         after = roles.index("target")
         roles[after:] = [role or "numbers" for role in roles[after:]]
-    elif any(cell.strip(' "').isdigit() for cell in cells):
-        return None
     return Header(delimiter, tuple(roles)) if "numbers" in roles else None
 
 
@@ -79,12 +90,13 @@ def read_table(text: Text, header: Header) -> Iterator[Instance | InputError]:
     for first in rows:
         if isinstance(first, InputError):
             yield first
+        elif not first.numbers:
+            yield _instance([first])
         elif len(first.numbers) == 1:
             yield from _gathered(itertools.chain([first], rows))
         else:
-            yield from (
-                row if isinstance(row, InputError) else _instance([row]) for row in itertools.chain([first], rows)
-            )
+            yield _instance([first])
+            yield from (row if isinstance(row, InputError) else _instance([row]) for row in rows)
 
 
 def _rows(text: Text, header: Header) -> Iterator[_Row | InputError]:
@@ -92,7 +104,7 @@ def _rows(text: Text, header: Header) -> Iterator[_Row | InputError]:
     lines = text.raw()
     for number, line in lines:
         if not has_content(line):
-            if re.match(rf"#\S[^{header.delimiter}]*{re.escape(header.delimiter)}", line):
+            if re.match(rf'[\s,;"]*#\S.*{re.escape(header.delimiter)}.*[0-9]', line):
                 logging.getLogger("reducer").warning("%s: skipped as a comment", text.place(number))
             continue
         rest = (f"{line}\n" for _, line in lines)  # read only while a quoted cell is open
@@ -120,6 +132,8 @@ def _row(place: str, cells: list[str], header: Header) -> _Row:
         found[role].append(cell.strip())
     name, target, expected, times = ("".join(found[role][-1:]) for role in ("name", "target", "expected", "times"))
     inner, numbers = split_target("\t".join(found["numbers"]))
+    if len(numbers) == 2 and ("," in found["numbers"][0] or (header.delimiter == "," and len(found["numbers"]) == 2)):
+        raise comma_error(",".join(numbers))
     if name.startswith("'") and name[1:].startswith(FORMULA_MARKS):
         name = name[1:]
     return _Row(
@@ -150,7 +164,7 @@ def _instance(rows: list[_Row]) -> Instance | InputError:
     for row in rows:
         try:
             if len(rows) > 1 and len(row.numbers) != 1:
-                raise InputError(f"this table has one number to a row, but here are {len(row.numbers)}")
+                raise InputError(f"this table has one number to a row, but this row has {len(row.numbers)}")
             numbers += repeated(row.numbers, row.times or "1", len(numbers))
             if row.target is not None and exact(row.target) != exact(target or row.target):
                 raise InputError(f"the target is {row.target}, but {target} in an earlier row of this instance")

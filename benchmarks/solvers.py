@@ -1,0 +1,99 @@
+"""The textbook ILP, the triple ILP, SAT and `auto`, side by side on families of 3-Partition instances.
+
+Prints Markdown. Times are the solvers' own, with the libraries already loaded; an undecided instance counts as
+the whole timeout.
+"""
+
+import argparse
+import itertools
+import random
+import resource
+import statistics
+import time
+from collections.abc import Iterable, Iterator
+
+from reducer.partition import Instance, hard_no, hard_yes, planted, read_instances, solve, uniform
+from reducer.verify.direct import solve_in
+from reducer.verify.workers import Pool
+
+COLUMNS = {"assignment": "textbook ILP", "ilp": "triple ILP", "sat": "SAT", "auto": "auto"}
+
+
+def noes(instances: Iterable[Instance], count: int) -> Iterator[Instance]:
+    return itertools.islice((instance for instance in instances if solve(instance).answer == "no"), count)
+
+
+def families(count: int) -> dict[str, Iterable[Instance]]:
+    return {
+        "planted, s = 10, T = 100": planted(10, 100, count=count),
+        "planted, s = 60, T = 300": planted(60, 300, count=count),
+        "planted, s = 167, T = 1000": planted(167, 1000, count=count),
+        "hard-yes, s = 50": hard_yes(50, count=count),
+        "hard-yes, s = 60": hard_yes(60, count=count),
+        "uniform NO, s = 10, T = 100": noes(uniform(10, 100, count=10_000), count),
+        "uniform NO, s = 60, T = 300": noes(uniform(60, 300, count=10_000), count),
+        "hard-no, s = 30": hard_no(30, count=count),
+        "hard-no, s = 60": hard_no(60, count=count),
+    }
+
+
+def side_by_side(pool: Pool, count: int, timeout: float) -> None:
+    print(f"Mean seconds over {count} instances. In brackets: how many were undecided after {timeout:g} s.\n")
+    print("| Family | " + " | ".join(COLUMNS.values()) + " | auto / best |\n|---" + "|--:" * (len(COLUMNS) + 1) + "|")
+    for family, drawn in families(count).items():
+        instances, means, cells, answers = list(drawn), {}, [], set()
+        for method in COLUMNS:
+            solutions = []
+            for instance in instances:
+                for warming in ("ilp", "sat"):  # the last worker may have been stopped at its timeout
+                    solve_in(pool, Instance([1, 1, 1]), warming, None)
+                solutions.append(solve_in(pool, instance, method, timeout))
+            answers |= {solution.answer for solution in solutions}
+            undecided = sum(solution.answer == "unknown" for solution in solutions)
+            means[method] = statistics.mean(min(solution.seconds, timeout) for solution in solutions)
+            cells.append(f"{means[method]:.4f}" + f" ({undecided})" * bool(undecided))
+        if {"yes", "no"} <= answers:
+            raise SystemExit(f"the solvers disagree on {family}")
+        ratio = means.pop("auto") / min(means.values())
+        print(f"| {family} | {' | '.join(cells)} | {ratio:.2f} |", flush=True)
+
+
+def generators(pool: Pool) -> None:
+    print("\n| Generator | Result |\n|---|---|")
+    for method in ("ilp", "sat"):
+        held = sum(solve_in(pool, instance, method, 10).answer == "unknown" for instance in hard_yes(100, count=2))
+        print(f"| hard-yes, s = 100 | {held} of 2 hold off {COLUMNS[method]} for 10 s |", flush=True)
+    start = time.perf_counter()
+    made = list(hard_no(30, count=5, seed=1))
+    print(f"| hard-no, s = 30 | {len(made)} confirmed in {time.perf_counter() - start:.1f} s |")
+
+
+def shuffled_files(source: str) -> None:
+    solutions = []
+    for instance in read_instances(source):
+        if not isinstance(instance, Instance):
+            raise SystemExit(str(instance))
+        numbers = random.Random(0).sample(instance.numbers, len(instance.numbers))
+        solutions.append(solve(Instance(numbers, instance.target), timeout=60))
+    seconds = [solution.seconds for solution in solutions]
+    yes = sum(solution.answer == "yes" for solution in solutions)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print("| Shuffled instances | YES | Mean s | Longest s | Peak MB |\n|--:|--:|--:|--:|--:|")
+    print(f"| {len(solutions)} | {yes} | {statistics.mean(seconds):.2f} | {max(seconds):.2f} | {peak:.0f} |\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=3, help="instances in each family")
+    parser.add_argument("--timeout", type=float, default=3, help="seconds for one method on one instance")
+    parser.add_argument("--files", help="also solve these instances, shuffled: the OR-Library's triplets, say")
+    arguments = parser.parse_args()
+    if arguments.files:
+        shuffled_files(arguments.files)
+    with Pool() as pool:
+        side_by_side(pool, arguments.count, arguments.timeout)
+        generators(pool)
+
+
+if __name__ == "__main__":
+    main()

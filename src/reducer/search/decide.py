@@ -58,6 +58,10 @@ def check_choices(engine: str, without: Collection[str]) -> None:
 def _run(game: Game, engine: str, effort: Effort, without: Collection[str], cache: Cache) -> Outcome:
     if engine == "plain":
         return search_plain(game, effort)
+    if engine == "sat":
+        from reducer.search.sat import search_sat
+
+        return search_sat(game, effort)
     if engine == "beam":
         return boards.search_beams(game, effort, without)
     on_boards = partial(boards.search_boards, effort=effort, without=without, shared=cache.boards)

@@ -25,9 +25,9 @@ class Style(NamedTuple):
 
 
 _STYLES = (
-    Style(step=0.5, overhang=1, covered=0, sealed=4, height=0, waste=1),  # fills a gadget's shapes snugly
+    Style(step=0.5, overhang=1, covered=0.3, sealed=4, height=0, waste=0.5),  # fills a gadget's shapes snugly
+    Style(step=0.5, overhang=1, covered=0, sealed=4, height=0, waste=1),  # the same, with no fear of overhangs
     Style(step=0.5, overhang=2, covered=0.5, sealed=4, height=0.3, waste=0),  # plays an open board low and flat
-    Style(step=0.5, overhang=1, covered=0.3, sealed=4, height=0, waste=0),  # leaves awkward pieces on top
 )
 
 _FIRST_WIDTH, _GROWTH = 4, 3

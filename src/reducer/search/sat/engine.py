@@ -1,0 +1,42 @@
+"""Deciding a game's formula with a SAT solver."""
+
+from typing import Any
+
+from reducer.search.effort import Effort
+from reducer.search.outcome import Outcome
+from reducer.search.sat.encoding import encode_game
+from reducer.tetris import Game, Placement
+
+_SLICE_CONFLICTS = 500
+
+
+def search_sat(game: Game, effort: Effort) -> Outcome:
+    """Decide `game`, counting conflicts as its effort. Raises InputError past the size limit, and OutOfBudget."""
+    from pysat.solvers import Cadical195
+
+    formula = encode_game(game, effort.budget)
+    with Cadical195() as solver:
+        for clause in formula.clauses:
+            effort.budget.check()
+            solver.add_clause(clause)
+        if not _solve(solver, effort):
+            return Outcome("no", "sat")
+        true = set(solver.get_model())
+    play = (Placement(cells) for fixed in formula.fixed for cells, variable in fixed.items() if variable in true)
+    return Outcome("yes", "sat", tuple(play))
+
+
+def _solve(solver: Any, effort: Effort) -> bool:
+    """CaDiCaL cannot be stopped, so it runs in slices."""
+    satisfiable = None
+    while satisfiable is None:
+        effort.budget.check()
+        solver.conf_budget(_SLICE_CONFLICTS)
+        try:
+            satisfiable = solver.solve_limited()
+        except Exception as error:  # PySAT turns Ctrl-C into an error of its own
+            if "keyboard interrupt" in str(error):
+                raise KeyboardInterrupt from None
+            raise
+        effort.states = solver.accum_stats()["conflicts"]
+    return bool(satisfiable)

@@ -13,8 +13,8 @@ from reducer.search.moves import bits
 from reducer.search.wells.stages import Prospects, Stretches, TooManyStates, Wells
 from reducer.search.wells.states import State
 
-MOST = 1_000_000
-"""Steps spent on listing itineraries before the multisets are searched instead."""
+MOST, MOST_EACH = 1_000_000, 300
+"""The most itineraries in all, and for each well and stretch. Many short stretches are better searched in order."""
 
 Itinerary = tuple[State, ...]
 """The state of a well after each stretch that it takes."""
@@ -28,6 +28,8 @@ def share_out(stretches: Stretches, ahead: Prospects, first: int, wells: Wells, 
     # The items to cover are the stages, as bits from `first` up, and above them the wells' distinct states.
     last = len(stretches.takers)
     starts = {state: item for item, state in enumerate(dict.fromkeys(wells), last)}
+    if _count(stretches, ahead, first, starts) > min(MOST, MOST_EACH * len(wells) * (last - first)):
+        raise TooManyStates
     itineraries = dict(_itineraries(stretches, ahead, first, starts, effort))
     kinds = [*_interchangeable(range(first, last), itineraries, effort), *([item] for item in starts.values())]
     kind_of = {item: kind for kind, items in enumerate(kinds) for item in items}
@@ -49,13 +51,18 @@ def share_out(stretches: Stretches, ahead: Prospects, first: int, wells: Wells, 
     return path
 
 
+def _count(stretches: Stretches, ahead: Prospects, first: int, starts: Iterable[State]) -> int:
+    ways = dict.fromkeys(ahead[-1], 1)
+    for takers in reversed(stretches.takers[first:]):
+        ways |= {state: sum(ways.get(end, 0) for end in (state, *ends)) for state, ends in takers.items()}
+    return sum(ways.get(state, 0) for state in starts)
+
+
 def _itineraries(
     stretches: Stretches, ahead: Prospects, first: int, starts: dict[State, int], effort: Effort
 ) -> Iterator[tuple[int, Itinerary]]:
     todo: list[tuple[int, State, int, Itinerary]] = [(first, state, 1 << item, ()) for state, item in starts.items()]
-    for _ in range(MOST):
-        if not todo:
-            return
+    while todo:
         effort.budget.check()
         since, state, items, states = todo.pop()
         if state.empty == 0:
@@ -64,7 +71,6 @@ def _itineraries(
             for end in stretches.takers[stage].get(state, ()):
                 if end in ahead[stage + 1]:
                     todo.append((stage + 1, end, items | 1 << stage, (*states, end)))
-    raise TooManyStates
 
 
 def _interchangeable(stages: range, itineraries: Iterable[int], effort: Effort) -> list[list[int]]:

@@ -58,7 +58,7 @@ def hunt(
     if out is not None:
         paths = save_hunt(found, out)
         if not json:
-            print(printable(f"\nSaved {', '.join(map(str, paths))}"))
+            print(f"\nSaved {', '.join(map(printable, paths))}")
     Status(mismatch=found.verdict == "mismatch", undecided=found.verdict == "undecided").exit()
 
 

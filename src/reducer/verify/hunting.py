@@ -18,9 +18,13 @@ from reducer.verify.result import Result, Verdict
 from reducer.verify.suspects import Census, Rank, at_random, nearly_yes, rank, simpler
 from reducer.verify.workers import Failure, Job, Pool
 
-FIRST_TRY_SECONDS = 3.0
-"""What an instance gets at first. Each retry gets four times as much as the try before."""
+ENGINES = ("auto", "beam")
+"""Where the exhaustive search gives up, the beam may still find a win. It goes first while it keeps winning."""
 
+FIRST_TRY_SECONDS = 3.0
+"""What an instance gets at first from each engine. Each retry gets four times as much as the try before."""
+
+_LEAST_SECONDS = 0.01
 _HEAD_START_SECONDS = 5.0
 _PATIENCE_SECONDS = 10.0
 _SHRINK_SECONDS = 15.0
@@ -28,6 +32,9 @@ _LOAD_SECONDS = 60.0
 _DIAGNOSE_SECONDS = 5.0
 _TRIES_WITHOUT_A_GAME = 300
 _MAP_KINDS = ("bad-forward-map", "bad-backward-map")
+
+Lane = Iterator[tuple[Instance, float]]
+"""Instances of one kind, each with the seconds that it is given."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +84,7 @@ def hunt(
 ) -> Hunt:
     """Try instances until one mismatches, then shrink it. `options.timeout` is for the whole hunt.
 
-    It also stops after `count` instances without a mismatch. `progress` is given each result.
+    With a `count` it tries a repeatable series of that many at most. `progress` is given each result.
     Raises InputError if the reduction cannot be loaded.
     """
     options = options or Options()
@@ -108,14 +115,14 @@ def hunt(
     )
 
 
-def compare_or_beam(pool: Pool, instance: Instance, options: Options, beam_seconds: float | None) -> Result:
-    """Compare; and if the exhaustive search gives up, look for a win with the beam, which never says no."""
-    result = compare_in(pool, instance, options)
-    if result.tetris.answer == "unknown" and result.tetris.pieces is not None and beam_seconds != 0:
-        second = compare_in(pool, instance, replace(options, engine="beam", timeout=beam_seconds))
-        if second.tetris.answer == "yes":
-            return second
-    return result
+def compare_by_turns(pool: Pool, instance: Instance, tries: Iterable[Options]) -> Result:
+    """Compare with each of the options in turn until the game is decided. If it never is, the first result stands."""
+    results = []
+    for options in tries:
+        results.append(result := compare_in(pool, instance, options))
+        if result.tetris.answer != "unknown" or result.tetris.pieces is None:
+            return result
+    return results[0]
 
 
 def _instance(result: Result) -> Instance:
@@ -137,14 +144,15 @@ class _Hunter:
         self.map_fault: Result | None = None
         self.rules = options.find_reduction().rules
         self._has_a_game = False
+        self._engines: tuple[str, ...] = ENGINES
 
     def find(self, count: int | None, seed: int) -> None:
         """The census has a head start; then random instances, nearly-YES ones and retries share the time with it."""
         late = (self._fresh(at_random(seed)), self._fresh(nearly_yes(seed)), self._retries(at_random(seed + 1)))
         lanes = dict.fromkeys(self._census_lanes(None), 0.0)
-        lanes |= dict.fromkeys(late, min(_HEAD_START_SECONDS, self._deadline / 12))
+        lanes |= dict.fromkeys(late, count / 4 if count else min(_HEAD_START_SECONDS, self._deadline / 12))
         patience = float("inf")
-        for _ in self._share_time(lanes):
+        for _ in self._share_time(lanes, by_turns=count is not None):
             if self.map_fault:  # it often comes of a worse fault, so look a little further
                 patience = min(patience, self._budget.elapsed + _PATIENCE_SECONDS)
             tried = len(self._decided) + len(self.undecided)
@@ -162,30 +170,33 @@ class _Hunter:
             if all(self.mismatch is best for _ in self._share_time(dict.fromkeys(lanes, 0.0))):
                 return
 
-    def _share_time(self, spent: dict[Iterator[tuple[Instance, float]], float]) -> Iterator[None]:
-        """Try one instance at a time, from the lane that has had least time, so that no slow kind starves the rest."""
+    def _share_time(self, spent: dict[Lane, float], *, by_turns: bool = False) -> Iterator[None]:
+        """Try one instance at a time, from the lane that has had least time, so that no slow kind starves the rest.
+
+        `by_turns` counts instances and not seconds, which makes a hunt repeatable.
+        """
         while spent and (start := self._budget.elapsed) < self._deadline:
             lane = min(spent, key=spent.__getitem__)
             if (attempt := next(lane, None)) is None:
                 del spent[lane]
                 continue
             self._try(*attempt)
-            spent[lane] += self._budget.elapsed - start
+            spent[lane] += 1 if by_turns else self._budget.elapsed - start
             yield
 
-    def _census_lanes(self, below: Rank | None) -> list[Iterator[tuple[Instance, float]]]:
+    def _census_lanes(self, below: Rank | None) -> list[Lane]:
         def lane(wanted: Answer) -> Iterator[Instance]:
             smaller = itertools.takewhile(lambda entry: below is None or rank(entry[0]) < below, self._census)
             return (instance for instance, answer in smaller if answer == wanted)
 
         return [self._fresh(lane("yes")), self._fresh(lane("no"))]
 
-    def _fresh(self, instances: Iterable[Instance]) -> Iterator[tuple[Instance, float]]:
+    def _fresh(self, instances: Iterable[Instance]) -> Lane:
         for instance in instances:
             if rank(instance) not in self._decided and rank(instance) not in self.undecided:
                 yield instance, self._first_try
 
-    def _retries(self, otherwise: Iterator[Instance]) -> Iterator[tuple[Instance, float]]:
+    def _retries(self, otherwise: Iterator[Instance]) -> Lane:
         """The instances that ran out of time, with more of it; the small ones most often."""
         fresh = self._fresh(otherwise)
         while True:
@@ -202,22 +213,25 @@ class _Hunter:
 
     def _try(self, instance: Instance, seconds: float) -> None:
         left = self._deadline - self._budget.elapsed
-        if left <= 0:
-            return
-        options = replace(self._options, timeout=min(seconds, left))
+        options = replace(self._options, timeout=seconds)
+        tries = (replace(options, engine=engine, timeout=self._at_most(seconds)) for engine in self._engines)
         try:
-            result = compare_or_beam(self._pool, instance, options, max(0, min(seconds, left - seconds)))
+            result = compare_by_turns(self._pool, instance, tries)
         except InputError as error:  # its game is past the size limits
             result = replace(blank_result(instance, options, options.find_reduction()), reason=str(error))
+        self._engines = ENGINES[::-1] if result.tetris.method == "beam" and result.tetris.play else ENGINES
         self.rules = result.rules or self.rules
         self._has_a_game |= result.tetris.pieces is not None
         if result.verdict != "undecided":
             self._record(rank(instance), result)
-        elif left < seconds and self._budget.elapsed >= self._deadline:
+        elif left < len(ENGINES) * seconds and self._budget.elapsed >= self._deadline:
             return  # the end of the hunt cut it short, so it counts as not reached
         else:
             self.undecided[rank(instance)] = replace(result, tetris=replace(result.tetris, game=None, play=None))
         self._progress(result)
+
+    def _at_most(self, seconds: float) -> float:
+        return max(_LEAST_SECONDS, min(seconds, self._deadline - self._budget.elapsed))
 
     def _record(self, key: Rank, result: Result) -> None:
         self._decided.add(key)

@@ -6,9 +6,9 @@ from typing import Literal
 
 from reducer.partition import Instance, prepare
 from reducer.reductions import BUILT_IN
-from reducer.reductions.reduction import title
+from reducer.reductions.reduction import find_reduction, title
 from reducer.tetris import RULES
-from reducer.verify.hunting import compare_or_beam
+from reducer.verify.hunting import ENGINES, compare_by_turns
 from reducer.verify.options import Options
 from reducer.verify.result import Result
 from reducer.verify.suspects import named
@@ -91,12 +91,11 @@ def matrix(
     Raises InputError for an unknown name, an instance out of bounds, or a game past the size limits.
     """
     options, rules = options or Options(), list(rules)
-    pairs = [replace(options, reduction=name, rules=rule_set) for name in reductions for rule_set in rules]
-    found = [pair.find_reduction() for pair in pairs]
+    found = [find_reduction(name, rule_set) for name in reductions for rule_set in rules]
     for instance in instances:
         prepare(instance, allow_out_of_bounds=options.allow_out_of_bounds)
     with Pool() as pool:
         for reduction in found:
-            pair = replace(options, reduction=reduction, rules=None)
-            results = tuple(compare_or_beam(pool, instance, pair, options.timeout) for instance in instances)
+            tries = [replace(options, reduction=reduction, rules=None, engine=engine) for engine in ENGINES]
+            results = tuple(compare_by_turns(pool, instance, tries) for instance in instances)
             yield Entry(reduction.name, str(reduction.rules), results)

@@ -1,9 +1,9 @@
 """The refutation format: JSON lines in gzip. A header comes first, then dead windows, then a line for each piece."""
 
+import codecs
 import gzip
 import hashlib
 import io
-import itertools
 import zlib
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -119,11 +119,12 @@ def read(data: bytes) -> tuple[Header, Iterator[tuple[int, Line]]]:
         raise InputError("the refutation is cut short or damaged") from None
     if len(text) > MAX_BYTES:
         raise InputError(f"the refutation unpacks to more than the limit of {MAX_BYTES >> 20} MB")
-    file = io.BytesIO(text)
-    first = file.readline(MAX_LINE_BYTES + 1)
+    file = io.BytesIO(text.removeprefix(codecs.BOM_UTF8).rstrip())
+    if not (first := file.readline(MAX_LINE_BYTES + 1)):
+        raise InputError("the refutation is empty")
     if (found := _decode(1, first, _Versioned).format) != FORMAT:
         raise InputError(f"line 1: the format is {found[:40]!r}, but a refutation is {FORMAT!r}")
-    lines = zip(itertools.count(2), iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""))
+    lines = enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 2)
     return _decode(1, first, Header), ((number, _decode(number, line, Line)) for number, line in lines)
 
 

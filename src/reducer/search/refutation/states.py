@@ -1,19 +1,29 @@
 """The states alive after each piece, as the lines of a refutation."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from reducer.budget import OutOfBudget
 from reducer.check.moves import Board
+from reducer.check.refutation import format
 from reducer.check.refutation.boards import spell
 from reducer.check.refutation.counting import hopeless
-from reducer.check.refutation.format import MAX_BYTES, Boards, Multisets
+from reducer.check.refutation.format import Boards, Multisets
 from reducer.check.refutation.wells import Wells
 from reducer.search.effort import Effort
 from reducer.search.moves import Frame
 from reducer.search.turns import Trail, Turns
 from reducer.tetris import Game, Play
 
-TOO_LARGE = f"the refutation would unpack to more than the limit of {MAX_BYTES >> 20} MB"
+_BYTES_AROUND_A_BOARD = len('[0,""],')
+
+
+def check_sizes(line: int, whole: int) -> None:
+    """Give up on a refutation that the checker would refuse to read."""
+    if line > format.MAX_LINE_BYTES:
+        raise OutOfBudget(f"the refutation would have a line of over {format.MAX_LINE_BYTES >> 20} MB")
+    if whole > format.MAX_BYTES:
+        raise OutOfBudget(f"the refutation would unpack to more than the limit of {format.MAX_BYTES >> 20} MB")
 
 
 def multiset_lines(wells: Wells, effort: Effort) -> Iterator[Multisets]:
@@ -44,7 +54,7 @@ class Winnable(Exception):
 
 def board_lines(game: Game, wells: Wells | None, effort: Effort) -> list[Boards]:
     """A line for each piece, until no board is alive. Depth first, so that a win is met soon. Raises Winnable."""
-    turns, size = Turns(game), 0
+    turns, sizes, whole = Turns(game), Counter[int](), 0
     alive: list[set[tuple[int, str]]] = []
     todo: list[tuple[int, int, int, Trail]] = [(0, turns.start, 0, None)]
     while todo:
@@ -66,8 +76,9 @@ def board_lines(game: Game, wells: Wells | None, effort: Effort) -> list[Boards]
             if state not in alive[played] and not hopeless(game, played + 1, board, score + points):
                 alive[played].add(state)
                 todo.append((played + 1, after, score + points, (trail, shape, position)))
-                if (size := size + len(state[1])) > MAX_BYTES:
-                    raise OutOfBudget(TOO_LARGE)
+                size = len(state[1]) + _BYTES_AROUND_A_BOARD
+                sizes[played] += size
+                check_sizes(sizes[played], whole := whole + size)
     return [Boards(frozenset(states)) for states in alive]
 
 

@@ -18,7 +18,7 @@ from reducer.search.decide import replayed
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome, Progress
 from reducer.search.refutation.splits import DeadWindows
-from reducer.search.refutation.states import TOO_LARGE, Winnable, board_lines, multiset_lines
+from reducer.search.refutation.states import Winnable, board_lines, check_sizes, multiset_lines
 from reducer.search.wells.layout import LOOKAHEAD
 from reducer.search.wells.strips import MARGINS
 from reducer.search.wells.structure import NoWells, Structure, Well, counted_rows, find_wells
@@ -63,10 +63,7 @@ class _Text:
         for line in lines:
             self.lines.append(msgspec.json.encode(line, order="deterministic") + b"\n")
             self._size += len(self.lines[-1])
-            if self._size > format.MAX_BYTES:
-                raise OutOfBudget(TOO_LARGE)
-            if len(self.lines[-1]) > format.MAX_LINE_BYTES:
-                raise OutOfBudget(f"the refutation would have a line of over {format.MAX_LINE_BYTES >> 20} MB")
+            check_sizes(len(self.lines[-1]), self._size)
             if isinstance(line, format.Multisets | format.Boards):
                 self.alive.append(len(line.alive))
         return self
@@ -86,7 +83,7 @@ def _refute(game: Game, effort: Effort) -> _Text:
         return _Text().add([header])
     try:
         structure = find_wells(game, effort.budget)
-        claim = _claim(game, structure)
+        claim = claim_of(game, structure)
     except NoWells:
         return _Text().add([header, *board_lines(game, None, effort)])
     dead = DeadWindows(RULES[game.rules], "".join(sorted(set(structure.prefix))), effort.budget)
@@ -104,7 +101,8 @@ def _refute_wells(game: Game, ending: Game, wells: Wells, effort: Effort) -> _Te
     return _Text().add(board_lines(game, wells, effort))
 
 
-def _claim(game: Game, structure: Structure) -> format.Structure:
+def claim_of(game: Game, structure: Structure) -> format.Structure:
+    """What the search found, as a header states it. Raises NoWells."""
     wells = tuple(format.Well(well.x, well.y - 1, _picture(well)) for well in structure.wells)
     if max(len(well.picture) for well in wells) > format.MAX_PICTURE:
         raise NoWells("a well is too large to draw")

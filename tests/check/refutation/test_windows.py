@@ -1,0 +1,95 @@
+"""No window of a winning play can be shown dead."""
+
+import random
+from collections import Counter
+
+import pytest
+from refutations import games_with_wells
+
+from reducer.budget import Budget
+from reducer.check.moves import Board
+from reducer.check.refutation.format import DeadWindow, Rejected, Split
+from reducer.check.refutation.wells import Wells
+from reducer.check.refutation.windows import _Window, check_window
+from reducer.search import search
+from reducer.search.refutation.splits import DeadWindows
+from reducer.tetris import RULES
+
+
+def best_split(window, letters, placed=()):
+    """The split that comes closest to the checker's own demands, or None if the checker finds a whole cover."""
+    taken = {cell for _, cells in placed for cell in cells}
+    options = [
+        ([cover for cover in window.covers(letters, cell, taken) if window.has_order([*placed, cover])], cell)
+        for cell in sorted(window.empty - taken)
+    ]
+    if not options:
+        return None
+    covers, cell = min(options, key=lambda option: len(option[0]))
+    cases = []
+    for cover in covers:
+        if (split := best_split(window, letters, (*placed, cover))) is None:
+            return None
+        cases.append((cover[1], split))
+    return Split(cell, tuple(cases))
+
+
+class ProvablyDead:
+    """Every window that the checker would accept, found with no help from the search."""
+
+    def __init__(self, rules, letters):
+        self.rules, self.letters, self.verdicts = rules, set(letters), {}
+
+    def __contains__(self, key):
+        if key not in self.verdicts:
+            self.verdicts[key] = self.accepted(key, None) or self.accepted(
+                key, best_split(_Window(DeadWindow(*key, None), "#*", self.rules, Budget()), self.letters)
+            )
+        return self.verdicts[key]
+
+    def accepted(self, key, split):
+        try:
+            check_window(DeadWindow(*key, split), self.rules, self.letters, Budget())
+        except Rejected:
+            return False
+        return True
+
+
+def test_the_strongest_refutation_keeps_every_placement_of_a_winning_play():
+    rng, seen = random.Random(3), Counter()
+    for game, claim in games_with_wells("yes", 40, height=7, pieces=5)[:20]:
+        dead = ProvablyDead(game.rules, game.pieces[: claim.prefix])
+        narrow = type(claim)(claim.rows, claim.prefix, claim.wells, (rng.randrange(2),), rng.randrange(3))
+        wells, board = Wells(game, narrow, dead, Budget()), Board.of(game)
+        for played, placement in enumerate(search(game, engine="wells").play[: claim.prefix]):
+            assert placement.cells in wells.choices_on(played, board), game
+            board, _ = board.fix(placement.cells)
+        assert board == wells.full()
+        searched = DeadWindows(RULES[game.rules], "".join(sorted(dead.letters)), Budget())
+        for key, verdict in dead.verdicts.items():
+            assert (key in searched) == verdict, key
+            seen[verdict] += 1
+    assert min(seen[True], seen[False]) >= 50, seen
+
+
+@pytest.mark.parametrize(
+    ("letter", "picture", "leaks", "rules", "letters", "dead"),
+    [
+        ("O", "#..# #..# #**# #**# #### ", False, "instantaneous", "JO", False),
+        ("O", "#..# #..# #### #**# #**# #### ", False, "instantaneous", "JO", True),
+        ("O", "#**# #**# #..# #..# #### ", False, "instantaneous", "JO", True),
+        ("O", "#**# #**# #..# #..# ", False, "instantaneous", "JO", True),
+        ("O", "#**# #**# #..# #..# ", True, "instantaneous", "JO", False),  # filled through a mouth lower down
+        ("O", "#oo#**# #..#**# #..#### ####### ", False, "instantaneous", "JO", False),
+        ("O", "#oo#**# #oo#**# #..#### #..#### ####### ", False, "hard-drop", "JO", False),
+        ("O", "#..#**# #..#**# #..#### #..#### ####### ", False, "hard-drop", "JT", False),
+        ("O", "####**# ####**# #..#### #..#### ", False, "instantaneous", "O", True),
+        ("O", "..#**### ..#**### ..####.. ", False, "instantaneous", "O", False),  # down one arm, up into another
+        ("O", "###**### ###**### ######.. ", False, "instantaneous", "O", True),
+        ("O", "#..### #..**# #..**# ###### ", False, "instantaneous", "O", False),
+        ("O", "#..### #..**# #..**# ###### ", False, "hard-drop", "O", True),
+    ],
+)
+def test_known_windows(letter, picture, leaks, rules, letters, dead):
+    assert ((letter, picture, leaks) in ProvablyDead(rules, letters)) == dead
+    assert ((letter, picture, leaks) in DeadWindows(RULES[rules], letters, Budget())) == dead

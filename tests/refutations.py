@@ -1,0 +1,81 @@
+"""Refutations as lists of JSON values, to be taken apart and forged."""
+
+import contextlib
+import gzip
+import json
+import random
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from well_games import well_game
+
+from reducer.budget import Budget
+from reducer.check.refutation.format import FORMAT, Header, binding
+from reducer.check.refutation.judge import judge
+from reducer.check.refutation.wells import Wells
+from reducer.reductions import load_reduction
+from reducer.search import search, write_refutation
+from reducer.search.effort import Effort
+from reducer.search.refutation.splits import DeadWindows
+from reducer.search.refutation.states import multiset_lines
+from reducer.search.refutation.writer import claim_of
+from reducer.search.wells import NoWells, find_wells
+from reducer.tetris import RULES
+
+NO, YES = ([5, 5, 5, 5, 5, 7], 16), ([5, 5, 5, 5, 6, 6], 16)
+
+
+@cache
+def reduced(name, answer, rules=None):
+    """Two games of one reduction have the same board, and queues of one length."""
+    return load_reduction(name, rules).reduce(*{"no": NO, "yes": YES}[answer])
+
+
+@cache
+def packed(game):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "refutation")
+        assert write_refutation(game, path).answer == "no"
+        return path.read_bytes()
+
+
+def lines_of(game):
+    return [json.loads(line) for line in gzip.decompress(packed(game)).splitlines()]
+
+
+def text_of(lines):
+    return b"".join(msgspec.json.encode(line) + b"\n" for line in lines)
+
+
+def rebound(lines, game):
+    return [lines[0] | {"game": binding(game)}, *lines[1:]]
+
+
+def fault(game, lines):
+    return judge(game, text_of(lines), Budget()).fault
+
+
+def kinds(lines):
+    return {line["type"] for line in lines[1:]}
+
+
+@cache
+def games_with_wells(answer, count, height=4, pieces=4):
+    """Each with the true claim about its wells."""
+    found, rng = [], random.Random(f"{answer} {height} {pieces}")
+    while len(found) < count:
+        game = well_game(rng, height=height, pieces=pieces)
+        with contextlib.suppress(NoWells):
+            claim = claim_of(game, find_wells(game, Budget()))
+            if search(game, engine="wells").answer == answer:
+                found.append((game, claim))
+    return found
+
+
+def argued(game, claim):
+    """The lines that follow from `claim`, true or not, by honest steps."""
+    dead = DeadWindows(RULES[game.rules], "".join(sorted(set(game.pieces[: claim.prefix]))), Budget())
+    multisets = list(multiset_lines(Wells(game, claim, dead, Budget()), Effort(Budget())))
+    return [Header(FORMAT, binding(game), claim), *dead.found, *multisets]

@@ -1,11 +1,14 @@
 """Replaying a play, to see whether it wins its game."""
 
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 from reducer.check.moves import Board, Cells, Mover, Position
 from reducer.check.routes import Router, positions
 from reducer.check.trajectory import Illegal, follow, parse, spell, spell_cells
 from reducer.tetris import Game, Placement, Play
+
+_FEW_PIECES, _FEW_CELLS = 16, 400
 
 
 @dataclass(frozen=True)
@@ -29,23 +32,21 @@ class Replay:
 
 def check_play(game: Game, play: Play) -> Replay:
     """Replay every entry of `play` by the game's exact rules. Whatever an entry gives is checked."""
-    board, router, score = Board.of(game), Router(), 0
+    small = len(play) <= _FEW_PIECES and game.width * game.height <= _FEW_CELLS
+    board, score, turn = Board.of(game), 0, _remembered_turn if small else partial(_turn, router=Router())
     fixed: list[Cells] = []
     trajectories: list[str | None] = []
     clears: list[tuple[int, ...]] = []
     fault = loss = None
     for number, (letter, placement) in enumerate(zip(game.pieces, play, strict=False), 1):
-        mover = Mover(board, game.rules, letter)
         try:
-            if loss or not (entry := mover.enter()):
-                raise Illegal(f"the entry comes after a loss: {loss or 'the piece has no room to enter'}")
-            cells, moves = (
-                _drop(mover, placement) if mover.movement == "drop" else _steer(mover, entry, placement, router)
-            )
+            if loss:
+                raise Illegal(f"the entry comes after a loss: {loss}")
+            given = None if placement.cells is None else tuple(sorted([(x, y) for x, y in placement.cells]))
+            cells, moves, board, cleared = turn(board, game.rules, letter, given, placement.moves)
         except Illegal as error:
             fault = f"piece {number} ({letter}): {error}"
             break
-        board, cleared = board.fix(cells)
         if board.breaks(game.limit):
             loss = f"piece {number} leaves a filled cell at or above the limit of {game.limit}"
         else:
@@ -71,43 +72,55 @@ def points(game: Game, cleared: int) -> int:
     return cleared if game.objective == "rows" else int(game.objective == "pieces" or cleared == 4)
 
 
-def _steer(mover: Mover, entry: Position, placement: Placement, router: Router) -> tuple[Cells, str]:
-    if placement.moves is None:
-        cells = _given_cells(placement)
-        _resting(mover, cells)
-        if (runs := router.find(mover, entry, cells)) is None:
-            raise Illegal(f"no trajectory reaches {spell_cells(cells)}")
-        return cells, spell(runs)
-    position = follow(mover, entry, parse(placement.moves))
+def _turn(
+    board: Board, rules: str, letter: str, given: Cells | None, moves: str | None, router: Router | None = None
+) -> tuple[Cells, str | None, Board, tuple[int, ...]]:
+    """One entry: its cells, its trajectory, the board after it and the rows that it cleared. Raises Illegal."""
+    mover = Mover(board, rules, letter)
+    if not (entry := mover.enter()):
+        raise Illegal("the entry comes after a loss: the piece has no room to enter")
+    if mover.movement == "drop":
+        if moves or given is None:
+            raise Illegal("under hard-drop an entry gives cells only")
+        cells, moves = _dropped(mover, given), None
+    elif moves is not None:
+        cells = _steered(mover, entry, moves, given)
+    elif given is not None:
+        _resting(mover, given)
+        if (runs := (router or Router()).find(mover, entry, given)) is None:
+            raise Illegal(f"no trajectory reaches {spell_cells(given)}")
+        cells, moves = given, spell(runs)
+    else:
+        raise Illegal("the entry has neither cells nor moves")
+    return cells, moves, *board.fix(cells)
+
+
+_remembered_turn = lru_cache(maxsize=4096)(_turn)
+"""In a batch of small games on one board, most entries have been checked before."""
+
+
+def _steered(mover: Mover, entry: Position, moves: str, given: Cells | None) -> Cells:
+    position = follow(mover, entry, parse(moves))
     cells = mover.cells(position)
     if mover.move(position, "D"):
         raise Illegal(f"its moves end at {spell_cells(cells)}, where it can still move down")
-    if placement.cells is not None and placement.cells != cells and (given := _given_cells(placement)) != cells:
-        raise Illegal(f"its moves end at {spell_cells(cells)}, but its cells are {spell_cells(given)}")
-    return cells, placement.moves
+    if given is not None and given != cells:
+        raise Illegal(f"its moves end at {spell_cells(cells)}, but its cells are {spell_cells(given[:8])}")
+    return cells
 
 
-def _drop(mover: Mover, placement: Placement) -> tuple[Cells, None]:
-    if placement.moves or placement.cells is None:
-        raise Illegal("under hard-drop an entry gives cells only")
-    cells = _given_cells(placement)
+def _dropped(mover: Mover, cells: Cells) -> Cells:
     x, _, orientation = position = _resting(mover, cells)
     top = mover.at_top(x, orientation)
     if top is None or mover.fall(top) != position:
         raise Illegal(f"no straight drop reaches {spell_cells(cells)}")
-    return cells, None
-
-
-def _given_cells(placement: Placement) -> Cells:
-    if placement.cells is None:
-        raise Illegal("the entry has neither cells nor moves")
-    if len(placement.cells) != 4:
-        raise Illegal(f"the entry has {len(placement.cells)} cells; a piece has 4")
-    return tuple(sorted([(x, y) for x, y in placement.cells]))
+    return cells
 
 
 def _resting(mover: Mover, cells: Cells) -> Position:
     """A position in which the piece rests on `cells`. Raises Illegal if there is none."""
+    if len(cells) != 4:
+        raise Illegal(f"the entry has {len(cells)} cells; a piece has 4")
     found = positions(mover, cells)
     if not found:
         raise Illegal(f"{spell_cells(cells)} is not the shape of this piece")

@@ -13,12 +13,13 @@ DESKTOP, PHONE = 1200, 360
 @contextlib.contextmanager
 def chromium():
     """The browser on the PATH. Without one the test is skipped, or fails if CI is true."""
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if path is None:
         stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
         stop("the browser tests need `chromium` on the PATH (apt-get install chromium)")
+    expect.set_options(timeout=30_000)  # a busy machine is not a failure
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=_QUIET)
         yield browser

@@ -4,7 +4,7 @@ import pytest
 
 from reducer.cli import run
 from reducer.errors import InputError
-from reducer.report import write_comparison
+from reducer.report import compare_runs
 
 
 def numbers(index):
@@ -20,7 +20,7 @@ def test_changed_answers_come_first_and_ratios_count_only_equal_answers(store, r
         result("d", numbers=numbers(3), seconds=4.0, verdict="mismatch", kind="bad-forward-map"),
         result("e", "yes", "no", numbers=numbers(4), seconds=0.001),
     ]
-    _, md, table, _ = write_comparison([store(first, "one"), store(second, "two")], tmp_path / "out")
+    _, md, table, _ = compare_runs([store(first, "one"), store(second, "two")], tmp_path / "out")
     text = md.read_text()
     assert text.startswith("# 1 answer changed in 5 shared instances")
     assert "| B / A | Tetris search | 3 | 4.00 | 4.00 | 2.00 | 8.00 |" in text
@@ -49,13 +49,13 @@ def test_headlines(store, result, tmp_path, no_plots, searched, other, headline)
     folders = [
         store([result("a", "yes", searched, numbers=numbers(n))] * 2, name) for name, n in (("a", 0), ("b", other))
     ]
-    assert write_comparison(folders, tmp_path / "out")[1].read_text().startswith(f"# {headline}")
+    assert compare_runs(folders, tmp_path / "out")[1].read_text().startswith(f"# {headline}")
 
 
 def test_a_comparison_never_replaces_the_report_of_a_run(store, result):
     folder = store([result()])
     with pytest.raises(InputError, match="choose another folder"):
-        write_comparison([folder, folder], folder)
+        compare_runs([folder, folder], folder)
 
 
 def test_good_runs_are_compared_although_one_is_missing(store, result, tmp_path, monkeypatch, capsys, no_plots):

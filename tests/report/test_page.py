@@ -9,7 +9,7 @@ from shown import NAMES
 
 from reducer.cli import run
 from reducer.partition import Instance
-from reducer.report import replays, write_comparison, write_reports
+from reducer.report import compare_runs, replays, write_reports
 from reducer.text import clip, printable
 from reducer.verify import Options, verify
 from reducer.verify.result import read_results
@@ -97,7 +97,7 @@ def test_names_stay_text(browser, store, result, tmp_path, no_plots):
         store([result(name, "no", answer, reason=name, reduction=name) for name in NAMES], f"<i>{answer}")
         for answer in ("yes", "no")
     ]
-    for path in (write_reports(runs[0])[0], write_comparison(runs, tmp_path / "out")[0]):
+    for path in (write_reports(runs[0])[0], compare_runs(runs, tmp_path / "out")[0]):
         with opened(browser, path, PHONE) as page:
             expect(names(page)).to_have_text([printable(clip(name, 120)) for name in NAMES])
             page.locator(".findings button").first.click()

@@ -21,7 +21,7 @@ def report(
     ] = None,
 ) -> None:
     """Write report.html, with Markdown, CSV and LaTeX beside it. Several runs are compared with the first."""
-    from reducer.report import write_comparison, write_reports
+    from reducer.report import compare_runs, write_reports
     from reducer.report.files import run_folder
 
     status, good = Status(), []
@@ -31,6 +31,6 @@ def report(
         except InputError as error:
             status.refuse(error)
     if good:
-        paths = write_comparison(good, out or "comparison") if len(good) > 1 else write_reports(good[0], out)
+        paths = compare_runs(good, out or "comparison") if len(good) > 1 else write_reports(good[0], out)
         print("\n".join(map(printable, paths)))
     status.exit()

@@ -44,7 +44,7 @@ def write_reports(folder: str | Path, out: str | Path | None = None) -> list[Pat
     return _write(run_document(folder, found, run, grundy), out)
 
 
-def write_comparison(folders: Sequence[str | Path], out: str | Path) -> list[Path]:
+def compare_runs(folders: Sequence[str | Path], out: str | Path) -> list[Path]:
     """Write the reports that compare runs with the first of them, into `out`. Otherwise as `write_reports`."""
     if not 2 <= len(folders) <= len(matching.LETTERS):
         raise InputError(f"a comparison takes 2 to {len(matching.LETTERS)} runs, not {len(folders)}")

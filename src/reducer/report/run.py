@@ -94,6 +94,7 @@ def _conclusion(survey: Survey, run: Run | None, grundy: Comparison | None) -> I
     yield Text(
         "Each instance was solved directly, and its game was decided by a search that knows nothing of 3-Partition. "
         "Certified means that both answers have a certificate that a separate checker accepted."
+        + ("" if run is None or run.options.get("certify") else " A NO gets its certificates only with --certify.")
     )
     yield _answers(survey)
     yield _coverage(survey)

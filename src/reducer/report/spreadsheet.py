@@ -10,9 +10,9 @@ from reducer.text import printable
 
 Field = str | int | float | Decimal | None
 
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}+"
 _CONVERTED = re.compile(
-    rf"\s*(?:[-=+@'\uff1d\uff0b\uff0d\uff20].*|true|false|(?=.*\d)(?:[-+\d\s.,:/%$()e]|{_MONTH})+)", re.IGNORECASE
+    rf"\s*(?:[-=+@'\uff1d\uff0b\uff0d\uff20].*|true|false|(?=.*\d)(?:[-+\d\s.,:/%$()e]|{_MONTH})++)", re.IGNORECASE
 )
 """What a spreadsheet would run as a formula, or turn into a number, a date or a truth value."""
 

@@ -153,26 +153,39 @@ function drawTrajectory(brush, board, move, { low, rows }) {
   brush.label(places[move], look);
 }
 
-const MOST_SAMPLES = [256, 2048];
+const MOST_ROWS_PER_PIXEL = 12;
+
+/** The board in so many pixels. Rows are averaged, since picking some would turn a repeating gadget into noise. */
+function thumbnail(board, columns, rows) {
+  const { width, height } = board.game;
+  const depth = Math.min(MOST_ROWS_PER_PIXEL, Math.ceil(height / rows));
+  const channels = new Map();
+  const colourAt = (x, y) => {
+    const holds = board.at(x, y);
+    const colour = holds === EMPTY ? "#ffffff" : holds === WALL ? WALL_COLOUR : board.look(holds).colour;
+    if (!channels.has(colour)) channels.set(colour, colour.match(/\w\w/g).map((pair) => parseInt(pair, 16)));
+    return channels.get(colour);
+  };
+  const image = new ImageData(columns, rows);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) {
+      const [x, y] = [Math.floor((column * width) / columns), Math.floor((row * height) / rows)];
+      const mean = [0, 0, 0, 255];
+      for (let above = 0; above < depth; above++) colourAt(x, y + above).forEach((value, index) => (mean[index] += value / depth));
+      image.data.set(mean, 4 * ((rows - 1 - row) * columns + column));
+    }
+  }
+  const canvas = element("canvas", { width: columns, height: rows });
+  canvas.getContext("2d").putImageData(image, 0, 0);
+  return canvas;
+}
 
 /** The whole board, squeezed to fit, with a frame round `view`. */
 function drawOverview(canvas, board, view) {
   const { pen, width, height } = surface(canvas);
   const { width: boardWidth, height: boardHeight } = board.game;
-  const [columns, rows] = [Math.min(boardWidth, MOST_SAMPLES[0]), Math.min(boardHeight, MOST_SAMPLES[1])];
-  const image = new ImageData(columns, rows);
-  const pixels = new DataView(image.data.buffer);
-  for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++) {
-      const holds = board.at(Math.floor((column * boardWidth) / columns), Math.floor((row * boardHeight) / rows));
-      const colour = holds === EMPTY ? "#ffffff" : holds === WALL ? WALL_COLOUR : board.look(holds).colour;
-      pixels.setUint32(4 * ((rows - 1 - row) * columns + column), parseInt(`${colour.slice(1)}ff`, 16));
-    }
-  }
-  const small = element("canvas", { width: columns, height: rows });
-  small.getContext("2d").putImageData(image, 0, 0);
   pen.imageSmoothingEnabled = false;
-  pen.drawImage(small, 2, 2, width - 4, height - 4);
+  pen.drawImage(thumbnail(board, clamp(width, 1, boardWidth), clamp(height, 1, boardHeight)), 2, 2, width - 4, height - 4);
   const point = (x, y) => [2 + (x / boardWidth) * (width - 4), height - 2 - (y / boardHeight) * (height - 4)];
   const frame = (x, y, across, up) => [[point(x, y), point(x + across, y), point(x + across, y + up), point(x, y + up), point(x, y)]];
   stroke(pen, frame(0, 0, boardWidth, boardHeight), WALL_COLOUR, 1);

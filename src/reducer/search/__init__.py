@@ -5,5 +5,17 @@ from reducer.search.decide import ENGINES, STEPS, search
 from reducer.search.maximum import Maximum, maximize
 from reducer.search.outcome import Outcome, Progress
 from reducer.search.refutation import write_refutation
+from reducer.search.wells.automaton import explain
 
-__all__ = ["ENGINES", "STEPS", "Cache", "Maximum", "Outcome", "Progress", "maximize", "search", "write_refutation"]
+__all__ = [
+    "ENGINES",
+    "STEPS",
+    "Cache",
+    "Maximum",
+    "Outcome",
+    "Progress",
+    "explain",
+    "maximize",
+    "search",
+    "write_refutation",
+]

@@ -111,7 +111,8 @@ def _cover(
     def branches(left: int, usable: Iterable[int]) -> tuple[int, set[int], Iterator[int]]:
         effort.visit(piece, len(failed))
         fitting = {vector for vector in usable if (left | guards) - vector & guards == guards}
-        return left, fitting, iter(sorted(min((users[field] & fitting for field in fields if left & field), key=len)))
+        fewest = min((users[field] & fitting for field in fields if left & field), key=len)
+        return left, fitting, iter(sorted(fewest))
 
     stack = [branches(sum(count << size * kind for kind, count in wanted.items()), vectors)]
     chosen: list[int] = []

@@ -15,6 +15,8 @@ MARGINS = (2, 7, 15)
 LINK = MARGINS[-1] + 3
 """A placement has a cell in another's widest window only if their lowest rows are at most this far apart."""
 
+OUT_OF_REACH = "out of reach"
+
 Signature = int
 """Which subsequences of a word something can take alive: bit m stands for the letters chosen by the bits of m,
 the first letter's being the highest. Bit 0, the empty subsequence, is always set."""
@@ -122,7 +124,7 @@ class Strips:
         self.budget.check()
         window, cells = self.window(rows, margin), self._repack(piece, margin)
         if not window.reaches((letter, cells // (cells & -cells), cells)):
-            return "out of reach"
+            return OUT_OF_REACH
         key = rows ^ piece, margin
         if key not in self._coverable:
             self._coverable[key] = not self.geometry.windows or self.window(*key).coverable(self.geometry.letters)

@@ -1,0 +1,129 @@
+"""The case analysis that the search discovers: which piece takes a well from which shape to which, and what dies."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from reducer.budget import Budget
+from reducer.errors import InputError
+from reducer.search.effort import Effort
+from reducer.search.wells.layout import lay_out
+from reducer.search.wells.stages import Stages, Wells
+from reducer.search.wells.states import Rows, State
+from reducer.search.wells.strips import OUT_OF_REACH
+from reducer.search.wells.structure import PAD, NoWells, find_wells
+from reducer.tetris import Game
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    Graph = nx.MultiDiGraph[str]
+
+ROWS = 8
+"""A shape is this many of a well's lowest open rows. Wells that agree there are one node, whatever their height."""
+
+_PLAYS = 100
+"""Plays followed past each piece."""
+
+LOOKAHEAD_FAULT = "the next pieces then have no home"
+
+
+def explain(game: Game, *, timeout: float | None = None) -> "Graph":
+    """The automaton of a game's wells, with granted moves.
+
+    Nodes have a `kind` ("start", "live", "full" or "dead") and a `shape`: lines of "#" and ".", top first. A dead
+    end shows its piece's letter in the shape and has a `reason`. Edges have a `piece` and the `placement` as a shape.
+    The graph's `complete` is false if only some of the plays were followed.
+    Raises InputError if the game has no wells, and OutOfBudget at the timeout.
+    """
+    budget = Budget(timeout)
+    try:
+        structure = find_wells(game.blind(), budget)
+    except NoWells as fault:
+        raise InputError(f"the game has no wells to explain: {fault}") from None
+    wells, stages = lay_out(structure, (), {}, Effort(budget))
+    cases = _Cases(structure.prefix, stages)
+    level, complete = [(wells, -1)], True
+    for piece in range(len(structure.prefix)):
+        budget.check()
+        following = {
+            (tuple(sorted(state.serial for state in after)), taker >= 0 and after[taker]): (after, taker)
+            for node in level
+            for after, taker in cases.follow(piece, *node)
+        }
+        level, complete = list(following.values())[:_PLAYS], complete and len(following) <= _PLAYS
+    graph = cases.graph(wells)
+    graph.graph.update(rules=game.rules, complete=complete)
+    return graph
+
+
+class _Cases:
+    """Every placement near a floor that some play was offered, with where it led or why it was dropped."""
+
+    def __init__(self, prefix: str, stages: Stages) -> None:
+        self._prefix, self._stages, self._cuts = prefix, stages, set(stages.cuts)
+        self._offered: dict[tuple[State, str], None] = {}
+        self._taken: dict[tuple[State, str, Rows], State] = {}
+
+    def follow(self, piece: int, wells: Wells, taker: int) -> Iterator[tuple[Wells, int]]:
+        letter = self._prefix[piece]
+        for well, state in enumerate(wells):
+            self._offered[state, letter] = None
+            if taker in (-1, well):
+                for after, rows in self._stages.moves(piece, wells, well).items():
+                    self._taken[state, letter, rows] = after
+                    yield (*wells[:well], after, *wells[well + 1 :]), -1 if piece + 1 in self._cuts else well
+
+    def graph(self, starts: Wells) -> "Graph":
+        import networkx as nx
+
+        graph: Graph = nx.MultiDiGraph()
+        names: dict[str, str] = {}
+
+        def node(state: State) -> str:
+            shape = _shape(state) if state.empty else ""
+            if shape not in names:
+                names[shape] = f"shape {len(names)}" if shape else "full"
+                graph.add_node(
+                    names[shape], kind="start" if state in starts else "live" if shape else "full", shape=shape
+                )
+            return names[shape]
+
+        for state in starts:
+            node(state)
+        drawn = set()
+        for (state, letter, rows), after in self._taken.items():
+            source, placement = node(state), _shape(state, letter, rows)
+            if (source, placement, node(after)) not in drawn:
+                graph.add_edge(source, node(after), piece=letter, placement=placement)
+                drawn |= {(source, placement, node(after)), (source, placement, None)}
+        for state, letter in self._offered:
+            for rows, reason in _dead_ends(state, letter):
+                source, placement = node(state), _shape(state, letter, rows)
+                if (source, placement, None) not in drawn:
+                    drawn.add((source, placement, None))
+                    name = f"dead end {len(graph) - len(names)}"
+                    graph.add_node(name, kind="dead", shape=placement, reason=reason)
+                    graph.add_edge(source, name, piece=letter, placement=placement)
+        return graph
+
+
+def _dead_ends(state: State, letter: str) -> Iterator[tuple[Rows, str]]:
+    """The placements within reach and within the shape, each with why it is dropped if no play makes it."""
+    strips, floor = state.atlas.strips, state.atlas.floor(state.look)
+    for y in range(strips.margin, strips.margin + ROWS):
+        for piece in strips.resting(floor, letter, y):
+            rows, fault = state.atlas.rows(piece, -strips.margin), strips.fault(floor, letter, y, piece)
+            if fault != OUT_OF_REACH and rows[0] + len(rows[1]) <= ROWS:
+                yield rows, fault or LOOKAHEAD_FAULT
+
+
+def _shape(state: State, letter: str = "", piece: Rows = (0, ())) -> str:
+    """The lowest rows of the well with a wall on either side, and more if the piece lies higher."""
+    width, lines = state.atlas.strips.geometry.width, []
+    taken = (0,) * piece[0] + piece[1]
+    for cells in (*taken, *(0,) * (ROWS - len(taken))):
+        if state.empty:
+            row = (letter if cells >> x & 1 else "#."[state.row >> x & 1] for x in range(PAD - 1, width - PAD + 1))
+            lines.append("".join(row))
+            state = state.above
+    return "\n".join(reversed(lines))

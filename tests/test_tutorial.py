@@ -24,3 +24,10 @@ def test_the_tutorial_does_what_it_says(reducer, tmp_path):
             assert doctest.OutputChecker().check_output(shown, done.stdout, doctest.ELLIPSIS), done.stdout + done.stderr
             codes.append(done.returncode)
     assert codes == [0, 1, 0, 0, 0, 0]
+
+
+def test_the_example_of_the_certificate_maps_runs():
+    (code,) = re.findall(r"^```python\n(.*?)^```", (known.ROOT / "docs" / "reductions.md").read_text(), re.M | re.S)
+    names = {}
+    exec(code, names)
+    assert names["replay"].proves

@@ -67,6 +67,12 @@ def test_where_every_play_has_died():
     assert diagnosis.piece == 14 and "(T, number 2 of 12 in 'block of 4')" in diagnosis.text
 
 
+def test_the_forward_map_tells_why():
+    reduction = load_reduction("dhl2002", "hard-drop")
+    result = replace(mismatch(reduction.reduce([2, 2, 2], 6), alive=(1,)), numbers=(1, 1, 1), target=3, scale=2)
+    assert "The intended play fails: piece 2 (J): no straight drop" in diagnose(result, reduction).text
+
+
 def test_a_queue_that_is_too_short():
     game = broken("split_block").reduce(NO, 13)
     diagnosis = diagnose(mismatch(replace(game, pieces=game.pieces[:-1])), None)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from reducer.reductions.errors import MalformedGame
 from reducer.tetris import Game, Label, Objective
-from reducer.tetris.game import check_size
+from reducer.tetris.game import MAX_CELLS, MAX_PIECES, TooLarge
 
 Gadget = tuple[str, ...]
 """Rows of equal width, top first."""
@@ -25,13 +25,21 @@ class Stretch(NamedTuple):
     number: int | None = None
 
 
+def _check_size(*, cells: int = 0, pieces: int = 0) -> None:
+    """These count only a part of the game, so the message gives no total."""
+    if cells > MAX_CELLS:
+        raise TooLarge(f"the board would have too many cells; the limit is {MAX_CELLS:,}")
+    if pieces > MAX_PIECES:
+        raise TooLarge(f"the queue would have too many pieces; the limit is {MAX_PIECES:,}")
+
+
 def stack(*parts: Picture | tuple[Picture, int]) -> Gadget:
     """Pictures or gadgets one under another, top first. A pair (picture, n) is that picture n times."""
     counted = [_counted(part) for part in parts]
     widths = sorted({len(row) for rows, _ in counted for row in rows})
     if len(widths) > 1:
         raise MalformedGame(f"a gadget has rows of {widths[0]} and of {widths[-1]} cells")
-    check_size(sum(len(row) * times for rows, times in counted for row in rows), 0)
+    _check_size(cells=sum(len(row) * times for rows, times in counted for row in rows))
     return tuple(itertools.chain.from_iterable(rows * times for rows, times in counted))
 
 
@@ -49,13 +57,13 @@ def beside(*gadgets: Gadget) -> Gadget:
     heights = sorted({len(gadget) for gadget in gadgets})
     if len(heights) > 1:
         raise MalformedGame(f"gadgets side by side are {heights[0]} and {heights[-1]} rows high")
-    check_size(sum(len(gadget) * len(gadget[0]) for gadget in gadgets if gadget), 0)
+    _check_size(cells=sum(len(gadget) * len(gadget[0]) for gadget in gadgets if gadget))
     return tuple(map("".join, zip(*gadgets, strict=True)))
 
 
 def blocks(numbers: Sequence[int], initiator: str, filler: str, terminator: str) -> list[Stretch]:
     """A block for each number a: the initiator, the filler a times, and the terminator."""
-    check_size(0, len(numbers) * len(initiator + terminator) + sum(numbers) * len(filler))
+    _check_size(pieces=len(numbers) * len(initiator + terminator) + sum(numbers) * len(filler))
     return [Stretch(f"block of {number}", initiator + filler * number + terminator, number) for number in numbers]
 
 

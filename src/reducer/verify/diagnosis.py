@@ -6,11 +6,12 @@ This explains a verdict and takes no part in reaching it.
 import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reducer.check import Replay, check_play
 from reducer.check.trajectory import spell_cells
 from reducer.errors import InputError
+from reducer.partition import Instance, solve
 from reducer.reductions import MalformedGame, Reduction, ReductionFailed
 from reducer.tetris import Game, Label
 from reducer.text import counted
@@ -18,6 +19,7 @@ from reducer.verify.result import Result
 
 _LONGEST_PART = 24
 _WALL_SHARE = 0.75
+_MAP_ERRORS = (MalformedGame, ReductionFailed, InputError)
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,13 @@ def diagnose(result: Result, reduction: Reduction | None) -> Diagnosis | None:
     numbers, target = [result.scale * int(number) for number in result.numbers], result.scale * int(result.target)
     labels = game.labels or find_blocks(game.pieces, numbers)
     if play is None:
-        return _death(result, game, labels)
+        death = _death(result, game, labels)
+        fault = None if reduction is None else _intended_fault(game, reduction, numbers, target)
+        return replace(death, text=f"{death.text} The intended play fails: {fault}.") if fault else death
     replay = check_play(game, play)
     found = list(_out_of_place(game, replay, labels, target))
     if reduction is not None:
-        with contextlib.suppress(MalformedGame, ReductionFailed, InputError):  # a map need not take a NO's play
+        with contextlib.suppress(*_MAP_ERRORS):  # a map need not take a NO's play
             found += _unintended(game, replay, reduction, numbers, target)
     found = found or list(_wasted(game, replay))
     if not found:
@@ -83,6 +87,13 @@ def _death(result: Result, game: Game, labels: Sequence[Label]) -> Diagnosis:
     if not 0 < piece <= len(game.pieces):
         return Diagnosis(len(game.pieces) or None, f"The queue runs out before any play has reached {goal}.")
     return Diagnosis(piece, f"Every play has died at {_piece(game, labels, piece)}: none can still reach {goal}.")
+
+
+def _intended_fault(game: Game, reduction: Reduction, numbers: list[int], target: int) -> str | None:
+    with contextlib.suppress(*_MAP_ERRORS):
+        if (play := reduction.forward(numbers, target, solve(Instance(numbers)).groups or ())) is not None:
+            return check_play(game, play).fault
+    return None
 
 
 def _shortage(game: Game) -> str | None:

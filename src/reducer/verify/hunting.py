@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -91,7 +92,8 @@ def hunt(
     reduction = options.find_reduction()
     budget = Budget(options.timeout)
     with Pool() as pool:
-        about = pool.run(Job(functools.partial(describe, reduction), min(options.timeout or 1e9, _LOAD_SECONDS)))
+        seconds = min(max(options.timeout or math.inf, FIRST_TRY_SECONDS), _LOAD_SECONDS)
+        about = pool.run(Job(functools.partial(describe, reduction), seconds))
         if isinstance(about, Failure):
             raise InputError(f"{reduction.name}: the reduction could not be loaded: {about.reason}")
         hunter = _Hunter(pool, replace(options, reduction=reduction), budget, progress)
@@ -135,7 +137,7 @@ class _Hunter:
     def __init__(self, pool: Pool, options: Options, budget: Budget, progress: Callable[[Result], None]) -> None:
         self._pool, self._options, self._budget, self._progress = pool, options, budget, progress
         self._census = Census()
-        self._deadline = options.timeout or float("inf")
+        self._deadline = options.timeout or math.inf
         self._first_try = min(FIRST_TRY_SECONDS, self._deadline / 3)
         self._decided: set[Rank] = set()
         self._agreed: dict[Rank, Answer] = {}
@@ -151,7 +153,7 @@ class _Hunter:
         late = (self._fresh(at_random(seed)), self._fresh(nearly_yes(seed)), self._retries(at_random(seed + 1)))
         lanes = dict.fromkeys(self._census_lanes(None), 0.0)
         lanes |= dict.fromkeys(late, count / 4 if count else min(_HEAD_START_SECONDS, self._deadline / 12))
-        patience = float("inf")
+        patience = math.inf
         for _ in self._share_time(lanes, by_turns=count is not None):
             if self.map_fault:  # it often comes of a worse fault, so look a little further
                 patience = min(patience, self._budget.elapsed + _PATIENCE_SECONDS)
@@ -258,4 +260,6 @@ class _Hunter:
             missing = next((key for key in own if key not in self._agreed), rank(self._census.seen[-1][0]))
             up_to = (missing[0] - 1) // s
             largest = max(total for (total, its_s, _), its in self._agreed.items() if (its_s, its) == (s, answer))
-            yield Coverage(s, answer, agreed, up_to if own and own[0][0] <= s * up_to else None, largest // s)
+            yield Coverage(
+                s, answer, agreed, min(up_to, largest // s) if own and own[0][0] <= s * up_to else None, largest // s
+            )

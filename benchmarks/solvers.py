@@ -20,7 +20,9 @@ COLUMNS = {"assignment": "textbook ILP", "ilp": "triple ILP", "sat": "SAT", "aut
 
 
 def noes(instances: Iterable[Instance], count: int) -> Iterator[Instance]:
-    return itertools.islice((instance for instance in instances if solve(instance).answer == "no"), count)
+    """Those where every number lies in a triple, as `auto` would win too easily on the others."""
+    solved = ((instance, solve(instance)) for instance in instances)
+    return itertools.islice((each for each, said in solved if said.answer == "no" and said.method != "no-group"), count)
 
 
 def families(count: int) -> dict[str, Iterable[Instance]]:
@@ -28,10 +30,11 @@ def families(count: int) -> dict[str, Iterable[Instance]]:
         "planted, s = 10, T = 100": planted(10, 100, count=count),
         "planted, s = 60, T = 300": planted(60, 300, count=count),
         "planted, s = 167, T = 1000": planted(167, 1000, count=count),
+        "hard-yes, s = 40": hard_yes(40, count=count),
         "hard-yes, s = 50": hard_yes(50, count=count),
         "hard-yes, s = 60": hard_yes(60, count=count),
         "uniform NO, s = 10, T = 100": noes(uniform(10, 100, count=10_000), count),
-        "uniform NO, s = 60, T = 300": noes(uniform(60, 300, count=10_000), count),
+        "uniform NO, s = 40, T = 900": noes(uniform(40, 900, count=10_000), count),
         "hard-no, s = 30": hard_no(30, count=count),
         "hard-no, s = 60": hard_no(60, count=count),
     }

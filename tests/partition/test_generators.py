@@ -57,7 +57,7 @@ def test_hard_no_survives_the_cheap_proofs(s, target):
     prepared = prepare(instance)
     patterns = find_patterns(prepared, Budget())
     assert (prepared.steps, stranded(prepared.numbers, patterns)) == ((), None)
-    assert not ilp.relaxation_infeasible(ilp.triple_program(prepared, patterns, Budget()), Budget())
+    assert not ilp.relaxation_infeasible(prepared, patterns, Budget())
     assert solve(instance, method="ilp").answer == instance.expected == "no"
 
 

@@ -120,7 +120,7 @@ def _is_hard_no(prepared: Prepared, budget: Budget) -> bool:
     budget.check()
     if solution.answer != "no":
         return False
-    return not ilp.relaxation_infeasible(ilp.triple_program(prepared, patterns, budget), budget)
+    return not ilp.relaxation_infeasible(prepared, patterns, budget)
 
 
 def pairs(

@@ -1,5 +1,6 @@
 """3-Partition as an integer program, built with PuLP (3 or 4) and solved by HiGHS."""
 
+import itertools
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -106,18 +107,14 @@ def build_program(method: str, prepared: Prepared, budget: Budget) -> Program:
     return assignment_program(prepared, budget)
 
 
-def _run(program: Program, budget: Budget, *, integer: bool) -> Any:
-    """The HiGHS object after solving. Its own status is read, as PuLP 3 and 4 report theirs differently."""
+def solve_program(program: Program, budget: Budget) -> Solution:
+    """HiGHS's own status is read, as PuLP 3 and 4 report theirs differently."""
     import pulp
 
     budget.check()
     # In parallel, the count of nodes would depend on the machine.
-    program.problem.solve(pulp.HiGHS(mip=integer, msg=False, timeLimit=budget.remaining, parallel="off"))
-    return program.problem.solverModel
-
-
-def solve_program(program: Program, budget: Budget) -> Solution:
-    highs = _run(program, budget, integer=True)
+    program.problem.solve(pulp.HiGHS(msg=False, timeLimit=budget.remaining, parallel="off"))
+    highs = program.problem.solverModel
     status, info = highs.getModelStatus().name, highs.getInfo()
     nodes, iterations = max(0, info.mip_node_count), max(0, info.simplex_iteration_count)
     spent = Solution("unknown", program.method, effort=nodes, minor_effort=iterations)
@@ -129,8 +126,27 @@ def solve_program(program: Program, budget: Budget) -> Solution:
     return replace(spent, reason=f"timeout after {budget.timeout:g} s" if late else f"HiGHS stopped: {status}")
 
 
-def relaxation_infeasible(program: Program, budget: Budget) -> bool:
-    """Whether not even fractions of groups can use up the numbers, which proves a NO."""
-    status = _run(program, budget, integer=False).getModelStatus().name
+def relaxation_infeasible(prepared: Prepared, patterns: Patterns, budget: Budget) -> bool:
+    """Whether not even fractions of groups can use up the numbers, which proves a NO.
+
+    This goes to HiGHS directly: through PuLP it would cost more than the SAT run that it is meant to spare.
+    """
+    import highspy
+
+    counts = Counter(prepared.numbers)
+    rows = {value: row for row, value in enumerate(counts)}
+    highs, copies = highspy.Highs(), list(counts.values())
+    highs.silent()
+    highs.setOptionValue("presolve", "off")
+    highs.addRows(len(rows), copies, copies, 0, [], [], [])
+    columns = [Counter(pattern) for pattern in patterns]
+    starts = list(itertools.accumulate(map(len, columns), initial=0))
+    indices = [rows[value] for column in columns for value in column]
+    times = [count for column in columns for count in column.values()]
+    zeros = [0] * len(columns)
+    highs.addCols(len(columns), zeros, zeros, list(patterns.values()), len(indices), starts[:-1], indices, times)
+    if budget.remaining is not None:
+        highs.setOptionValue("time_limit", budget.remaining)
+    highs.run()
     budget.check()
-    return bool(status == "kInfeasible")
+    return bool(highs.getModelStatus().name == "kInfeasible")

@@ -8,8 +8,8 @@ from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.partition.instance import Groups, Prepared
 
-MAX_DISTINCT = 10_000
-MAX_PATTERNS = 500_000
+MAX_DISTINCT = 6_000
+MAX_PATTERNS = 250_000
 MAX_PARTIAL_SUMS = 500_000
 
 Pattern = tuple[int, ...]

@@ -1,5 +1,6 @@
 """Decide an instance by a chosen method, or choose one."""
 
+import contextlib
 import importlib
 from dataclasses import replace
 
@@ -71,13 +72,9 @@ def _auto(instance: Instance, prepared: Prepared, budget: Budget) -> Solution:
         quick = sat.solve_formula(prepared, sat.encode(prepared, patterns, budget), budget, slices=1)
         if quick.answer != "unknown":
             return quick
-    program = ilp.triple_program(prepared, patterns, budget)
-    if possible > SPARSE * instance.s or repeats > _REPEATS:
-        return ilp.solve_program(program, budget)
-    if ilp.relaxation_infeasible(program, budget):
-        return Solution("no", "lp", reason="the LP relaxation is infeasible")
-    try:
-        formula = sat.encode(prepared, patterns, budget)
-    except InputError:  # a few values repeat too often for the CNF
-        return ilp.solve_program(program, budget)
-    return sat.solve_formula(prepared, formula, budget)
+    if possible <= SPARSE * instance.s and repeats <= _REPEATS:
+        if ilp.relaxation_infeasible(prepared, patterns, budget):
+            return Solution("no", "lp", reason="the LP relaxation is infeasible")
+        with contextlib.suppress(InputError):  # a few values may still repeat too often for the CNF
+            return sat.solve_formula(prepared, sat.encode(prepared, patterns, budget), budget)
+    return ilp.solve_program(ilp.triple_program(prepared, patterns, budget), budget)

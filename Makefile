@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: verify test lint census benchmark setup
 
 verify: $(VENV)/.ready
-	$(BIN)/python scripts/verify_reduction.py instances --out out/verify
+	$(BIN)/python scripts/verify_reduction.py instances --cross-check --out out/verify
 	$(BIN)/reducer sg verify --out out/verify
 
 test: $(VENV)/.ready-dev

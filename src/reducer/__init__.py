@@ -1,1 +1,11 @@
-"""Test hardness proofs by running them."""
+"""Test hardness proofs by running them.
+
+The public API is what `__all__` lists, here and in `partition`, `tetris`, `reductions`, `search`, `check`, `verify`,
+`grundy`, `draw` and `report`. docs/api.md is the tour.
+"""
+
+from reducer.budget import OutOfBudget
+from reducer.errors import InputError
+from reducer.version import __version__
+
+__all__ = ["InputError", "OutOfBudget", "__version__"]

@@ -84,7 +84,7 @@ def counted_rows(game: Game) -> set[int]:
         raise NoWells(f"k is {game.k}, and {len(game.board)} rows hold a filled cell")
     deficits = sorted((game.width - row.bit_count(), y) for y, row in enumerate(game.board))
     if spare := 4 * len(game.pieces) - sum(deficit for deficit, _ in deficits[: game.k]):
-        raise NoWells(f"{spare} spare cells" if spare > 0 else f"{-spare} cells too few")
+        raise NoWells(f"{spare:,} spare cells" if spare > 0 else f"{-spare:,} cells too few")
     if game.k < len(deficits) and deficits[game.k][0] == deficits[game.k - 1][0]:
         raise NoWells("there is a tie for the last of the k rows")
     counted = {y for _, y in deficits[: game.k]}

@@ -1,9 +1,10 @@
 """What every engine does as it goes: count states, keep to the budget, and show progress."""
 
-from reducer.budget import Budget
+from reducer.budget import Budget, OutOfBudget
 from reducer.search.outcome import Progress
 
-_PROGRESS_SECONDS = 0.1
+_PROGRESS_SECONDS, _LONG_SECONDS = 0.1, 2.0
+_RESERVE_BYTES = 128 * 2**20
 
 
 class Effort:
@@ -19,6 +20,17 @@ class Effort:
         """Count a state that has `piece` pieces behind it. Raises OutOfBudget."""
         self.states += 1
         self.budget.check()
-        if self._progress is not None and (now := self.budget.elapsed) >= self._next_report:
+        if (now := self.budget.elapsed) >= self._next_report:
             self._next_report = now + _PROGRESS_SECONDS
-            self._progress(piece, alive)
+            if self._progress is not None:
+                self._progress(piece, alive)
+            if now > _LONG_SECONDS:
+                _check_machine()
+
+
+def _check_machine() -> None:
+    """With no cap of its own, a search should still answer "unknown" before the system kills it."""
+    import psutil
+
+    if psutil.virtual_memory().available < _RESERVE_BYTES:
+        raise OutOfBudget("the machine is nearly out of memory")

@@ -1,14 +1,15 @@
 """The best score of a game, found by deciding it for several values of k."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from reducer.budget import Answer, Budget
 from reducer.check import check_play
 from reducer.search.boards import most_points
 from reducer.search.cache import Cache
 from reducer.search.decide import check_choices, search
-from reducer.search.outcome import Progress
+from reducer.search.outcome import Outcome, Progress
 from reducer.tetris import Game, Play
 
 _FIRST_SLICE_SECONDS, _GROWTH = 0.25, 4
@@ -51,47 +52,53 @@ def maximize(
     Values near the best are the hard ones. So every round gives each value a slice of time, longer than the last.
     """
     check_choices(engine, without)
-    budget, cache = Budget(timeout), cache or Cache()
-    lower, upper, states = 0, most_points(game), 0
+    budget, bounds = Budget(timeout), _Bounds(0, most_points(game))
+    decide = partial(search, engine=engine, memory=memory, without=without, progress=progress, cache=cache or Cache())
     play: Play = ()
-    reasons: dict[int, str] = {}  # the values left open in this round
-    hopeless: dict[int, str] = {}  # and those for which more time would not help
-    seconds = _FIRST_SLICE_SECONDS
-    while lower < upper and budget.remaining != 0 and not {lower + 1, upper} <= hopeless.keys():
-        k = _next_value(lower, upper, reasons.keys() | hopeless.keys())
-        if k is None:
-            reasons, seconds = {}, seconds * _GROWTH
-            continue
-        allowed = budget.remaining
-        if lower + 1 < upper:
-            allowed = seconds if allowed is None else min(seconds, allowed)
-        outcome = search(
-            replace(game, k=k),
-            engine=engine,
-            timeout=allowed,
-            memory=memory,
-            without=without,
-            progress=progress,
-            cache=cache,
-        )
-        states += outcome.states
-        if outcome.play is not None:
-            lower, play = check_play(game, outcome.play).score, outcome.play
-        elif outcome.answer == "no":
-            upper = k - 1
-        else:
-            timed_out = allowed is not None and outcome.seconds >= allowed
-            (reasons if timed_out else hopeless)[k] = str(outcome.reason)
-    reason = (
-        None if lower == upper else hopeless.get(lower + 1) if budget.remaining != 0 else f"timeout after {timeout:g} s"
-    )
-    answer: Answer = "yes" if game.k <= lower else "no" if game.k > upper else "unknown"
-    return Maximum(lower, upper, play, answer, reason, states, budget.elapsed)
+    states, seconds, reason = 0, _FIRST_SLICE_SECONDS, None
+    while bounds.lower < bounds.upper and reason is None:
+        left_open: dict[int, Outcome] = {}
+        while budget.remaining != 0 and (k := bounds.next_value(game.k, left_open)) is not None:
+            last = bounds.lower + 1 == bounds.upper
+            allowed = budget.remaining if last else min(seconds, budget.remaining or seconds)
+            outcome = decide(replace(game, k=k), timeout=allowed)
+            states += outcome.states
+            if outcome.play is not None:
+                bounds.lower, play = check_play(game, outcome.play).score, outcome.play
+            elif outcome.answer == "no":
+                bounds.upper = k - 1
+            else:
+                left_open[k] = outcome
+        if bounds.lower < bounds.upper:
+            reason = _reason_to_stop(budget, [left_open[k] for k in bounds.within(left_open)])
+        seconds *= _GROWTH
+    answer: Answer = "yes" if game.k <= bounds.lower else "no" if game.k > bounds.upper else "unknown"
+    return Maximum(bounds.lower, bounds.upper, play, answer, reason, states, budget.elapsed)
 
 
-def _next_value(lower: int, upper: int, tried: Collection[int]) -> int | None:
-    """The upper bound, which has the fewest spare cells; then a bisection for a yes below the values left open."""
-    if upper not in tried:
-        return upper
-    lowest = min(k for k in tried if k > lower)
-    return (lower + lowest + 1) // 2 if lower + 1 < lowest else None
+@dataclass
+class _Bounds:
+    lower: int
+    upper: int
+
+    def within(self, values: Iterable[int]) -> list[int]:
+        return sorted(k for k in values if self.lower < k <= self.upper)
+
+    def next_value(self, own: int, left_open: Collection[int]) -> int | None:
+        """The game's `own` k; then a bisection for a yes below the values left open, and one for a no above them.
+
+        A reduced game is built so that its own k leaves no spare cell, which is where the search is strongest.
+        """
+        if self.lower < own <= self.upper and own not in left_open:
+            return own
+        hard = self.within(left_open) or [self.upper + 1]
+        if self.lower + 1 < hard[0]:
+            return (self.lower + hard[0] + 1) // 2
+        return (hard[-1] + self.upper + 1) // 2 if hard[-1] < self.upper else None
+
+
+def _reason_to_stop(budget: Budget, left_open: list[Outcome]) -> str | None:
+    """Another round is worth it only if there is time left, and time was what some value lacked."""
+    if budget.remaining == 0:
+        return f"timeout after {budget.timeout:g} s"
+    return None if any(str(outcome.reason).startswith("timeout") for outcome in left_open) else left_open[0].reason

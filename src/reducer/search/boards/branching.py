@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from reducer.budget import Budget
-from reducer.search.boards.counts import Supply, can_balance, cheapest_rows, splits_evenly, supplies, useful_queue
+from reducer.search.boards.counts import Supplies, Supply, can_balance, cheapest_rows, splits_evenly, useful_queue
 from reducer.search.boards.ordering import ordered
 from reducer.search.boards.placements import Option, Placer
 from reducer.search.turns import Successor, Turns
@@ -16,7 +16,7 @@ class Brancher:
     def __init__(self, game: Game, turns: Turns, budget: Budget, without: Collection[str]) -> None:
         self.turns = turns
         self.queue = useful_queue(game)
-        self.supplies = supplies(self.queue)
+        self.supplies = Supplies(self.queue)
         self.rows_per_point = {"rows": 1, "tetrises": 4, "pieces": 0}[game.objective]
         self._frame = frame = self.turns.frame
         self._budget, self._without = budget, without

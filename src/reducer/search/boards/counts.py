@@ -107,13 +107,18 @@ class Supply(NamedTuple):
     i: int
 
 
-def supplies(queue: str) -> list[Supply]:
-    """The supply at each place in the queue."""
-    found = [Supply(0, 0, 0, 0)]
-    for letter in reversed(queue):
-        pieces, j_or_l, t, i = found[-1]
-        found.append(Supply(pieces + 1, j_or_l + (letter in "JL"), t + (letter == "T"), i + (letter == "I")))
-    return found[::-1]
+class Supplies:
+    """The supply at each place in a queue."""
+
+    def __init__(self, queue: str) -> None:
+        self._pieces = len(queue)
+        self._j_or_l, self._t, self._i = (
+            list(itertools.accumulate(map(kind.count, reversed(queue)), initial=0)) for kind in ("JL", "T", "I")
+        )
+
+    def __getitem__(self, index: int) -> Supply:
+        left = self._pieces - index
+        return Supply(left, self._j_or_l[left], self._t[left], self._i[left])
 
 
 def can_balance(excess: int, supply: Supply) -> bool:

@@ -49,7 +49,7 @@ class DepthFirst:
                     if index == len(alive):
                         alive.append(0)
                     alive[index] += 1
-                    effort.visit(len(alive) - 1, alive[-1])
+                    effort.visit(index, alive[index])
                     stack.append((iter(expand(index, board, need - points)), need - points, (trail, shape, position)))
                     break
                 effort.budget.check()

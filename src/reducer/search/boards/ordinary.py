@@ -57,7 +57,8 @@ def search_beams(game: Game, effort: Effort, without: Collection[str]) -> Outcom
     while not beam.spent:
         if (win := beam.run(effort)) is not None:
             return Outcome("yes", "beam", turns.play(win))
-    return Outcome("unknown", "beam", reason=f"beams of up to {beam.widest:,} boards found no win")
+    reason = f"beams of up to {beam.widest:,} boards found no win" if beam.widest else "too large a board for a beam"
+    return Outcome("unknown", "beam", reason=reason)
 
 
 def _by_tilings(game: Game, effort: Effort, without: Collection[str], shared: Shared, table: Table) -> Outcome | None:

@@ -14,7 +14,7 @@ from reducer.tetris import Cell, Game
 from reducer.tetris.game import TooLarge
 
 MAX_SIZE = 4_000
-"""The most cells times pieces. A formula has about 250 clauses for each."""
+"""The most cells times pieces. A formula has up to about 150 clauses for each."""
 
 _MOST_CLEARED = 4
 

@@ -7,15 +7,15 @@ from reducer.search.outcome import Outcome
 from reducer.search.sat.encoding import encode_game
 from reducer.tetris import Game, Placement
 
-_SLICE_CONFLICTS = 500
+_SLICE_PROPAGATIONS = 1_000_000
 
 
 def search_sat(game: Game, effort: Effort) -> Outcome:
     """Decide `game`, counting conflicts as its effort. Raises InputError past the size limit, and OutOfBudget."""
-    from pysat.solvers import Cadical195
+    from pysat.solvers import Glucose4
 
     formula = encode_game(game, effort.budget)
-    with Cadical195() as solver:
+    with Glucose4() as solver:
         for clause in formula.clauses:
             effort.budget.check()
             solver.add_clause(clause)
@@ -27,11 +27,11 @@ def search_sat(game: Game, effort: Effort) -> Outcome:
 
 
 def _solve(solver: Any, effort: Effort) -> bool:
-    """CaDiCaL cannot be stopped, so it runs in slices."""
+    """The solver runs in slices, so that the budget can stop it and runs repeat exactly."""
     satisfiable = None
     while satisfiable is None:
         effort.budget.check()
-        solver.conf_budget(_SLICE_CONFLICTS)
+        solver.prop_budget(_SLICE_PROPAGATIONS)
         try:
             satisfiable = solver.solve_limited()
         except Exception as error:  # PySAT turns Ctrl-C into an error of its own

@@ -1,0 +1,102 @@
+"""Seeded random games, small enough for the plain search, and the outside counts."""
+
+import itertools
+import random
+from dataclasses import replace
+from functools import cache
+
+from reducer.search import search
+from reducer.tetris import RULES, Game
+
+LETTERS = "IJLOSTZ"
+
+# From the tests of knewjade/solution-finder (MIT): rows, pieces in an ordering, and how many orderings clear them.
+OUTSIDE_COUNTS = [
+    ("###....### ###.....## ####...###", 4, 120),
+    ("######.... ######.... ######.... ######....", 5, 516),
+    ("#####..... ######.... #######... ######....", 5, 396),
+    ("######.... #####..... ######.... #######...", 5, 609),
+    ("######.... #####..... #######... ######....", 5, 324),
+    ("....###### ....###### ...####### ..######## ...#######", 5, 477),
+    ("#........# #........# ##......## ######..##", 7, 1439),
+]
+
+
+def orderings(rows, length):
+    """A game for each ordering of `length` distinct pieces, cut to those that fill the rows."""
+    rows, needed = tuple(rows.split()), rows.count(".") // 4
+    queues = ("".join(queue[:needed]) for queue in itertools.permutations(LETTERS, length))
+    return [Game(width=10, height=20, rows=rows, pieces=queue, k=len(rows), rules="srs") for queue in queues]
+
+
+def random_rows(rng, width, count):
+    density, rows = rng.uniform(0.2, 0.8), []
+    while len(rows) < count and width > 1:
+        row = "".join("#" if rng.random() < density else "." for _ in range(width))
+        rows += [row] * ("#" in row and "." in row)
+    return tuple(rows)
+
+
+def loose(rng):
+    """Any objective and rule set, often with a low ceiling or a limit."""
+    width = rng.choice([1, 2, 3, 4, 4, 4, 4, 5, 5, 6])
+    rows = random_rows(rng, width, rng.randint(0, 4))
+    objective = rng.choice(["rows", "rows", "tetrises", "pieces"])
+    pieces = "".join(rng.choices(LETTERS + "II" * (objective == "tetrises"), k=rng.randint(0, 4 if width < 5 else 3)))
+    if objective == "tetrises" and width > 1:
+        shaft = "." + "#" * (width - 1)
+        rows = (*rows[:2], *[shaft] * rng.randint(2, 4))
+    k = {"rows": rng.randint(0, 4), "tetrises": 1, "pieces": len(pieces) + rng.choice([-1, 0, 0, 0, 1])}[objective]
+    return Game(
+        width=width,
+        height=max(1, len(rows) + rng.randint(0, 6)),
+        rows=rows,
+        pieces=pieces,
+        k=max(k, 0),
+        rules=rng.choice(list(RULES)),
+        objective=objective,
+        limit=len(rows) + rng.randint(0, 3) if rng.random() < (0.8 if objective == "pieces" else 0.25) else None,
+    )
+
+
+def tight(rng):
+    """No spare cell. Pieces are carved out of full rows, some cut apart by other rows, and a row may be added."""
+    while True:
+        width, count = rng.randint(3, 6), rng.randint(1, 5)
+        gaps, pieces = set(), []
+        for _ in range(30):
+            letter = rng.choice(LETTERS)
+            x, y, cut = rng.randrange(width), rng.randrange(count), rng.random() < 0.3
+            cells = {(x + dx, y + dy + (cut and dy > 0)) for dx, dy in rng.choice(RULES["srs"].pieces[letter].shapes)}
+            if len(pieces) < 4 and not cells & gaps and all(0 <= x < width and 0 <= y < count for x, y in cells):
+                gaps |= cells
+                pieces.append(letter if rng.random() < 0.9 else rng.choice(LETTERS))
+        rows = ["".join(".#"[(x, y) not in gaps] for x in range(width)) for y in range(count)]
+        rows = sorted((row for row in rows if "." in row), key=lambda row: "#" in row)
+        k = len(rows)
+        if rng.random() < 0.3 and all("#" in row for row in rows):
+            rows.insert(rng.randint(0, k), *random_rows(rng, width, 1))
+        rng.shuffle(pieces)
+        if pieces:
+            height, limit = len(rows) + rng.randint(0, 5), len(rows) if rng.random() < 0.2 else None
+            rules = rng.choice(list(RULES))
+            return Game(width=width, height=height, rows=rows, pieces="".join(pieces), k=k, rules=rules, limit=limit)
+
+
+def fresh(rng):
+    """No spare cell, and the rows to clear are empty ones, even more of them than the board is high."""
+    width, count = rng.choice([(4, 2), (4, 3), (4, 4), (4, 5), (5, 4), (6, 2), (3, 4), (2, 4)])
+    pieces = "".join(rng.choices(rng.choice(["IO", "IOJL", "JL", LETTERS]), k=width * count // 4))
+    game = Game(width=width, height=rng.randint(2, 4), rows=(), pieces=pieces, k=count, rules=rng.choice(list(RULES)))
+    return replace(game, objective="tetrises", k=1, height=5) if count == 4 == width and rng.random() < 0.3 else game
+
+
+@cache
+def solved(kind, count):
+    """So many games of one kind, each with the plain search's answer."""
+    rng = random.Random(kind.__name__)
+    return [(game, search(game, engine="plain").answer) for game in (kind(rng) for _ in range(count))]
+
+
+def mixed():
+    return [*solved(loose, 300), *solved(tight, 250), *solved(fresh, 50)]

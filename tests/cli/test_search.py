@@ -1,0 +1,103 @@
+import json
+
+import pytest
+
+from reducer.cli import run
+from reducer.cli import search as command
+
+YES = {"name": "win", "rules": "srs", "width": 4, "height": 6, "rows": ["#...", "###."], "pieces": "J", "k": 2}
+NO = YES | {"name": "loss", "pieces": "O", "expected": "yes"}
+HARD = {"name": "hard", "width": 10, "height": 20, "rows": [], "pieces": "SZ" * 5 + "S", "k": 4, "rules": "srs"}
+
+
+@pytest.fixture
+def search(tmp_path, monkeypatch, capsys):
+    """Run `reducer search` on a file of these games: the exit code, the lines printed, and the warnings."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(games, *options):
+        (tmp_path / "games.jsonl").write_text("".join(json.dumps(game) + "\n" for game in games))
+        code = run(["search", "games.jsonl", *options])
+        out, err = capsys.readouterr()
+        return code, [json.loads(line) if "--json" in options else line for line in out.splitlines()], err
+
+    return call
+
+
+@pytest.mark.parametrize("engine", ["auto", "plain", "sat", "wells"])
+def test_answers_as_json(search, engine):
+    code, (yes, no), err = search([YES, NO], "--json", "--engine", engine)
+    assert (code, err) == (0, "")
+    assert (yes["name"], yes["answer"], no["name"], no["answer"]) == ("win", "yes", "loss", "no")
+    assert yes["play"][0]["cells"] == [[1, 1], [2, 1], [3, 0], [3, 1]]
+    assert "moves" in yes["play"][0]
+    assert "play" not in no
+
+
+def test_a_line_of_json_is_a_certificate(reducer, tmp_path):
+    (tmp_path / "game.json").write_text(json.dumps(YES))
+    line = reducer("search", "-", "--json", stdin=json.dumps(YES)).stdout
+    assert reducer("check", "game.json", "-", stdin=line).returncode == 0
+
+
+def test_words_keep_a_name_on_one_line(search):
+    _, lines, _ = search([YES | {"name": "a\n\x1b[2Jb"}, NO])
+    assert lines[0].startswith(r"a\n\x1b[2Jb: yes, by a play of 1 piece (")
+    assert lines[1].startswith("loss: no (")
+
+
+def test_rules_override_the_games_own(search):
+    _, (record,), _ = search([YES], "--json", "--rules", "hard-drop")
+    assert record["rules"] == "hard-drop"
+    assert "moves" not in record["play"][0]
+
+
+def test_a_timeout_is_exit_3_with_progress_and_the_rest_still_runs(search, monkeypatch):
+    monkeypatch.setattr(command, "_FIRST_LINE_SECONDS", 0)
+    code, (hard, yes), err = search([HARD, YES], "--json", "--timeout", "0.3")
+    assert (code, hard["answer"], yes["answer"]) == (3, "unknown", "yes")
+    assert "4 spare cells" in hard["reason"]
+    assert "hard: piece 1 of 11, 1 state alive" in err
+
+
+def test_a_bad_game_is_exit_2_and_the_rest_still_runs(search):
+    code, lines, err = search([YES | {"pieces": "X"}, HARD | {"height": 99}, YES], "--engine", "sat")
+    assert (code, len(lines)) == (2, 1)
+    assert "games.jsonl, line 1" in err
+    assert "hard: too large for the SAT engine" in err
+
+
+@pytest.mark.parametrize("option", ["--engine", "--without", "--rules"])
+def test_an_unknown_choice_is_one_line(search, option):
+    code, lines, err = search([YES, NO], option, "luck")
+    assert (code, lines, err.count("\n")) == (2, [], 1)
+
+
+def test_steps_are_switched_off(search):
+    assert search([YES], "--json")[1][0]["method"] == "tilings"
+    assert search([YES], "--json", "--without", "parity,tilings", "--without", "walls")[1][0]["method"] == "boards"
+
+
+def test_maximize(search):
+    code, (record,), _ = search([YES | {"k": 3}], "--json", "--maximize")
+    assert (code, record["answer"], record["value"], len(record["play"])) == (0, "no", 2, 1)
+    code, (line,), _ = search([HARD], "--maximize", "--timeout", "0.1")
+    assert code == 3
+    assert "and 4, so k = 4 is unknown" in line
+
+
+def test_a_certificate_is_a_file_for_one_game_and_a_folder_for_several(search, tmp_path):
+    search([YES], "--certificate", "out/play.json")
+    assert run(["check", "games.jsonl", "out/play.json"]) == 0
+    search([YES, YES, YES | {"name": "../up"}], "--certificate", "plays")
+    assert {path.name for path in (tmp_path / "plays").iterdir()} == {
+        "win.play.json",
+        "win-2.play.json",
+        "up.play.json",
+    }
+
+
+def test_a_certificate_never_overwrites_the_games(search, tmp_path):
+    code, _, _ = search([YES], "--certificate", "./games.jsonl")
+    assert code == 2
+    assert json.loads((tmp_path / "games.jsonl").read_text()) == YES

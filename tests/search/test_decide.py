@@ -1,0 +1,68 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
+import known
+import psutil
+import pytest
+
+from reducer.errors import InputError
+from reducer.search import Outcome, decide, effort, search
+from reducer.tetris import Game, Label, Placement
+
+HARD = Game(width=10, height=20, rows=(), pieces="SZ" * 5 + "S", k=4, rules="srs")
+
+
+@pytest.mark.parametrize("name", ["small-games", "trap-games"])
+def test_the_known_answers(name):
+    assert [game.name for game, expected in known.games(name) if search(game).answer != expected] == []
+
+
+@pytest.mark.parametrize("engine", ["auto", "plain", "sat", "beam"])
+def test_a_timeout_is_unknown(engine):
+    outcome = search(HARD, engine=engine, timeout=0.05)
+    assert (outcome.answer, outcome.play) == ("unknown", None)
+    assert outcome.reason.startswith("timeout after 0.05 s")
+
+
+def test_the_reason_names_the_spare_cells():
+    assert search(HARD, timeout=0.05).reason.startswith("timeout after 0.05 s; 4 spare cells")
+
+
+def test_the_memory_cap_is_unknown():
+    assert search(HARD, memory=1).reason.startswith("memory limit of 1 MB")
+
+
+def test_a_machine_out_of_memory_is_unknown(monkeypatch):
+    monkeypatch.setattr(effort, "_LONG_SECONDS", 0)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1))
+    assert search(HARD, engine="plain").reason == "the machine is nearly out of memory"
+
+
+@pytest.mark.parametrize("engine", ["auto", "plain", "beam"])
+def test_progress_is_reported(engine):
+    reports = []
+    game = Game(width=4, height=6, rows=(), pieces="OO", k=2)
+    search(game, engine=engine, progress=lambda piece, alive: reports.append((piece, alive)))
+    assert reports
+    assert all(0 <= piece < 2 and alive > 0 for piece, alive in reports)
+
+
+def test_a_play_that_the_checker_rejects_is_no_yes(monkeypatch):
+    floating = (Placement(((0, 3), (0, 4), (1, 3), (1, 4))),)
+    monkeypatch.setattr(decide, "search_plain", lambda *_: Outcome("yes", "plain", floating))
+    outcome = search(Game(width=4, height=6, rows=(), pieces="O", k=1, objective="pieces"), engine="plain")
+    assert (outcome.answer, outcome.play) == ("unknown", None)
+    assert "the checker rejected" in outcome.reason
+
+
+def test_an_engine_sees_neither_name_nor_labels(monkeypatch):
+    seen = []
+    monkeypatch.setattr(decide, "search_plain", lambda game, _: seen.append(game) or Outcome("no", "plain"))
+    search(replace(HARD, name="a-yes", labels=(Label(0, 1, "key"),)), engine="plain")
+    assert seen == [HARD]
+
+
+@pytest.mark.parametrize("options", [{"engine": "fast"}, {"without": ["luck"]}])
+def test_an_unknown_engine_or_step_is_refused(options):
+    with pytest.raises(InputError, match="choose from"):
+        search(HARD, **options)

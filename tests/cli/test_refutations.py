@@ -1,11 +1,14 @@
 """`search --certificate` for a no, and `check` with a refutation."""
 
+import doctest
 import gzip
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
 
+import known
 import pytest
 from refutations import lines_of, packed, rebound, reduced, text_of
 
@@ -92,3 +95,12 @@ def test_a_wrong_no_is_overruled(cli, monkeypatch):
     code, out, error = cli("search yes.json --certificate proof --json")
     assert (code, json.loads(out)["answer"]) == (1, "yes") and "the search said no" in error
     assert cli("check yes.json proof")[0] == 0
+
+
+def test_the_manual_does_what_it_says(cli, tmp_path):
+    page = (known.ROOT / "docs" / "certificates.md").read_text()
+    (tmp_path / "game.json").write_text(json.dumps(game_to_dict(replace(reduced("dhl2002", "no"), name="s2-T16-no"))))
+    examples = re.findall(r"^\$ reducer ((?:search|check) .*)\n(.*\n)", page, re.MULTILINE)
+    assert len(examples) == 3
+    for command, shown in examples:
+        assert doctest.OutputChecker().check_output(shown, out := cli(command)[1], doctest.ELLIPSIS), out

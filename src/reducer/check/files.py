@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import re
 import sys
 from collections.abc import Iterable
 
@@ -73,7 +74,8 @@ def read_certificate(source: Source) -> bytes:
 
 
 def is_refutation(data: bytes) -> bool:
-    return data.startswith(GZIP) or b'"reducer-refutation/' in data[:64]
+    """Whether a certificate is packed, or names the format of refutations on its first line."""
+    return data.startswith(GZIP) or re.match(rb'.*?"format": *"reducer-refutation/', data) is not None
 
 
 def parse_play(data: bytes, source: Source, name: str | None) -> Play:

@@ -1,5 +1,6 @@
 """Each forgery is rejected, at the step that is false."""
 
+import itertools
 from dataclasses import replace
 
 import pytest
@@ -199,3 +200,11 @@ def test_rules_whose_kicks_jump_a_wall_have_no_wells(monkeypatch):
     piece = RULES["instantaneous"].pieces["T"]
     monkeypatch.setitem(RULES["instantaneous"].pieces, "T", Piece(piece.shapes, {(0, 1): ((0, 0), (4, 0))}))
     assert "without passing a mouth" in fault(SMALL, [Header(FORMAT, binding(SMALL), TRUE)])
+
+
+def test_a_board_listed_with_one_of_its_two_scores():
+    """Four I's empty the board by four single rows, or by a tetris."""
+    game = Game(width=4, height=5, rows=(), pieces="I" * 12, k=2, objective="tetrises", rules="hard-drop")
+    boards = [[0, " ".join(columns)] for columns in itertools.product("0f", repeat=4)]
+    lines = [Header(FORMAT, binding(game)), *[{"type": "boards", "alive": boards}] * 4]
+    assert "piece 4 (I)" in fault(game, lines) and "not listed" in fault(game, lines)

@@ -34,7 +34,15 @@ def refused(check, data, cause):
 
 def test_packed_or_unpacked_and_saved_by_an_editor(game, check):
     text = gzip.decompress(packed(game))
-    for data in (packed(game), text, text.replace(b"\n", b"\r\n"), text.rstrip(), b"\xef\xbb\xbf" + text + b"\n"):
+    reordered = text_of(dict(reversed(line.items())) for line in lines_of(game))
+    for data in (
+        packed(game),
+        text,
+        reordered,
+        text.replace(b"\n", b"\r\n"),
+        text.rstrip(),
+        b"\xef\xbb\xbf" + text + b"\n",
+    ):
         assert files.is_refutation(data) and check(data).proves
 
 

@@ -1,5 +1,6 @@
 """No window of a winning play can be shown dead."""
 
+import itertools
 import random
 from collections import Counter
 
@@ -8,12 +9,12 @@ from refutations import games_with_wells
 
 from reducer.budget import Budget
 from reducer.check.moves import Board
-from reducer.check.refutation.format import DeadWindow, Rejected, Split
+from reducer.check.refutation.format import DeadWindow, Rejected, Split, Structure, Well
 from reducer.check.refutation.wells import Wells
 from reducer.check.refutation.windows import _Window, check_window
 from reducer.search import search
 from reducer.search.refutation.splits import DeadWindows
-from reducer.tetris import RULES
+from reducer.tetris import RULES, Game
 
 
 def best_split(window, letters, placed=()):
@@ -59,7 +60,7 @@ def test_the_strongest_refutation_keeps_every_placement_of_a_winning_play():
     rng, seen = random.Random(3), Counter()
     for game, claim in games_with_wells("yes", 40, height=7, pieces=5)[:20]:
         dead = ProvablyDead(game.rules, game.pieces[: claim.prefix])
-        narrow = type(claim)(claim.rows, claim.prefix, claim.wells, (rng.randrange(2),), rng.randrange(3))
+        narrow = Structure(claim.rows, claim.prefix, claim.wells, (rng.randrange(2),), rng.randrange(3))
         wells, board = Wells(game, narrow, dead, Budget()), Board.of(game)
         for played, placement in enumerate(search(game, engine="wells").play[: claim.prefix]):
             assert placement.cells in wells.choices_on(played, board), game
@@ -93,3 +94,28 @@ def test_the_strongest_refutation_keeps_every_placement_of_a_winning_play():
 def test_known_windows(letter, picture, leaks, rules, letters, dead):
     assert ((letter, picture, leaks) in ProvablyDead(rules, letters)) == dead
     assert ((letter, picture, leaks) in DeadWindows(RULES[rules], letters, Budget())) == dead
+
+
+class Asked(set):
+    """No window is dead, and each that is asked about is noted."""
+
+    def __contains__(self, key):
+        self.add(key)
+        return False
+
+
+def test_windows_are_cut_from_the_whole_picture_whatever_its_height():
+    """The well is open at the top and at the foot, and tall enough to be searched in several bands."""
+    rows = ["#oo#", *[row for y in range(30) for row in ("#..#", "#..#", "#.##" if y % 2 else "##.#")], "#o##", "####"]
+    picture = "".join(row + " " for row in rows)
+    for leaking, shown in ((True, picture), (False, picture.replace("#o## ", "#### "))):
+        game = Game(width=4, height=99, rows=(), pieces="OO", k=1)
+        wells = Wells(game, Structure((), 1, (Well(0, 0, shown),), (1, 5), 0), asked := Asked(), Budget())
+        assert len(list(wells.choices(0, wells.start))) == 30
+        expected = set()
+        for low, margin in itertools.product(range(2, 92, 3), (1, 5)):
+            drawn = shown.split()
+            drawn[low - 1 : low + 1] = ["#**#"] * 2
+            window = "".join(row + " " for row in drawn[max(low - 3 - margin, 0) : low + 1 + margin])
+            expected.add(("O", window, leaking and low + margin < 91))
+        assert set(asked) == expected

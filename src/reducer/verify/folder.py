@@ -77,7 +77,7 @@ class Folder:
             "CREATE TABLE stored (id TEXT PRIMARY KEY, start INTEGER) WITHOUT ROWID;"
             "CREATE TABLE seen (digest TEXT PRIMARY KEY, times INTEGER) WITHOUT ROWID;"
         )
-        self._results.touch()
+        self._results.open("ab").close()
         if self._results.stat().st_size:
             self._tidy()
             self._build_index()

@@ -110,6 +110,7 @@ def test_a_fault_names_its_place_and_cause(read, text, message):
 def test_a_file_that_fits_two_formats_asks(read):
     both = "6\n30\n8,1\n9,3\n9,3\n10,7\n10,8\n11,8\n"  # six sizes that sum to 60, or thirty that sum to 300
     assert "fits two formats" in str(*read(both))
+    assert "fits two formats" in str(*read("4\n6\n4\n4\n4\n4\n"))  # four items in bins of 6, or the smallest NO
     assert read(both, format="cutting-stock")[0].s == 10
     assert "decimal comma" in str(*read(both, format="bpplib"))
 
@@ -121,6 +122,7 @@ def test_a_file_that_fits_two_formats_asks(read):
         "4 4 4 4 4 6\n13\n4 4 4 4 4 6",
         "target,numbers\n13,4 4 4 4 4 6\n13,4 4\ntarget,numbers\n13,4 4 4 4 4 6",
         '{"numbers": [4, 4, 4, 4, 4, 6]}\n{"numbers": \n{"numbers": [4, 4, 4, 4, 4, 6]}',
+        f"3\na\n13 6 2\n{SIZES}b\n13 3 1\n4\n4x\n5\nc\n13 6 2\n{SIZES}",
         f"3\na\n13 6 2\n{SIZES}b\n10 2 1\n7\n3\nc\n13 6 2\n{SIZES}",
     ],
 )

@@ -52,7 +52,7 @@ def export_model(
     if format == "lp":
         return _head("\\", instance, prepared, program.legend) + body
     # PuLP's long floats overrun the columns of fixed MPS. They are all whole, and written so they suit free MPS too.
-    body = re.sub(r"-?[0-9]\.[0-9]+e\+[0-9]+", lambda number: str(int(float(number[0]))), body)
+    body = re.sub(r"-?[0-9]\.[0-9]+e\+?[0-9]+", lambda number: str(int(float(number[0]))), body)
     return _head("*", instance, prepared, program.legend) + body
 
 

@@ -78,12 +78,18 @@ def _fitting(text: Text, lines: list[Line], *, merged: bool) -> Instance | None:
 
 
 def _column(text: Text, lines: list[Line]) -> Instance | None:
-    """A bare column of numbers, if they make an instance within the bounds. A capacity among them never is."""
-    with contextlib.suppress(InputError):
+    """A bare column of numbers, if they make an instance within the bounds."""
+    try:
         instance = placed(text.name, [single_word(line, "size") or "" for _, line in lines], None, None)
         prepare(instance)
-        return instance
-    return None
+    except InputError:
+        return None
+    if instance.numbers[0] == len(lines) - 2 and instance.numbers[1] >= max(instance.numbers[2:]):
+        raise InputError(
+            f"{text.name}: the file fits two formats, BPPLIB and a column of numbers; "
+            "give --format bpplib, or head the column with the word numbers"
+        )
+    return instance
 
 
 def _bpplib(text: Text, lines: list[Line], *, merged: bool) -> Instance:
@@ -125,18 +131,25 @@ def _orlib(text: Text) -> Iterator[Instance | InputError]:
     for number, line in lines:
         found += 1
         name, place = line.partition(" #")[0].strip(' \t,;"'), text.place(number)
-        capacity, sizes = _orlib_body(text, lines, place)
         try:
-            yield _packed(place, sizes, capacity, name)
+            capacity, body = _orlib_body(text, lines, place)
         except InputError as error:
-            yield error.at(place)
+            raise InputError(f"{error}; reading stops here") from None
+        try:
+            sizes = [_size(text, line) for line in body]
+            with _at(place):
+                instance = _packed(place, sizes, capacity, name)
+        except InputError as error:
+            yield error
+        else:
+            yield instance
     if found != promised:
         yield InputError(
             f"{text.place(first)}: read as OR-Library, the count is {promised}, but {found} instances follow"
         )
 
 
-def _orlib_body(text: Text, lines: Iterator[Line], start: str) -> tuple[str, list[str]]:
+def _orlib_body(text: Text, lines: Iterator[Line], start: str) -> tuple[str, list[Line]]:
     """The best bin count is only the best known, so it is not taken as an expected answer."""
     number, line = next(lines, (0, ""))
     with _at(text.place(number) if number else start):
@@ -145,11 +158,17 @@ def _orlib_body(text: Text, lines: Iterator[Line], start: str) -> tuple[str, lis
             raise InputError("in an OR-Library file, a name is followed by the capacity, item count and best bin count")
         exact(fields[0])
         count = whole(fields[1], "item count")
-    sizes: list[str] = []
-    while len(sizes) < count:
-        number, line = next(lines, (0, ""))
-        with _at(text.place(number) if number else start):
-            if not re.search("[0-9]", line[:GLANCE]) or re.match(r"\W*[^\W\d]", line):
-                raise InputError(f"the item count is {count}, but the sizes end after {len(sizes)}")
-            sizes += repeated([single_word(line, "size") or ""], "1", len(sizes))
-    return fields[0], sizes
+        if count > 3 * MAX_GROUPS:
+            check_count(count)
+    body = list(itertools.islice(lines, count))
+    given = next((index for index, (_, line) in enumerate(body) if re.match(r"\W*[^\W\d]", line)), len(body))
+    if given < count:
+        raise InputError(f"{start}: the item count is {count}, but the sizes end after {given}")
+    return fields[0], body
+
+
+def _size(text: Text, line: Line) -> str:
+    with _at(text.place(line[0])):
+        size = single_word(line[1], "size") or ""
+        exact(size)
+    return size

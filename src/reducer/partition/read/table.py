@@ -152,7 +152,7 @@ def _gathered(rows: Iterator[_Row | InputError]) -> Iterator[Instance | InputErr
     name = ""
     for row in rows:
         if isinstance(row, InputError):
-            raise row
+            raise InputError(f"{row}; reading stops here, as the row may belong to any instance")
         name = row.name or name
         instances.setdefault(name, []).append(row)
     return map(_instance, instances.values())

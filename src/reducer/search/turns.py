@@ -1,9 +1,10 @@
 """One turn of a game on a whole board: place the piece, clear the rows, score or lose."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import TypeAlias
 
-from reducer.search.moves import bits, frame
+from reducer.search.moves import Frame, bits, frame
 from reducer.tetris import RULES, Game, Placement, Play
 
 Trail: TypeAlias = "tuple[Trail, int, int] | None"
@@ -38,5 +39,10 @@ class Turns:
         placements = []
         while trail is not None:
             trail, shape, position = trail
-            placements.append(Placement(tuple(sorted(self.frame.cell(position + offset) for offset in bits(shape)))))
+            placements.append(_placement(self.frame, shape, position))
         return tuple(reversed(placements))
+
+
+@lru_cache(maxsize=4096)
+def _placement(frame: Frame, shape: int, position: int) -> Placement:
+    return Placement(tuple(sorted(frame.cell(position + offset) for offset in bits(shape))))

@@ -41,6 +41,8 @@ def search_boards(game: Game, effort: Effort, without: Collection[str], shared: 
     try:
         outcome = _by_tilings(game, effort, without, shared, table) or _by_boards(game, effort, without, shared, table)
     except OutOfBudget as stop:
+        if effort.budget.remaining != 0:  # memory ran out, and the next game must not start above the cap
+            shared.clear()
         raise OutOfBudget(f"{stop}{_why_hard(game, table.turns)}") from None
     if len(game.pieces) > tilings.MAX_PIECES:  # a batch of reduced games has the same few endings
         table.outcomes[game.pieces] = replace(outcome, states=effort.states - before)

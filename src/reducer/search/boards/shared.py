@@ -42,9 +42,12 @@ class Shared:
     def charge(self, size: int) -> None:
         self._bytes += size
 
+    def clear(self) -> None:
+        self._tables, self._bytes = {}, 0
+
     def table(self, game: Game, without: Collection[str]) -> Table:
         if self.full:
-            self._tables, self._bytes = {}, 0
+            self.clear()
         key = game.rules, game.width, game.height, game.rows, game.objective, game.k, game.limit, frozenset(without)
         table = self._tables.get(key)
         if table is None:

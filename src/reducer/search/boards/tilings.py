@@ -60,7 +60,7 @@ class Region:
 
     def _spread(self, letter: str) -> set[int]:
         """Each place for the piece in the gaps, whole or with counted rows between its own."""
-        frame, found = self.frame, set()
+        frame, found = self.frame, set[int]()
         depths = sorted(bits(self._rows & (1 << frame.stride) - 1))
         for shape in frame.rules.pieces[letter].shapes:
             left, top = min(x for x, _ in shape), max(y for _, y in shape)
@@ -137,7 +137,7 @@ class Tilings:
                 if bag & 15 * one and (count := self._count(gaps ^ tile[1], bag - one, budget)):
                     total += count
                     branches.append((tile, count))
-            if total > _MAX_TILINGS:
+            if max(total, len(self._branches)) > _MAX_TILINGS:
                 raise TooManyTilings
             budget.check()
             known = self._branches[gaps, bag] = total, branches

@@ -8,7 +8,7 @@ from toy import eventually, gone
 
 from reducer.errors import InputError
 from reducer.verify import workers
-from reducer.verify.workers import Failure, Job, Pool, run_each
+from reducer.verify.workers import Failure, Job, Pool
 
 PID = Job(os.getpid)
 
@@ -73,10 +73,9 @@ def test_a_worker_killed_while_idle_costs_no_job(pool):
     assert pool.run(Job(partial(pow, 2, 5))) == 32
 
 
-def test_each_failure_costs_one_item():
+def test_each_failure_costs_one_job(pool):
     items = ["1", "__import__('os')._exit(0)", "2", "1 / 0", "__import__('signal').raise_signal(9)", "3"]
-    values = dict(run_each(eval, items, jobs=2))
-    assert list(values) == items
+    values = {item: pool.run(Job(partial(eval, item))) for item in items}
     assert [values[item] for item in "123"] == [1, 2, 3]
     assert [value.reason for value in values.values() if isinstance(value, Failure) and value.crashed] == [
         "the worker died (exit code 0)",

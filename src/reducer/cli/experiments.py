@@ -6,7 +6,7 @@ import dataclasses
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,7 +17,7 @@ from reducer.cli.reduce import ReductionName
 from reducer.errors import InputError
 
 if TYPE_CHECKING:
-    from reducer.verify.climb import Climb
+    from reducer.verify import Climb
 
 app = typer.Typer()
 
@@ -41,8 +41,7 @@ def climb(
 ) -> None:
     """Search for the instance of one size that costs an engine the most. The timeout is for the whole climb."""
     from reducer.partition.write import instance_to_dict
-    from reducer.verify import Options
-    from reducer.verify.climb import climb
+    from reducer.verify import Options, climb
 
     options = Options(reduction=reduction, rules=rules, timeout=timeout, memory=memory)
     best = climb(
@@ -91,12 +90,11 @@ def sweep(
     """Measure the share of YES and each engine's effort across s and T, as CSV and a plot."""
     from reducer.draw.plots import FORMATS
     from reducer.draw.sweep import plot_sweep
-    from reducer.verify import Options
-    from reducer.verify.sweep import Cell, sweep
+    from reducer.verify import Options, SweepRow, sweep
 
     if plot is not None and (plot.suffix.lower() not in FORMATS or not plot.parent.is_dir()):
         raise InputError(f"{plot}: the plot needs a folder that exists, and a name that ends in {', '.join(FORMATS)}")
-    cells = sweep(
+    measured = sweep(
         _values("--groups", groups or ["20,30,40"]),
         _values("--target", target) if target else None,
         engines=_items("--engine", engine or ["ilp,sat"]),
@@ -105,27 +103,28 @@ def sweep(
         seed=seed,
         options=Options(reduction=reduction, rules=rules, timeout=timeout, memory=memory),
     )
-    status, rows = Status(), list[dict[str, Any]]()
+    status, rows = Status(), list[SweepRow]()
     with contextlib.ExitStack() as stack:
         files = [] if json else [sys.stdout]
         if out is not None:
             out.mkdir(parents=True, exist_ok=True)
             files.append(stack.enter_context((out / "sweep.csv").open("w", encoding="utf-8")))
         for file in files:
-            csv.writer(file, lineterminator="\n").writerow(field.name for field in dataclasses.fields(Cell))
-        for cell in cells:
-            rows.append(dataclasses.asdict(cell))
+            csv.writer(file, lineterminator="\n").writerow(field.name for field in dataclasses.fields(SweepRow))
+        for row in measured:
+            rows.append(row)
+            record = dataclasses.asdict(row)
             if json:
-                print_json(rows[-1])
+                print_json(record)
             for file in files:
                 csv.writer(file, lineterminator="\n").writerow(
-                    (rows[-1] | {"mismatched": " ".join(cell.mismatched)}).values()
+                    (record | {"mismatched": " ".join(row.mismatched)}).values()
                 )
                 file.flush()
-            for name in cell.mismatched:
-                warn(f"{name}: mismatch under {cell.engine}; `reducer generate` makes it again, for `reducer verify`")
-            status.mismatch |= bool(cell.mismatched)
-            status.undecided |= cell.unknown > 0
+            for name in row.mismatched:
+                warn(f"{name}: mismatch under {row.engine}; `reducer generate` makes it again, for `reducer verify`")
+            status.mismatch |= bool(row.mismatched)
+            status.undecided |= row.unknown > 0
     for path in filter(None, (plot, out and out / "sweep.svg")):
         plot_sweep(rows, path)
     status.exit()

@@ -49,8 +49,9 @@ def automaton_text(graph: "Graph") -> Iterator[str]:
     yield f"{total} under {graph.graph['rules']}{sample}"
 
 
-def write_automaton(graph: "Graph", path: Path, title: str = "") -> None:
-    """Write GraphML or a picture, by the suffix of `path`."""
+def write_automaton(graph: "Graph", path: str | Path, title: str = "") -> None:
+    """Write the graph of `search.explain` as GraphML or a picture, by the suffix of `path`."""
+    path = Path(path)
     if path.suffix.lower() == ".graphml":
         import networkx as nx
 

@@ -8,26 +8,34 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from reducer.verify.batch import Watcher, verify
+    from reducer.verify.climbing import Climb, climb
     from reducer.verify.comparison import compare
     from reducer.verify.hunting import Hunt, hunt
     from reducer.verify.job import Activity
     from reducer.verify.matrices import matrix
+    from reducer.verify.models import export_game
     from reducer.verify.options import Options
     from reducer.verify.result import Result, Run, read_results, read_run, result_to_json, with_witness
+    from reducer.verify.sweeping import SweepRow, sweep
 
 __all__ = [
     "Activity",
+    "Climb",
     "Hunt",
     "Options",
     "Result",
     "Run",
+    "SweepRow",
     "Watcher",
+    "climb",
     "compare",
+    "export_game",
     "hunt",
     "matrix",
     "read_results",
     "read_run",
     "result_to_json",
+    "sweep",
     "verify",
     "with_witness",
 ]
@@ -41,6 +49,11 @@ _HOMES = {
     "Hunt": "hunting",
     "hunt": "hunting",
     "matrix": "matrices",
+    "Climb": "climbing",
+    "climb": "climbing",
+    "SweepRow": "sweeping",
+    "sweep": "sweeping",
+    "export_game": "models",
 }
 
 if not TYPE_CHECKING:

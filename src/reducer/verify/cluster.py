@@ -68,7 +68,7 @@ class ClusterCrew:
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise InputError("--scheduler needs Dask: pip install 'reducer[cluster]'") from None
     try:

@@ -4,6 +4,7 @@ import importlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from reducer.budget import Budget
@@ -183,7 +184,7 @@ class Comparison:
 
     def _maps(self, game: Game, groups: Indices, play: Play) -> None:
         self._begin("mapping")
-        for check in (lambda: self._forward(game, groups), lambda: self._backward(play)):
+        for check in (partial(self._forward, game, groups), partial(self._backward, play)):
             try:
                 check()
             except (MalformedGame, ReductionFailed) as error:

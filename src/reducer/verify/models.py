@@ -37,15 +37,19 @@ def model_text(
     """The text of a model that is feasible exactly when the answer is yes. A game has only "cnf". Raises InputError."""
     if isinstance(problem, Instance):
         return export_model(problem, format, assignment=assignment, allow_out_of_bounds=allow_out_of_bounds)
-    from reducer.search.sat import encode_game
-
     try:
         if format != "cnf":
             raise InputError(f"a game can be exported as cnf, but not as {format}")
-        game = replace(problem, rules=rules or problem.rules, labels=())
-        formula = encode_game(game.blind())
+        return export_game(replace(problem, rules=rules or problem.rules))
     except InputError as error:
         raise error.at(problem.name or "the game") from None
+
+
+def export_game(game: Game) -> str:
+    """A DIMACS formula that is satisfiable exactly when `game` can be won. Raises InputError if it is too large."""
+    from reducer.search.sat import encode_game
+
+    formula = encode_game(game.blind())
     legend = (f"var {variable} = {meaning}" for variable, meaning in sorted(formula.legend.items()))
-    head = comments("c", [f"game {json.dumps(game_to_dict(game))}", *legend])
+    head = comments("c", [f"game {json.dumps(game_to_dict(replace(game, labels=())))}", *legend])
     return head + "".join(f"{line}\n" for line in dimacs_lines(formula.variables, formula.clauses))

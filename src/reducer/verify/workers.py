@@ -5,7 +5,6 @@ interpreter: that is safe beside threads, works inside a Dask worker, and never 
 """
 
 import contextlib
-import functools
 import os
 import signal
 import subprocess
@@ -13,16 +12,14 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from multiprocessing import Pipe
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from reducer.errors import InputError
-from reducer.verify.stream import as_finished, in_order
 
-T = TypeVar("T")
 R = TypeVar("R")
 
 GRACE_SECONDS = 0.5
@@ -270,21 +267,3 @@ class LocalCrew:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._pool.close()
         self._threads.shutdown()
-
-
-def run_each(
-    function: Callable[[T], R],
-    items: Iterable[T],
-    *,
-    jobs: int | None = None,
-    timeout: float | None = None,
-    memory: float | None = None,
-) -> Iterator[tuple[T, R | Failure]]:
-    """Each item with `function(item)`, computed in workers under the limits of a `Job`."""
-    with contextlib.closing(LocalCrew(jobs)) as crew:
-
-        def start(entry: tuple[int, T]) -> tuple[tuple[int, T], Future[R | Failure]]:
-            return entry, crew.submit(Job(functools.partial(function, entry[1]), timeout, memory))
-
-        finished = as_finished(start, enumerate(items), crew.window)
-        yield from in_order((index, (item, value)) for (index, item), value in finished)

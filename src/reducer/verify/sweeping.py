@@ -19,7 +19,7 @@ _TIMES_S_SQUARED = (0.25, 0.5, 1, 1.5, 2, 3, 4, 8)
 
 
 @dataclass(frozen=True)
-class Cell:
+class SweepRow:
     """One engine on the instances of one size: a row of the CSV. `share_yes` is among those that it decided.
 
     Efforts include the undecided as far as they came. `mismatched` names each instance on which answers disagreed.
@@ -51,7 +51,7 @@ def sweep(
     count: int = 11,
     seed: int = 0,
     options: Options | None = None,
-) -> Iterator[Cell]:
+) -> Iterator[SweepRow]:
     """Give every engine the same `count` instances of each kind and size. The default targets are s^2/4 to 8 s^2.
 
     `options.timeout` is for one engine on one instance. Bad arguments raise InputError before any work.
@@ -67,22 +67,22 @@ def sweep(
     for s, target in sizes:
         check_size(s, target)
 
-    def cells() -> Iterator[Cell]:
+    def rows() -> Iterator[SweepRow]:
         with Pool() as pool:
             for (s, target), kind in itertools.product(sizes, kinds):
                 instances = list(_KINDS[kind](s, target, count=count, seed=seed))
-                yield from _cells(pool, kind, instances, engines, options or Options())
+                yield from _rows(pool, kind, instances, engines, options or Options())
 
-    return cells()
+    return rows()
 
 
 def _targets(s: int) -> list[int]:
     return sorted({max(9, round(times * s * s)) for times in _TIMES_S_SQUARED})
 
 
-def _cells(
+def _rows(
     pool: Pool, kind: str, instances: list[Instance], engines: Sequence[str], options: Options
-) -> Iterator[Cell]:
+) -> Iterator[SweepRow]:
     s, target = instances[0].s, int(instances[0].target)
     triples = statistics.mean(sum(find_patterns(prepare(each), Budget()).values()) for each in instances)
     efforts = {engine: [measure(pool, instance, engine, options) for instance in instances] for engine in engines}
@@ -90,7 +90,7 @@ def _cells(
     for engine, row in efforts.items():
         answers, counts = [effort.answer for effort in row], [effort.count for effort in row]
         yes, no = answers.count("yes"), answers.count("no")
-        yield Cell(
+        yield SweepRow(
             kind=kind,
             s=s,
             target=target,

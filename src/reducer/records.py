@@ -59,7 +59,8 @@ def read_records(source: Source) -> Iterator[Record | InputError]:
 def parse_records(name: str, lines: Iterable[str]) -> Iterator[Record | InputError]:
     """Records from one JSON value, a list of them, or one value per line. `#` starts a comment line.
 
-    The text is JSON lines if `name` ends in .jsonl or its first line is a whole object; then it is streamed.
+    The text is JSON lines if its first line is a whole object, or if `name` ends in .jsonl and the first line does not
+    open a value that is laid out over several. Then it is streamed.
     """
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "#"))
     first = next(numbered, None)
@@ -68,7 +69,8 @@ def parse_records(name: str, lines: Iterable[str]) -> Iterator[Record | InputErr
         return
     rest = itertools.chain([first], numbered)
     head = first[1].strip()
-    if name.lower().endswith(".jsonl") or (head.startswith("{") and head.endswith("}")):
+    laid_out = head in ("[", "{") or (head.startswith("[") and head.endswith(("{", "},")))
+    if (name.lower().endswith(".jsonl") and not laid_out) or (head.startswith("{") and head.endswith("}")):
         for number, line in rest:
             yield from _values(name, f"{name}, line {number}", [number], line)
     else:

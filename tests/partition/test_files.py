@@ -132,6 +132,13 @@ def test_a_bad_row_costs_only_itself(read, text):
     assert ", line " in bad
 
 
+@pytest.mark.parametrize("layout", ["[\nR,\nR\n]", "[R,\n R]", "[R, R]", "R\nR"])
+@pytest.mark.parametrize("name", ["in.json", "in.jsonl"])
+def test_json_is_read_by_its_layout_whatever_its_name(read, layout, name):
+    assert summary(read(layout.replace("R", '{"numbers": [4, 4, 4, 4, 4, 6]}'), name)) == [NO, NO]
+    assert summary(read('{\n"numbers": [4, 4, 4, 4, 4, 6]\n}', name)) == [NO]
+
+
 def test_nothing_that_could_be_a_row_is_skipped_in_silence(read, caplog):
     assert summary(read("Run of 2024\nname,numbers\n#1,4 4 5\nx,4 4 4 4 4 6\n")) == [NO]
     assert ["line 1: skipped as a title" in caplog.text, "line 3: skipped as a comment" in caplog.text] == [True, True]

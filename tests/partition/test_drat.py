@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from reducer.errors import InputError
@@ -89,3 +91,28 @@ def test_a_solver_that_wrongly_says_no_is_caught(monkeypatch, tmp_path):
     monkeypatch.setattr(sat, "_search", lambda *arguments: False)
     found = certify_no(Instance([4, 5, 5, 4, 4, 4]), tmp_path / "c")
     assert (found.certified, found.refuted) == (False, True)
+
+
+def test_deleting_the_reason_for_a_literal_refutes_no_yes(tmp_path):
+    yes, cnf, proof = Instance([4, 4, 5]), tmp_path / "c.cnf", tmp_path / "c.drat"
+    cnf.write_text(export_model(yes, "cnf"))
+    proof.write_text("9001 0\n9002 -9001 0\nd 9002 -9001 0\n-9002 0\n0\n")
+    found = check_no(yes, cnf, proof)
+    assert (found.certified, found.refuted) == (False, True)
+
+
+def test_no_random_proof_refutes_a_yes(tmp_path):
+    """Each proof keeps whatever random steps the checker accepts, and then claims the empty clause."""
+    yes, cnf, proof = Instance([4, 5, 6, 4, 5, 6, 5, 5, 5]), tmp_path / "c.cnf", tmp_path / "c.drat"
+    cnf.write_text(export_model(yes, "cnf"))
+    for seed in range(5):
+        rng, steps = random.Random(seed), []
+        for _ in range(80):
+            literals = [rng.choice([1, -1]) * v for v in rng.sample([1, 2, 3, 4, 901, 902], rng.randint(1, 2))]
+            step = f"d {rng.choice(steps)}" if steps and rng.random() < 0.3 else " ".join(map(str, [*literals, 0]))
+            proof.write_text("\n".join([*steps, step.replace("d d", "d"), "0"]))
+            found = check_no(yes, cnf, proof)
+            assert not found.certified
+            if f"step {len(steps) + 2} " in found.reason:
+                steps.append(step.replace("d d", "d"))
+        assert steps

@@ -103,10 +103,14 @@ def _proof_fault(formula: sat.Formula, proof: Path, budget: Budget) -> str | Non
     for clause in formula.clauses:
         budget.check()
         clauses.add_dimacs(clause)
-    result = dratify.DRATChecker(clauses).check(_steps(proof, formula.variables, budget))
+    # Only steps that follow by unit propagation, which is all that CaDiCaL writes here. dratify 0.1.10 keeps a literal
+    # whose reason was deleted, and then takes its negation for a RAT step, so with RAT it "refutes" any formula.
+    result = dratify.DRATChecker(clauses, check_rat=False).check(_steps(proof, formula.variables, budget))
     if result.ok:
         return None
-    return f"step {result.failed_step} of the proof does not follow" if result.failed_step > 0 else result.reason
+    if result.failed_step > 0:
+        return f"step {result.failed_step} of the proof does not follow by unit propagation"
+    return str(result.reason)
 
 
 def _steps(proof: Path, variables: int, budget: Budget) -> Iterator[Any]:

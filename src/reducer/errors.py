@@ -1,9 +1,15 @@
-"""The error that blames the input and not the program."""
+"""The errors that blame the input and not the program."""
+
+from typing import Self
 
 
 class InputError(ValueError):
     """Bad input or bad usage. The message is one line that names the place and the cause."""
 
-    def at(self, place: str) -> "InputError":
+    def at(self, place: str) -> Self:
         """The same error with `place`, such as "games.jsonl, line 3", in front."""
-        return InputError(f"{place}: {self}")
+        return type(self)(f"{place}: {self}")
+
+
+class TooLarge(InputError):
+    """The input is past a stated size limit, and may be faultless otherwise."""

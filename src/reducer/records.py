@@ -80,7 +80,7 @@ def parse_records(name: str, lines: Iterable[str]) -> Iterator[Record | InputErr
 
 def _exact(text: str) -> int | Decimal:
     number = Decimal(text)
-    if abs(number.adjusted()) > sys.int_info.default_max_str_digits:
+    if abs(number.adjusted()) >= sys.int_info.default_max_str_digits:
         raise ValueError(text)
     return int(number) if number == number.to_integral_value() else number
 

@@ -43,6 +43,8 @@ def test_a_play_that_proves_nothing(check):
         ([GAME], [{"answer": "no"}], "has no play"),
         ([GAME], [{"play": [{}]}], "neither cells nor moves"),
         ([GAME], [], "empty"),
+        ([GAME], [{"\ud800": 1, "play": []}], "surrogate"),
+        ([GAME | {"\ud800": 1}], [PLAY], "surrogate"),
         ([PLAY], [GAME], "the format is"),
     ],
 )
@@ -50,3 +52,21 @@ def test_bad_input(check, games, certificates, cause):
     code, out, error = check(games, certificates)
     assert (code, out, error.count("\n")) == (2, "", 1)
     assert cause in error
+
+
+@pytest.mark.parametrize("entry", [{"moves": "D " + "C20 " * 10**6}, PLAY["play"][0]])
+def test_a_play_is_unchecked_past_the_timeout(check, entry):
+    code, out, _ = check([GAME], [{"play": [entry]}], "--timeout", "0.05" if "moves" in entry else "1e-9")
+    assert code == 3 and "the play is unchecked: timeout" in out
+
+
+def test_a_long_trajectory_is_followed_to_its_end(check):
+    assert check([GAME], [{"play": [{"moves": "RL" * 500 + "D C2 R D2"}]}])[0] == 0
+    assert check([GAME], [{"play": [{"moves": "RL" * 500 + "D C2 R D2 R"}]}])[0] == 1
+
+
+def test_a_number_one_digit_past_the_limit(tmp_path, capsys):
+    (tmp_path / "game.json").write_text(json.dumps(GAME))
+    (tmp_path / "play.json").write_text('{"format": 1e4300, "play": []}')
+    assert run(["check", str(tmp_path / "game.json"), str(tmp_path / "play.json")]) == 2
+    assert "4300 digits" in capsys.readouterr().err

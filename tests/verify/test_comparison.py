@@ -186,3 +186,19 @@ def test_certifying_catches_a_refutation_of_another_game(tmp_path, monkeypatch):
     monkeypatch.setattr(search, "write_refutation", lambda game, path, **_: write(replace(game, k=3), path))
     result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True))
     assert (result.tetris.answer, result.tetris.rejected, result.certified) == ("unknown", True, False)
+
+
+@pytest.mark.parametrize(("fault", "rejected"), [("damaged", True), ("too large", False)])
+def test_a_damaged_refutation_is_rejected_and_a_large_one_only_uncertified(tmp_path, monkeypatch, fault, rejected):
+    from reducer import search
+    from reducer.check import files
+
+    def cut(game, path, **_):
+        outcome = write(game, path)
+        path.write_bytes(path.read_bytes()[:50])
+        return outcome
+
+    write = search.write_refutation
+    monkeypatch.setattr(*((search, "write_refutation", cut) if fault == "damaged" else (files, "MAX_BYTES", 10)))
+    result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True))
+    assert (result.tetris.rejected, result.verdict == "agree", result.certified) == (rejected, not rejected, False)

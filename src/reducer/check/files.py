@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from reducer.budget import Budget
 from reducer.check.refutation.format import GZIP, MAX_BYTES
 from reducer.check.refutation.judge import Ruling, judge
-from reducer.errors import InputError
+from reducer.errors import InputError, TooLarge
 from reducer.records import Record, Source, parse_records, read_records, source_name
 from reducer.tetris import Game, Play, play_from_dict, read_games
 
@@ -69,13 +69,13 @@ def read_certificate(source: Source) -> bytes:
     except OSError as error:
         raise InputError(f"{source_name(source)}: {(error.strerror or 'cannot be read').lower()}") from None
     if len(data) > MAX_BYTES:
-        raise InputError(f"{source_name(source)}: larger than the limit of {MAX_BYTES >> 20} MB")
+        raise TooLarge(f"{source_name(source)}: larger than the limit of {MAX_BYTES >> 20} MB")
     return data
 
 
 def is_refutation(data: bytes) -> bool:
     """Whether a certificate is packed, or names the format of refutations on its first line."""
-    return data.startswith(GZIP) or re.match(rb'.*?"format": *"reducer-refutation/', data) is not None
+    return data.startswith(GZIP) or re.match(rb'.*?"format"\s*:\s*"reducer-refutation/', data) is not None
 
 
 def parse_play(data: bytes, source: Source, name: str | None) -> Play:

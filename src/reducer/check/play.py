@@ -1,14 +1,19 @@
 """Replaying a play, to see whether it wins its game."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
+from reducer.budget import Budget
 from reducer.check.moves import Board, Cells, Mover, Position
 from reducer.check.routes import Router, positions
-from reducer.check.trajectory import Illegal, follow, parse, spell, spell_cells
+from reducer.check.trajectory import SHORT, Illegal, Run, follow, parse, spell, spell_cells
 from reducer.tetris import Game, Placement, Play
 
 _FEW_PIECES, _FEW_CELLS = 16, 400
+
+_Turn = tuple[Cells, str | None, Board, tuple[int, ...]]
+"""An entry's cells, its trajectory, the board after it and the rows that it cleared."""
 
 
 @dataclass(frozen=True)
@@ -30,15 +35,21 @@ class Replay:
         return self.fault is None
 
 
-def check_play(game: Game, play: Play) -> Replay:
-    """Replay every entry of `play` by the game's exact rules. Whatever an entry gives is checked."""
+def check_play(game: Game, play: Play, *, timeout: float | None = None, memory: float | None = None) -> Replay:
+    """Replay every entry of `play` by the game's exact rules. Whatever an entry gives is checked.
+
+    Raises OutOfBudget past `timeout` seconds or `memory` MB.
+    """
+    budget, board, score = Budget(timeout, memory), Board.of(game), 0
     small = len(play) <= _FEW_PIECES and game.width * game.height <= _FEW_CELLS
-    board, score, turn = Board.of(game), 0, _remembered_turn if small else partial(_turn, router=Router())
+    small = small and all(len(placement.moves or "") <= SHORT for placement in play)
+    turn = _remembered_turn if small else partial(_turn, Router(budget), budget)
     fixed: list[Cells] = []
     trajectories: list[str | None] = []
     clears: list[tuple[int, ...]] = []
     fault = loss = None
     for number, (letter, placement) in enumerate(zip(game.pieces, play, strict=False), 1):
+        budget.check()
         try:
             if loss:
                 raise Illegal(f"the entry comes after a loss: {loss}")
@@ -73,9 +84,9 @@ def points(game: Game, cleared: int) -> int:
 
 
 def _turn(
-    board: Board, rules: str, letter: str, given: Cells | None, moves: str | None, router: Router | None = None
-) -> tuple[Cells, str | None, Board, tuple[int, ...]]:
-    """One entry: its cells, its trajectory, the board after it and the rows that it cleared. Raises Illegal."""
+    router: Router, budget: Budget, board: Board, rules: str, letter: str, given: Cells | None, moves: str | None
+) -> _Turn:
+    """One entry. Raises Illegal."""
     mover = Mover(board, rules, letter)
     if not (entry := mover.enter()):
         raise Illegal("the entry comes after a loss: the piece has no room to enter")
@@ -84,10 +95,10 @@ def _turn(
             raise Illegal("under hard-drop an entry gives cells only")
         cells, moves = _dropped(mover, given), None
     elif moves is not None:
-        cells = _steered(mover, entry, moves, given)
+        cells = _steered(mover, entry, _timed(moves, budget), given)
     elif given is not None:
         _resting(mover, given)
-        if (runs := (router or Router()).find(mover, entry, given)) is None:
+        if (runs := router.find(mover, entry, given)) is None:
             raise Illegal(f"no trajectory reaches {spell_cells(given)}")
         cells, moves = given, spell(runs)
     else:
@@ -95,12 +106,20 @@ def _turn(
     return cells, moves, *board.fix(cells)
 
 
-_remembered_turn = lru_cache(maxsize=4096)(_turn)
-"""In a batch of small games on one board, most entries have been checked before."""
+@lru_cache(maxsize=4096)
+def _remembered_turn(board: Board, rules: str, letter: str, given: Cells | None, moves: str | None) -> _Turn:
+    """In a batch of small games on one board, most entries have been checked before."""
+    return _turn(Router(Budget()), Budget(), board, rules, letter, given, moves)
 
 
-def _steered(mover: Mover, entry: Position, moves: str, given: Cells | None) -> Cells:
-    position = follow(mover, entry, parse(moves))
+def _timed(moves: str, budget: Budget) -> Iterator[Run]:
+    for run in parse(moves):
+        budget.check()
+        yield run
+
+
+def _steered(mover: Mover, entry: Position, runs: Iterator[Run], given: Cells | None) -> Cells:
+    position = follow(mover, entry, runs)
     cells = mover.cells(position)
     if mover.move(position, "D"):
         raise Illegal(f"its moves end at {spell_cells(cells)}, where it can still move down")

@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from reducer.budget import Budget
 from reducer.check.moves import SLIDES, TURNS, Cells, Mover, Position
 from reducer.check.trajectory import Illegal, Run, follow
 
@@ -21,7 +22,8 @@ class Router:
     longest fall changed to suit. That keeps the time linear on tall boards.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
         self._known: dict[Cells, tuple[list[Run], int]] = {}
 
     def find(self, mover: Mover, entry: Position, cells: Cells) -> list[Run] | None:
@@ -35,7 +37,7 @@ class Router:
                 if mover.cells(follow(mover, entry, runs)) == cells:
                     return runs
         goals = positions(mover, cells)
-        found = (_from_entry if mover.movement == "fall" else _from_goal)(mover, entry, goals)
+        found = (_from_entry if mover.movement == "fall" else _from_goal)(mover, entry, goals, self._budget)
         if found is None or mover.cells(follow(mover, entry, found)) != cells:
             return None
         self._known[key] = found, height
@@ -59,12 +61,13 @@ def _merge(runs: Iterable[Run]) -> list[Run]:
     return [(move, sum(count for _, count in group)) for move, group in grouped]
 
 
-def _from_entry(mover: Mover, entry: Position, goals: list[Position]) -> list[Run] | None:
+def _from_entry(mover: Mover, entry: Position, goals: list[Position], budget: Budget) -> list[Run] | None:
     """Search forwards. A piece that always falls has few positions, whatever the height of the board."""
     if entry in goals:
         return []
     came_by = {}
     for before, move, position in mover.reach(entry):
+        budget.check()
         came_by[position] = before, move
         if position in goals:
             runs = []
@@ -75,11 +78,12 @@ def _from_entry(mover: Mover, entry: Position, goals: list[Position]) -> list[Ru
     return None
 
 
-def _from_goal(mover: Mover, entry: Position, goals: list[Position]) -> list[Run] | None:
+def _from_goal(mover: Mover, entry: Position, goals: list[Position], budget: Budget) -> list[Run] | None:
     """Search backwards until the way up is open, so that only the last few moves are searched for."""
     leads_to: dict[Position, tuple[str, Position] | None] = dict.fromkeys(goals)
     frontier = list(goals)
     for position in frontier:
+        budget.check()
         if (runs := _straight(mover, entry, position)) is not None:
             while step := leads_to[position]:
                 move, position = step

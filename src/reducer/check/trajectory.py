@@ -1,13 +1,16 @@
 """Reading a trajectory such as "C L3 D120 R", and following it move by move."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from reducer.check.moves import SLIDES, Cells, Mover, Position
 
 Run = tuple[str, int]
 """A move and how often it is made."""
+
+SHORT = 200
+"""The characters of a trajectory that is worth remembering."""
 
 _RUN = re.compile(r"([LRDCA])([0-9]*)|([^\s,])", re.IGNORECASE)
 _NAMES = {"L": "left", "R": "right", "D": "down", "C": "clockwise", "A": "anticlockwise"}
@@ -18,16 +21,23 @@ class Illegal(Exception):
     """An entry of a play breaks the rules. The message says how."""
 
 
+def parse(moves: str) -> Iterable[Run]:
+    """The runs of a trajectory. A long one is read as it is followed, so it takes no room."""
+    return _remembered(moves) if len(moves) <= SHORT else _runs(moves)
+
+
 @lru_cache(maxsize=1024)
-def parse(moves: str) -> tuple[Run, ...]:
-    runs = []
-    for move, count, stray in _RUN.findall(moves):
+def _remembered(moves: str) -> tuple[Run, ...]:
+    return tuple(_runs(moves))
+
+
+def _runs(moves: str) -> Iterator[Run]:
+    for move, count, stray in map(re.Match.groups, _RUN.finditer(moves)):
         if stray:
             raise Illegal(f"its moves hold {stray!r}; write L, R, D, C or A, each with an optional count")
         if len(count) > _LONGEST_COUNT:
             raise Illegal(f"{move} has a count of {len(count)} digits, which no board needs")
-        runs.append((move.upper(), int(count or 1)))
-    return tuple(runs)
+        yield move.upper(), int(count or 1)
 
 
 def spell(runs: Iterable[Run]) -> str:

@@ -34,10 +34,11 @@ def check(
     if rules is not None:
         game = replace(game, rules=rules)
     data = read_certificate(certificate)
-    if is_refutation(data):
-        record, words = _refutation(game, data, certificate, Budget(timeout, memory))
-    else:
-        record, words = _play(game, data, certificate)
+    kind, judge = ("refutation", _refutation) if is_refutation(data) else ("play", _play)
+    try:
+        record, words = judge(game, data, certificate, Budget(timeout, memory))
+    except OutOfBudget as stop:
+        record, words = {"answer": "unknown", "proves": None, "reason": str(stop)}, f"the {kind} is unchecked: {stop}"
     if json:
         print_json({"name": game.name, "rules": game.rules} | record)
     else:
@@ -45,11 +46,11 @@ def check(
     Status(mismatch=record["proves"] is False, undecided=record["proves"] is None).exit()
 
 
-def _play(game: "Game", data: bytes, source: str) -> tuple[dict[str, Any], str]:
+def _play(game: "Game", data: bytes, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
     from reducer.check import check_play
     from reducer.check.files import parse_play
 
-    replay = check_play(game, parse_play(data, source, game.name))
+    replay = check_play(game, parse_play(data, source, game.name), timeout=budget.timeout, memory=budget.memory)
     record = {"answer": "yes", "proves": replay.proves, "fault": replay.fault, "score": replay.score}
     if not replay.proves:
         return record, f"the play proves nothing: {replay.fault}"
@@ -60,10 +61,7 @@ def _play(game: "Game", data: bytes, source: str) -> tuple[dict[str, Any], str]:
 def _refutation(game: "Game", data: bytes, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
     from reducer.check.files import rule_on
 
-    try:
-        ruling = rule_on(game, data, source, budget)
-    except OutOfBudget as stop:
-        return {"answer": "unknown", "proves": None, "reason": str(stop)}, f"the refutation is unchecked: {stop}"
+    ruling = rule_on(game, data, source, budget)
     record = {"answer": "no", "proves": ruling.proves, "fault": ruling.fault}
     record |= {"alive": ruling.alive, "windows": ruling.windows}
     if not ruling.proves:

@@ -7,9 +7,10 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from reducer.errors import TooLarge
 from reducer.reductions.errors import MalformedGame
 from reducer.tetris import Game, Label, Objective
-from reducer.tetris.game import MAX_CELLS, MAX_PIECES, TooLarge
+from reducer.tetris.game import MAX_CELLS, MAX_PIECES
 
 Gadget = tuple[str, ...]
 """Rows of equal width, top first."""

@@ -9,10 +9,9 @@ from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 
-from reducer.errors import InputError
+from reducer.errors import InputError, TooLarge
 from reducer.records import read_lines
 from reducer.reductions.errors import MalformedGame, ReductionFailed
-from reducer.tetris.game import TooLarge
 from reducer.text import clip
 
 _LONGEST_MESSAGE = 300

@@ -11,12 +11,12 @@ from typing import Any
 import msgspec
 
 from reducer.check import complete_play
-from reducer.errors import InputError
+from reducer.errors import InputError, TooLarge
 from reducer.reductions.errors import MalformedGame, ReductionFailed
 from reducer.reductions.maps import Cells, Groups
 from reducer.reductions.plugin import Plugin, execute
 from reducer.tetris import Game, Placement, Play, game_from_dict
-from reducer.tetris.game import MAX_PIECES, TooLarge
+from reducer.tetris.game import MAX_PIECES
 from reducer.tetris.rules import rule_set
 from reducer.text import clip
 

@@ -45,6 +45,8 @@ def _convert(record: object, kind: type[T], what: str, known_format: str) -> T:
         return msgspec.convert(record, kind, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"not a {what}: {error}") from None
+    except UnicodeEncodeError:
+        raise InputError(f"not a {what}: a string holds half of a surrogate pair") from None
 
 
 def game_from_dict(record: object) -> Game:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, get_args
 
-from reducer.errors import InputError
+from reducer.errors import InputError, TooLarge
 from reducer.tetris.rules import PIECES, rule_set
 
 Objective = Literal["rows", "tetrises", "pieces"]
@@ -14,10 +14,6 @@ MAX_CELLS = 10_000_000
 MAX_PIECES = 1_000_000
 
 _BITS = str.maketrans("#.", "10")
-
-
-class TooLarge(InputError):
-    """The game is past a size limit."""
 
 
 @dataclass(frozen=True)

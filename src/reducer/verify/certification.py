@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reducer.budget import Budget, OutOfBudget
-from reducer.errors import InputError
+from reducer.errors import InputError, TooLarge
 from reducer.partition import Instance, certify_no
 from reducer.tetris import Game, play_to_dict
 from reducer.verify.result import encode
@@ -50,8 +50,10 @@ def certify_tetris(game: Game, budget: Budget, *, memory: float | None, progress
             return Certification(outcome.reason or "no refutation was written")
         try:
             fault = check_refutation(game, path, timeout=budget.remaining, memory=memory).fault
-        except (OutOfBudget, InputError) as stop:  # InputError: the file is past the checker's size limits
+        except (OutOfBudget, TooLarge) as stop:
             return Certification(str(stop).replace(str(path), "the refutation"))
+        except InputError as error:
+            fault = str(error).replace(str(path), "the refutation")
         return Certification(fault, fault is not None, _files(folder))
 
 

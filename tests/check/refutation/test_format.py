@@ -41,6 +41,7 @@ def test_packed_or_unpacked_and_saved_by_an_editor(game, check):
         reordered,
         text.replace(b"\n", b"\r\n"),
         text.rstrip(),
+        text.replace(b'"format":', b'"format" : '),
         b"\xef\xbb\xbf" + text + b"\n",
     ):
         assert files.is_refutation(data) and check(data).proves
@@ -97,7 +98,10 @@ def test_a_split_nested_without_end(game, check):
     refused(check, text_of(lines_of(game)[:1]) + line, "line 2: not a line of a refutation")
 
 
-@pytest.mark.parametrize("change", [{"lookahead": 30}, {"margins": [-1]}, {"margins": [2] * 1000}])
+@pytest.mark.parametrize(
+    "change",
+    [{"lookahead": 30}, {"margins": [-1]}, {"margins": [2] * 1000}, {"wells": [{"x": 2**40, "y": 0, "picture": ". "}]}],
+)
 def test_settings_that_would_never_finish(game, check, change):
     header = lines_of(game)[0]
     refused(check, text_of([header | {"structure": header["structure"] | change}]), "line 1: not a line")

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from reducer.check.moves import Cells
-from reducer.errors import InputError
+from reducer.errors import InputError, TooLarge
 from reducer.tetris import Cell, Game
 
 FORMAT = "reducer-refutation/1"
@@ -24,6 +24,7 @@ MAX_LINE_BYTES = 16 * 2**20
 MAX_PICTURE = 500_000
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Coordinate = Annotated[int, Meta(gt=-(2**31), lt=2**31)]
 
 Picture = Annotated[str, Meta(max_length=MAX_PICTURE, pattern=r"\A[.#o*][.#o* ]* \Z")]
 """Rows, top first, each ended by a space: "." an empty cell of a well, "o" one outside it, "#" a wall, "*" a piece."""
@@ -36,8 +37,8 @@ class Rejected(Exception):
 class Well(Struct, frozen=True):
     """The bottom left cell of `picture` is the cell (x, y) of the board."""
 
-    x: int
-    y: int
+    x: Coordinate
+    y: Coordinate
     picture: Picture
 
 
@@ -118,7 +119,7 @@ def read(data: bytes) -> tuple[Header, Iterator[tuple[int, Line]]]:
     except (OSError, EOFError, zlib.error):
         raise InputError("the refutation is cut short or damaged") from None
     if len(text) > MAX_BYTES:
-        raise InputError(f"the refutation unpacks to more than the limit of {MAX_BYTES >> 20} MB")
+        raise TooLarge(f"the refutation unpacks to more than the limit of {MAX_BYTES >> 20} MB")
     file = io.BytesIO(text.removeprefix(codecs.BOM_UTF8).rstrip())
     if not (first := file.readline(MAX_LINE_BYTES + 1)):
         raise InputError("the refutation is empty")
@@ -134,7 +135,7 @@ class _Versioned(Struct):
 
 def _decode(number: int, line: bytes, kind: Any) -> Any:
     if len(line) > MAX_LINE_BYTES:
-        raise InputError(f"line {number}: longer than the limit of {MAX_LINE_BYTES >> 20} MB")
+        raise TooLarge(f"line {number}: longer than the limit of {MAX_LINE_BYTES >> 20} MB")
     try:
         return msgspec.json.decode(line, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -30,6 +30,7 @@ def check_window(dead: DeadWindow, rules: str, letters: Set[str], budget: Budget
     window = _Window(dead, "#*", rules, budget)
     todo: list[tuple[tuple[Cover, ...], Split]] = [((), dead.split)]
     while todo:
+        budget.check()
         placed, split = todo.pop()
         taken, cases = {cell for _, cells in placed for cell in cells}, dict(split.cases)
         if split.cell not in window.empty or split.cell in taken:

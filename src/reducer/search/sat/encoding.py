@@ -8,10 +8,10 @@ them loses. Whatever comes after them does not matter, since what was scored bef
 from collections import defaultdict
 
 from reducer.budget import Budget
+from reducer.errors import TooLarge
 from reducer.search.sat.formula import FALSE, TRUE, Formula
 from reducer.search.sat.reach import Board, Cells, Reach
 from reducer.tetris import Cell, Game
-from reducer.tetris.game import TooLarge
 
 MAX_SIZE = 4_000
 """The most cells times pieces. A formula has up to about 150 clauses for each."""

@@ -1,5 +1,6 @@
 """The command line: arguments and printing only. Commands import the library late, so that --help is quick."""
 
+import contextlib
 import importlib
 import logging
 import os
@@ -43,13 +44,23 @@ def _app() -> typer.Typer:
     return app
 
 
+def _head_start(arguments: Sequence[str]) -> contextlib.AbstractContextManager[None]:
+    """The first worker of `verify` loads while the arguments are still being parsed, which takes about as long."""
+    if list(arguments[:1]) != ["verify"] or "--help" in arguments:
+        return contextlib.nullcontext()
+    from reducer.verify.workers import head_start
+
+    return head_start("reducer.verify.job", "reducer.search")
+
+
 def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit code. A failure of the program is 3, since 1 would read as a mismatch."""
     logging.getLogger("reducer").handlers = [_Warnings()]
     try:
-        command = typer.main.get_command(_app())
-        with command.make_context("reducer", list(arguments) or ["--help"]) as context:
-            command.invoke(context)
+        with _head_start(arguments):
+            command = typer.main.get_command(_app())
+            with command.make_context("reducer", list(arguments) or ["--help"]) as context:
+                command.invoke(context)
         sys.stdout.flush()
     except typer.Exit as stop:
         return stop.exit_code

@@ -63,10 +63,6 @@ def verify(
     json: Json = False,
 ) -> None:
     """Solve each instance directly and as a Tetris game, and compare the answers."""
-    from reducer.verify.workers import head_start
-
-    context.with_resource(head_start("reducer.verify.job", "reducer.search"))
-
     from reducer.cli.watch import Watch
     from reducer.partition import bundled_instances
     from reducer.verify import Options, batch

@@ -6,8 +6,9 @@ beyond both cuts, into which they may stick out. So it cannot fail on a winning 
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
-from reducer.search.moves import Frame, bits
+from reducer.search.moves import Frame
 
 CUT = 4
 """Rows of empty space beyond each cut. A piece one move away from the window has no cell further out."""
@@ -23,6 +24,13 @@ Cover = tuple[str, int, int]
 
 Homes = list[tuple[str, int, tuple[int, int, int], int]]
 """For each shape of each piece type: its letter, mask and offsets, and the positions that it may take."""
+
+
+@lru_cache(maxsize=64)
+def _bands(frame: Frame) -> list[int]:
+    """Ever more rows around the middle, until they are the whole frame."""
+    middle = frame.height - 1 - frame.height // 2
+    return [frame.rows(middle - reach, middle + reach + 1) for reach in range(frame.height // 2 + 1)]
 
 
 class Window:
@@ -98,9 +106,8 @@ class Window:
                     twice |= once & covered
                     once |= covered
         empty = self.cells & ~taken
-        stride, middle = self.frame.stride, self.frame.height // 2
         scarce = empty & ~once or empty & ~twice or empty & ~thrice or empty
-        return min(bits(scarce), key=lambda index: abs(index % stride - middle))
+        return next(filter(None, map(scarce.__and__, _bands(self.frame)))).bit_length() - 1
 
     @staticmethod
     def covers(homes: Homes, index: int, taken: int) -> Iterator[Cover]:

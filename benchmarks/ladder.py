@@ -1,6 +1,7 @@
 """How large a game the search exhausts: the ladder, its growth, other rules, and what each step buys.
 
 Times are of a whole `reducer verify --jobs 1` on one instance, and memory is the peak of its largest process.
+Each is the median of three runs, or a single run if that is long or undecided.
 """
 
 import argparse
@@ -17,6 +18,7 @@ LADDER = [json.loads(line) for line in (ROOT / "tests" / "cases" / "ladder.jsonl
 TARGETS = {(2, 16): 1.5, (5, 40): 3, (8, 50): 15, (12, 60): 60, (3, 240): 30, (2, 1000): 60}
 BEYOND = [(20, 100), (30, 120), (2, 4000)]
 MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
+LONG_SECONDS = 10
 REDUCER = [sys.executable, "-m", "reducer"]
 
 
@@ -32,6 +34,15 @@ class Timing:
 
 
 def verify(instance: dict, *options: object) -> Timing:
+    runs = [run_once(instance, *options)]
+    while len(runs) < 3 and runs[-1].verdict == "agree" and runs[0].seconds < LONG_SECONDS:
+        runs.append(run_once(instance, *options))
+    if runs[-1].verdict != "agree":
+        return runs[-1]
+    return sorted(runs, key=lambda timing: timing.seconds)[len(runs) // 2]
+
+
+def run_once(instance: dict, *options: object) -> Timing:
     command = [*REDUCER, "verify", "-", "--jobs", "1", "--json", "--memory", "2000", *map(str, options)]
     start = time.monotonic()
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:

@@ -1,7 +1,6 @@
 """The worker's end of `workers.Pool`: call each task that arrives, and never outlive the parent."""
 
 import fcntl
-import gc
 import importlib
 import os
 import select
@@ -10,9 +9,6 @@ import sys
 from multiprocessing.connection import Connection
 
 from reducer.errors import InputError
-
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
-"""A search keeps nearly all that it makes, so collecting garbage as often as Python does by default finds none."""
 
 _parent: "Connection | None" = None
 
@@ -28,7 +24,6 @@ def serve(connection: int, lifeline: int, *preload: str) -> None:
     for descriptor in (connection, lifeline):
         os.set_inheritable(descriptor, False)
     _die_with_parent(lifeline)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for module in preload:
         importlib.import_module(module)
     _parent = Connection(connection)

@@ -20,10 +20,12 @@ from reducer.search.outcome import Outcome, Progress
 from reducer.search.refutation.splits import DeadWindows
 from reducer.search.refutation.states import Winnable, board_lines, check_sizes, multiset_lines
 from reducer.search.wells.layout import LOOKAHEAD
-from reducer.search.wells.strips import MARGINS
 from reducer.search.wells.structure import NoWells, Structure, Well, counted_rows, find_wells
 from reducer.tetris import RULES, Game
 from reducer.version import __version__
+
+MARGINS = (2, 7, 15)
+"""The sizes of window. The middle one, which the search skips, lets one written window stand for many large ones."""
 
 
 def write_refutation(

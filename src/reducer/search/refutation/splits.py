@@ -2,8 +2,8 @@
 
 from reducer.budget import Budget
 from reducer.check.refutation.format import DeadWindow, Split
-from reducer.search.moves import frame
-from reducer.search.wells.windows import CUT, DEPTH, NODES, Cover, Homes, Window
+from reducer.search.moves import Frame, frame
+from reducer.search.wells.windows import CUT, Cases, Window
 from reducer.tetris.rules import RuleSet
 
 
@@ -13,7 +13,6 @@ class DeadWindows:
     def __init__(self, rules: RuleSet, letters: str, budget: Budget) -> None:
         self._rules, self._letters, self._budget = rules, letters, budget
         self._verdicts: dict[object, bool] = {}
-        self._nodes = 0
         self.found: list[DeadWindow] = []
 
     def __contains__(self, window: object) -> bool:
@@ -32,21 +31,13 @@ class DeadWindows:
         )
         split = None
         if Window(space, cells | piece, outside, leaks).reaches((letter, piece // (piece & -piece), piece)):
-            window, self._nodes = Window(space, cells, outside, leaks), 0
-            if (split := self._split(window, window.homes(self._letters), [], 0)) is None:
+            if (cases := Window(space, cells, outside, leaks).refute(self._letters)) is None:
                 return False
+            split = _split(space, cases)
         self.found.append(DeadWindow(letter, picture, leaks, split))
         return True
 
-    def _split(self, window: Window, homes: Homes, order: list[Cover], taken: int) -> Split | None:
-        """Why the pieces of `order` are not part of any cover; None if they may be."""
-        self._nodes += 1
-        if not window.cells & ~taken or self._nodes > NODES or len(order) > DEPTH:
-            return None
-        index, cases = window.scarcest(homes, taken), []
-        for cover in window.covers(homes, index, taken):
-            if (longer := window.ordered(order, taken, cover)) is not None:
-                if (split := self._split(window, homes, longer, taken | cover[2])) is None:
-                    return None
-                cases.append((window.frame.cells(cover[2]), split))
-        return Split(window.frame.cell(index), tuple(cases))
+
+def _split(space: Frame, cases: Cases) -> Split:
+    covers = tuple((space.cells(cells), _split(space, later)) for cells, later in cases.covers)
+    return Split(space.cell(cases.cell), covers)

@@ -127,7 +127,8 @@ class Strips:
             return OUT_OF_REACH
         key = rows ^ piece, margin
         if key not in self._coverable:
-            self._coverable[key] = not self.geometry.windows or self.window(*key).coverable(self.geometry.letters)
+            geometry = self.geometry
+            self._coverable[key] = not geometry.windows or self.window(*key).refute(geometry.letters) is None
         return None if self._coverable[key] else f"leaves cells within {margin} rows that nothing can cover"
 
     def window(self, rows: int, margin: int) -> Window:

@@ -7,6 +7,7 @@ beyond both cuts, into which they may stick out. So it cannot fail on a winning 
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from reducer.search.moves import Frame
 
@@ -24,6 +25,13 @@ Cover = tuple[str, int, int]
 
 Homes = list[tuple[str, int, tuple[int, int, int], int]]
 """For each shape of each piece type: its letter, mask and offsets, and the positions that it may take."""
+
+
+class Cases(NamedTuple):
+    """Some piece must cover the `cell`. `covers` has the cells of each one that can, and why it leads nowhere."""
+
+    cell: int
+    covers: "list[tuple[int, Cases]]"
 
 
 @lru_cache(maxsize=64)
@@ -82,19 +90,23 @@ class Window:
                 shapes[key] = shapes.get(key, 0) | reached & fit
         return [(*key, positions) for key, positions in shapes.items()]
 
-    def coverable(self, letters: str) -> bool:
+    def refute(self, letters: str) -> Cases | None:
+        """Why no pieces of these types can cover the window; None if some may."""
         self._nodes = 0
-        return self._extend(self.homes(letters), [], 0)
+        return self._cases(self.homes(letters), [], 0)
 
-    def _extend(self, homes: Homes, order: list[Cover], taken: int) -> bool:
+    def _cases(self, homes: Homes, order: list[Cover], taken: int) -> Cases | None:
+        """Why the pieces of `order` are not part of any cover; None if they may be."""
         self._nodes += 1
         if not self.cells & ~taken or self._nodes > NODES or len(order) > DEPTH:
-            return True
-        for cover in self.covers(homes, self.scarcest(homes, taken), taken):
-            longer = self.ordered(order, taken, cover)
-            if longer is not None and self._extend(homes, longer, taken | cover[2]):
-                return True
-        return False
+            return None
+        index, covers = self.scarcest(homes, taken), []
+        for cover in self.covers(homes, index, taken):
+            if (longer := self.ordered(order, taken, cover)) is not None:
+                if (cases := self._cases(homes, longer, taken | cover[2])) is None:
+                    return None
+                covers.append((cover[2], cases))
+        return Cases(index, covers)
 
     def scarcest(self, homes: Homes, taken: int) -> int:
         """The index of an empty cell with the fewest covers, counted up to three, and nearest to the middle."""

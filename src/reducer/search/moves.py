@@ -211,18 +211,17 @@ class Frame:
                     arrive("D", o, o, 1, fall(here, fit))
         return reached
 
-    def resting(self, letter: str, fits: list[int], positions: list[int]) -> dict[int, int]:
-        """Those of `positions` that cannot move down, by the mask of their shape. Equal shapes count once."""
+    def resting(self, letter: str, filled: int, check: Callable[[], None] | None = None) -> dict[int, int]:
+        """The positions in which the rules let the piece be fixed, by the mask of their shape. `check` is as above."""
+        fits = self.fits(letter, self.everything ^ filled)
         shapes: dict[int, int] = {}
-        for form, fit, here in zip(self.forms[letter], fits, positions, strict=True):
+        for form, fit, here in zip(self.forms[letter], fits, self.exact(letter, fits, check=check), strict=True):
             shapes[form.mask] = shapes.get(form.mask, 0) | here & ~(fit >> 1)
         return shapes
 
     def placements(self, letter: str, filled: int) -> list[int]:
         """The cells of every placement that the rules allow on this board; none if the piece cannot enter."""
-        fits = self.fits(letter, self.everything ^ filled)
-        shapes = self.resting(letter, fits, self.exact(letter, fits))
-        return [mask << index for mask, positions in shapes.items() for index in bits(positions)]
+        return [mask << index for mask, positions in self.resting(letter, filled).items() for index in bits(positions)]
 
 
 @lru_cache(maxsize=64)

@@ -26,11 +26,8 @@ class Turns:
     def successors(self, board: int, letter: str, check: Callable[[], None] | None = None) -> Iterator[Successor]:
         """Every placement that does not lose. `check` is called while the piece's moves are explored."""
         frame = self.frame
-        fits = frame.fits(letter, frame.everything ^ board)
-        for shape, positions in frame.resting(letter, fits, frame.exact(letter, fits, check=check)).items():
-            while positions:
-                position = positions.bit_length() - 1
-                positions ^= 1 << position
+        for shape, positions in frame.resting(letter, board, check).items():
+            for position in bits(positions):
                 after, cleared = frame.clear(board | shape << position)
                 if not after & self.losing:
                     yield shape, position, after, self.points[len(cleared)]

@@ -8,7 +8,7 @@ import itertools
 from typing import NamedTuple
 
 from reducer.budget import Budget
-from reducer.search.moves import Frame
+from reducer.search.moves import Frame, bits
 from reducer.tetris import Game
 
 
@@ -138,10 +138,8 @@ def splits_evenly(frame: Frame, gaps: int, budget: Budget) -> bool:
     floor = frame.top_row << frame.height  # a carry out of a column stops here
     joined = (gaps & gaps >> frame.stride) + frame.everything
     walls = gaps + frame.everything & floor & ~joined
-    while walls:
+    for last in bits(walls):
         budget.check()
-        last = walls.bit_length() - 1
-        walls ^= 1 << last
         if (gaps >> last).bit_count() % 4:
             return False
     return True

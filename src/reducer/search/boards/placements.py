@@ -87,9 +87,7 @@ class Placer:
             b, c, d = offsets
             if fall(_sky(frame, letter)[shape], free & free >> b & free >> c & free >> d) >> position & 1:
                 return True
-        fits = frame.fits(letter, free)
-        reached = frame.resting(letter, fits, frame.exact(letter, fits, check=self._budget.check))
-        return bool(reached[shape] >> position & 1)
+        return bool(frame.resting(letter, board, self._budget.check)[shape] >> position & 1)
 
     def _dropped(self, board: int, letter: str, within: int, must_clear: bool) -> tuple[list[Option], bool]:
         """The placements that fall straight from the sky, and whether there may be others."""
@@ -111,8 +109,7 @@ class Placer:
         candidates = self._candidates(free, letter, within, must_clear)
         if not candidates:
             return []
-        fits = frame.fits(letter, free)
-        reached = frame.resting(letter, fits, frame.exact(letter, fits, check=self._budget.check))
+        reached = frame.resting(letter, board, self._budget.check)
         options = []
         for shape, _, wanted, clearing in candidates:
             options += self._options(shape, wanted & reached[shape.mask], clearing)

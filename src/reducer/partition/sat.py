@@ -1,6 +1,5 @@
 """3-Partition as an exact cover in CNF, solved by CaDiCaL."""
 
-import contextlib
 import itertools
 from collections import Counter
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from typing import Any
 
 from reducer.budget import Budget, OutOfBudget
 from reducer.errors import InputError
+from reducer.interrupts import interruptible
 from reducer.partition.instance import Prepared
 from reducer.partition.patterns import Pattern, Patterns, to_groups
 from reducer.partition.solution import Solution
@@ -59,7 +59,7 @@ def _exactly(count: int, literals: list[int], top: int) -> tuple[list[list[int]]
     if len(literals) < count:
         return [[top + 1], [-top - 1]], top + 1
     encoding = EncType.pairwise if count == 1 and len(literals) <= _PAIRWISE_UP_TO else EncType.seqcounter
-    with _interruptible():
+    with interruptible():
         counter = CardEnc.equals(literals, bound=count, top_id=top, encoding=encoding)
     clauses = [list(dict.fromkeys(clause)) for clause in counter.clauses]
     return clauses, max(top, counter.nv)
@@ -77,7 +77,7 @@ def solve_formula(
     """Decide the formula, giving up after `slices` of conflicts. For a no, a DRAT proof is appended to `proof`."""
     from pysat.solvers import Cadical195
 
-    with Cadical195(with_proof=proof is not None) as solver, _interruptible():
+    with Cadical195(with_proof=proof is not None) as solver, interruptible():
         try:
             for clause in formula.clauses:
                 budget.check()
@@ -106,14 +106,3 @@ def _search(solver: Any, budget: Budget, slices: int | None) -> bool:
         if (satisfiable := solver.solve_limited()) is not None:
             return bool(satisfiable)
     raise OutOfBudget("the limit on conflicts was reached")
-
-
-@contextlib.contextmanager
-def _interruptible() -> Iterator[None]:
-    """PySAT turns Ctrl-C into an error of its own."""
-    try:
-        yield
-    except Exception as error:
-        if "keyboard interrupt" in str(error):
-            raise KeyboardInterrupt from None
-        raise

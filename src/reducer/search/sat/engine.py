@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from reducer.interrupts import interruptible
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome
 from reducer.search.sat.encoding import encode_game
@@ -32,11 +33,7 @@ def _solve(solver: Any, effort: Effort) -> bool:
     while satisfiable is None:
         effort.budget.check()
         solver.prop_budget(_SLICE_PROPAGATIONS)
-        try:
+        with interruptible():
             satisfiable = solver.solve_limited()
-        except Exception as error:  # PySAT turns Ctrl-C into an error of its own
-            if "keyboard interrupt" in str(error):
-                raise KeyboardInterrupt from None
-            raise
         effort.states = solver.accum_stats()["conflicts"]
     return bool(satisfiable)

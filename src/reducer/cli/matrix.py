@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reducer.cli.common import Json, Memory, Status, Timeout, print_json
+from reducer.cli.solve import good_instances
 from reducer.text import printable
 
 if TYPE_CHECKING:
@@ -33,7 +34,6 @@ def matrix(
     from rich.console import Console
     from rich.text import Text
 
-    from reducer.partition import read_instances
     from reducer.reductions import BUILT_IN
     from reducer.tetris import RULES
     from reducer.verify import Options
@@ -42,7 +42,7 @@ def matrix(
     from reducer.verify.matrices import matrix as run_matrix
 
     status, entries = Status(), []
-    instances = list(status.good(item for source in inputs or () for item in read_instances(source)))
+    instances = list(good_instances(inputs or [], None, status))
     if inputs and not instances:
         status.exit()
     options = Options(timeout=timeout, memory=memory)

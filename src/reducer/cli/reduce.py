@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from reducer.cli.common import Json, Rules, Status, print_json, warn
+from reducer.cli.solve import good_instances
 from reducer.errors import InputError
 
 app = typer.Typer()
@@ -28,7 +29,6 @@ def reduce(
     json: Annotated[bool, typer.Option("--json", help="The output is JSON lines with or without this.")] = False,
 ) -> None:
     """Print the Tetris game of each instance, one per line."""
-    from reducer.partition import read_instances
     from reducer.reductions import MalformedGame, ReductionFailed, load_reduction
     from reducer.reductions.instances import reduced
     from reducer.reductions.reduction import check_scale
@@ -37,7 +37,7 @@ def reduce(
     check_scale(scale)
     status, reduction = Status(), load_reduction(name, rules)
     about = {"reduction": reduction.name, "reconstruction": reduction.reconstruction}
-    for instance in status.good(item for source in inputs for item in read_instances(source, format=format)):
+    for instance in good_instances(inputs, format, status):
         try:
             game, factor = reduced(instance, reduction, scale, allow_out_of_bounds)
         except InputError as error:

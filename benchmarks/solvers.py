@@ -13,8 +13,8 @@ import time
 from collections.abc import Iterable, Iterator
 
 from reducer.partition import Instance, hard_no, hard_yes, planted, read_instances, solve, uniform
-from reducer.verify.direct import solve_in
-from reducer.verify.workers import Pool
+from reducer.runs.direct import solve_in
+from reducer.runs.workers import Pool
 
 COLUMNS = {"assignment": "textbook ILP", "ilp": "triple ILP", "sat": "SAT", "auto": "auto"}
 

@@ -10,9 +10,16 @@ DEFAULT_TIMEOUT = 600.0
 
 _MEMORY_POLL_SECONDS = 0.05
 
+Limit = Literal["time", "memory", "size"]
+"""What ran out. More time helps with the first, more memory with the second, and neither with a fixed size."""
+
 
 class OutOfBudget(Exception):
-    """A limit was reached. The message is the reason that goes with the answer "unknown"."""
+    """A `limit` was reached. The message is the reason that goes with the answer "unknown", and is only for people."""
+
+    def __init__(self, reason: str = "", limit: Limit = "size") -> None:
+        super().__init__(reason)
+        self.limit = limit
 
 
 class Budget:
@@ -36,10 +43,10 @@ class Budget:
         """Raise OutOfBudget past a limit. Cheap enough to call for every state."""
         elapsed = time.monotonic() - self._start
         if self.timeout is not None and elapsed >= self.timeout:
-            raise OutOfBudget(f"timeout after {self.timeout:g} s")
+            raise OutOfBudget(f"timeout after {self.timeout:g} s", "time")
         if self.memory is not None and elapsed >= self._next_poll:
             import psutil
 
             self._next_poll = elapsed + _MEMORY_POLL_SECONDS
             if psutil.Process().memory_info().rss > self.memory * 2**20:
-                raise OutOfBudget(f"memory limit of {self.memory:g} MB reached")
+                raise OutOfBudget(f"memory limit of {self.memory:g} MB reached", "memory")

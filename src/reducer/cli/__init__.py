@@ -48,9 +48,9 @@ def _head_start(arguments: Sequence[str]) -> contextlib.AbstractContextManager[N
     """The first worker of `verify` loads while the arguments are still being parsed, which takes about as long."""
     if list(arguments[:1]) != ["verify"] or "--help" in arguments:
         return contextlib.nullcontext()
-    from reducer.verify.workers import head_start
+    from reducer.runs.workers import head_start
 
-    return head_start("reducer.verify.job", "reducer.search")
+    return head_start("reducer.runs.job", "reducer.search")
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -24,6 +24,9 @@ def _positive(value: float | None) -> float | None:
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object per line and nothing else.")]
 Rules = Annotated[str | None, typer.Option(help="Play by this rule set: instantaneous, hard-drop, srs or 20g.")]
+EntryOption = Annotated[str | None, typer.Option("--entry", help="Where a piece enters: centre or anywhere.")]
+LossOption = Annotated[str | None, typer.Option("--loss", help="Judge the limit after-clear or before-clear.")]
+Hold = Annotated[bool | None, typer.Option("--hold/--no-hold", help="Let the player keep one piece in reserve.")]
 Timeout = Annotated[float, typer.Option(metavar="S", callback=_positive, help="Seconds before the answer is unknown.")]
 Memory = Annotated[
     float | None, typer.Option(metavar="MB", callback=_positive, help="Megabytes before the answer is unknown.")

@@ -12,8 +12,8 @@ from reducer.cli.reduce import ReductionName, Scale
 from reducer.text import counted, printable
 
 if TYPE_CHECKING:
+    from reducer.experiments.hunting import Hunt
     from reducer.verify import Result
-    from reducer.verify.hunting import Hunt
 
 app = typer.Typer()
 
@@ -38,9 +38,9 @@ def hunt(
     from rich.console import Console
     from rich.text import Text
 
+    from reducer.experiments.findings import hunt_to_dict, save_hunt
+    from reducer.experiments.hunting import hunt as run_hunt
     from reducer.verify import Options
-    from reducer.verify.findings import hunt_to_dict, save_hunt
-    from reducer.verify.hunting import hunt as run_hunt
 
     options = Options(reduction=name, rules=rules, scale=scale, timeout=timeout, memory=memory)
     if out is not None:
@@ -87,7 +87,7 @@ def _lines(found: "Hunt") -> Iterator[str]:
 
 
 def _mismatch(found: "Hunt", result: "Result") -> Iterator[str]:
-    from reducer.verify.suspects import MOST_GROUPS
+    from reducer.experiments.suspects import MOST_GROUPS
 
     scaled = f" (multiplied by {result.scale} for the construction)" if result.scale > 1 else ""
     yield f"  {result.name}{scaled}: {result.reason}."

@@ -10,7 +10,7 @@ from reducer.cli.solve import good_instances
 from reducer.text import printable
 
 if TYPE_CHECKING:
-    from reducer.verify.matrices import Entry
+    from reducer.experiments.matrices import Entry
 
 app = typer.Typer()
 
@@ -34,12 +34,12 @@ def matrix(
     from rich.console import Console
     from rich.text import Text
 
+    from reducer.experiments.findings import entry_to_dict
+    from reducer.experiments.matrices import INSTANCES
+    from reducer.experiments.matrices import matrix as run_matrix
     from reducer.reductions import BUILT_IN
     from reducer.tetris import RULES
     from reducer.verify import Options
-    from reducer.verify.findings import entry_to_dict
-    from reducer.verify.matrices import INSTANCES
-    from reducer.verify.matrices import matrix as run_matrix
 
     status, entries = Status(), []
     instances = list(good_instances(inputs or [], None, status))

@@ -47,8 +47,8 @@ def solve(
     """Decide 3-Partition instances directly, and print the groups of each YES."""
     from reducer.partition.solver import check_method
     from reducer.partition.write import file_stem, json_text
-    from reducer.verify.direct import certify_in, solve_in
-    from reducer.verify.workers import Pool
+    from reducer.runs.direct import certify_in, solve_in
+    from reducer.runs.workers import Pool
 
     check_method(method)
     status, taken = Status(), set[str]()

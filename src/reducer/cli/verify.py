@@ -65,7 +65,8 @@ def verify(
     """Solve each instance directly and as a Tetris game, and compare the answers."""
     from reducer.cli.watch import Watch
     from reducer.partition import bundled_instances
-    from reducer.verify import Options, batch
+    from reducer.runs import batch
+    from reducer.verify import Options
 
     options = Options(
         reduction=reduction,
@@ -141,7 +142,7 @@ class _Table:
             print("\n" * self._headed + printable(f"{self._title}: {summary}"), flush=True)
         if out is not None:
             from reducer.report import write_reports
-            from reducer.verify.folder import locked
+            from reducer.runs.folder import locked
             from reducer.verify.result import RESULTS_FILE
 
             with locked(out):

@@ -13,7 +13,7 @@ from reducer.draw import marks, palette
 from reducer.draw.marks import Mark, Number
 from reducer.draw.moment import chosen_piece, describe_game
 from reducer.draw.page import pack, render
-from reducer.tetris import RULES, Game, Label, Play
+from reducer.tetris import Game, Label, Play
 from reducer.text import printable
 
 _UNGROUPED = "Numbers"
@@ -56,7 +56,7 @@ class Viewer:
             "limit": game.limit,
             "rows": game.rows[::-1],
             "pieces": game.pieces,
-            "shapes": {letter: piece.shapes for letter, piece in RULES[game.rules].pieces.items()},
+            "shapes": {letter: piece.shapes for letter, piece in game.rule_set.pieces.items()},
             "letters": {letter: _look(mark) for letter, mark in marks.letter_marks(game).items()},
             "stretches": [_stretch(label, looks.get(label)) for label in stretches],
             "groupsCaption": caption,

@@ -43,7 +43,7 @@ def search(
     try:
         outcome = replayed(game, _run(game, engine, effort, without, cache or Cache()))
     except OutOfBudget as stop:
-        outcome = Outcome("unknown", engine, reason=str(stop))
+        outcome = Outcome("unknown", engine, reason=str(stop), limit=stop.limit)
     return replace(outcome, states=effort.states, seconds=effort.budget.elapsed)
 
 
@@ -73,7 +73,7 @@ def _run(game: Game, engine: str, effort: Effort, without: Collection[str], cach
         try:
             return on_boards(game)
         except OutOfBudget as stop:
-            raise OutOfBudget(str(stop) if str(fault) in str(stop) else f"{stop}; no wells: {fault}") from None
+            raise OutOfBudget(f"{stop}; no wells: {fault}", stop.limit) from None
     return wells.search_wells(game, structure, effort, without, cache.atlases, on_boards)
 
 

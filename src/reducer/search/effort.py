@@ -33,4 +33,4 @@ def _check_machine() -> None:
     import psutil
 
     if psutil.virtual_memory().available < _RESERVE_BYTES:
-        raise OutOfBudget("the machine is nearly out of memory")
+        raise OutOfBudget("the machine is nearly out of memory", "memory")

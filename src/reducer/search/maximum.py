@@ -101,4 +101,4 @@ def _reason_to_stop(budget: Budget, left_open: list[Outcome]) -> str | None:
     """Another round is worth it only if there is time left, and time was what some value lacked."""
     if budget.remaining == 0:
         return f"timeout after {budget.timeout:g} s"
-    return None if any(str(outcome.reason).startswith("timeout") for outcome in left_open) else left_open[0].reason
+    return None if any(outcome.limit == "time" for outcome in left_open) else left_open[0].reason

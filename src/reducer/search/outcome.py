@@ -1,9 +1,9 @@
 """What a search reports, while it runs and when it ends."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 
-from reducer.budget import Answer
+from reducer.budget import Answer, Limit
 from reducer.tetris import Play
 
 Progress = Callable[[int, int], None]
@@ -11,11 +11,20 @@ Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
+class Argument:
+    """The steps by which a search came to its no, as `lines` of JSON for the checker's rule of that `name`."""
+
+    name: str
+    lines: Callable[[], Iterable[object]]
+
+
+@dataclass(frozen=True)
 class Outcome:
     """A yes carries a `play` that the checker has replayed. A no covered every play. An unknown has a `reason`.
 
     `method` names what decided the game and `states` counts its effort. For a no, `alive[i]` is the number of
-    states alive after i pieces, so every play has died at piece `len(alive)`.
+    states alive after i pieces, so every play has died at piece `len(alive)`. `limit` is what ran out, if that is
+    the reason for an unknown. `argument` is set for a no if the search was asked to log its steps.
     """
 
     answer: Answer
@@ -25,3 +34,9 @@ class Outcome:
     states: int = 0
     alive: tuple[int, ...] = ()
     seconds: float = 0.0
+    limit: Limit | None = None
+    argument: Argument | None = field(default=None, repr=False, compare=False)
+
+
+class Unsuited(Exception):
+    """An engine's argument does not hold for this game. The message says what is in the way."""

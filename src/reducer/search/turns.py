@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from reducer.search.moves import Frame, bits, frame
-from reducer.tetris import RULES, Game, Placement, Play
+from reducer.tetris import Game, Placement, Play
 
 Trail: TypeAlias = "tuple[Trail, int, int] | None"
 """A play so far, last piece outermost: the trail before it, its shape, and its position."""
@@ -18,7 +18,7 @@ class Turns:
     """The rules and the objective of a game. A board is the set of its filled cells in `frame`."""
 
     def __init__(self, game: Game) -> None:
-        self.frame = frame(RULES[game.rules], game.width, game.height)
+        self.frame = frame(game.rule_set, game.width, game.height)
         self.start = self.frame.pack(game.board)
         self.losing = 0 if game.limit is None else self.frame.rows(game.limit, game.height)
         self.points = {"rows": (0, 1, 2, 3, 4), "tetrises": (0, 0, 0, 0, 1), "pieces": (1, 1, 1, 1, 1)}[game.objective]

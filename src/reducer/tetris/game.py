@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import Literal, get_args
 
 from reducer.errors import InputError, TooLarge
-from reducer.tetris.rules import PIECES, rule_set
+from reducer.tetris.rules import PIECES, Entry, RuleSet, entering, rule_set
 
-Objective = Literal["rows", "tetrises", "pieces"]
+Objective = Literal["rows", "tetrises", "pieces", "empty"]
+Loss = Literal["after-clear", "before-clear"]
 
 MAX_CELLS = 10_000_000
 MAX_PIECES = 1_000_000
@@ -31,7 +32,7 @@ class Game:
     """Can some play reach `k` of the `objective` before it loses?
 
     `rows` are the lowest rows of the board, top first, in "#" and "."; the rest of `height` is empty.
-    An illegal game raises InputError.
+    `rules` names a built-in rule set, or the user's own that `rotation` holds. An illegal game raises InputError.
     """
 
     width: int
@@ -44,11 +45,15 @@ class Game:
     limit: int | None = None
     name: str | None = None
     labels: tuple[Label, ...] = ()
+    entry: Entry = "centre"
+    loss: Loss = "after-clear"
+    hold: bool = False
+    rotation: RuleSet | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", tuple(self.rows))
         object.__setattr__(self, "labels", tuple(self.labels))
-        rule_set(self.rules)
+        self.rule_set  # noqa: B018 (refuses an unknown name)
         if self.objective not in get_args(Objective):
             raise InputError(f"unknown objective {self.objective!r}; choose from {', '.join(get_args(Objective))}")
         if self.width < 1 or self.height < 1:
@@ -84,6 +89,11 @@ class Game:
         if self.limit is not None and stack > self.limit:
             raise InputError(f"the board has a filled cell at y = {stack - 1}, at or above its limit of {self.limit}")
 
+    @property
+    def rule_set(self) -> RuleSet:
+        """All that decides where one piece can go on a given board: shapes, kicks, movement and entry."""
+        return entering(self.rotation or rule_set(self.rules), self.entry)
+
     @cached_property
     def board(self) -> tuple[int, ...]:
         """The rows that hold a filled cell, bottom first. Bit x of a row is set where cell x is filled."""
@@ -98,6 +108,21 @@ class Game:
         """The board, for a notebook. The drawing code lies in a layer above this one, so it is found by name."""
         picture: str | None = importlib.import_module("reducer.draw").Picture(self)._repr_svg_()
         return picture
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The rules that a user asks for in place of a game's own. None leaves a rule as it is."""
+
+    rules: str | None = None
+    entry: Entry | None = None
+    loss: Loss | None = None
+    hold: bool | None = None
+
+    def apply(self, game: Game) -> Game:
+        """Raises InputError."""
+        changes = {name: value for name, value in vars(self).items() if value is not None}
+        return replace(game, **changes) if changes else game
 
 
 def check_size(cells: int, pieces: int) -> None:

@@ -11,10 +11,12 @@ class Placement:
 
     `cells` lie on the board as it stood when the piece was fixed. `moves` is the trajectory from the entry:
     L, R, D, C (clockwise) and A (anticlockwise), each with an optional count, as in "C L3 D120 R".
+    `hold` says that the player first swapped the piece with the held one.
     """
 
     cells: tuple[Cell, ...] | None = None
     moves: str | None = None
+    hold: bool = False
 
 
 Play = tuple[Placement, ...]

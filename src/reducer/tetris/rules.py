@@ -5,7 +5,8 @@ The shapes are those of Demaine, Hohenberger and Liben-Nowell (arXiv cs/0210020)
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 from reducer.errors import InputError
@@ -13,6 +14,7 @@ from reducer.errors import InputError
 Cell = tuple[int, int]
 Shape = tuple[Cell, ...]
 Kicks = Mapping[tuple[int, int], tuple[Cell, ...]]
+Entry = Literal["centre", "anywhere"]
 
 PIECES = "IJLOSTZ"
 
@@ -68,6 +70,7 @@ class RuleSet:
     summary: str
     movement: Literal["free", "drop", "fall"]
     pieces: Mapping[str, Piece]
+    entry: Entry = "centre"
 
 
 def _piece(letter: str, srs: bool) -> Piece:
@@ -105,3 +108,9 @@ def rule_set(name: str) -> RuleSet:
     if name not in RULES:
         raise InputError(f"unknown rule set {name!r}; choose from {', '.join(RULES)}")
     return RULES[name]
+
+
+@cache
+def entering(rules: RuleSet, entry: Entry) -> RuleSet:
+    """The same object for the same arguments, since the engines keep their tables by rule set."""
+    return rules if rules.entry == entry else replace(rules, entry=entry)

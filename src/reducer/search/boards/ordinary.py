@@ -43,7 +43,7 @@ def search_boards(game: Game, effort: Effort, without: Collection[str], shared: 
     except OutOfBudget as stop:
         if effort.budget.remaining != 0:  # memory ran out, and the next game must not start above the cap
             shared.clear()
-        raise OutOfBudget(f"{stop}{_why_hard(game, table.turns)}") from None
+        raise OutOfBudget(f"{stop}{_why_hard(game, table.turns)}", stop.limit) from None
     if len(game.pieces) > tilings.MAX_PIECES:  # a batch of reduced games has the same few endings
         table.outcomes[game.pieces] = replace(outcome, states=effort.states - before)
         shared.charge(_BYTES_PER_TURN * len(game.pieces))

@@ -21,7 +21,7 @@ from reducer.search.refutation.splits import DeadWindows
 from reducer.search.refutation.states import Winnable, board_lines, check_sizes, multiset_lines
 from reducer.search.wells.layout import LOOKAHEAD
 from reducer.search.wells.structure import NoWells, Structure, Well, counted_rows, find_wells
-from reducer.tetris import RULES, Game
+from reducer.tetris import Game
 from reducer.version import __version__
 
 MARGINS = (2, 7, 15)
@@ -88,7 +88,7 @@ def _refute(game: Game, effort: Effort) -> _Text:
         claim = claim_of(game, structure)
     except NoWells:
         return _Text().add([header, *board_lines(game, None, effort)])
-    dead = DeadWindows(RULES[game.rules], "".join(sorted(set(structure.prefix))), effort.budget)
+    dead = DeadWindows(game.rule_set, "".join(sorted(set(structure.prefix))), effort.budget)
     text = _refute_wells(game, structure.ending, Wells(game, claim, dead, effort.budget), effort)
     return text.begin_with([msgspec.structs.replace(header, structure=claim), *dead.found])
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from reducer.budget import Budget
 from reducer.search.sat.formula import FALSE, TRUE, Formula
-from reducer.tetris import RULES, Cell, Game
+from reducer.tetris import Cell, Game
 
 Position = tuple[int, int, int]
 """The x and y of the pivot, and the orientation."""
@@ -26,7 +26,7 @@ class Reach:
 
     def __init__(self, formula: Formula, game: Game, board: Board, letter: str) -> None:
         self._formula, self._game, self._board = formula, game, board
-        self._piece, self._movement = RULES[game.rules].pieces[letter], RULES[game.rules].movement
+        self._piece, self._movement = game.rule_set.pieces[letter], game.rule_set.movement
         self._fitting: dict[Position, int] = {}
 
     def endings(self, budget: Budget) -> dict[Cells, list[int]]:

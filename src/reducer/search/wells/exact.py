@@ -9,7 +9,7 @@ from reducer.search.wells.multisets import Multisets
 from reducer.search.wells.stages import Wells
 from reducer.search.wells.states import Rows, State
 from reducer.search.wells.structure import Structure, Well
-from reducer.tetris import RULES, Game, Placement, Play
+from reducer.tetris import Game, Placement, Play
 
 Node = tuple[Wells, int]
 """The wells in their places, and the one that is taking the present stage, or -1 between stages."""
@@ -24,7 +24,7 @@ class ExactPlay:
 
     def __init__(self, game: Game, structure: Structure, multisets: Multisets, effort: Effort) -> None:
         self._structure, self._multisets, self._effort = structure, multisets, effort
-        self._frame = frame(RULES[game.rules], game.width, game.height)
+        self._frame = frame(game.rule_set, game.width, game.height)
         self._router = Router(self._frame)
         self._filled = self._frame.pack(game.board)
         self._stage_at = {piece: stage for stage, piece in enumerate(multisets.stages.cuts)}

@@ -8,7 +8,6 @@ from reducer.search.wells.stages import SinglePieces, Stages, Stretches, TooMany
 from reducer.search.wells.states import Atlas
 from reducer.search.wells.strips import LINK, Geometry
 from reducer.search.wells.structure import Structure
-from reducer.tetris import RULES
 
 LOOKAHEAD = 2
 """Pieces after the present one that the wells must be able to share out."""
@@ -67,7 +66,7 @@ def _start(
     before_walking: Callable[[str], None],
 ) -> Wells:
     """The empty wells, each in the atlas of its geometry. With no radius, one strip holds a whole well."""
-    rules, letters, wells = RULES[structure.ending.rules], "".join(sorted(set(structure.prefix))), []
+    rules, letters, wells = structure.ending.rule_set, "".join(sorted(set(structure.prefix))), []
     for well in structure.wells:
         geometry = Geometry(rules, letters, well.width, windows, len(well.cells) if radius is None else radius)
         if geometry not in atlases:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from reducer.budget import Budget
 from reducer.search.moves import Frame, frame
-from reducer.tetris import RULES, Game
+from reducer.tetris import Game
 
 PAD = 3
 """A piece with a cell at a well's mouth has its others within this many steps of it."""
@@ -46,7 +46,7 @@ def find_wells(game: Game, budget: Budget) -> Structure:
     every counted row has a cell in a region that no piece so far can reach and lie in, no row clears.
     """
     counted = counted_rows(game)
-    board = frame(RULES[game.rules], game.width, game.height)
+    board = frame(game.rule_set, game.width, game.height)
     filled = board.pack(game.board)
     free = board.everything ^ filled
     gaps = free & board.pack([(1 << game.width) - 1 if y in counted else 0 for y in range(len(game.board))])

@@ -12,14 +12,14 @@ from typing import Any
 from reducer.errors import InputError
 from reducer.partition import Instance, prepare
 from reducer.reductions import Reduction
+from reducer.runs.folder import Folder, open_folder
+from reducer.runs.job import Activity, activity, comparison_job, final_draft
+from reducer.runs.provenance import About, describe, run_record
+from reducer.runs.stream import as_finished, in_order
+from reducer.runs.workers import Crew, Failure, Job, LocalCrew, Pool
 from reducer.verify.comparison import Draft, blank_result
-from reducer.verify.folder import Folder, open_folder
-from reducer.verify.job import Activity, activity, comparison_job, final_draft
 from reducer.verify.options import Options
-from reducer.verify.provenance import About, describe, run_record
 from reducer.verify.result import Result
-from reducer.verify.stream import as_finished, in_order
-from reducer.verify.workers import Crew, Failure, Job, LocalCrew, Pool
 
 _LOAD_SECONDS = 10.0
 """A plug-in gets at least this long to load, however short the timeout."""
@@ -62,7 +62,7 @@ def verify(
         crew: Crew = stack.enter_context(contextlib.closing(LocalCrew(jobs)))
         about = _about(reduction, options, crew)
         if scheduler is not None:
-            from reducer.verify.cluster import ClusterCrew
+            from reducer.runs.cluster import ClusterCrew
 
             crew.close()
             crew = stack.enter_context(contextlib.closing(ClusterCrew(scheduler, jobs)))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reducer.verify.stream import HOLD_BACK, as_finished, in_order
+from reducer.runs.stream import HOLD_BACK, as_finished, in_order
 
 
 def at_once(item):

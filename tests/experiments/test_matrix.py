@@ -3,8 +3,8 @@ import json
 import known
 import pytest
 
+from reducer.experiments.matrices import INSTANCES, Entry
 from reducer.partition import solve
-from reducer.verify.matrices import INSTANCES, Entry
 from reducer.verify.result import PartitionSide, Result, TetrisSide
 from reducer.verify.verdict import judge
 

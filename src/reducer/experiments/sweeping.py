@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from reducer.budget import Budget
 from reducer.errors import InputError
+from reducer.experiments.cost import UNITS, check_engine, measure
 from reducer.partition import Instance, planted, prepare, uniform
 from reducer.partition.generators import check_size
 from reducer.partition.patterns import find_patterns
-from reducer.verify.effort import UNITS, check_engine, measure
+from reducer.runs.workers import Pool
 from reducer.verify.options import Options
-from reducer.verify.workers import Pool
 
 _KINDS = {"uniform": uniform, "planted": planted}
 _TIMES_S_SQUARED = (0.25, 0.5, 1, 1.5, 2, 3, 4, 8)

@@ -6,11 +6,11 @@ from toy import calls, triple
 
 from reducer.errors import InputError
 from reducer.partition import Instance
+from reducer.runs.batch import _worth_retrying, compare_in
+from reducer.runs.provenance import About, run_record
+from reducer.runs.workers import Pool
 from reducer.verify import Options, Result, read_results, read_run, verify, with_witness
-from reducer.verify.batch import _worth_retrying, compare_in
-from reducer.verify.provenance import About, run_record
 from reducer.verify.result import TetrisSide
-from reducer.verify.workers import Pool
 
 
 def targets(folder):

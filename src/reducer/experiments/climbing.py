@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 from reducer.budget import Budget
 from reducer.errors import InputError
+from reducer.experiments.cost import UNITS, Cost, check_engine, measure
 from reducer.partition import Instance, planted, uniform
 from reducer.partition.generators import bounds, default_target, redraw_two
 from reducer.partition.hard import peak_target
-from reducer.verify.effort import UNITS, Effort, check_engine, measure
+from reducer.runs.workers import Pool
 from reducer.verify.options import Options
-from reducer.verify.workers import Pool
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Climb:
     """
 
     instance: Instance
-    effort: Effort
+    effort: Cost
     unit: str
     medians: dict[str, float]
     tried: int

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.reductions import Reduction
+from reducer.runs.serve import notify
+from reducer.runs.workers import Failure, Job, Notes
 from reducer.text import counted
 from reducer.verify.comparison import Comparison, Draft, Stage
 from reducer.verify.options import Options
 from reducer.verify.result import Result
-from reducer.verify.serve import notify
-from reducer.verify.workers import Failure, Job, Notes
 
 if TYPE_CHECKING:
     from reducer.search import Cache

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from reducer.experiments.hunting import ENGINES, compare_by_turns
+from reducer.experiments.suspects import named
 from reducer.partition import Instance, prepare
 from reducer.reductions import BUILT_IN
 from reducer.reductions.reduction import find_reduction, title
+from reducer.runs.workers import Pool
 from reducer.tetris import RULES
-from reducer.verify.hunting import ENGINES, compare_by_turns
 from reducer.verify.options import Options
 from reducer.verify.result import Result
-from reducer.verify.suspects import named
-from reducer.verify.workers import Pool
 
 Finding = Literal["agrees", "unsound", "incomplete", "unsound and incomplete", "malformed", "undecided"]
 

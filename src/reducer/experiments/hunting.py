@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 
 from reducer.budget import Answer, Budget
 from reducer.errors import InputError
+from reducer.experiments.diagnosis import Diagnosis, diagnose
+from reducer.experiments.suspects import Census, Rank, at_random, nearly_yes, rank, simpler
 from reducer.partition import Instance
-from reducer.verify.batch import compare_in
+from reducer.runs.batch import compare_in
+from reducer.runs.provenance import describe
+from reducer.runs.workers import Failure, Job, Pool
 from reducer.verify.comparison import blank_result
-from reducer.verify.diagnosis import Diagnosis, diagnose
 from reducer.verify.options import Options
-from reducer.verify.provenance import describe
 from reducer.verify.result import Result, Verdict
-from reducer.verify.suspects import Census, Rank, at_random, nearly_yes, rank, simpler
-from reducer.verify.workers import Failure, Job, Pool
 
 ENGINES = ("auto", "beam")
 """Where the exhaustive search gives up, the beam may still find a win. It goes first while it keeps winning."""

@@ -4,9 +4,9 @@ import known
 import pytest
 
 from reducer.check import check_play
+from reducer.experiments.diagnosis import diagnose, find_blocks
 from reducer.reductions import BUILT_IN, drawn, load_reduction
 from reducer.tetris import Placement
-from reducer.verify.diagnosis import diagnose, find_blocks
 from reducer.verify.result import Result, TetrisSide
 
 NO = (4, 4, 4, 4, 4, 6)

@@ -5,12 +5,12 @@ import known
 import pytest
 
 from reducer.errors import InputError
+from reducer.experiments import hunting as module
+from reducer.experiments.findings import hunt_to_dict
+from reducer.experiments.hunting import hunt
+from reducer.experiments.suspects import at_random, nearly_yes, rank, simpler
 from reducer.partition import Instance, prepare, solve
 from reducer.verify import Options, compare
-from reducer.verify import hunting as module
-from reducer.verify.findings import hunt_to_dict
-from reducer.verify.hunting import hunt
-from reducer.verify.suspects import at_random, nearly_yes, rank, simpler
 
 BROKEN = known.ROOT / "examples" / "broken"
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from reducer.partition import Certificate, Instance, Solution, certify_no, solve
-from reducer.verify.workers import Failure, Job, Pool
+from reducer.runs.workers import Failure, Job, Pool
 
 
 def solve_in(

@@ -5,9 +5,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from reducer.experiments.hunting import Hunt
+from reducer.experiments.matrices import Entry
 from reducer.tetris import game_to_dict, play_to_dict
-from reducer.verify.hunting import Hunt
-from reducer.verify.matrices import Entry
 from reducer.verify.result import Result, result_to_json
 
 HUNT_FORMAT = "reducer-hunt/1"

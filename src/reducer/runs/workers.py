@@ -79,7 +79,7 @@ class _Worker:
         self._connection, theirs = Pipe()
         lifeline, self._lifeline = os.pipe()
         descriptors = (theirs.fileno(), lifeline)
-        code = f"from reducer.verify.serve import serve; serve{descriptors + preload!r}"
+        code = f"from reducer.runs.serve import serve; serve{descriptors + preload!r}"
         try:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-u", "-c", code],

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from reducer.budget import Answer
 from reducer.errors import InputError
 from reducer.partition import Instance
-from reducer.verify.batch import compare_in
-from reducer.verify.direct import solve_in
+from reducer.runs.batch import compare_in
+from reducer.runs.direct import solve_in
+from reducer.runs.workers import Pool
 from reducer.verify.options import Options
-from reducer.verify.workers import Pool
 
 UNITS = {"ilp": "nodes", "sat": "conflicts", "search": "states"}
 
 
 @dataclass(frozen=True)
-class Effort:
+class Cost:
     """For an unknown answer, `count` is only a lower bound. `mismatch` says how two answers disagreed, if they did."""
 
     answer: Answer
@@ -35,12 +35,12 @@ def check_engine(engine: str) -> None:
         raise InputError(f"unknown engine {engine!r}; choose from {', '.join(UNITS)}")
 
 
-def measure(pool: Pool, instance: Instance, engine: str, options: Options) -> Effort:
+def measure(pool: Pool, instance: Instance, engine: str, options: Options) -> Cost:
     """The Tetris search is measured in a whole comparison, so that no mismatch goes unseen."""
     if engine == "search":
         result = compare_in(pool, instance, options)
         side = result.tetris
-        return Effort(side.answer, side.states, side.seconds, side.reason, result.kind)
+        return Cost(side.answer, side.states, side.seconds, side.reason, result.kind)
     solution = solve_in(pool, instance, engine, options.timeout, options.memory)
     mismatch = "unexpected-answer" if {instance.expected, solution.answer} == {"yes", "no"} else None
-    return Effort(solution.answer, solution.effort, solution.seconds, solution.reason, mismatch, solution.minor_effort)
+    return Cost(solution.answer, solution.effort, solution.seconds, solution.reason, mismatch, solution.minor_effort)

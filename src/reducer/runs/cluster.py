@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from reducer.errors import InputError
-from reducer.verify.workers import Failure, Job, OnNotes, Pool
+from reducer.runs.workers import Failure, Job, OnNotes, Pool
 from reducer.version import __version__
 
 R = TypeVar("R")

@@ -11,7 +11,8 @@ import toy
 from toy import calls, eventually, gone, triple
 
 from reducer.errors import InputError
-from reducer.verify import Options, cluster, read_results, verify
+from reducer.runs import cluster
+from reducer.verify import Options, read_results, verify
 
 pytest.importorskip("distributed", reason="the extra `cluster` is not installed")
 

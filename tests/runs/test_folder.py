@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from reducer.errors import InputError
+from reducer.runs.folder import open_folder
 from reducer.tetris import Game, Placement
 from reducer.verify import Result, Run, read_results, read_run, with_witness
-from reducer.verify.folder import open_folder
 from reducer.verify.result import TetrisSide
 
 GAME = Game(width=4, height=4, rows=(), pieces="I", k=1)

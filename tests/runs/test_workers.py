@@ -7,8 +7,8 @@ import pytest
 from toy import eventually, gone
 
 from reducer.errors import InputError
-from reducer.verify import workers
-from reducer.verify.workers import Failure, Job, Pool
+from reducer.runs import workers
+from reducer.runs.workers import Failure, Job, Pool
 
 PID = Job(os.getpid)
 
@@ -41,7 +41,7 @@ def test_a_worker_is_kept_between_jobs_and_ends_with_its_pool():
 def test_a_timeout_ends_native_code_its_children_and_its_files(pool):
     code = """
 import ctypes, os, subprocess, tempfile
-from reducer.verify.serve import notify
+from reducer.runs.serve import notify
 notify(worker=os.getpid(), child=subprocess.Popen(["sleep", "120"]).pid, file=tempfile.mkstemp()[1])
 ctypes.PyDLL(None).sleep(120)
 """

@@ -1,0 +1,1 @@
+"""Comparisons in bulk: killable workers, the cluster, and result folders. The public names are in `verify`."""

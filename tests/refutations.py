@@ -12,9 +12,11 @@ import msgspec
 from well_games import well_game
 
 from reducer.budget import Budget
-from reducer.check.refutation.format import FORMAT, Header, binding
+from reducer.check.refutation.first import FORMAT
+from reducer.check.refutation.first.format import Header
+from reducer.check.refutation.first.wells import Wells
 from reducer.check.refutation.judge import judge
-from reducer.check.refutation.wells import Wells
+from reducer.check.refutation.lines import binding
 from reducer.reductions import load_reduction
 from reducer.search import search, write_refutation
 from reducer.search.effort import Effort

@@ -2,7 +2,7 @@
 
 from reducer.check.files import check_refutation
 from reducer.check.play import Replay, check_play, complete_play
-from reducer.check.refutation.format import SUFFIX as REFUTATION_SUFFIX
 from reducer.check.refutation.judge import Ruling
+from reducer.check.refutation.lines import SUFFIX as REFUTATION_SUFFIX
 
 __all__ = ["REFUTATION_SUFFIX", "Replay", "Ruling", "check_play", "check_refutation", "complete_play"]

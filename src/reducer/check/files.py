@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterable
 
 from reducer.budget import Budget
-from reducer.check.refutation.format import GZIP, MAX_BYTES
 from reducer.check.refutation.judge import Ruling, judge
+from reducer.check.refutation.lines import GZIP, MAX_BYTES
 from reducer.errors import InputError, TooLarge
 from reducer.records import Record, Source, parse_records, read_records, source_name
 from reducer.tetris import Game, Play, play_from_dict, read_games

@@ -8,7 +8,9 @@ from msgspec.structs import replace as altered
 from refutations import argued, fault, kinds, lines_of, rebound, reduced
 
 from reducer.check.refutation import granted
-from reducer.check.refutation.format import FORMAT, Header, Structure, Well, binding
+from reducer.check.refutation.first import FORMAT
+from reducer.check.refutation.first.format import Header, Structure, Well
+from reducer.check.refutation.lines import binding
 from reducer.tetris import RULES, Game
 from reducer.tetris.rules import Piece
 

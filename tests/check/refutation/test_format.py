@@ -8,7 +8,7 @@ from refutations import lines_of, packed, reduced, text_of
 
 from reducer.budget import OutOfBudget
 from reducer.check import check_refutation, files
-from reducer.check.refutation import format
+from reducer.check.refutation import lines as format
 from reducer.errors import InputError
 
 

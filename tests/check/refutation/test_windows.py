@@ -9,9 +9,10 @@ from refutations import games_with_wells
 
 from reducer.budget import Budget
 from reducer.check.moves import Board
-from reducer.check.refutation.format import DeadWindow, Rejected, Split, Structure, Well
-from reducer.check.refutation.wells import Wells
-from reducer.check.refutation.windows import _Window, check_window
+from reducer.check.refutation.first.format import Structure, Well
+from reducer.check.refutation.first.wells import Wells
+from reducer.check.refutation.lines import Rejected
+from reducer.check.refutation.windows import DeadWindow, Split, _Window, check_window
 from reducer.search import search
 from reducer.search.refutation.splits import DeadWindows
 from reducer.tetris import RULES, Game

@@ -13,7 +13,7 @@ import pytest
 from refutations import games_with_wells, reduced
 
 from reducer.check import check_play, check_refutation
-from reducer.check.refutation.wells import Wells
+from reducer.check.refutation.first.wells import Wells
 from reducer.search import STEPS, search, write_refutation
 from reducer.search.boards import branching
 from reducer.search.boards.depth_first import DepthFirst

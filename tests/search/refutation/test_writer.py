@@ -11,7 +11,7 @@ from refutations import fault, kinds, lines_of, packed, reduced
 from well_games import well_game
 
 from reducer.check import check_play, check_refutation
-from reducer.check.refutation import format
+from reducer.check.refutation import lines as format
 from reducer.errors import InputError
 from reducer.search import search, write_refutation
 from reducer.search.refutation import writer

@@ -1,7 +1,7 @@
 """Counting cells. A row keeps its cells as it moves down, so it clears only once its deficit has been filled."""
 
 from reducer.check.moves import Board
-from reducer.check.refutation.format import Rejected
+from reducer.check.refutation.lines import Rejected
 from reducer.tetris import Game
 
 

@@ -6,11 +6,15 @@ supply of the prefix's types, granted moves, no need of support, and empty space
 
 from collections.abc import Iterable, Set
 from functools import cache
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from reducer.budget import Budget
 from reducer.check.moves import Board, Cells, Mover, Position
-from reducer.check.refutation.format import DeadWindow, Rejected, Split, marked
 from reducer.check.refutation.granted import covering, filled, origins
+from reducer.check.refutation.lines import Rejected
+from reducer.check.refutation.pictures import Picture, marked
 from reducer.tetris import Cell
 
 CUT = 4
@@ -18,6 +22,22 @@ CUT = 4
 
 Cover = tuple[str, Cells]
 """A piece in its place."""
+
+
+class Split(Struct, frozen=True):
+    """Some piece must cover `cell`. Each case gives such a piece, and goes on with another cell."""
+
+    cell: Cell
+    cases: "tuple[tuple[Cells, Split], ...]"
+
+
+class DeadWindow(Struct, frozen=True, tag="window"):
+    """The piece "*" cannot get to its place or, given a `split`, leaves a cell that no piece can cover."""
+
+    letter: Annotated[str, Meta(pattern=r"\A[IJLOSTZ]\Z")]
+    picture: Picture
+    leaks: bool
+    split: Split | None
 
 
 def check_window(dead: DeadWindow, rules: str, letters: Set[str], budget: Budget) -> None:

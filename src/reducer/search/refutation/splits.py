@@ -1,7 +1,7 @@
 """The search's test of windows, with the case split kept for each window that it finds dead."""
 
 from reducer.budget import Budget
-from reducer.check.refutation.format import DeadWindow, Split
+from reducer.check.refutation.windows import DeadWindow, Split
 from reducer.search.moves import Frame, frame
 from reducer.search.wells.windows import CUT, Cases, Window
 from reducer.tetris.rules import RuleSet

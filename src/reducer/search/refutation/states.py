@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from reducer.budget import OutOfBudget
 from reducer.check.moves import Board
-from reducer.check.refutation import format
-from reducer.check.refutation.boards import spell
+from reducer.check.refutation import lines as limits
 from reducer.check.refutation.counting import hopeless
-from reducer.check.refutation.format import Boards, Multisets
-from reducer.check.refutation.wells import Wells
+from reducer.check.refutation.first.boards import spell
+from reducer.check.refutation.first.format import Boards, Multisets
+from reducer.check.refutation.first.wells import Wells
 from reducer.search.effort import Effort
 from reducer.search.moves import Frame
 from reducer.search.turns import Trail, Turns
@@ -20,10 +20,10 @@ _BYTES_AROUND_A_BOARD = len('[0,""],')
 
 def check_sizes(line: int, whole: int) -> None:
     """Give up on a refutation that the checker would refuse to read."""
-    if line > format.MAX_LINE_BYTES:
-        raise OutOfBudget(f"the refutation would have a line of over {format.MAX_LINE_BYTES >> 20} MB")
-    if whole > format.MAX_BYTES:
-        raise OutOfBudget(f"the refutation would unpack to more than the limit of {format.MAX_BYTES >> 20} MB")
+    if line > limits.MAX_LINE_BYTES:
+        raise OutOfBudget(f"the refutation would have a line of over {limits.MAX_LINE_BYTES >> 20} MB")
+    if whole > limits.MAX_BYTES:
+        raise OutOfBudget(f"the refutation would unpack to more than the limit of {limits.MAX_BYTES >> 20} MB")
 
 
 def multiset_lines(wells: Wells, effort: Effort) -> Iterator[Multisets]:

@@ -10,9 +10,11 @@ import msgspec
 
 from reducer.budget import Budget, OutOfBudget
 from reducer.check.moves import Board
-from reducer.check.refutation import format
+from reducer.check.refutation import first, pictures
+from reducer.check.refutation import lines as limits
 from reducer.check.refutation.counting import hopeless
-from reducer.check.refutation.wells import Wells
+from reducer.check.refutation.first import format
+from reducer.check.refutation.first.wells import Wells
 from reducer.errors import InputError
 from reducer.search.decide import replayed
 from reducer.search.effort import Effort
@@ -78,7 +80,7 @@ class _Text:
 
 def _refute(game: Game, effort: Effort) -> _Text:
     """Raises Winnable and OutOfBudget."""
-    header = format.Header(format.FORMAT, format.binding(game), writer=f"reducer {__version__}")
+    header = format.Header(first.FORMAT, limits.binding(game), writer=f"reducer {__version__}")
     if game.k == 0:
         raise Winnable(())
     if hopeless(game, 0, Board.of(game), 0):
@@ -106,7 +108,7 @@ def _refute_wells(game: Game, ending: Game, wells: Wells, effort: Effort) -> _Te
 def claim_of(game: Game, structure: Structure) -> format.Structure:
     """What the search found, as a header states it. Raises NoWells."""
     wells = tuple(format.Well(well.x, well.y - 1, _picture(well)) for well in structure.wells)
-    if max(len(well.picture) for well in wells) > format.MAX_PICTURE:
+    if max(len(well.picture) for well in wells) > pictures.MAX_PICTURE:
         raise NoWells("a well is too large to draw")
     return format.Structure(tuple(sorted(counted_rows(game))), len(structure.prefix), wells, MARGINS, LOOKAHEAD)
 

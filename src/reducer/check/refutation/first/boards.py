@@ -6,8 +6,9 @@ from reducer.budget import Budget
 from reducer.check.moves import Board, Mover
 from reducer.check.play import points
 from reducer.check.refutation.counting import hopeless
-from reducer.check.refutation.format import Boards, Rejected
-from reducer.check.refutation.wells import Wells
+from reducer.check.refutation.first.format import Boards
+from reducer.check.refutation.first.wells import Wells
+from reducer.check.refutation.lines import Rejected
 from reducer.tetris import Game
 
 State = tuple[Board, int]

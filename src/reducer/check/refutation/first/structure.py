@@ -3,8 +3,10 @@
 from reducer.budget import Budget
 from reducer.check.moves import Board, Mover
 from reducer.check.refutation.counting import check_rows
-from reducer.check.refutation.format import Rejected, Structure, Well, marked
+from reducer.check.refutation.first.format import Structure, Well
 from reducer.check.refutation.granted import can_jump, covering, origins
+from reducer.check.refutation.lines import Rejected
+from reducer.check.refutation.pictures import marked
 from reducer.tetris import Cell, Game
 
 

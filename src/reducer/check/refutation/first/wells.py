@@ -10,8 +10,9 @@ from itertools import product
 
 from reducer.budget import Budget
 from reducer.check.moves import Board, Cells
-from reducer.check.refutation.format import Structure, cell_at, marked
+from reducer.check.refutation.first.format import Structure
 from reducer.check.refutation.granted import filled
+from reducer.check.refutation.pictures import cell_at, marked
 from reducer.tetris import RULES, Game
 
 Piece = tuple[int, ...]

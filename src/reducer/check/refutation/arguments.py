@@ -1,0 +1,31 @@
+"""The arguments that a refutation may use. One may end by naming another, for the game that it leaves."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from reducer.budget import Budget
+from reducer.check.refutation.lines import Lines, Rejected
+from reducer.errors import InputError
+from reducer.tetris import Game
+
+Follower = Callable[[Game, Lines, Budget], Game | None]
+"""Returns None if the lines show that the game is lost, or a game that is won if this one is. Raises Rejected."""
+
+ARGUMENTS: dict[str, Follower] = {}
+
+
+class _Opening(Struct):
+    argument: str
+
+
+def follow(game: Game, lines: Lines, budget: Budget) -> None:
+    """Raises Rejected unless the next lines prove that no play wins `game`."""
+    left: Game | None = game
+    while left is not None:
+        name = lines.take(_Opening).argument
+        if name not in ARGUMENTS:
+            raise InputError(f"line {lines.number}: unknown argument {name[:40]!r}; a later reducer may know it")
+        if left.k == 0:
+            raise Rejected("k is 0, so the empty play wins")
+        left = ARGUMENTS[name](left, lines, budget)

@@ -9,6 +9,7 @@ from refutations import lines_of, packed, reduced, text_of
 from reducer.budget import OutOfBudget
 from reducer.check import check_refutation, files
 from reducer.check.refutation import lines as format
+from reducer.check.refutation.pictures import MAX_PICTURE
 from reducer.errors import InputError
 
 
@@ -86,7 +87,7 @@ WINDOW = {"type": "window", "letter": "O", "picture": "** ** ", "leaks": False, 
         WINDOW | {"picture": " "},
         WINDOW | {"picture": "**"},
         WINDOW | {"picture": "é* "},
-        WINDOW | {"picture": "." * format.MAX_PICTURE + " "},
+        WINDOW | {"picture": "." * MAX_PICTURE + " "},
     ],
 )
 def test_a_malformed_line(game, check, line):

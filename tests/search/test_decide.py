@@ -25,7 +25,7 @@ def test_a_timeout_is_unknown(engine):
 
 
 def test_the_reason_names_the_spare_cells():
-    assert search(HARD, timeout=0.05).reason.startswith("timeout after 0.05 s; 4 spare cells")
+    assert search(HARD, timeout=0.05).reason.startswith("timeout after 0.05 s; wells: 4 spare cells; boards: ")
 
 
 def test_the_memory_cap_is_unknown():

@@ -1,26 +1,63 @@
-"""Deciding a game: choose the engine, keep to the budget, and have every yes replayed."""
+"""Deciding a game: the table of engines, the budget, and the replay of every yes."""
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import partial
 
-from reducer.budget import Budget, OutOfBudget
+from reducer.budget import Budget, Limit, OutOfBudget
 from reducer.check import check_play
 from reducer.errors import InputError
 from reducer.search import boards, wells
 from reducer.search.cache import Cache
 from reducer.search.effort import Effort
-from reducer.search.outcome import Outcome, Progress
+from reducer.search.outcome import Outcome, Progress, Unsuited
 from reducer.search.plain import search_plain
+from reducer.search.rota import Rota
+from reducer.search.task import Engine, Task
 from reducer.tetris import Game, Placement
 
-ENGINES = ("auto", "plain", "sat", "wells", "beam")
+_MANY_PIECES = 11
+"""A shorter queue is decided sooner on whole boards."""
 
-STEPS = (*boards.STEPS, *wells.STEPS)
+
+def _wells(task: Task) -> Outcome:
+    try:
+        structure = wells.find_wells(task.game, task.effort.budget)
+    except wells.NoWells as fault:
+        raise Unsuited(str(fault)) from None
+    return wells.search_wells(
+        task.game, structure, task.effort, task.without, task.cache.atlases, lambda game: task.decide(game, "boards")
+    )
+
+
+def _sat(task: Task) -> Outcome:
+    from reducer.search.sat import search_sat
+
+    return search_sat(task.game, task.effort)
+
+
+_SPECIAL = (
+    Engine("wells", _wells, wells.STEPS, _MANY_PIECES),  # a prefix of the queue must fill some regions exactly
+)
+"""Engines whose argument holds for some games only, the most telling first. Each one's name switches it off."""
+
+_GENERAL = Engine("boards", boards.search_boards, boards.STEPS)
+
+_ON_REQUEST = (
+    Engine("plain", lambda task: search_plain(task.game, task.effort)),
+    Engine("sat", _sat),
+    Engine("beam", boards.search_beams),
+)
+
+ENGINES = ("auto", *(engine.name for engine in (*_SPECIAL, _GENERAL, *_ON_REQUEST)))
+
+STEPS = tuple(dict.fromkeys([*_GENERAL.steps, *(step for row in _SPECIAL for step in (row.name, *row.steps))]))
 """The steps that `without` can switch off. No answer depends on one."""
 
-_FEW_PIECES = 10
-"""A queue this short is decided sooner on whole boards, so only the engine "wells" looks for wells in it."""
+_ADVICE: dict[Limit, str] = {
+    "time": "try a longer timeout, or a smaller game of the same kind",
+    "memory": "try more memory, or a smaller game of the same kind",
+    "size": "try a smaller game of the same kind",
+}
 
 
 def search(
@@ -38,12 +75,27 @@ def search(
     The play of a yes has been replayed by the checker. The engine "beam" never says no.
     Raises InputError for an unknown engine or step, and for a game past the size of the engine "sat".
     """
+    return decide(game, Effort(Budget(timeout, memory), progress), engine, without, cache)
+
+
+def decide(
+    game: Game,
+    effort: Effort,
+    engine: str = "auto",
+    without: Collection[str] = (),
+    cache: Cache | None = None,
+    log: bool = False,
+) -> Outcome:
+    """As `search`. With `log`, a no carries the `argument` of the engine that came to it."""
     check_choices(engine, without)
-    game, effort = game.blind(), Effort(Budget(timeout, memory), progress)
+    game = game.blind()
     try:
-        outcome = replayed(game, _run(game, engine, effort, without, cache or Cache()))
+        outcome = replayed(game, Task(game, effort, without, cache or Cache(), log, _take_turns).decide(game, engine))
     except OutOfBudget as stop:
-        outcome = Outcome("unknown", engine, reason=str(stop), limit=stop.limit)
+        advice = _ADVICE[stop.limit] if engine == "auto" else "try the engine auto"
+        outcome = Outcome("unknown", engine, reason=f"{stop}; {advice}", limit=stop.limit)
+    except MemoryError:
+        outcome = Outcome("unknown", engine, reason="the system has no more memory for the replay", limit="memory")
     return replace(outcome, states=effort.states, seconds=effort.budget.elapsed)
 
 
@@ -55,26 +107,15 @@ def check_choices(engine: str, without: Collection[str]) -> None:
             raise InputError(f"unknown step {step!r}; choose from {', '.join(STEPS)}")
 
 
-def _run(game: Game, engine: str, effort: Effort, without: Collection[str], cache: Cache) -> Outcome:
-    if engine == "plain":
-        return search_plain(game, effort)
-    if engine == "sat":
-        from reducer.search.sat import search_sat
-
-        return search_sat(game, effort)
-    if engine == "beam":
-        return boards.search_beams(game, effort, without)
-    on_boards = partial(boards.search_boards, effort=effort, without=without, shared=cache.boards)
-    if "wells" in without or (engine != "wells" and len(game.pieces) <= _FEW_PIECES):
-        return on_boards(game)
-    try:
-        structure = wells.find_wells(game, effort.budget)
-    except wells.NoWells as fault:
-        try:
-            return on_boards(game)
-        except OutOfBudget as stop:
-            raise OutOfBudget(f"{stop}; no wells: {fault}", stop.limit) from None
-    return wells.search_wells(game, structure, effort, without, cache.atlases, on_boards)
+def _take_turns(task: Task, game: Game, name: str) -> Outcome:
+    """Under "auto" the engines share the time. A special engine asked for by name has it all, until it gives up."""
+    special = [engine for engine in _SPECIAL if engine.name not in task.without]
+    if name == "auto":
+        engines = [*(engine for engine in special if len(game.pieces) >= engine.fewest_pieces), _GENERAL]
+    else:
+        engines = [engine for engine in _ON_REQUEST if engine.name == name]
+        engines = engines or [*(engine for engine in special if engine.name == name), _GENERAL]
+    return Rota(engines, replace(task, game=game), share=name == "auto").decide()
 
 
 def replayed(game: Game, outcome: Outcome) -> Outcome:

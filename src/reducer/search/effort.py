@@ -8,22 +8,28 @@ _RESERVE_BYTES = 128 * 2**20
 
 
 class Effort:
-    """The running count of one search's states."""
+    """The running count of one engine's states, and the `furthest` piece that one of them has behind it.
+
+    An engine may set `obstacle` to what makes the game hard for it, which the reason for an unknown then names.
+    """
 
     def __init__(self, budget: Budget, progress: Progress | None = None) -> None:
         self.budget = budget
-        self.states = 0
-        self._progress = progress
+        self.states = self.furthest = 0
+        self.obstacle: str | None = None
+        self.progress = progress
         self._next_report = 0.0
 
-    def visit(self, piece: int, alive: int) -> None:
-        """Count a state that has `piece` pieces behind it. Raises OutOfBudget."""
-        self.states += 1
+    def visit(self, piece: int, alive: int, states: int = 1) -> None:
+        """Count a state that has `piece` pieces behind it, or several. Raises OutOfBudget."""
+        self.states += states
+        if piece > self.furthest:
+            self.furthest = piece
         self.budget.check()
         if (now := self.budget.elapsed) >= self._next_report:
             self._next_report = now + _PROGRESS_SECONDS
-            if self._progress is not None:
-                self._progress(piece, alive)
+            if self.progress is not None:
+                self.progress(piece, alive)
             if now > _LONG_SECONDS:
                 _check_machine()
 

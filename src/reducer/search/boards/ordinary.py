@@ -14,6 +14,7 @@ from reducer.search.boards.placements import Placer
 from reducer.search.boards.shared import Shared, Table
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome
+from reducer.search.task import Task
 from reducer.search.turns import Successor, Turns
 from reducer.tetris import Game
 from reducer.text import counted
@@ -27,8 +28,9 @@ _STATES_PER_BEAM_STATE = 12
 _BYTES_PER_TURN = 400
 
 
-def search_boards(game: Game, effort: Effort, without: Collection[str], shared: Shared) -> Outcome:
-    """Decide `game`. The play of a yes has cells only. Raises OutOfBudget."""
+def search_boards(task: Task) -> Outcome:
+    """Decide the game. The play of a yes has cells only. Raises OutOfBudget."""
+    game, effort, without, shared = task.game, task.effort, task.without, task.cache.of(Shared)
     if game.k == 0:
         return Outcome("yes", "boards", ())
     if "sharing" in without:
@@ -50,8 +52,9 @@ def search_boards(game: Game, effort: Effort, without: Collection[str], shared: 
     return outcome
 
 
-def search_beams(game: Game, effort: Effort, without: Collection[str]) -> Outcome:
+def search_beams(task: Task) -> Outcome:
     """Look for a win with ever wider beams. The answer is never no. Raises OutOfBudget."""
+    game, effort, without = task.game, task.effort, task.without
     if game.k == 0:
         return Outcome("yes", "beam", ())
     turns = Turns(game)
@@ -60,7 +63,7 @@ def search_beams(game: Game, effort: Effort, without: Collection[str]) -> Outcom
         if (win := beam.run(effort)) is not None:
             return Outcome("yes", "beam", turns.play(win))
     reason = f"beams of up to {beam.widest:,} boards found no win" if beam.widest else "too large a board for a beam"
-    return Outcome("unknown", "beam", reason=reason)
+    raise OutOfBudget(reason)
 
 
 def _by_tilings(game: Game, effort: Effort, without: Collection[str], shared: Shared, table: Table) -> Outcome | None:

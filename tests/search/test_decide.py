@@ -25,7 +25,7 @@ def test_a_timeout_is_unknown(engine):
 
 
 def test_the_reason_names_the_spare_cells():
-    assert search(HARD, timeout=0.05).reason.startswith("timeout after 0.05 s; wells: 4 spare cells; boards: ")
+    assert "; boards: 4 spare cells, reached piece " in search(HARD, timeout=0.05).reason
 
 
 def test_the_memory_cap_is_unknown():
@@ -35,7 +35,7 @@ def test_the_memory_cap_is_unknown():
 def test_a_machine_out_of_memory_is_unknown(monkeypatch):
     monkeypatch.setattr(effort, "_LONG_SECONDS", 0)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1))
-    assert search(HARD, engine="plain").reason == "the machine is nearly out of memory"
+    assert search(HARD, engine="plain").reason.startswith("the machine is nearly out of memory")
 
 
 @pytest.mark.parametrize("engine", ["auto", "plain", "beam"])

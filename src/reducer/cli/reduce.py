@@ -11,7 +11,8 @@ from reducer.errors import InputError
 app = typer.Typer()
 
 ReductionName = Annotated[
-    str, typer.Option("--reduction", metavar="R", help="A built-in reduction (see `reducer list`) or a FILE.py.")
+    str,
+    typer.Option("--reduction", metavar="R", help="A built-in reduction (see `reducer list`), FILE.toml or FILE.py."),
 ]
 Scale = Annotated[str, typer.Option(help="Multiply each instance by: minimal, or paper (4s).")]
 
@@ -71,7 +72,7 @@ def list_built_ins(json: Json = False) -> None:
     for reduction in reductions:
         print(f"  {reduction.title:<33} {reduction.rules:<14} {reduction.source}")
     print("A reconstruction was rebuilt from secondary descriptions, without the paper's figures.")
-    print("dhl2002-gap:R has a reservoir of R rows. FILE.py is a reduction of your own.")
+    print("dhl2002-gap:R has a reservoir of R rows. FILE.toml or FILE.py is a reduction of your own.")
     print("\nRule sets (--rules):")
     for rules in RULES.values():
         print(f"  {rules.name:<14} {rules.summary}")

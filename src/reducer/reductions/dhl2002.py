@@ -1,20 +1,16 @@
-"""The first proof that clearing rows is NP-complete.
-
-A number a fills a + 1 notches of one bucket, and a bucket has T + 3. No row clears before the one L opens the lock.
-The cells follow the ITMO wiki's account of the paper.
-"""
+"""The first proof that clearing rows is NP-complete: schemes/dhl2002.toml, with its certificate maps."""
 
 from collections.abc import Sequence
 
-from reducer.reductions.gadgets import Gadget, Stretch, assemble, beside, blocks, stack
+from reducer.reductions import scheme
+from reducer.reductions.gadgets import Gadget, Stretch
 from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, filling
+from reducer.schemes import built_in
 from reducer.tetris import Game
 
-SOURCE = "Demaine, Hohenberger and Liben-Nowell, Tetris is Hard, Even to Approximate, arXiv cs/0210020"
-RULES = "instantaneous"
-TARGET_MULTIPLE = 2
-
-_NOTCH = "...### ...### ...### ...### ...### .....#"
+SCHEME = built_in("dhl2002")
+SOURCE, RECONSTRUCTION = SCHEME.source, SCHEME.reconstruction
+RULES, TARGET_MULTIPLE = SCHEME.rules, SCHEME.target_multiple
 
 _INTO_NOTCH = "bba### bbaaa#"
 _BETWEEN_NOTCHES = "ccc### bbc### abb### aaa###"
@@ -22,23 +18,15 @@ _TERMINATOR = ".bb### .bb### .aa### .aa###"
 
 
 def board(s: int, target: int) -> Gadget:
-    bucket = stack((_NOTCH, target + 3), ("##.###", 4))
-    lock = stack("... .##", ("##.", len(bucket) - 2))
-    return beside(*[bucket] * s, lock)
+    return scheme.board(SCHEME, s, target)
 
 
 def queue(numbers: list[int], target: int) -> list[Stretch]:
-    return [
-        *blocks(numbers, "IJO", "JZJJO", "OO"),
-        Stretch("bucket closers", "I" * (len(numbers) // 3)),
-        Stretch("key", "L"),
-        Stretch("shaft", "I" * (3 * target // 2 + 5)),
-    ]
+    return scheme.queue(SCHEME, numbers, target)
 
 
 def reduce(numbers: list[int], target: int) -> Game:
-    s = len(numbers) // 3
-    return assemble(board(s, target), queue(numbers, target), headroom=3 * s + 8, rules=RULES)
+    return scheme.game(SCHEME, numbers, target)
 
 
 def forward(numbers: list[int], target: int, groups: Groups) -> list[Cells]:

@@ -5,19 +5,14 @@ This is a reconstruction from secondary descriptions, so a counterexample refute
 
 from collections.abc import Sequence
 
-from reducer.reductions.gadgets import assemble, beside, blocks, stack
+from reducer.reductions import scheme
 from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, filling
+from reducer.schemes import built_in
 from reducer.tetris import Game
 
-SOURCE = (
-    "Breukelaar, Demaine, Hohenberger, Hoogeboom, Kosters and Liben-Nowell, "
-    "Tetris is Hard, Even to Approximate, IJCGA 14 (2004)"
-)
-RECONSTRUCTION = True
-RULES = "instantaneous"
-TARGET_MULTIPLE = 4
-
-_NOTCH = "..## ..## ..## ...# ...#"
+SCHEME = built_in("journal2004")
+SOURCE, RECONSTRUCTION = SCHEME.source, SCHEME.reconstruction
+RULES, TARGET_MULTIPLE = SCHEME.rules, SCHEME.target_multiple
 
 _INITIATOR = "aa## .a## .a##"
 _FILLER = "cc## cc## bb## baa# baa#"
@@ -25,12 +20,7 @@ _TERMINATOR = "b.## b.## baa# baa#"
 
 
 def reduce(numbers: list[int], target: int) -> Game:
-    s = len(numbers) // 3
-    bucket = stack((_NOTCH, target + 3), "..## #.## #.##")
-    lock = stack("... #.#", ("##.", len(bucket) - 2))
-    rows = beside(*[bucket] * s, lock)
-    ending = [("bucket closers", "L" * s), ("key", "T"), ("shaft", "I" * (5 * target // 4 + 4))]
-    return assemble(rows, [*blocks(numbers, "L", "OJO", "OI"), *ending], headroom=8, rules=RULES)
+    return scheme.game(SCHEME, numbers, target)
 
 
 def forward(numbers: list[int], target: int, groups: Groups) -> list[Cells]:

@@ -15,6 +15,8 @@ from reducer.errors import InputError, TooLarge
 from reducer.reductions.errors import MalformedGame, ReductionFailed
 from reducer.reductions.maps import Cells, Groups
 from reducer.reductions.plugin import Plugin, execute
+from reducer.reductions.scheme import as_module
+from reducer.schemes import Scheme, parse_scheme
 from reducer.tetris import Game, Placement, Play, game_from_dict
 from reducer.tetris.game import MAX_PIECES
 from reducer.tetris.rules import rule_set
@@ -40,9 +42,24 @@ class Reduction:
 
     @property
     def _module(self) -> ModuleType:
+        if self.plugin and not self._runs_code:
+            return as_module(parse_scheme(self.plugin.text, self.plugin.path))
         if self.plugin:
             return execute(self.plugin)
         return importlib.import_module(f"reducer.reductions.{self.name.partition(':')[0].replace('-', '_')}")
+
+    @property
+    def _runs_code(self) -> bool:
+        return self.plugin is not None and not self.plugin.path.lower().endswith(".toml")
+
+    @property
+    def scheme(self) -> Scheme | None:
+        """The data that its games are built from, before any override. None if they are built by code."""
+        return None if self._runs_code else getattr(self._module, "SCHEME", None)
+
+    def admits(self, numbers: Sequence[int]) -> bool:
+        """Whether the numbers meet a scheme's preconditions. `reduce` refuses others."""
+        return (scheme := self.scheme) is None or scheme.unmet(numbers) is None
 
     @property
     def source(self) -> str:
@@ -60,7 +77,7 @@ class Reduction:
     @property
     def rules(self) -> str | None:
         """The rule set of its games. None for a plug-in, whose games name their own."""
-        return self.override or (None if self.plugin else str(self._module.RULES))
+        return self.override or (None if self._runs_code else str(self._module.RULES))
 
     @property
     def target_multiple(self) -> int:
@@ -98,7 +115,7 @@ class Reduction:
 
     def _call(self, function: str, numbers: Sequence[int], *arguments: object) -> Any:
         call = getattr(self._module, function)
-        if not self.plugin:
+        if not (self.plugin and self._runs_code):
             return call(list(numbers), *arguments, *self.parameters)
         if sum(numbers) > MAX_PIECES:  # its game is unary in the numbers, and there is no asking how large
             raise TooLarge(f"the numbers sum to more than {MAX_PIECES:,}, the limit for a plug-in")
@@ -158,16 +175,16 @@ def find_reduction(name: str | Path = "dhl2002", rules: str | None = None) -> Re
         if not (parameter.isdecimal() and len(parameter) < 10 and int(parameter) % 2 == 0):
             raise InputError(f"{name}: the reservoir must be an even number of rows below 10^9, as in {family}:20")
         return Reduction(name, rules, parameters=(int(parameter),))
-    if name.lower().endswith(".py"):
+    if name.lower().endswith((".py", ".toml")):
         return Reduction(name, rules, Plugin.read(name))
-    raise InputError(f"unknown reduction {name!r}; choose from {', '.join(BUILT_IN)}, or give a FILE.py")
+    raise InputError(f"unknown reduction {name!r}; choose from {', '.join(BUILT_IN)}, or give a FILE.toml or FILE.py")
 
 
 def load_reduction(name: str | Path = "dhl2002", rules: str | None = None) -> Reduction:
-    """A built-in reduction or a FILE.py, played by `rules` if they are given. Raises InputError."""
+    """A built-in reduction, a FILE.toml or a FILE.py, played by `rules` if they are given. Raises InputError."""
     reduction = find_reduction(name, rules)
     if reduction.plugin:
-        execute(reduction.plugin)
+        reduction.source  # noqa: B018 (loads the file)
     return reduction
 
 

@@ -5,13 +5,14 @@ This is a reconstruction from secondary descriptions, so a counterexample refute
 
 from collections.abc import Sequence
 
-from reducer.reductions.gadgets import assemble, beside, blocks, stack
+from reducer.reductions import scheme
 from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, filling
+from reducer.schemes import built_in
 from reducer.tetris import Game
 
-SOURCE = "Temprano, Complexity of a Tetris variant, arXiv 1506.07204"
-RECONSTRUCTION = True
-RULES = "hard-drop"
+SCHEME = built_in("temprano2015")
+SOURCE, RECONSTRUCTION = SCHEME.source, SCHEME.reconstruction
+RULES, TARGET_MULTIPLE = SCHEME.rules, SCHEME.target_multiple
 
 _INITIATOR = "#aa# #a## #a## ####"
 _FILLER = "#bcc #bbc #bac #aaa"
@@ -19,11 +20,7 @@ _TERMINATOR = "#..b #.bb #.ba #aaa"
 
 
 def reduce(numbers: list[int], target: int) -> Game:
-    s = len(numbers) // 3
-    bucket = stack(("#...", 4 * target + 12), "#..# #.## #.## ####")
-    rows = beside(*[bucket] * s, stack(("#.#", len(bucket))))
-    ending = [("bucket closers", "J" * s), ("shaft", "I" * (target + 4))]
-    return assemble(rows, [*blocks(numbers, "J", "TTL", "LZ"), *ending], headroom=5, rules=RULES)
+    return scheme.game(SCHEME, numbers, target)
 
 
 def forward(numbers: list[int], target: int, groups: Groups) -> list[Cells]:

@@ -15,7 +15,7 @@ from reducer.verify.result import Run
 from reducer.version import __version__
 
 _LIBRARIES = ("pulp", "highspy", "python-sat", "dratify", "numba", "numpy")
-_DECIDING = ("partition", "reductions", "search", "check", "tetris", "verify")
+_DECIDING = ("partition", "schemes", "reductions", "search", "check", "tetris", "verify")
 _LIMITS = ("timeout", "memory")
 
 
@@ -68,8 +68,9 @@ def run_record(options: Options, reduction: Reduction, about: About, command: st
 def _own_code() -> str:
     """A digest of the code that answers depend on. In a checkout it changes while the version does not."""
     package, digest = Path(__file__).parents[1], hashlib.sha256()
-    for path in sorted(path for part in _DECIDING for path in (package / part).rglob("*.py")):
-        digest.update(path.read_bytes())
+    for path in sorted(path for part in _DECIDING for path in (package / part).rglob("*.*")):
+        if path.suffix in (".py", ".toml"):
+            digest.update(path.read_bytes())
     return digest.hexdigest()
 
 

@@ -1,0 +1,86 @@
+"""From a scheme to the game of one instance."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from types import ModuleType
+
+from reducer.errors import InputError, TooLarge
+from reducer.reductions.errors import MalformedGame
+from reducer.reductions.gadgets import Gadget, Stretch, assemble, beside, stack
+from reducer.schemes import Affine, Scheme, Section
+from reducer.schemes.scheme import length
+from reducer.tetris import Game
+from reducer.tetris.game import check_size
+
+
+def _whole(count: Affine, s: int, target: int, number: int = 0) -> int:
+    """Only an instance out of bounds, or one that was not scaled, can make a count negative or fractional."""
+    if (value := count(s, target, number)) < 0 or value.denominator != 1:
+        raise MalformedGame(f"the count {count} is {value} on this instance")
+    return int(value)
+
+
+def board(scheme: Scheme, s: int, target: int) -> Gadget:
+    size = partial(_whole, s=s, target=target)
+    check_size(sum(size(gadget.copies) * gadget.width for gadget in scheme.gadgets) * size(scheme.height), 0)
+    columns: list[Gadget] = []
+    for gadget in scheme.gadgets:
+        if size(scheme.height) and size(gadget.copies):
+            rows = stack(*((part.items, size(part.times)) for part in gadget.parts))
+            columns.append(tuple(row * size(gadget.copies) for row in rows))
+    return beside(*columns)
+
+
+def queue(scheme: Scheme, numbers: Sequence[int], target: int) -> list[Stretch]:
+    s, total = len(numbers) // 3, 0
+
+    def stretch(section: Section, number: int | None, copies: int) -> list[Stretch]:
+        nonlocal total
+        if not (count := copies * _whole(length(section.parts), s, target, number or 0)):
+            return []
+        check_size(0, total := total + count)
+        pieces = "".join("".join(part.items) * _whole(part.times, s, target, number or 0) for part in section.parts)
+        return [Stretch(section.name if number is None else f"{section.name} of {number}", pieces, number)] * copies
+
+    stretches = []
+    for section in scheme.queue:
+        if section.copies is None:
+            stretches += [each for number in numbers for each in stretch(section, number, 1)]
+        else:
+            stretches += stretch(section, None, _whole(section.copies, s, target))
+    return stretches
+
+
+def game(scheme: Scheme, numbers: Sequence[int], target: int) -> Game:
+    """Raises MalformedGame, or InputError for a game too large or numbers that break a precondition."""
+    if unmet := scheme.unmet(numbers):
+        raise InputError(f"{scheme.name} {unmet}")
+    s = len(numbers) // 3
+    k, limit = (None if count is None else _whole(count, s, target) for count in (scheme.k, scheme.limit))
+    try:
+        made = assemble(
+            board(scheme, s, target),
+            queue(scheme, numbers, target),
+            headroom=_whole(scheme.headroom, s, target),
+            rules=scheme.rules,
+            k=1 if k is None and scheme.objective == "empty" else k,
+            objective=scheme.objective,
+            limit=limit,
+        )
+        variant = scheme.entry, scheme.loss, scheme.hold
+        if variant == (made.entry, made.loss, made.hold):
+            return made
+        return replace(made, entry=scheme.entry, loss=scheme.loss, hold=scheme.hold)
+    except TooLarge:
+        raise
+    except (InputError, MalformedGame) as error:
+        raise MalformedGame(f"{scheme.name}: {error}") from None
+
+
+def as_module(scheme: Scheme) -> ModuleType:
+    """The scheme with the names that a plug-in defines."""
+    module = ModuleType("scheme")
+    vars(module).update(SCHEME=scheme, SOURCE=scheme.source or scheme.name, RECONSTRUCTION=scheme.reconstruction)
+    vars(module).update(RULES=scheme.rules, TARGET_MULTIPLE=scheme.target_multiple, reduce=partial(game, scheme))
+    return module

@@ -1,0 +1,210 @@
+"""Reading a scheme from TOML. Each fault is one line with its place and cause."""
+
+import difflib
+import itertools
+import logging
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, get_args
+
+from reducer.errors import InputError, TooLarge
+from reducer.records import Source, read_lines, source_name
+from reducer.schemes.affine import Affine, parse_affine
+from reducer.schemes.scheme import Gadget, Part, Scheme, Section, length, numbers_for, targets
+from reducer.tetris.game import Loss, Objective
+from reducer.tetris.rules import PIECES, RULES, Entry
+from reducer.text import clip
+
+FORMAT = "reducer-scheme/1"
+MAX_CHARACTERS = 1_000_000
+
+_CHOICES = {"rules": tuple(RULES), "objective": get_args(Objective), "entry": get_args(Entry), "loss": get_args(Loss)}
+_FLAGS = ("reconstruction", "distinct", "hold")
+_COUNTS = ("headroom", "k", "limit")
+_TOP = ("format", "name", "source", "target_multiple", "gadget", "queue", *_CHOICES, *_FLAGS, *_COUNTS)
+_FIELDS = {"gadget": ("rows", "name", "copies"), "queue": ("pieces", "name", "copies", "each_number")}
+_KINDS = {str: "text in quotes", bool: "true or false", int: "a whole number", list: "a list"}
+
+Table = dict[str, Any]
+
+
+def read_scheme(source: Source) -> Scheme:
+    """Raises InputError."""
+    return parse_scheme("\n".join(read_lines(source)), source_name(source))
+
+
+@cache
+def built_in(name: str) -> Scheme:
+    return parse_scheme("\n".join(read_lines(Path(__file__).with_name(f"{name}.toml"))), name)
+
+
+@lru_cache(maxsize=16)
+def parse_scheme(text: str, name: str = "the scheme") -> Scheme:
+    """The scheme in `text`, whose faults are reported under `name`. None of the text is run. Raises InputError."""
+    with _place(name):
+        if len(text) > MAX_CHARACTERS:
+            raise TooLarge(f"longer than the limit of {MAX_CHARACTERS:,} characters")
+        try:
+            table = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"broken TOML: {clip(str(error), 200)}") from None
+        return _scheme(table, name)
+
+
+@contextmanager
+def _place(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise error.at(place) from None
+
+
+def _scheme(table: Table, name: str) -> Scheme:
+    if table.get("format") != FORMAT:
+        said = f"its format is {_shown(table['format'])}" if "format" in table else "it names no format"
+        raise InputError(f'{said}; a scheme begins with format = "{FORMAT}"')
+    _check_fields(table, _TOP, name, needed=("rules", "headroom", "gadget", "queue"))
+    multiple = _typed(table, "target_multiple", int, 1)
+    if multiple < 1:
+        raise InputError(f"target_multiple is {multiple}; it must be at least 1")
+    fields: Table = {field: _typed(table, field, bool, False) for field in _FLAGS}
+    fields |= {field: _count(table[field], field, multiple) for field in _COUNTS if field in table}
+    for field, choices in _CHOICES.items():
+        if field in table:
+            if table[field] not in choices:
+                raise InputError(f"{field} is {_shown(table[field])}; choose from {', '.join(choices)}")
+            fields[field] = table[field]
+    gadgets: list[Gadget] = []
+    for place, title, entry in _entries(table, "gadget", name):
+        with _place(place):
+            gadgets.append(_gadget(entry, title, multiple))
+            if (high := length(gadgets[-1].parts)) != (first := length(gadgets[0].parts)):
+                raise InputError(f"unequal heights: it has {high} rows, but gadget 1 has {first}")
+    queue = []
+    for place, title, entry in _entries(table, "queue", name):
+        with _place(place):
+            queue.append(_section(entry, title, multiple))
+    source = _typed(table, "source", str, None)
+    return Scheme(
+        name=name, gadgets=tuple(gadgets), queue=tuple(queue), source=source, target_multiple=multiple, **fields
+    )
+
+
+def _entries(table: Table, kind: str, name: str) -> Iterator[tuple[str, str, Table]]:
+    """The place, the name and the fields of each [[gadget]] or [[queue]]."""
+    entries = table[kind]
+    if not (isinstance(entries, list) and entries and all(isinstance(entry, dict) for entry in entries)):
+        raise InputError(f"each {kind} must stand under a line [[{kind}]], with two brackets")
+    for number, entry in enumerate(entries, 1):
+        with _place(place := f"{kind} {number}"):
+            title = _typed(entry, "name", str, "")
+        with _place(place := f"{place} ({clip(title, 40)})" if title else place):
+            _check_fields(entry, _FIELDS[kind], f"{name}: {place}", needed=_FIELDS[kind][:1])
+        yield place, title or ("block" if entry.get("each_number") else place), entry
+
+
+def _check_fields(table: Table, known: tuple[str, ...], place: str, needed: tuple[str, ...]) -> None:
+    """A field of the user's own is let be, but not one that is misspelt or misplaced: the game would change."""
+    for field in table:
+        if field in known:
+            continue
+        if field in _TOP:
+            raise InputError(f"{field} belongs at the top of the file, before the first [[gadget]] or [[queue]]")
+        if kinds := [f"[[{kind}]]" for kind, fields in _FIELDS.items() if field in fields]:
+            raise InputError(f"{field} belongs under {' or '.join(kinds)}")
+        if near := difflib.get_close_matches(field.lower(), known, 1, 0.7):
+            raise InputError(f"unknown field {_shown(field)}; did you mean {near[0]}?")
+        logging.getLogger("reducer").warning("%s: the field %s is ignored", place, _shown(field))
+    for field in needed:
+        if field not in table:
+            raise InputError(f"{f'[[{field}]]' if field in _FIELDS else field} is missing")
+
+
+def _shown(value: object) -> str:
+    return clip(repr(value), 60)
+
+
+def _typed(table: Table, field: str, kind: type, default: Any) -> Any:
+    if field in table and type(table[field]) is not kind:
+        raise InputError(f"{field} is {_shown(table[field])}; it must be {_KINDS[kind]}")
+    return table.get(field, default)
+
+
+def _gadget(entry: Table, name: str, multiple: int) -> Gadget:
+    parts = _parts(entry, "rows", multiple)
+    if not parts:
+        raise InputError("it has no rows")
+    first = parts[0].items[0]
+    for row in (row for part in parts for row in part.items):
+        if stray := row.strip("#."):
+            raise InputError(f"the row {_shown(row)} holds {stray[0]!r}; write '#' if filled and '.' if empty")
+        if len(row) != len(first):
+            raise InputError(f"the row {_shown(row)} has {len(row)} cells, but its first row has {len(first)}")
+    return Gadget(name, parts, _count(entry.get("copies", 1), "copies", multiple))
+
+
+def _section(entry: Table, name: str, multiple: int) -> Section:
+    each = _typed(entry, "each_number", bool, False)
+    if each and "copies" in entry:
+        raise InputError("it has both copies and each_number; keep one")
+    parts = _parts(entry, "pieces", multiple, each)
+    for letter in (letter for part in parts for letter in part.items):
+        if letter not in PIECES:
+            raise InputError(f"{letter!r} is an unknown piece; use {' '.join(PIECES)}")
+    return Section(name, parts, None if each else _count(entry.get("copies", 1), "copies", multiple))
+
+
+def _parts(entry: Table, field: str, multiple: int, each: bool = False) -> tuple[Part, ...]:
+    parts = []
+    listed = [entry[field]] if isinstance(entry[field], str) else _typed(entry, field, list, None)
+    for number, part in enumerate(listed, 1):
+        with _place(f"{field}, part {number}"):
+            match part:
+                case str(text):
+                    times = Affine(1)
+                case [str(text), count]:
+                    times = _count(count, "the count", multiple, each)
+                case _:
+                    raise InputError(f"it is {_shown(part)}; a part is a string, or [string, count]")
+        if items := tuple(text.split() if field == "rows" else "".join(text.split())):
+            parts.append(Part(items, times))
+    return tuple(parts)
+
+
+def _count(value: object, what: str, multiple: int, each: bool = False) -> Affine:
+    try:
+        if type(value) not in (int, float, str):
+            raise InputError('must be a whole number, or text such as "3*T/2 + 5"')
+        count = parse_affine(str(value))
+        if count.a and not each:
+            raise InputError("uses a, which only the pieces under each_number = true may")
+        for s, target, number in _telling_sizes(count, multiple):
+            if (found := count(s, target, number)) < 0 or found.denominator != 1:
+                sizes = {"s": count.s and s, "T": (count.T or count.a) and target, "a": count.a and number}
+                where = ", ".join(f"{name} = {size}" for name, size in sizes.items() if size)
+                hint = "; set target_multiple" if (count.T * multiple).denominator != 1 and found > 0 else ""
+                fault = "negative" if found < 0 else "fractional"
+                raise InputError(f"is {fault}" + (f" at {where}, where it is {found}{hint}" if where else ""))
+    except InputError as error:
+        raise InputError(f"{what} {_shown(value)} {error}") from None
+    return count
+
+
+def _telling_sizes(count: Affine, multiple: int) -> Iterator[tuple[int, int, int]]:
+    """Allowed sizes (s, T, a), among which `count` is negative or fractional if it is so at any.
+
+    The first targets include neighbours, each with two neighbouring numbers, and that settles fractions. The least
+    and the greatest number repeat their pattern every four targets. So a count that is not negative among the first
+    can only become so by falling steadily, along s or along one of those two edges, and then it is at the far sizes.
+    """
+    first = list(itertools.islice(targets(multiple), 24))
+    far = 10 ** (2 + sum(len(str(term)) for term in count.terms))
+    scales = (10**power for power in range(1, len(str(far))))
+    sizes = [(s, target) for s in (1, 2) for target in first]
+    for s, target in itertools.chain(sizes, *([(scale, first[0]), (1, scale * first[-1])] for scale in scales)):
+        numbers = numbers_for(target)
+        for number in (*numbers[:2], numbers[-1]):
+            yield s, target, number

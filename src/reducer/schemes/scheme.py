@@ -1,0 +1,86 @@
+"""A scheme: a board and a queue whose counts are affine in the size of the instance."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from reducer.schemes.affine import Affine
+from reducer.tetris.game import Loss, Objective
+from reducer.tetris.rules import Entry
+
+
+class Part(NamedTuple):
+    """Some rows, top first, or some pieces, `times` times over."""
+
+    items: tuple[str, ...]
+    times: Affine
+
+
+def length(parts: Sequence[Part]) -> Affine:
+    return sum((part.times * len(part.items) for part in parts), Affine())
+
+
+@dataclass(frozen=True)
+class Gadget:
+    """A part of the board, as high as the whole, which stands `copies` times side by side."""
+
+    name: str
+    parts: tuple[Part, ...]
+    copies: Affine
+
+    @property
+    def width(self) -> int:
+        return len(self.parts[0].items[0])
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of the queue. It comes `copies` times or, if that is None, once for each number."""
+
+    name: str
+    parts: tuple[Part, ...]
+    copies: Affine | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scheme:
+    """What a scheme's file says. One that `parse_scheme` made has whole counts, from 0 up, at every allowed size."""
+
+    name: str = field(compare=False)
+    gadgets: tuple[Gadget, ...]
+    queue: tuple[Section, ...]
+    headroom: Affine
+    rules: str
+    source: str | None = None
+    reconstruction: bool = False
+    target_multiple: int = 1
+    distinct: bool = False
+    objective: Objective = "rows"
+    k: Affine | None = None
+    limit: Affine | None = None
+    entry: Entry = "centre"
+    loss: Loss = "after-clear"
+    hold: bool = False
+
+    @property
+    def height(self) -> Affine:
+        """The rows of the gadgets, without the headroom."""
+        return length(self.gadgets[0].parts)
+
+    def unmet(self, numbers: Sequence[int]) -> str | None:
+        """The precondition that these numbers break, if any."""
+        return "needs distinct numbers" if self.distinct and len(set(numbers)) < len(numbers) else None
+
+
+def numbers_for(target: int) -> range:
+    """The numbers with T/4 < a < T/2."""
+    return range(target // 4 + 1, (target + 1) // 2)
+
+
+def targets(multiple: int) -> Iterator[int]:
+    """Every T that some instance has, in order: the multiples to which three numbers within the bounds can sum."""
+    target = 0
+    while True:
+        target += multiple
+        if (numbers := numbers_for(target)) and 3 * numbers[0] <= target <= 3 * numbers[-1]:
+            yield target

@@ -1,14 +1,18 @@
 """Text and JSON records from files or standard input, each with the place where it stands."""
 
+import contextlib
+import io
 import itertools
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
+from typing import BinaryIO
 
-from reducer.errors import InputError
+from reducer.errors import InputError, TooLarge
 
 MAX_FILE_BYTES = 256 * 2**20
 
@@ -28,24 +32,59 @@ def source_name(source: Source) -> str:
     return "standard input" if str(source) == "-" else str(source)
 
 
-def read_lines(source: Source) -> Iterator[str]:
-    """The lines of a UTF-8 text, one at a time and without their endings. Raises InputError."""
+@contextlib.contextmanager
+def opened(source: Source) -> Iterator[BinaryIO]:
+    """The bytes of a file or of standard input. A failure to open or read them raises InputError."""
     name, piped = source_name(source), str(source) == "-"
-    too_large = InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+    if piped and (sys.stdin is None or sys.stdin.closed):
+        raise InputError(f"{name}: it is closed")
     try:
-        if not piped and Path(source).stat().st_size > MAX_FILE_BYTES:
-            raise too_large
-        with open(sys.stdin.fileno() if piped else source, encoding="utf-8-sig", closefd=not piped) as file:
-            room = MAX_FILE_BYTES
-            while line := file.readline(room + 1):
-                room -= len(line)
-                if room < 0:
-                    raise too_large
-                yield line.removesuffix("\n")
-    except UnicodeDecodeError:
-        raise InputError(f"{name}: not UTF-8 text; save it as UTF-8") from None
+        with open(sys.stdin.fileno() if piped else source, "rb", closefd=not piped) as file:
+            if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+                raise _too_large(name)
+            yield file
     except OSError as error:
         raise InputError(f"{name}: {(error.strerror or 'cannot be read').lower()}") from None
+
+
+def _too_large(name: str) -> TooLarge:
+    return TooLarge(f"{name}: larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+
+
+def read_bytes(source: Source) -> bytes:
+    """Raises InputError."""
+    data = bytearray()
+    with opened(source) as file:
+        while block := file.read(2**20):
+            data += block
+            if len(data) > MAX_FILE_BYTES:
+                raise _too_large(source_name(source))
+    return bytes(data)
+
+
+def text_lines(name: str, file: BinaryIO, unreadable: str = "not UTF-8 text; save it as UTF-8") -> Iterator[str]:
+    """The lines of a UTF-8 text, one at a time and without their endings. Here alone do bytes become text."""
+    room = MAX_FILE_BYTES
+    try:
+        with io.TextIOWrapper(file, encoding="utf-8-sig") as text:
+            while line := text.readline(room + 1):
+                room -= len(line)
+                if room < 0:
+                    raise _too_large(name)
+                yield line.removesuffix("\n")
+    except UnicodeDecodeError:
+        raise InputError(f"{name}: {unreadable}") from None
+
+
+def read_lines(source: Source) -> Iterator[str]:
+    """The `text_lines` of a file or of standard input. Raises InputError."""
+    with opened(source) as file:
+        yield from text_lines(source_name(source), file)
+
+
+def read_text(source: Source) -> str:
+    """A whole text, with "\\n" after each line. Raises InputError."""
+    return "".join(f"{line}\n" for line in read_lines(source))
 
 
 def read_records(source: Source) -> Iterator[Record | InputError]:

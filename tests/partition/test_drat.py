@@ -8,13 +8,14 @@ from reducer.partition import (
     bundled_instances,
     certify_no,
     check_no,
+    drat,
     export_model,
     hard_no,
     read_instances,
-    sat,
     uniform,
 )
 from reducer.partition.drat import claimed_instance
+from reducer.satsolver import Decided
 
 
 @pytest.fixture
@@ -88,7 +89,7 @@ def test_a_timeout_neither_certifies_nor_refutes(hard, tmp_path):
 
 
 def test_a_solver_that_wrongly_says_no_is_caught(monkeypatch, tmp_path):
-    monkeypatch.setattr(sat, "_search", lambda *arguments: False)
+    monkeypatch.setattr(drat, "solve_cnf", lambda *arguments, proof: Decided(None, b"0\n"))
     found = certify_no(Instance([4, 5, 5, 4, 4, 4]), tmp_path / "c")
     assert (found.certified, found.refuted) == (False, True)
 

@@ -5,14 +5,10 @@ progress and heed Ctrl-C. `reached[v] == heap` says that an option of this heap 
 They also stop at a heap whose value does not fit in 16 bits.
 """
 
-from collections.abc import Callable
-from typing import TypeVar, cast
-
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-F = TypeVar("F", bound=Callable[..., object])
+from reducer.compiling import compiled
 
 Values = NDArray[np.uint16]
 Numbers = NDArray[np.int32]
@@ -24,14 +20,7 @@ WORK = 50_000_000
 _BLOCK = 64
 
 
-def _compiled(function: F) -> F:
-    try:
-        return cast(F, numba.njit(cache=True)(function))
-    except RuntimeError:  # no folder to keep the machine code in, as in a read-only container
-        return cast(F, numba.njit(function))
-
-
-@_compiled
+@compiled
 def _reach_without_splits(values: Values, reached: Numbers, moves: Moves, heap: int) -> int:
     clear, shrink, _, _ = moves
     for taken in clear:
@@ -43,7 +32,7 @@ def _reach_without_splits(values: Values, reached: Numbers, moves: Moves, heap: 
     return 1 + len(clear) + len(shrink)
 
 
-@_compiled
+@compiled
 def _reach_splits(values: Values, reached: Numbers, moves: Moves, heap: int, first: int, stop: int) -> int:
     """Mark the splits whose smaller heap is in range(first, stop), and count them."""
     _, _, split, unequal = moves
@@ -57,7 +46,7 @@ def _reach_splits(values: Values, reached: Numbers, moves: Moves, heap: int, fir
     return count
 
 
-@_compiled
+@compiled
 def quadratic(values: Values, reached: Numbers, moves: Moves, heap: int, stop: int) -> tuple[int, int]:
     """The definition: look at every option. Returns the next heap and the steps taken."""
     work = 0
@@ -74,7 +63,7 @@ def quadratic(values: Values, reached: Numbers, moves: Moves, heap: int, stop: i
     return heap, work
 
 
-@_compiled
+@compiled
 def sparse(
     values: Values,
     reached: Numbers,

@@ -1,20 +1,19 @@
-"""A certified NO: the instance's CNF with a DRAT proof, written by CaDiCaL and checked by dratify."""
+"""A certified NO: the instance's CNF with a DRAT proof, written by CaDiCaL and checked by `check/sat/`."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from reducer.budget import Budget, OutOfBudget
+from reducer.check.sat import proof_fault
 from reducer.errors import InputError
 from reducer.partition import sat
 from reducer.partition.export import dimacs_text, recorded_instance
 from reducer.partition.instance import Instance, prepare
 from reducer.partition.patterns import find_patterns
-from reducer.records import read_lines
-
-MAX_NEW_VARIABLES = 1_000_000
+from reducer.records import read_bytes, read_lines
+from reducer.satsolver import solve_cnf
 
 
 @dataclass(frozen=True)
@@ -39,16 +38,15 @@ def certify_no(
     prepared = prepare(instance, allow_out_of_bounds=allow_out_of_bounds)
     try:
         formula = sat.encode(prepared, find_patterns(prepared, budget), budget)
+        refutation = solve_cnf(formula.clauses, budget, proof=True).proof
     except (OutOfBudget, InputError) as stop:
         return Certificate(False, str(stop))
-    lines: list[str] = []
-    solution = sat.solve_formula(prepared, formula, budget, proof=lines)
-    if solution.answer != "no":
-        return Certificate(False, solution.reason or "the answer is yes", refuted=solution.answer == "yes")
+    if refutation is None:
+        return Certificate(False, "the answer is yes", refuted=True)
     cnf, proof = Path(f"{stem}.cnf"), Path(f"{stem}.drat")
     cnf.parent.mkdir(parents=True, exist_ok=True)
     cnf.write_text(dimacs_text(instance, prepared, formula), encoding="utf-8")
-    proof.write_text("".join(f"{line}\n" for line in [*lines, "0"]), encoding="utf-8")
+    proof.write_bytes(refutation)
     try:
         return _check(formula, cnf, proof, budget)
     except InputError as error:
@@ -80,7 +78,7 @@ def check_no(
 
 def _check(formula: sat.Formula, cnf: Path, proof: Path, budget: Budget) -> Certificate:
     try:
-        fault = _formula_fault(formula, cnf) or _proof_fault(formula, proof, budget)
+        fault = _formula_fault(formula, cnf) or proof_fault(formula.clauses, read_bytes(proof), budget, name=str(proof))
     except OutOfBudget as stop:
         return Certificate(False, f"{stop} while checking the proof", cnf, proof)
     return Certificate(fault is None, fault, cnf, proof, refuted=fault is not None)
@@ -94,40 +92,6 @@ def _formula_fault(formula: sat.Formula, cnf: Path) -> str | None:
         if line is None or found[1] != line.split():
             return f"the CNF is not this instance's: line {found[0]} differs"
     return None
-
-
-def _proof_fault(formula: sat.Formula, proof: Path, budget: Budget) -> str | None:
-    import dratify
-
-    clauses = dratify.CNF(formula.variables)
-    for clause in formula.clauses:
-        budget.check()
-        clauses.add_dimacs(clause)
-    # Only steps that follow by unit propagation, which is all that CaDiCaL writes here. dratify 0.1.10 keeps a literal
-    # whose reason was deleted, and then takes its negation for a RAT step, so with RAT it "refutes" any formula.
-    result = dratify.DRATChecker(clauses, check_rat=False).check(_steps(proof, formula.variables, budget))
-    if result.ok:
-        return None
-    if result.failed_step > 0:
-        return f"step {result.failed_step} of the proof does not follow by unit propagation"
-    return str(result.reason)
-
-
-def _steps(proof: Path, variables: int, budget: Budget) -> Iterator[Any]:
-    """The steps of a text proof, one to a line, streamed so that the deadline holds and memory stays flat."""
-    import dratify
-
-    for number, line in enumerate(read_lines(proof), 1):
-        budget.check()
-        try:
-            steps = dratify.parse_proof(line)
-        except ValueError as error:
-            raise InputError(f"{proof}, line {number}: not a DRAT step: {str(error).partition(': ')[2][:80]}") from None
-        if any(
-            abs(dratify.to_dimacs(literal)) > variables + MAX_NEW_VARIABLES for _, step in steps for literal in step
-        ):
-            raise InputError(f"{proof}, line {number}: past the limit of {MAX_NEW_VARIABLES:,} new variables")
-        yield from steps
 
 
 def claimed_instance(instances: Iterable[Instance], cnf: str | Path) -> Instance | None:

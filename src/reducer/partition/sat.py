@@ -1,10 +1,8 @@
 """3-Partition as an exact cover in CNF, solved by CaDiCaL."""
 
-import itertools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 from reducer.budget import Budget, OutOfBudget
 from reducer.errors import InputError
@@ -12,9 +10,9 @@ from reducer.interrupts import interruptible
 from reducer.partition.instance import Prepared
 from reducer.partition.patterns import Pattern, Patterns, to_groups
 from reducer.partition.solution import Solution
+from reducer.satsolver import solve_cnf
 
 MAX_COUNTER_CELLS = 1_000_000
-SLICE_CONFLICTS = 2_000
 
 _PAIRWISE_UP_TO = 32
 
@@ -71,38 +69,19 @@ def dimacs_lines(variables: int, clauses: list[list[int]]) -> Iterator[str]:
         yield " ".join(map(str, [*clause, 0]))
 
 
-def solve_formula(
-    prepared: Prepared, formula: Formula, budget: Budget, *, slices: int | None = None, proof: list[str] | None = None
-) -> Solution:
-    """Decide the formula, giving up after `slices` of conflicts. For a no, a DRAT proof is appended to `proof`."""
-    from pysat.solvers import Cadical195
+def solve_formula(prepared: Prepared, formula: Formula, budget: Budget, *, slices: int | None = None) -> Solution:
+    """Decide the formula, giving up after `slices` of conflicts."""
+    spent = Solution("unknown", "sat")
 
-    with Cadical195(with_proof=proof is not None) as solver, interruptible():
-        try:
-            for clause in formula.clauses:
-                budget.check()
-                solver.add_clause(clause)
-            satisfiable = _search(solver, budget, slices)
-        except OutOfBudget as stop:
-            return replace(_spent(solver), reason=str(stop))
-        if not satisfiable:
-            if proof is not None:
-                proof += solver.get_proof()
-            return replace(_spent(solver), answer="no")
-        chosen = (formula.meaning[v - 1] for v in solver.get_model() if 0 < v <= len(formula.meaning))
-        return replace(_spent(solver), answer="yes", groups=to_groups(prepared.numbers, chosen))
+    def note(conflicts: int, decisions: int) -> None:
+        nonlocal spent
+        spent = replace(spent, effort=conflicts, minor_effort=decisions)
 
-
-def _spent(solver: Any) -> Solution:
-    counts = solver.accum_stats()
-    return Solution("unknown", "sat", effort=counts["conflicts"], minor_effort=counts["decisions"])
-
-
-def _search(solver: Any, budget: Budget, slices: int | None) -> bool:
-    """CaDiCaL cannot be stopped, so it runs in slices. They are counted in conflicts, so that runs repeat exactly."""
-    for _ in itertools.islice(itertools.count(), slices):
-        budget.check()
-        solver.conf_budget(SLICE_CONFLICTS)
-        if (satisfiable := solver.solve_limited()) is not None:
-            return bool(satisfiable)
-    raise OutOfBudget("the limit on conflicts was reached")
+    try:
+        model = solve_cnf(formula.clauses, budget, slices=slices, progress=note).model
+    except OutOfBudget as stop:
+        return replace(spent, reason=str(stop))
+    if model is None:
+        return replace(spent, answer="no")
+    chosen = (pattern for variable, pattern in enumerate(formula.meaning, 1) if variable in model)
+    return replace(spent, answer="yes", groups=to_groups(prepared.numbers, chosen))

@@ -14,7 +14,7 @@ from reducer.verify.options import Options
 from reducer.verify.result import Run
 from reducer.version import __version__
 
-_LIBRARIES = ("pulp", "highspy", "python-sat", "dratify", "numba", "numpy")
+_LIBRARIES = ("pulp", "highspy", "python-sat", "numba", "numpy")
 _DECIDING = ("partition", "schemes", "reductions", "search", "check", "tetris", "verify")
 _LIMITS = ("timeout", "memory")
 

@@ -1,0 +1,78 @@
+"""The steps of a DRAT proof: text or binary, gzipped or not.
+
+A mistake here cannot prove anything false, since the judge checks whatever steps it is given.
+"""
+
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterator
+
+from reducer.errors import InputError, TooLarge
+from reducer.records import MAX_FILE_BYTES, text_lines
+
+Step = tuple[bool, list[int]]
+"""Whether the clause is deleted and not added, and its literals."""
+
+MAX_VARIABLE = 2**31 - 1
+
+_LRAT = "this is an LRAT proof; have the solver write DRAT, which is the default of CaDiCaL and kissat"
+_LRAT_TEXT = re.compile(r"[1-9]\d* (d( \d+)* 0|(-?[1-9]\d* )*0( -?[1-9]\d*)+ 0)")
+_LRAT_BINARY = re.compile(rb"(?:a[^\0]++\0[^\0]*+\0|d[^\0]*+\0)++")
+_DRAT_BINARY = re.compile(rb"(?:[ad][^\0]*+\0)++")
+
+
+def read_steps(proof: bytes, name: str) -> Iterator[Step]:
+    """Raises InputError, with `name` as its place, for anything but DRAT."""
+    if proof.startswith(b"\x1f\x8b"):
+        proof = _unzipped(proof, name)
+    binary = proof[:1] in (b"a", b"d") and b"\0" in proof  # a zero byte ends each binary step
+    return _binary_steps(proof, name) if binary else _text_steps(proof, name)
+
+
+def _unzipped(proof: bytes, name: str) -> bytes:
+    try:
+        proof = gzip.GzipFile(fileobj=io.BytesIO(proof)).read(MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error):
+        raise InputError(f"{name}: the gzip file is damaged or cut short") from None
+    if len(proof) > MAX_FILE_BYTES:
+        raise TooLarge(f"{name}: larger than the limit of {MAX_FILE_BYTES >> 20} MB once unzipped")
+    return proof
+
+
+def _text_steps(proof: bytes, name: str) -> Iterator[Step]:
+    """A line is literals and then 0, after `d` for a deletion. `c` starts a comment."""
+    unreadable = "not a DRAT proof, in text or binary; of compressed files, only gzip is read"
+    for number, line in enumerate(text_lines(name, io.BytesIO(proof), unreadable), 1):
+        words = line.split()
+        if not words or words[0].startswith("c"):
+            continue
+        deleted = words[0] == "d"
+        try:
+            *literals, end = map(int, words[deleted:])
+            if end != 0 or 0 in literals or max(map(abs, literals), default=0) > MAX_VARIABLE:
+                raise ValueError(line)
+        except ValueError:
+            cause = _LRAT if _LRAT_TEXT.fullmatch(" ".join(words)) else f"not a DRAT step: {line[:60]!r}"
+            raise InputError(f"{name}, line {number}: {cause}") from None
+        yield deleted, literals
+
+
+def _binary_steps(proof: bytes, name: str) -> Iterator[Step]:
+    """A step is `a` or `d`, literals, and a zero byte. v is 2v and -v is 2v + 1, seven bits to a byte, low first."""
+    if not _DRAT_BINARY.fullmatch(proof):
+        cause = _LRAT if _LRAT_BINARY.fullmatch(proof) else "this binary DRAT proof is damaged or cut short"
+        raise InputError(f"{name}: {cause}")
+    for count, step in enumerate(re.finditer(rb"([ad])([^\0]*)\0", proof), 1):
+        literals, code, shift = [], 0, 0
+        for byte in step[2]:
+            code, shift = code | (byte & 127) << shift, shift + 7
+            if byte < 128 and 1 <= code >> 1 <= MAX_VARIABLE:
+                literals.append(-(code >> 1) if code & 1 else code >> 1)
+                code = shift = 0
+            elif byte < 128 or shift > 28:
+                break
+        if shift:
+            raise InputError(f"{name}, step {count}: not a literal of binary DRAT")
+        yield step[1] == b"d", literals

@@ -5,6 +5,7 @@ or tuple of positions that are then played side by side. A player without a move
 """
 
 import ast
+import contextlib
 import functools
 import itertools
 import operator
@@ -66,21 +67,28 @@ class ImpartialGame(Generic[P]):
 
     def value(self, *positions: P, timeout: float | None = None) -> int:
         """The Sprague-Grundy value of the sum of `positions`. The player to move wins unless it is 0."""
-        return self._sum_value(self._checked(positions), Budget(timeout))
+        with self.running():
+            return self._sum_value(self._checked(positions), Budget(timeout))
 
     def analyse(self, *positions: P, all_moves: bool = False, timeout: float | None = None) -> Analysis[P]:
         """The value of the sum of `positions`, who wins, and one winning move or all of them."""
         budget = Budget(timeout)
-        value = self._sum_value(self._checked(positions), budget)
-        return Analysis(value, value != 0, take_moves(self._winning_moves(positions, value, budget), all_moves))
+        with self.running():
+            value = self._sum_value(self._checked(positions), budget)
+            return Analysis(value, value != 0, take_moves(self._winning_moves(positions, value, budget), all_moves))
 
     def minimax(self, *positions: P, timeout: float | None = None) -> bool:
         """Whether the player to move wins the sum of `positions`, found by playing it out without values."""
         try:
             start = self.state(self._checked(positions))
-            return minimax.mover_wins(start, self.successors, self._outcomes, Budget(timeout))
+            with self.running():
+                return minimax.mover_wins(start, self.successors, self._outcomes, Budget(timeout))
         except minimax.CycleError as cycle:
             raise cycle_error([self.label_sum(self.positions(state)) for state in cycle.path]) from None
+
+    def running(self) -> contextlib.AbstractContextManager[None]:
+        """Around work that calls the game's own code."""
+        return contextlib.nullcontext()
 
     def options(self, position: P) -> Iterator[tuple[P, ...]]:
         """The options of `position`, each checked to be a sum."""

@@ -53,7 +53,8 @@ def game_graph(game: ImpartialGame[P], *positions: P, timeout: float | None = No
 
     budget = Budget(timeout)
     game.value(*positions, timeout=timeout)  # refuses a cycle
-    moves = _reachable(game, game.state(positions), budget)
+    with game.running():
+        moves = _reachable(game, game.state(positions), budget)
     nodes = {state: game.positions(state) for state in moves}
     graph: nx.DiGraph[tuple[P, ...]] = nx.DiGraph(name=game.name)
     graph.add_nodes_from((node, {"label": game.label_sum(node), "value": game.value(*node)}) for node in nodes.values())

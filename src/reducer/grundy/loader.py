@@ -1,10 +1,8 @@
 """Games by name: the built-in ones, and those in a user's Python or GraphML file."""
 
 import reprlib
-import sys
-import traceback
-import types
 from collections.abc import Hashable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -15,7 +13,7 @@ from reducer.grundy.game import ImpartialGame
 from reducer.grundy.graphs import read_graph_game
 from reducer.grundy.heaps import HeapRules
 from reducer.grundy.numbers import parse_whole, split_numbers
-from reducer.records import read_lines
+from reducer.plugins import UserCode
 
 
 def load_game(name: str | Path) -> ImpartialGame[Any]:
@@ -49,38 +47,37 @@ def parse_subtraction(amounts: str) -> HeapRules:
 
 
 class _FileGame(ImpartialGame[Hashable]):
-    """A file that defines `options(position)`, and perhaps `parse(text)`. What it raises names its line."""
+    """A file that defines `options(position)`, and perhaps `parse` and `label`. What it raises names its line."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self._module = types.ModuleType(f"reducer_game_{path.stem}")
-        self._module.__file__ = str(path)
-        sys.modules[self._module.__name__] = self._module  # dataclasses look their module up there
-        source = "\n".join(read_lines(path))
+        self._code = UserCode.read(path)
         try:
-            exec(compile(source, path, "exec"), vars(self._module))
+            with self.running():
+                self._module = self._code.load()
         except (Exception, SystemExit) as error:
-            raise self._blame(error, "on loading") from error
+            raise InputError(self._code.blame(error, "on loading")) from error
         if not callable(getattr(self._module, "options", None)):
             raise InputError(f"{path}: it must define a function options(position)")
         super().__init__(self._module.options, path.name)
 
-    def _failed(self, error: BaseException, position: Hashable) -> NoReturn:
-        raise self._blame(error, f"in options({reprlib.repr(position)})") from error
+    def running(self) -> AbstractContextManager[None]:
+        return self._code.surroundings()
 
     def parse(self, text: str) -> Hashable:
+        position: Hashable = self._call("parse", text) if hasattr(self._module, "parse") else super().parse(text)
+        return position
+
+    def label(self, position: Hashable) -> str:
+        return str(self._call("label", position) if hasattr(self._module, "label") else position)
+
+    def _call(self, function: str, argument: object) -> Any:
         try:
-            position: Hashable = getattr(self._module, "parse", super().parse)(text)
+            with self.running():
+                return getattr(self._module, function)(argument)
         except InputError:
             raise
         except (Exception, SystemExit) as error:
-            raise self._blame(error, f"in parse({reprlib.repr(text)})") from error
-        return position
+            self._failed(error, argument, function)
 
-    def _blame(self, error: BaseException, when: str) -> InputError:
-        file, message = str(self._path), str(error)
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-        if isinstance(error, SyntaxError) and error.filename == file:
-            lines, message = [error.lineno], error.msg
-        place = f"{file}, line {lines[-1]}" if lines else file
-        return InputError(f"{place}: {type(error).__name__} {when}: {message}")
+    def _failed(self, error: BaseException, position: object, function: str = "options") -> NoReturn:
+        raise InputError(self._code.blame(error, f"in {function}({reprlib.repr(position)})")) from error

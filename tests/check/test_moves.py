@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from reducer.check import check_play
 from reducer.check.moves import Board, Mover
-from reducer.check.play import points
 from reducer.tetris import RULES, Game, Placement
 
 
@@ -14,9 +13,9 @@ def winnable(game):
     states = {(Board.of(game), 0)}
     for letter in game.pieces:
         states = {
-            (after, score + points(game, len(cleared)))
+            (after, score + len(cleared))
             for board, score in states
-            for after, cleared in map(board.fix, Mover(board, game.rules, letter).placements())
+            for after, cleared in map(board.fix, Mover(board, game.rule_set, letter).placements())
             if not after.breaks(game.limit)
         }
         if any(score >= game.k for _, score in states):
@@ -41,7 +40,7 @@ def test_rows_vanish_together_and_the_rest_shifts_down_whole():
 @pytest.mark.parametrize("rules", RULES)
 def test_placements_on_an_empty_board(rules, letter, count):
     board = Board.of(Game(width=10, height=20, rows=(), pieces="", k=0))
-    assert len(Mover(board, rules, letter).placements()) == count
+    assert len(Mover(board, RULES[rules], letter).placements()) == count
 
 
 @st.composite
@@ -57,7 +56,7 @@ def one_piece_games(draw):
 @settings(max_examples=250)
 @given(one_piece_games())
 def test_cells_are_accepted_exactly_where_moves_lead(game):
-    mover = Mover(Board.of(game), game.rules, game.pieces)
+    mover = Mover(Board.of(game), game.rule_set, game.pieces)
     shapes = range(len(mover.piece.shapes))
     positions = [(x, y, o) for x in range(-1, game.width) for y in range(game.height + 1) for o in shapes]
     candidates = {mover.cells(position) for position in positions if mover.fits(position)}

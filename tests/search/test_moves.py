@@ -31,7 +31,9 @@ def test_placements_and_clears_equal_the_checkers(rules):
     clears = 0
     for game, space, board in random_boards(rules, 250):
         pieces = space.placements(game.pieces, board)
-        assert sorted(map(space.cells, pieces)) == sorted(Mover(Board.of(game), rules, game.pieces).placements()), game
+        assert sorted(map(space.cells, pieces)) == sorted(
+            Mover(Board.of(game), RULES[rules], game.pieces).placements()
+        ), game
         for piece in pieces:
             after, cleared = space.clear(board | piece)
             expected, rows = Board.of(game).fix(space.cells(piece))

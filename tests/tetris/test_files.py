@@ -68,9 +68,9 @@ def test_a_file_as_people_save_it_is_the_same_game(tmp_path, content):
         ({"limit": 1}, "at or above its limit"),
         ({"width": 0}, "at least 1"),
         ({"rules": "nes"}, "unknown rule set 'nes'"),
-        ({"objective": "score"}, "$.objective"),
-        ({"format": "reducer-game/2"}, "the format is 'reducer-game/2'"),
-        ({"height": 10**12}, "the limit is 10,000,000"),
+        ({"objective": "score"}, "unknown objective"),
+        ({"format": "reducer-game/3"}, "the format is 'reducer-game/3'"),
+        ({"height": 10**12}, "the limit is 250,000,000"),
     ],
 )
 def test_an_illegal_game_is_refused_and_the_others_are_kept(tmp_path, change, cause):

@@ -1,27 +1,26 @@
 """Replaying a play, to see whether it wins its game."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
 
 from reducer.budget import Budget
-from reducer.check.moves import Board, Cells, Mover, Position
-from reducer.check.routes import Router, positions
-from reducer.check.trajectory import SHORT, Illegal, Run, follow, parse, spell, spell_cells
+from reducer.check.moves import Cells, Position, loses, points
+from reducer.check.stack import Stack, StackMover
+from reducer.check.trajectory import NO_ROOM, Illegal, Run, begin, follow, spell_cells
+from reducer.routes import Guide
 from reducer.tetris import Game, Placement, Play
 
-_FEW_PIECES, _FEW_CELLS = 16, 400
-
-_Turn = tuple[Cells, str | None, Board, tuple[int, ...]]
-"""An entry's cells, its trajectory, the board after it and the rows that it cleared."""
+_LONG = 200
+"""The characters of a trajectory during which the budget need not be checked."""
 
 
 @dataclass(frozen=True)
 class Replay:
     """What became of a play. `fault` names its first illegal entry, or says how far it falls short of k.
 
-    `score` counts the game's objective. `cells`, `moves` and `cleared` have an item for each legal entry: where
-    the piece was fixed, its trajectory (None under hard-drop), and the y of each row that it filled.
+    `score` counts the game's objective. `cells`, `moves`, `cleared` and `pieces` have an item for each legal entry:
+    where the piece was fixed, its trajectory (None under hard-drop), the y of each row that it filled, and its index
+    in the queue, which only a hold makes differ from the entry's own.
     """
 
     fault: str | None
@@ -29,122 +28,131 @@ class Replay:
     cells: tuple[Cells, ...]
     moves: tuple[str | None, ...]
     cleared: tuple[tuple[int, ...], ...]
+    pieces: Sequence[int] = ()
 
     @property
     def proves(self) -> bool:
         return self.fault is None
 
+    def completed(self, play: Play) -> Play:
+        """The play that was replayed, with both cells and moves in each legal entry."""
+        legal = (
+            entry if entry.cells is cells and entry.moves is moves else Placement(cells, moves, entry.hold)
+            for entry, cells, moves in zip(play, self.cells, self.moves, strict=False)
+        )
+        return (*legal, *play[len(self.cells) :])
+
 
 def check_play(game: Game, play: Play, *, timeout: float | None = None, memory: float | None = None) -> Replay:
     """Replay every entry of `play` by the game's exact rules. Whatever an entry gives is checked.
 
+    An entry without moves is given a trajectory by code that is not trusted, and that is followed like any other.
     Raises OutOfBudget past `timeout` seconds or `memory` MB.
     """
-    budget, board, score = Budget(timeout, memory), Board.of(game), 0
-    small = len(play) <= _FEW_PIECES and game.width * game.height <= _FEW_CELLS
-    small = small and all(len(placement.moves or "") <= SHORT for placement in play)
-    turn = _remembered_turn if small else partial(_turn, Router(budget), budget)
+    budget, stack, score = Budget(timeout, memory), Stack(game), 0
+    movers = {letter: StackMover(stack, game.rule_set, letter) for letter in set(game.pieces)}
     fixed: list[Cells] = []
     trajectories: list[str | None] = []
     clears: list[tuple[int, ...]] = []
+    guide, order = Guide(game, fixed, clears, budget), _order(game, play)
     fault = loss = None
-    for number, (letter, placement) in enumerate(zip(game.pieces, play, strict=False), 1):
+    for number, (index, placement) in enumerate(zip(order, play, strict=False), 1):
         budget.check()
+        letter = game.pieces[index]
         try:
             if loss:
                 raise Illegal(f"the entry comes after a loss: {loss}")
-            given = None if placement.cells is None else tuple(sorted([(x, y) for x, y in placement.cells]))
-            cells, moves, board, cleared = turn(board, game.rules, letter, given, placement.moves)
+            if placement.hold and not game.hold:
+                raise Illegal("the entry uses the hold, which this game does not have")
+            cells, moves = _turn(movers[letter], placement, guide.moves, budget)
         except Illegal as error:
             fault = f"piece {number} ({letter}): {error}"
             break
-        if board.breaks(game.limit):
+        cleared = stack.fix(cells)
+        if loses(game, cells, stack.top):
             loss = f"piece {number} leaves a filled cell at or above the limit of {game.limit}"
         else:
-            score += points(game, len(cleared))
+            score += points(game, len(cleared), stack.top)
         fixed.append(cells)
         trajectories.append(moves)
         clears.append(cleared)
     if fault is None and len(play) > len(game.pieces):
         fault = f"the play has {len(play)} entries but the queue has {len(game.pieces)} pieces"
     if fault is None and score < game.k:
-        fault = f"the play reaches {score} of the {game.k} {game.objective} needed" + (f"; {loss}" if loss else "")
-    return Replay(fault, score, tuple(fixed), tuple(trajectories), tuple(clears))
+        fault = f"the play reaches {score} of the {game.k} {game.counts} needed" + (f"; {loss}" if loss else "")
+    return Replay(fault, score, tuple(fixed), tuple(trajectories), tuple(clears), order[: len(fixed)])
 
 
 def complete_play(game: Game, play: Play) -> Play:
     """`play` with both cells and moves in each entry. From its first illegal entry on, it is left as it is."""
-    replay = check_play(game, play)
-    return (*map(Placement, replay.cells, replay.moves), *play[len(replay.cells) :])
+    return check_play(game, play).completed(play)
 
 
-def points(game: Game, cleared: int) -> int:
-    """What a piece that clears so many rows, and does not lose, adds to the objective."""
-    return cleared if game.objective == "rows" else int(game.objective == "pieces" or cleared == 4)
+def _order(game: Game, play: Play) -> Sequence[int]:
+    """The index in the queue of the piece that each entry fixes. The held piece is played when none other is left."""
+    if not game.hold:
+        return range(len(game.pieces))
+    order, queue, held = [], iter(range(len(game.pieces))), None
+    for placement in play[: len(game.pieces)]:
+        piece = next(queue, None)
+        if placement.hold and held is None:
+            piece, held = next(queue, None), piece
+        elif placement.hold:
+            piece, held = held, piece
+        if piece is None:
+            piece, held = held, None
+        assert piece is not None, "fewer pieces have been played than the queue has"
+        order.append(piece)
+    return tuple(order)
 
 
 def _turn(
-    router: Router, budget: Budget, board: Board, rules: str, letter: str, given: Cells | None, moves: str | None
-) -> _Turn:
-    """One entry. Raises Illegal."""
-    mover = Mover(board, rules, letter)
-    if not (entry := mover.enter()):
-        raise Illegal("the entry comes after a loss: the piece has no room to enter")
+    mover: StackMover, placement: Placement, find: Callable[[str, Cells], str | None], budget: Budget
+) -> tuple[Cells, str | None]:
+    """The cells and the trajectory of one entry. Raises Illegal."""
+    given, moves = placement.cells, placement.moves
+    if given is not None and given != (ordered := tuple(sorted([(x, y) for x, y in given]))):
+        given = ordered
     if mover.movement == "drop":
         if moves or given is None:
             raise Illegal("under hard-drop an entry gives cells only")
-        cells, moves = _dropped(mover, given), None
-    elif moves is not None:
-        cells = _steered(mover, entry, _timed(moves, budget), given)
-    elif given is not None:
-        _resting(mover, given)
-        if (runs := router.find(mover, entry, given)) is None:
+        x, _, orientation = position = _resting(mover, given)
+        top = mover.at_top(x, orientation)
+        if top is None or mover.fall(top) != position:
+            raise Illegal(f"no straight drop reaches {spell_cells(given)}")
+        return given, None
+    if moves is None:
+        if given is None:
+            raise Illegal("the entry has neither cells nor moves")
+        if len(given) != 4 or (moves := find(mover.letter, given)) is None:
+            _resting(mover, given)
             raise Illegal(f"no trajectory reaches {spell_cells(given)}")
-        cells, moves = given, spell(runs)
-    else:
-        raise Illegal("the entry has neither cells nor moves")
-    return cells, moves, *board.fix(cells)
-
-
-@lru_cache(maxsize=4096)
-def _remembered_turn(board: Board, rules: str, letter: str, given: Cells | None, moves: str | None) -> _Turn:
-    """In a batch of small games on one board, most entries have been checked before."""
-    return _turn(Router(Budget()), Budget(), board, rules, letter, given, moves)
-
-
-def _timed(moves: str, budget: Budget) -> Iterator[Run]:
-    for run in parse(moves):
-        budget.check()
-        yield run
-
-
-def _steered(mover: Mover, entry: Position, runs: Iterator[Run], given: Cells | None) -> Cells:
-    position = follow(mover, entry, runs)
+    entry, runs = begin(mover, moves)
+    position = follow(mover, entry, runs if len(moves) <= _LONG else _timed(runs, budget))
     cells = mover.cells(position)
     if mover.move(position, "D"):
         raise Illegal(f"its moves end at {spell_cells(cells)}, where it can still move down")
     if given is not None and given != cells:
         raise Illegal(f"its moves end at {spell_cells(cells)}, but its cells are {spell_cells(given[:8])}")
-    return cells
+    return given or cells, moves
 
 
-def _dropped(mover: Mover, cells: Cells) -> Cells:
-    x, _, orientation = position = _resting(mover, cells)
-    top = mover.at_top(x, orientation)
-    if top is None or mover.fall(top) != position:
-        raise Illegal(f"no straight drop reaches {spell_cells(cells)}")
-    return cells
+def _timed(runs: Iterator[Run], budget: Budget) -> Iterator[Run]:
+    for run in runs:
+        budget.check()
+        yield run
 
 
-def _resting(mover: Mover, cells: Cells) -> Position:
-    """A position in which the piece rests on `cells`. Raises Illegal if there is none."""
+def _resting(mover: StackMover, cells: Cells) -> Position:
+    """A position in which a piece that could enter rests on `cells`. Raises Illegal if there is none."""
+    if not mover.anywhere and not mover.enter():
+        raise Illegal(NO_ROOM)
     if len(cells) != 4:
         raise Illegal(f"the entry has {len(cells)} cells; a piece has 4")
-    found = positions(mover, cells)
-    if not found:
+    if not (position := mover.position(cells)):
         raise Illegal(f"{spell_cells(cells)} is not the shape of this piece")
-    if not mover.fits(found[0]):
+    if not mover.fits(position):
         raise Illegal(f"{spell_cells(cells)} covers a filled cell or lies outside the board")
-    if mover.move(found[0], "D"):
+    if mover.move(position, "D"):
         raise Illegal(f"at {spell_cells(cells)} it can still move down")
-    return found[0]
+    return position

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
-from reducer.check.moves import SLIDES, Cells, Mover, Position
+from reducer.check.moves import SLIDES, TURNS, Cells, Position
+from reducer.check.stack import StackMover
 
 Run = tuple[str, int]
 """A move and how often it is made."""
 
-SHORT = 200
-"""The characters of a trajectory that is worth remembering."""
+NO_ROOM = "the entry comes after a loss: the piece has no room to enter"
 
-_RUN = re.compile(r"([LRDCA])([0-9]*)|([^\s,])", re.IGNORECASE)
-_NAMES = {"L": "left", "R": "right", "D": "down", "C": "clockwise", "A": "anticlockwise"}
+_START = re.compile(r"\s*@(-?[0-9]{1,12}):([0-3])(?![0-9])")
+_RUN = re.compile(r"([LRDCAF])([0-9]*)|([^\s,])", re.IGNORECASE)
+_NAMES = {"L": "left", "R": "right", "D": "down", "C": "clockwise", "A": "anticlockwise", "F": "by half"}
 _LONGEST_COUNT = 12
 
 
@@ -21,20 +21,24 @@ class Illegal(Exception):
     """An entry of a play breaks the rules. The message says how."""
 
 
-def parse(moves: str) -> Iterable[Run]:
-    """The runs of a trajectory. A long one is read as it is followed, so it takes no room."""
-    return _remembered(moves) if len(moves) <= SHORT else _runs(moves)
+def begin(mover: StackMover, moves: str) -> tuple[Position, Iterator[Run]]:
+    """Where a trajectory enters, and its runs, which are read as they are asked for. Raises Illegal."""
+    if not (start := _START.match(moves)):
+        if not (entry := mover.enter()):
+            raise Illegal("it has no room to enter at the centre" if mover.anywhere else NO_ROOM)
+        return entry, _runs(moves, 0)
+    if not mover.anywhere:
+        raise Illegal(f"it enters at {start[0].strip()}, but in this game every piece enters at the centre")
+    x, orientation = int(start[1]), int(start[2])
+    if orientation >= len(mover.piece.shapes) or not (entry := mover.enter((x, orientation))):
+        raise Illegal(f"it cannot enter at {start[0].strip()}")
+    return entry, _runs(moves, start.end())
 
 
-@lru_cache(maxsize=1024)
-def _remembered(moves: str) -> tuple[Run, ...]:
-    return tuple(_runs(moves))
-
-
-def _runs(moves: str) -> Iterator[Run]:
-    for move, count, stray in map(re.Match.groups, _RUN.finditer(moves)):
+def _runs(moves: str, start: int) -> Iterator[Run]:
+    for move, count, stray in map(re.Match.groups, _RUN.finditer(moves, start)):
         if stray:
-            raise Illegal(f"its moves hold {stray!r}; write L, R, D, C or A, each with an optional count")
+            raise Illegal(f"its moves hold {stray!r}; write L, R, D, C, A or F, each with an optional count")
         if len(count) > _LONGEST_COUNT:
             raise Illegal(f"{move} has a count of {len(count)} digits, which no board needs")
         yield move.upper(), int(count or 1)
@@ -44,17 +48,24 @@ def spell(runs: Iterable[Run]) -> str:
     return " ".join([move if count == 1 else f"{move}{count}" for move, count in runs if count])
 
 
-def follow(mover: Mover, position: Position, runs: Iterable[Run]) -> Position:
+def follow(mover: StackMover, position: Position, runs: Iterable[Run]) -> Position:
     """Where `runs` lead from `position`. Raises Illegal at the first move that cannot be made."""
     longest = 4 * max(mover.width, mover.height)  # kicks can carry a turning piece across the board
     for number, (move, count) in enumerate(runs, 1):
         if count > longest:
             board = f"{mover.width} x {mover.height}"
             raise Illegal(f"move {number}, {move}{count}, has a count that no {board} board needs")
+        x, y, orientation = position
         if move == "D":
-            x, y, orientation = position
             made = min(count, y - mover.fall(position)[1])
             position = x, y - made, orientation
+        elif (
+            move in SLIDES
+            and mover.movement == "free"
+            and mover.is_above_stack(position)
+            and mover.fits(end := (x + SLIDES[move][0] * count, y, orientation))
+        ):
+            position, made = end, count  # nothing but a wall could have been in the way
         else:
             made = 0
             while made < count and (moved := mover.move(position, move)):
@@ -64,11 +75,13 @@ def follow(mover: Mover, position: Position, runs: Iterable[Run]) -> Position:
     return position
 
 
-def _blocked(mover: Mover, position: Position, move: str, made: int) -> str:
+def _blocked(mover: StackMover, position: Position, move: str, made: int) -> str:
     if move == "D" and mover.movement == "fall":
         return "is not a move under these rules, where the falls are implied"
-    if move not in SLIDES and not mover.piece.kicks:
+    if move in TURNS and not mover.piece.kicks:
         return "is not a move of this piece, which never turns"
+    if move in TURNS and (position[2], (position[2] + TURNS[move]) % 4) not in mover.piece.kicks:
+        return "is a turn that these rules do not have"
     after = f" after {made}" if made else ""
     verb = "move" if move in SLIDES else "turn"
     return f"is blocked{after}: the piece cannot {verb} {_NAMES[move]} from {spell_cells(mover.cells(position))}"

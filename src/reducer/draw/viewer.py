@@ -6,9 +6,8 @@ from html import escape
 from typing import Any
 
 from reducer.check import Replay, check_play
-from reducer.check.moves import Board, Mover
-from reducer.check.routes import positions
-from reducer.check.trajectory import follow, parse, spell
+from reducer.check.stack import Stack, StackMover
+from reducer.check.trajectory import begin, follow, spell
 from reducer.draw import marks, palette
 from reducer.draw.marks import Mark, Number
 from reducer.draw.moment import chosen_piece, describe_game
@@ -103,16 +102,17 @@ def _stretch(label: Label, mark: Mark | None) -> dict[str, Any]:
 
 def _steps(game: Game, replay: Replay) -> Iterator[tuple[object, ...]]:
     """For each piece: its moves, its position on entering and after each of them, and the rows that it fills."""
-    board = Board.of(game)
-    for letter, cells, moves in zip(game.pieces, replay.cells, replay.moves, strict=False):
-        mover = Mover(board, game.rules, letter)
+    stack = Stack(game)
+    movers = {letter: StackMover(stack, game.rule_set, letter) for letter in set(game.pieces)}
+    for index, cells, moves in zip(replay.pieces, replay.cells, replay.moves, strict=True):
+        mover = movers[game.pieces[index]]
         if moves is None:
-            x, _, orientation = rest = positions(mover, cells)[0]
-            words, path = ["drop"], [mover.at_top(x, orientation) or rest, rest]
+            rest = mover.position(cells) or (0, 0, 0)
+            words, path = ["drop"], [mover.at_top(rest[0], rest[2]) or rest, rest]
         else:
-            runs = [run for run in parse(moves) if run[1]]
-            words, path = [spell([run]) for run in runs], [entry] if (entry := mover.enter()) else []
+            entry, parsed = begin(mover, moves)
+            runs = [run for run in parsed if run[1]]
+            words, path = [spell([run]) for run in runs], [entry]
             for run in runs:
                 path.append(follow(mover, path[-1], [run]))
-        board, cleared = board.fix(cells)
-        yield words, path, cleared
+        yield words, path, stack.fix(cells)

@@ -13,7 +13,7 @@ from reducer.search.outcome import Outcome, Progress, Unsuited
 from reducer.search.plain import search_plain
 from reducer.search.rota import Rota
 from reducer.search.task import Engine, Task
-from reducer.tetris import Game, Placement
+from reducer.tetris import Game
 
 _MANY_PIECES = 11
 """A shorter queue is decided sooner on whole boards."""
@@ -109,6 +109,8 @@ def check_choices(engine: str, without: Collection[str]) -> None:
 
 def _take_turns(task: Task, game: Game, name: str) -> Outcome:
     """Under "auto" the engines share the time. A special engine asked for by name has it all, until it gives up."""
+    if game.variants and name != "sat":
+        name = "plain"
     special = [engine for engine in _SPECIAL if engine.name not in task.without]
     if name == "auto":
         engines = [*(engine for engine in special if len(game.pieces) >= engine.fewest_pieces), _GENERAL]
@@ -125,4 +127,4 @@ def replayed(game: Game, outcome: Outcome) -> Outcome:
     replay = check_play(game, outcome.play)
     if not replay.proves:
         return Outcome("unknown", outcome.method, reason=f"the checker rejected the play found: {replay.fault}")
-    return replace(outcome, play=tuple(map(Placement, replay.cells, replay.moves)))
+    return replace(outcome, play=replay.completed(outcome.play))

@@ -1,13 +1,13 @@
 """Fast moves: every position of a piece at once, as flood fills over one integer.
 
-A set of cells is an integer. Each column is a run of bits from its top cell down, and one spare bit, never free,
-parts it from the next. So a move down is a shift by 1, a move right a shift by `stride`, and a whole fall one carry.
+A set of cells is an integer. Each column is a run of bits from its top cell down, and spare bits, never free,
+part it from the next. So a move down is a shift by 1, a move right a shift by `stride`, and a whole fall one carry.
 A position of a piece is the bit of its first cell, and `positions[o]` holds those in orientation o.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from reducer.tetris.rules import Cell, Piece, RuleSet, Shape
 
@@ -37,23 +37,35 @@ def _touches(before: Shape, after: Iterable[Cell]) -> bool:
     return any(abs(x - u) + abs(y - v) <= 1 for x, y in after for u, v in before)
 
 
-@cache
-def _assert_no_jumps(rules: RuleSet) -> None:
-    """One spare bit between columns, and every argument about wells, need that no turn carries a piece over a wall."""
-    for letter, piece in rules.pieces.items():
+@lru_cache(maxsize=64)
+def can_jump(rules: RuleSet) -> bool:
+    """Whether a turn can carry a piece over a wall. Arguments about sealed regions need that none can."""
+    return rules.movement != "drop" and any(
+        not _touches(piece.shapes[start], [(x + dx, y + dy) for x, y in piece.shapes[end]])
+        for piece in rules.pieces.values()
+        for (start, end), kicks in piece.kicks.items()
+        for dx, dy in kicks
+    )
+
+
+def _spare_bits(rules: RuleSet) -> int:
+    """A wall of one bit parts two columns. If kicks jump walls, it is as thick as a first cell can rise or sink."""
+    if not can_jump(rules):
+        return 1
+    spare = 1
+    for piece in rules.pieces.values():
+        firsts = [max(y for x, y in shape if x == min(shape)[0]) for shape in piece.shapes]
         for (start, end), kicks in piece.kicks.items():
-            for dx, dy in kicks:
-                if not _touches(piece.shapes[start], ((x + dx, y + dy) for x, y in piece.shapes[end])):
-                    raise AssertionError(f"under {rules.name}, a turn of {letter} can jump a wall")
+            spare = max([spare, *(abs(firsts[end] + dy - firsts[start]) for _, dy in kicks)])
+    return spare
 
 
 class Frame:
     """The moves of one rule set in a rectangle of one size. Get one from `frame`."""
 
     def __init__(self, rules: RuleSet, width: int, height: int) -> None:
-        _assert_no_jumps(rules)
         self.rules, self.width, self.height = rules, width, height
-        self.stride = max(height, 4) + 1
+        self.stride = max(height, 4) + _spare_bits(rules)
         self.size = width * self.stride  # bits in a set of cells
         self.top_row = int(("0" * (self.stride - 1) + "1") * width, 2)
         self.everything = self.rows(0, height)
@@ -66,7 +78,7 @@ class Frame:
         for start, (first, b, c, d) in enumerate(cells):
             turns = tuple(
                 (move, end, tuple(cells[end][0] - first + x * self.stride - y for x, y in piece.kicks[start, end]))
-                for move, end in (("C", (start + 1) % 4), ("A", (start - 1) % 4))
+                for move, end in (("C", (start + 1) % 4), ("A", (start - 1) % 4), ("F", (start + 2) % 4))
                 if (start, end) in piece.kicks
             )
             shape = piece.shapes[start]
@@ -138,9 +150,9 @@ class Frame:
         return [cells | cells >> b | cells >> c | cells >> d for b, c, d in (f.offsets for f in self.forms[letter])]
 
     def entry(self, letter: str, fits: list[int]) -> list[int]:
-        """Where a turn starts: the entry, or under hard-drop the whole top row. Nothing if the piece cannot enter."""
+        """Where a turn starts: the entry, or the whole top row if the player picks. Nothing if it cannot enter."""
         start = self._entries[letter] & fits[0]
-        if start and self.rules.movement == "drop":
+        if self.rules.entry == "anywhere" or (start and self.rules.movement == "drop"):
             return [fit & top for fit, top in zip(fits, self.touching(letter, self.top_row), strict=True)]
         return [start] + [0] * (len(fits) - 1)
 
@@ -190,7 +202,8 @@ class Frame:
                     arrive("D", after, after, 1, fall(new, fits[after]))
                 fresh[after] |= new & ~(fits[after] >> 1) if falls else new
 
-        arrive("", 0, 0, 0, start[0])
+        for o, seed in enumerate(start):
+            arrive("", o, o, 0, seed)
         while any(fresh):
             for o, fit in enumerate(fits):
                 here, fresh[o] = fresh[o], 0

@@ -2,27 +2,28 @@
 
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome
-from reducer.search.turns import Trail, Turns
+from reducer.search.turns import Trail, Turns, choices
 from reducer.tetris import Game
 
 
 def search_plain(game: Game, effort: Effort) -> Outcome:
-    """Decide `game`. A state is a board with its score. Raises OutOfBudget."""
+    """Decide `game`. A state is a board, its score and the letter that waits. Raises OutOfBudget."""
     if game.k == 0:
         return Outcome("yes", "plain", ())
     turns = Turns(game)
-    states: dict[tuple[int, int], Trail] = {(turns.start, 0): None}
+    states: dict[tuple[int, int, str], Trail] = {(turns.start, 0, game.pieces[:1]): None}
     alive = []
-    for index, letter in enumerate(game.pieces):
+    for index in range(len(game.pieces)):
         alive.append(len(states))
         before, states = states, {}
-        for (board, score), trail in before.items():
+        for (board, score, waiting), trail in before.items():
             effort.visit(index, len(before))
-            for shape, position, after, points in turns.successors(board, letter, effort.budget.check):
-                effort.budget.check()
-                if score + points >= game.k:
-                    return Outcome("yes", "plain", turns.play((trail, shape, position)))
-                states.setdefault((after, score + points), (trail, shape, position))
+            for letter, left in sorted(choices(game, index, waiting)):
+                for shape, position, after, points in turns.successors(board, letter, effort.budget.check):
+                    effort.budget.check()
+                    if score + points >= game.k:
+                        return Outcome("yes", "plain", turns.play((trail, shape, position)))
+                    states.setdefault((after, score + points, left), (trail, shape, position))
         if not states:
             break
     return Outcome("no", "plain", alive=tuple(alive))

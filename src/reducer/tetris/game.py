@@ -6,14 +6,17 @@ from functools import cached_property
 from typing import Literal, get_args
 
 from reducer.errors import InputError, TooLarge
-from reducer.tetris.rules import PIECES, Entry, RuleSet, entering, rule_set
+from reducer.tetris.names import chosen
+from reducer.tetris.rotation import find_rules
+from reducer.tetris.rules import PIECES, RULES, Entry, RuleSet, entering, rule_set
 
 Objective = Literal["rows", "tetrises", "pieces", "empty"]
 Loss = Literal["after-clear", "before-clear"]
 
-MAX_CELLS = 10_000_000
-MAX_PIECES = 1_000_000
+MAX_CELLS = 250_000_000
+MAX_PIECES = 50_000_000
 
+_NAMES = {"objective": get_args(Objective), "entry": get_args(Entry), "loss": get_args(Loss)}
 _BITS = str.maketrans("#.", "10")
 
 
@@ -53,9 +56,11 @@ class Game:
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", tuple(self.rows))
         object.__setattr__(self, "labels", tuple(self.labels))
-        self.rule_set  # noqa: B018 (refuses an unknown name)
-        if self.objective not in get_args(Objective):
-            raise InputError(f"unknown objective {self.objective!r}; choose from {', '.join(get_args(Objective))}")
+        _settle_names(self)
+        if self.rotation is None:
+            object.__setattr__(self, "rules", rule_set(self.rules).name)
+        elif self.rules != self.rotation.name:
+            raise InputError(f"the rules are {self.rules!r}, but the game's rotation system is {self.rotation.name!r}")
         if self.width < 1 or self.height < 1:
             raise InputError(f"the board is {self.width} x {self.height}; width and height must be at least 1")
         check_size(self.width * self.height, len(self.pieces))
@@ -94,6 +99,23 @@ class Game:
         """All that decides where one piece can go on a given board: shapes, kicks, movement and entry."""
         return entering(self.rotation or rule_set(self.rules), self.entry)
 
+    @property
+    def counts(self) -> str:
+        """What k counts, in words."""
+        return "empty boards" if self.objective == "empty" else self.objective
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        """In words, each rule by which the game leaves the classic ones. `reducer-game/1` can state none of them."""
+        used = {
+            "a rotation system of its own": self.rotation is not None,
+            "entry anywhere": self.entry != "centre",
+            "loss before-clear": self.loss != "after-clear",
+            "a hold": self.hold,
+            "the objective empty": self.objective == "empty",
+        }
+        return tuple(words for words, is_used in used.items() if is_used)
+
     @cached_property
     def board(self) -> tuple[int, ...]:
         """The rows that hold a filled cell, bottom first. Bit x of a row is set where cell x is filled."""
@@ -112,17 +134,39 @@ class Game:
 
 @dataclass(frozen=True)
 class Variant:
-    """The rules that a user asks for in place of a game's own. None leaves a rule as it is."""
+    """The rules that a user asks for in place of a game's own. None leaves a rule as it is.
+
+    If `rules` names a TOML file, it is read at once: `rotation` then holds its table, and `rules` the table's name.
+    Raises InputError.
+    """
 
     rules: str | None = None
     entry: Entry | None = None
     loss: Loss | None = None
     hold: bool | None = None
+    rotation: RuleSet | None = None
+
+    def __post_init__(self) -> None:
+        _settle_names(self)
+        found = self.rotation
+        if self.rules is not None and (found is None or found.name != self.rules):
+            found = find_rules(self.rules)
+        if found is not None:
+            object.__setattr__(self, "rules", found.name)
+            object.__setattr__(self, "rotation", None if found == RULES.get(found.name) else found)
 
     def apply(self, game: Game) -> Game:
-        """Raises InputError."""
         changes = {name: value for name, value in vars(self).items() if value is not None}
-        return replace(game, **changes) if changes else game
+        if self.rules is not None:
+            changes["rotation"] = self.rotation
+        return replace(game, **changes) if any(getattr(game, name) != changes[name] for name in changes) else game
+
+
+def _settle_names(owner: Game | Variant) -> None:
+    for field, names in _NAMES.items():
+        typed = getattr(owner, field, None)
+        if typed not in names and (typed is not None or isinstance(owner, Game)):
+            object.__setattr__(owner, field, chosen(field, str(typed), names))
 
 
 def check_size(cells: int, pieces: int) -> None:

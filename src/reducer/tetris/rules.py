@@ -6,15 +6,16 @@ The shapes are those of Demaine, Hohenberger and Liben-Nowell (arXiv cs/0210020)
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from typing import Literal
 
-from reducer.errors import InputError
+from reducer.tetris.names import chosen
 
 Cell = tuple[int, int]
 Shape = tuple[Cell, ...]
 Kicks = Mapping[tuple[int, int], tuple[Cell, ...]]
 Entry = Literal["centre", "anywhere"]
+Movement = Literal["free", "drop", "fall"]
 
 PIECES = "IJLOSTZ"
 
@@ -55,22 +56,26 @@ _SRS_I_KICKS: tuple[Shape, ...] = (
 class Piece:
     """`shapes[o]` holds the cells around the pivot in orientation o.
 
-    `kicks[a, b]` holds the shifts of the pivot that a turn from a to b tries, in order. O has one shape and no turn.
+    `kicks[a, b]` holds the shifts of the pivot that a turn from a to b tries, in order. A turn that is not listed
+    is no move: the built-in rule sets have no half turns, and their O has one shape and no turn at all.
     """
 
     shapes: tuple[Shape, ...]
     kicks: Kicks
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class RuleSet:
     """How pieces turn, and how they move: freely, by one straight drop, or falling after every move."""
 
     name: str
     summary: str
-    movement: Literal["free", "drop", "fall"]
+    movement: Movement
     pieces: Mapping[str, Piece]
     entry: Entry = "centre"
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.entry))
 
 
 def _piece(letter: str, srs: bool) -> Piece:
@@ -104,13 +109,17 @@ RULES: Mapping[str, RuleSet] = {
 }
 
 
+def outline(cells: Shape) -> Shape:
+    """The same for cells that differ only by a shift."""
+    left, low = min(cells)
+    return tuple(sorted([(x - left, y - low) for x, y in cells]))
+
+
 def rule_set(name: str) -> RuleSet:
-    if name not in RULES:
-        raise InputError(f"unknown rule set {name!r}; choose from {', '.join(RULES)}")
-    return RULES[name]
+    return RULES.get(name) or RULES[chosen("rule set", name, RULES)]
 
 
-@cache
+@lru_cache(maxsize=256)
 def entering(rules: RuleSet, entry: Entry) -> RuleSet:
     """The same object for the same arguments, since the engines keep their tables by rule set."""
     return rules if rules.entry == entry else replace(rules, entry=entry)

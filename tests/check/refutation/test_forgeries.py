@@ -198,7 +198,7 @@ def test_a_false_claim_about_the_wells(game_change, claim_change, step):
 
 
 def test_rules_whose_kicks_jump_a_wall_have_no_wells(monkeypatch):
-    assert not any(map(granted.can_jump, RULES))
+    assert not any(map(granted.can_jump, RULES.values()))
     piece = RULES["instantaneous"].pieces["T"]
     monkeypatch.setitem(RULES["instantaneous"].pieces, "T", Piece(piece.shapes, {(0, 1): ((0, 0), (4, 0))}))
     assert "without passing a mouth" in fault(SMALL, [Header(FORMAT, binding(SMALL), TRUE)])

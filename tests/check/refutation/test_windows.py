@@ -40,7 +40,7 @@ class ProvablyDead:
     """Every window that the checker would accept, found with no help from the search."""
 
     def __init__(self, rules, letters):
-        self.rules, self.letters, self.verdicts = rules, set(letters), {}
+        self.rules, self.letters, self.verdicts = RULES[rules], set(letters), {}
 
     def __contains__(self, key):
         if key not in self.verdicts:

@@ -32,7 +32,7 @@ def test_another_solver_allows_exactly_the_checkers_placements(rules):
         formula = encode_game(game)
         with Cadical195(bootstrap_with=formula.clauses) as solver:
             allowed = {cells for cells, variable in formula.fixed[0].items() if solver.solve([variable])}
-        assert allowed == Mover(Board.of(game), rules, letter).placements(), game
+        assert allowed == Mover(Board.of(game), RULES[rules], letter).placements(), game
         refused += not allowed
     assert refused < 25
 

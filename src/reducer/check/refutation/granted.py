@@ -6,7 +6,8 @@ They include every exact move, and an emptier board never allows fewer of them.
 from collections.abc import Iterable, Iterator
 
 from reducer.check.moves import Board, Mover, Position
-from reducer.tetris import RULES, Cell
+from reducer.tetris import Cell
+from reducer.tetris.rules import RuleSet
 
 
 def filled(board: Board, cells: Iterable[Cell]) -> Board:
@@ -41,11 +42,11 @@ def origins(mover: Mover, ends: Iterable[Position]) -> Iterator[Position]:
                 todo.append(position)
 
 
-def can_jump(rules: str) -> bool:
+def can_jump(rules: RuleSet) -> bool:
     """Whether some turn leaves a piece neither overlapping its old cells nor sharing an edge with one."""
     return any(
         all(abs(x + dx - u) + abs(y + dy - v) > 1 for x, y in piece.shapes[end] for u, v in piece.shapes[start])
-        for piece in RULES[rules].pieces.values()
+        for piece in rules.pieces.values()
         for (start, end), kicks in piece.kicks.items()
         for dx, dy in kicks
     )

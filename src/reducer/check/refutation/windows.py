@@ -16,6 +16,7 @@ from reducer.check.refutation.granted import covering, filled, origins
 from reducer.check.refutation.lines import Rejected
 from reducer.check.refutation.pictures import Picture, marked
 from reducer.tetris import Cell
+from reducer.tetris.rules import RuleSet
 
 CUT = 4
 """Empty rows beyond each cut. A piece that is one move away from the window has no cell further out."""
@@ -40,7 +41,7 @@ class DeadWindow(Struct, frozen=True, tag="window"):
     split: Split | None
 
 
-def check_window(dead: DeadWindow, rules: str, letters: Set[str], budget: Budget) -> None:
+def check_window(dead: DeadWindow, rules: RuleSet, letters: Set[str], budget: Budget) -> None:
     """Raises Rejected."""
     if dead.split is None:
         piece = tuple(sorted(marked(dead.picture, "*", 0, CUT)))
@@ -65,7 +66,7 @@ def check_window(dead: DeadWindow, rules: str, letters: Set[str], budget: Budget
 class _Window:
     """The rows of a picture on a board of their own, with CUT empty rows below and above."""
 
-    def __init__(self, dead: DeadWindow, walls: str, rules: str, budget: Budget) -> None:
+    def __init__(self, dead: DeadWindow, walls: str, rules: RuleSet, budget: Budget) -> None:
         width, top = dead.picture.index(" "), CUT + dead.picture.count(" ")
         above = {(x, top + y) for x in range(width) for y in range(CUT)}
         self.empty = marked(dead.picture, ".", 0, CUT)

@@ -48,7 +48,7 @@ class Shared:
     def table(self, game: Game, without: Collection[str]) -> Table:
         if self.full:
             self.clear()
-        key = game.rules, game.width, game.height, game.rows, game.objective, game.k, game.limit, frozenset(without)
+        key = game.rule_set, game.width, game.height, game.rows, game.objective, game.k, game.limit, frozenset(without)
         table = self._tables.get(key)
         if table is None:
             table = self._tables[key] = Table(Turns(game))

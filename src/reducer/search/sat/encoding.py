@@ -8,7 +8,7 @@ them loses. Whatever comes after them does not matter, since what was scored bef
 from collections import defaultdict
 
 from reducer.budget import Budget
-from reducer.errors import TooLarge
+from reducer.errors import InputError, TooLarge
 from reducer.search.sat.formula import FALSE, TRUE, Formula
 from reducer.search.sat.reach import Board, Cells, Reach
 from reducer.tetris import Cell, Game
@@ -29,6 +29,8 @@ class Encoding(Formula):
 
 def encode_game(game: Game, budget: Budget | None = None) -> Encoding:
     """The complete formula, which any SAT solver decides like the game. Raises InputError past MAX_SIZE."""
+    if game.variants:
+        raise InputError(f"the SAT engine cannot encode a game with {game.variants[0]}")
     queue = game.pieces[: game.k] if game.objective == "pieces" or game.k == 0 else game.pieces
     if (size := game.width * game.height * max(len(queue), 1)) > MAX_SIZE:
         raise TooLarge(

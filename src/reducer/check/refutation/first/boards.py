@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from reducer.budget import Budget
 from reducer.check.moves import Board, Mover
-from reducer.check.play import points
 from reducer.check.refutation.counting import hopeless
 from reducer.check.refutation.first.format import Boards
 from reducer.check.refutation.first.wells import Wells
@@ -26,13 +25,14 @@ def next_boards(
     alive = set()
     for board, score in states:
         budget.check()
-        placements = Mover(board, game.rules, game.pieces[played]).placements()
+        placements = Mover(board, game.rule_set, game.pieces[played]).placements()
         if wells is not None and played < len(wells.prefix):
             placements &= wells.choices_on(played, board)
         for cells in sorted(placements):
-            after, cleared = board.fix(cells)
-            total = score + points(game, len(cleared))
-            if after.breaks(game.limit) or (after, total) in alive:
+            if (result := board.after(game, cells)) is None:
+                continue
+            after, total = result[0], score + result[1]
+            if (after, total) in alive:
                 continue
             if total >= game.k:
                 raise Rejected(f"fixed at {list(cells)}, it wins the game")

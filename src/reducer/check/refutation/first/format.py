@@ -31,7 +31,7 @@ class Structure(Struct, frozen=True):
 
 class Header(Struct, frozen=True):
     format: str
-    game: dict[str, str | int | None]
+    game: dict[str, str | int | bool | None]
     structure: Structure | None = None
     writer: str = ""
 

@@ -16,8 +16,8 @@ def follow_first(game: Game, lines: Lines, budget: Budget) -> None:
     """Raises Rejected unless `lines`, from the header on, prove that no play wins `game`."""
     header: Header = lines.take(Header)
     check_binding(game, {"entry": "centre", "loss": "after-clear", "hold": False} | _known(header))
-    if game.rotation is not None or game.objective == "empty":
-        raise Rejected("this format has no argument for a game with these rules")
+    if game.variants:
+        raise Rejected(f"this format has no argument for a game with {game.variants[0]}")
     proof = _Proof(game, budget, lines.alive)
     proof.begin(header)
     while lines:
@@ -57,7 +57,7 @@ class _Proof:
     def follow(self, line: Line) -> None:
         self._budget.check()
         if isinstance(line, DeadWindow):
-            check_window(line, self._game.rules, set(self._need_wells().prefix), self._budget)
+            check_window(line, self._game.rule_set, set(self._need_wells().prefix), self._budget)
             self.dead.add((line.letter, line.picture, line.leaks))
             return
         played = len(self.alive)

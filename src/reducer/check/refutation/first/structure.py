@@ -18,7 +18,7 @@ def check_structure(game: Game, structure: Structure, budget: Budget) -> None:
     """
     board, rows = Board.of(game), set(structure.rows)
     check_rows(game, rows)
-    if game.height - 1 in rows or can_jump(game.rules):
+    if game.height - 1 in rows or can_jump(game.rule_set):
         raise Rejected("the wells: a piece could get into a well without passing a mouth")
     left_over = {(x, y) for x in range(game.width) for y in rows if _empty(board, x, y)}
     for number, well in enumerate(structure.wells, 1):
@@ -33,7 +33,7 @@ def check_structure(game: Game, structure: Structure, budget: Budget) -> None:
     if unlocked := rows - {y for _, y in left_over}:
         raise Rejected(f"the wells: filling them would clear the row y = {min(unlocked)}")
     for letter in sorted(set(game.pieces[: structure.prefix])):
-        if _gets_into(Mover(board, game.rules, letter), left_over, budget):
+        if _gets_into(Mover(board, game.rule_set, letter), left_over, budget):
             raise Rejected(f"the wells: the prefix's {letter} can lie in the counted rows outside every well")
 
 

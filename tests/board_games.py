@@ -7,6 +7,7 @@ from functools import cache
 
 from reducer.search import search
 from reducer.tetris import RULES, Game
+from reducer.tetris.rotation import rules_from_dict
 
 LETTERS = "IJLOSTZ"
 
@@ -91,6 +92,35 @@ def fresh(rng):
     return replace(game, objective="tetrises", k=1, height=5) if count == 4 == width and rng.random() < 0.3 else game
 
 
+def random_rotation(rng):
+    """Random kicks, half turns among them. Some turns are missing, and the longer kicks jump walls."""
+    far = rng.choice([1, 2, 4])
+
+    def kicks():
+        shifts = [[rng.randint(-far, far), rng.randint(-far, far)] for _ in range(rng.randint(0, 3))]
+        return [[0, 0]] * (rng.random() < 0.7) + shifts
+
+    turns = [a + b for a in "0R2L" for b in "0R2L" if a != b]
+    table = {letter: {turn: kicks() for turn in rng.sample(turns, 6)} for letter in rng.sample(LETTERS, 6)}
+    return rules_from_dict({"base": rng.choice(list(RULES)), "kicks": table}, "random")
+
+
+def with_variants(game, rng):
+    changes = {"entry": rng.choice(["centre", "anywhere"]), "loss": rng.choice(["after-clear", "before-clear"])}
+    if rng.random() < 0.4:
+        changes |= {"rotation": random_rotation(rng), "rules": "random"}
+    return replace(game, hold=rng.random() < 0.5, **changes)
+
+
+def variant(rng):
+    """A game of any kind above, by other rules."""
+    game = with_variants(rng.choice([loose, tight, tight, fresh])(rng), rng)
+    if game.objective == "rows" and rng.random() < 0.4:
+        extra = rng.choice(LETTERS) * (len(game.pieces) < 4 and rng.random() < 0.5)
+        return replace(game, objective="empty", k=rng.choice([1, 1, 1, 2]), pieces=game.pieces + extra)
+    return game
+
+
 @cache
 def solved(kind, count):
     """So many games of one kind, each with the plain search's answer."""
@@ -100,3 +130,7 @@ def solved(kind, count):
 
 def mixed():
     return [*solved(loose, 300), *solved(tight, 250), *solved(fresh, 50)]
+
+
+def varied():
+    return solved(variant, 300)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from reducer.budget import Budget
+from reducer.check.refutation.boards import follow_boards
 from reducer.check.refutation.lines import Lines, Rejected
 from reducer.errors import InputError
 from reducer.tetris import Game
@@ -12,7 +13,9 @@ from reducer.tetris import Game
 Follower = Callable[[Game, Lines, Budget], Game | None]
 """Returns None if the lines show that the game is lost, or a game that is won if this one is. Raises Rejected."""
 
-ARGUMENTS: dict[str, Follower] = {}
+ARGUMENTS: dict[str, Follower] = {
+    "boards": follow_boards,
+}
 
 
 class _Opening(Struct):

@@ -14,15 +14,23 @@ def deficits(board: Board) -> list[int]:
 
 def hopeless(game: Game, played: int, board: Board, score: int) -> bool:
     """Whether the pieces after the first `played` are too few to bring `score` up to k."""
-    left, rows = len(game.pieces) - played, game.k - score
+    return too_few(game, game.pieces[played:], deficits(board), game.k - score)
+
+
+def too_few(game: Game, unplayed: str, lacks: list[int], need: int) -> bool:
+    """Whether the `unplayed` pieces, in any order, cannot score `need` > 0 points on rows with the deficits `lacks`."""
+    cells = 4 * len(unplayed)
     if game.objective == "pieces":
-        return left < game.k - score
+        return len(unplayed) < need
+    if game.objective == "empty":  # whole pieces must fill all these rows and any number of fresh ones
+        costs = [sum(lacks) + fresh * game.width for fresh in range(5)]  # four more rows change nothing modulo 4
+        return not any(0 < cost <= cells and cost % 4 == 0 for cost in costs)
     if game.objective == "tetrises":
-        if game.pieces.count("I", played) < game.k - score:  # no other piece spans four rows
+        if unplayed.count("I") < need:  # no other piece spans four rows
             return True
-        rows *= 4
-    cheapest = sorted(deficits(board))[:rows]
-    return sum(cheapest) + (rows - len(cheapest)) * game.width > 4 * left
+        need *= 4
+    cheapest = sorted(lacks)[:need]
+    return sum(cheapest) + (need - len(cheapest)) * game.width > cells
 
 
 def check_rows(game: Game, rows: set[int]) -> None:

@@ -13,7 +13,7 @@ from reducer.search.boards.depth_first import DepthFirst, Expand
 from reducer.search.boards.placements import Placer
 from reducer.search.boards.shared import Shared, Table
 from reducer.search.effort import Effort
-from reducer.search.outcome import Outcome
+from reducer.search.outcome import Argument, Outcome
 from reducer.search.task import Task
 from reducer.search.turns import Successor, Turns
 from reducer.tetris import Game
@@ -30,6 +30,14 @@ _BYTES_PER_TURN = 400
 
 def search_boards(task: Task) -> Outcome:
     """Decide the game. The play of a yes has cells only. Raises OutOfBudget."""
+    outcome = _search(task)
+    if not task.log or outcome.answer != "no":
+        return outcome
+    alive = _search(replace(task, without={*task.without, "parity", "walls", "tilings", "beam"})).alive
+    return replace(outcome, argument=Argument("boards", lambda: [{"alive": alive}]))
+
+
+def _search(task: Task) -> Outcome:
     game, effort, without, shared = task.game, task.effort, task.without, task.cache.of(Shared)
     if game.k == 0:
         return Outcome("yes", "boards", ())

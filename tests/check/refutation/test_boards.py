@@ -13,7 +13,7 @@ from reducer.search.effort import Effort
 from reducer.tetris import Game
 
 GENEROUS = [10**6] * 20
-NO = Game(width=6, height=6, rows=(), pieces="OOSO", k=2)
+NO = Game(width=7, height=6, rows=(), pieces="OSOO", k=2, rules="hard-drop", limit=3)
 
 
 def lines(game, alive):

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from reducer.check import check_play, complete_play
+from reducer.routes import Router
 from reducer.tetris import Game, Placement
 
 TUCK = Game(width=4, height=8, rows=("..##", "...#", "...#"), pieces="OO", k=1, objective="pieces")
@@ -130,3 +131,61 @@ def test_no_entry_for_a_piece_that_cannot_enter_or_does_not_exist():
 def test_completing_leaves_an_illegal_rest_as_it_is():
     play = complete_play(SHAFT, (DOWN_THE_SHAFT, *moves("L9")))
     assert play[0].moves and play[1:] == moves("L9")
+
+
+@pytest.mark.parametrize("moves", ["", "D", "D3", "D6", "D7", "L D6 R", "@1:0 D6", "nonsense"])
+def test_a_broken_route_finder_gets_no_illegal_play_through(monkeypatch, moves):
+    sealed = Game(width=4, height=8, rows=("###.", "#..#", "#..#"), pieces="O", k=2)
+    monkeypatch.setattr(Router, "route", lambda _, letter, cells: Placement(cells, moves))
+    replay = check_play(sealed, (Placement(((1, 0), (1, 1), (2, 0), (2, 1))),))
+    assert replay.fault.startswith("piece 1 (O): ") and replay.score == 0
+
+
+def test_a_slide_in_one_step_still_meets_towers_and_walls():
+    game = Game(width=12, height=6, rows=("..#.........",) * 3, pieces="O", k=1, objective="pieces")
+    assert check_play(game, moves("D L5 D3")).proves
+    assert "blocked after 2" in check_play(game, moves("D2 L5 D2")).fault
+    assert "blocked after 5" in check_play(game, moves("L6 D4")).fault
+
+
+@pytest.mark.parametrize(
+    ("holds", "order"),
+    [
+        ("0000", (0, 1, 2, 3)),
+        ("1000", (1, 2, 3, 0)),
+        ("1111", (1, 0, 2, 3)),
+        ("0101", (0, 2, 3, 1)),
+        ("0001", (0, 1, 2, 3)),
+    ],
+)
+def test_the_order_that_a_hold_gives(holds, order):
+    game = Game(width=6, height=30, rows=(), pieces="IOTL", k=4, objective="pieces", rules="20g", hold=True)
+    play = tuple(Placement(moves="", hold=hold == "1") for hold in holds)
+    replay = check_play(game, play)
+    assert replay.proves and replay.pieces == order
+    assert [entry.hold for entry in complete_play(game, play)] == [entry.hold for entry in play]
+    assert check_play(replace(game, hold=False), play).proves == (holds == "0000")
+    assert "5 entries but the queue has 4" in check_play(game, (*play, play[0])).fault
+
+
+def test_entering_anywhere():
+    game = Game(width=6, height=4, rows=(".#####",) * 4, pieces="I", k=4, rules="srs", entry="anywhere")
+    assert complete_play(game, (Placement(((0, 0), (0, 1), (0, 2), (0, 3))),))[0].moves == "@-1:1"
+    assert check_play(game, moves("@0:3")).proves
+    assert "cannot enter at @1:3" in check_play(game, moves("@1:3")).fault
+    assert "no room to enter at the centre" in check_play(game, moves("")).fault
+    assert "every piece enters at the centre" in check_play(replace(game, entry="centre"), moves("@0:3")).fault
+    assert "cannot enter" in check_play(replace(game, rows=(), pieces="O"), moves("@0:1 D2")).fault
+
+
+def test_a_half_turn_is_no_move_of_the_built_in_rules():
+    assert "do not have" in check_play(SHAFT, moves("D F")).fault
+
+
+def test_the_limit_before_the_clear_and_the_objective_empty():
+    game = Game(width=4, height=12, rows=(), pieces="IOOI", k=3, objective="empty", limit=0)
+    assert check_play(game, moves("D11")).score == 1
+    assert check_play(replace(game, loss="before-clear"), moves("D11")).score == 0
+    play = moves("D11", "L D10", "R D10", "D11")
+    assert check_play(replace(game, limit=2, loss="before-clear"), play).proves
+    assert "2 of the 3 empty boards" in check_play(replace(game, limit=None), play[:3]).fault

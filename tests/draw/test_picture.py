@@ -90,7 +90,7 @@ def test_too_many_cells_are_refused_and_a_notebook_falls_back():
     for draw in (Picture(game).svg, Picture(game).tikz):
         with pytest.raises(InputError, match="draw fewer rows"):
             draw()
-    assert game._repr_svg_() is None
+    assert Picture(game)._repr_svg_() is None
 
 
 def test_svg_puts_each_cell_in_its_place():
@@ -119,7 +119,7 @@ def test_without_numbers_pieces_are_coloured_by_letter_and_stray_labels_do_no_ha
 
 
 def test_games_and_plays_draw_themselves_in_a_notebook():
-    assert len(areas(TWO_CLEARS._repr_svg_())[palette.WALL]) == 4
+    assert len(areas(Picture(TWO_CLEARS)._repr_svg_())[palette.WALL]) == 4
     assert len(areas(Picture(TWO_CLEARS, TWO_CLEARS_PLAY)._repr_svg_())) == 2
 
 

@@ -192,6 +192,10 @@ def test_certifying_catches_a_refutation_of_another_game(tmp_path, monkeypatch):
 def test_a_damaged_refutation_is_rejected_and_a_large_one_only_uncertified(tmp_path, monkeypatch, fault, rejected):
     from reducer import search
     from reducer.check import files
+    from reducer.errors import TooLarge
+
+    def refuse(path):
+        raise TooLarge("larger than the limit")
 
     def cut(game, path, **_):
         outcome = write(game, path)
@@ -199,6 +203,6 @@ def test_a_damaged_refutation_is_rejected_and_a_large_one_only_uncertified(tmp_p
         return outcome
 
     write = search.write_refutation
-    monkeypatch.setattr(*((search, "write_refutation", cut) if fault == "damaged" else (files, "MAX_BYTES", 10)))
+    monkeypatch.setattr(*((search, "write_refutation", cut) if fault == "damaged" else (records, "MAX_FILE_BYTES", 10)))
     result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True))
     assert (result.tetris.rejected, result.verdict == "agree", result.certified) == (rejected, not rejected, False)

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
-from reducer.cli.common import Json, Memory, Rules, Status, Timeout, print_json
+from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json
+from reducer.errors import InputError
+from reducer.records import read_bytes
 from reducer.text import counted, printable
 
 if TYPE_CHECKING:
@@ -21,26 +23,31 @@ def check(
         str, typer.Argument(metavar="CERTIFICATE", help="A refutation or a play; a line of search --json will do.")
     ],
     rules: Rules = None,
+    entry: EntryOption = None,
+    loss: LossOption = None,
+    hold: Hold = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     memory: Memory = None,
     json: Json = False,
 ) -> None:
     """Check a certificate with the independent checker. Exit 1 if it does not prove its answer."""
-    from dataclasses import replace
+    from reducer.check.files import is_refutation
+    from reducer.tetris import Variant
+    from reducer.tetris.files import rules_record
+    from reducer.tetris.reading import read_game
 
-    from reducer.check.files import is_refutation, read_certificate, read_game
-
-    game = read_game(game_file)
-    if rules is not None:
-        game = replace(game, rules=rules)
-    data = read_certificate(certificate)
+    if game_file == certificate == "-":
+        raise InputError("the game and the certificate cannot both come from standard input")
+    game = Variant.typed(rules, entry, loss, hold).apply(read_game(game_file))
+    data = read_bytes(certificate)
     kind, judge = ("refutation", _refutation) if is_refutation(data) else ("play", _play)
     try:
         record, words = judge(game, data, certificate, Budget(timeout, memory))
-    except OutOfBudget as stop:
-        record, words = {"answer": "unknown", "proves": None, "reason": str(stop)}, f"the {kind} is unchecked: {stop}"
+    except (OutOfBudget, MemoryError) as stop:
+        why = str(stop) if isinstance(stop, OutOfBudget) else "the system has no more memory"
+        record, words = {"answer": "unknown", "proves": None, "reason": why}, f"the {kind} is unchecked: {why}"
     if json:
-        print_json({"name": game.name, "rules": game.rules} | record)
+        print_json({"name": game.name} | rules_record(game) | record)
     else:
         print(printable(f"{game.name}: {words}"))
     Status(mismatch=record["proves"] is False, undecided=record["proves"] is None).exit()
@@ -48,14 +55,14 @@ def check(
 
 def _play(game: "Game", data: bytes, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
     from reducer.check import check_play
-    from reducer.check.files import parse_play
+    from reducer.tetris.reading import parse_play
 
     replay = check_play(game, parse_play(data, source, game.name), timeout=budget.timeout, memory=budget.memory)
     record = {"answer": "yes", "proves": replay.proves, "fault": replay.fault, "score": replay.score}
     if not replay.proves:
         return record, f"the play proves nothing: {replay.fault}"
-    reached = f"{replay.score} of the {game.k} {game.objective} needed"
-    return record, f"the play proves yes: it is legal under {game.rules} and reaches {reached}"
+    reached = f"{replay.score} of the {game.k} {game.counts} needed"
+    return record, f"the play proves yes: it is legal under {game.rules_in_words} and reaches {reached}"
 
 
 def _refutation(game: "Game", data: bytes, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
@@ -71,5 +78,5 @@ def _refutation(game: "Game", data: bytes, source: str, budget: Budget) -> tuple
     parts = f"{counted(sum(ruling.alive), 'state')}, {counted(ruling.windows, 'dead window')}"
     return (
         record,
-        f"the refutation proves no: under {game.rules}, all plays fail by piece {len(ruling.alive)} ({parts})",
+        f"the refutation proves no: under {game.rules_in_words}, all plays fail by piece {len(ruling.alive)} ({parts})",
     )

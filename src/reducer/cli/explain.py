@@ -59,7 +59,7 @@ def explain(
 def _stored(source: str, rules: str | None) -> tuple["Game", str]:
     from dataclasses import replace
 
-    from reducer.check.files import read_game
+    from reducer.tetris.reading import read_game
 
     game = read_game(source)
     return replace(game, rules=rules or game.rules), str(game.name)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import Json, Memory, Rules, Status, Timeout, print_json, warn
+from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json, warn
 from reducer.errors import InputError
 from reducer.text import counted, printable
 
@@ -29,6 +29,9 @@ _FIRST_LINE_SECONDS, _LONGEST_PAUSE_SECONDS = 2.0, 60.0
 def search(
     sources: Annotated[list[str], typer.Argument(metavar="GAMES...", help="Game files or folders, or -.")],
     rules: Rules = None,
+    entry: EntryOption = None,
+    loss: LossOption = None,
+    hold: Hold = None,
     engine: Annotated[
         str, typer.Option(metavar="E", help="auto, plain (no pruning), sat, wells, or beam (never says no).")
     ] = "auto",
@@ -44,22 +47,19 @@ def search(
     json: Json = False,
 ) -> None:
     """Decide games by a blind search. The play of every yes has been replayed by the checker."""
-    from dataclasses import replace
-
     from reducer import search as library
     from reducer.search.decide import check_choices
-    from reducer.tetris import read_games
-    from reducer.tetris.rules import rule_set
+    from reducer.tetris import Variant, read_games
+    from reducer.tetris.files import play_json
 
-    steps = [step.strip() for steps in without or () for step in steps.split(",")]
-    check_choices(engine, steps)
-    if rules is not None:
-        rule_set(rules)
+    steps = [step.strip().lower() for steps in without or () for step in steps.split(",")]
+    check_choices(engine := engine.lower(), steps)
+    variant = Variant.typed(rules, entry, loss, hold)
     status, cache = Status(), library.Cache()
     decide = library.maximize if maximize else library.search
     read = (game for source in sources for game in read_games(source))
     for game, path in _with_paths(read, certificate, sources, status):
-        game = game if rules is None else replace(game, rules=rules)
+        game = variant.apply(game)
         try:
             with _progress(game) as progress:
                 found = decide(
@@ -74,7 +74,11 @@ def search(
         elif path is not None and isinstance(found, library.Outcome) and found.answer == "no":
             record = _refuted(game, record, path, timeout, memory, status)
         status.undecided |= found.reason is not None
-        if json:
+        if json and "play" in record:
+            play = record.pop("play")
+            sys.stdout.writelines(play_json(play, record))
+            sys.stdout.flush()
+        elif json:
             print_json(record)
         else:
             print(printable(_words(game, record)), flush=True)
@@ -130,11 +134,10 @@ def _refuted(
 
 
 def _write_play(path: Path, play: "Play") -> Path:
-    import json
+    from reducer.tetris.files import play_json
 
-    from reducer.tetris import play_to_dict
-
-    path.write_text(json.dumps(play_to_dict(play)) + "\n", encoding="utf-8")
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(play_json(play))
     return path
 
 
@@ -175,14 +178,14 @@ def _maximum_record(game: "Game", maximum: "Maximum") -> dict[str, Any]:
 
 
 def _common(game: "Game", found: "Outcome | Maximum", **fields: object) -> dict[str, Any]:
-    from reducer.tetris import play_to_dict
+    from reducer.tetris.files import rules_record
 
-    record = {"name": game.name, "answer": found.answer, "rules": game.rules, **fields}
+    record = {"name": game.name, "answer": found.answer, **rules_record(game), **fields}
     record |= {"states": found.states, "seconds": round(found.seconds, 6)}
     if found.reason is not None:
         record["reason"] = found.reason
     if found.play is not None:
-        record["play"] = play_to_dict(found.play)["play"]
+        record["play"] = found.play
     return record
 
 
@@ -190,7 +193,7 @@ def _words(game: "Game", record: dict[str, Any]) -> str:
     if "lower" in record:
         lower, upper = record["lower"], record["upper"]
         best = f"{lower:,}" if lower == upper else f"between {lower:,} and {upper:,}"
-        verdict = f"the most {game.objective} is {best}, so k = {game.k:,} is {record['answer']}"
+        verdict = f"the most {game.counts} is {best}, so k = {game.k:,} is {record['answer']}"
     elif "play" in record:
         verdict = f"yes, by a play of {counted(len(record['play']), 'piece')}"
     else:

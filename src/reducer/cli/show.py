@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reducer.cli.common import Rules, Status, warn
+from reducer.cli.common import EntryOption, Hold, LossOption, Rules, Status, warn
 from reducer.errors import InputError
 from reducer.records import source_name
 from reducer.text import counted
@@ -35,6 +35,9 @@ def show(
     fold: Annotated[int | None, typer.Option(metavar="N", min=1, help="Rows per strip in SVG and TikZ.")] = None,
     name: Annotated[str | None, typer.Option(help="Which game of the file, or which result of the run.")] = None,
     rules: Rules = None,
+    entry: EntryOption = None,
+    loss: LossOption = None,
+    hold: Hold = None,
     svg: Annotated[str | None, typer.Option(metavar="FILE", help="Write SVG; - is standard output.")] = None,
     tikz: Annotated[str | None, typer.Option(metavar="FILE", help="Write a TikZ picture.")] = None,
     html: Annotated[str | None, typer.Option(metavar="FILE", help="Write a replay viewer that works offline.")] = None,
@@ -42,14 +45,16 @@ def show(
     """Draw a board, or a moment of a play. Exit 1 if the play has an illegal move."""
     from reducer.draw import Picture
     from reducer.draw.files import read_viewer
+    from reducer.tetris import Variant
 
     if source == play == "-":
         raise InputError("the game and the play cannot both come from standard input")
     status, shown = Status(), None if rows is None else _span(rows)
+    variant = Variant.typed(rules, entry, loss, hold)
     files = [file for file in (svg, tikz, html) if file is not None]
-    _spare(files, [source, play or "-"])
+    _spare(files, [source, play or "-", rules or "-"])
     for index, viewer in enumerate(_chosen(source, name, status, only_one=bool(files or play))):
-        game = viewer.game if rules is None else replace(viewer.game, rules=rules)
+        game = variant.apply(viewer.game)
         viewer = replace(viewer if play is None else read_viewer(game, play), game=game, piece=piece)
         picture = Picture(game, viewer.play, None if viewer.alive else piece, shown, fold)
         outputs = ((svg, picture.svg), (tikz, picture.tikz), (html, viewer.html))

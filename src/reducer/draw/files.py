@@ -2,11 +2,11 @@
 
 import msgspec
 
-from reducer.check.files import read_record
 from reducer.draw.viewer import Viewer
 from reducer.errors import InputError
 from reducer.records import Source
 from reducer.tetris import Game, play_from_dict
+from reducer.tetris.reading import read_record
 
 
 class _Answer(msgspec.Struct):

@@ -1,7 +1,9 @@
 """Games and plays to and from their JSON formats."""
 
 import contextlib
+import json
 import logging
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +12,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from reducer.errors import InputError
-from reducer.records import Source, read_records
+from reducer.records import Record, Source, read_records
 from reducer.tetris.game import Game, Label
 from reducer.tetris.names import nearest
 from reducer.tetris.play import Placement, Play
@@ -19,6 +21,9 @@ from reducer.tetris.rotation import SUFFIX, rules_from_dict, rules_to_dict
 GAME_FORMATS = ("reducer-game/1", "reducer-game/2")
 PLAY_FORMATS = ("reducer-play/1", "reducer-play/2")
 """Version 2 is written only where a variant is used, so that a reader that would ignore the variant refuses it."""
+
+_NEWER_MOVES = re.compile("[@Ff]")
+_ENTRIES_AT_ONCE = 1000
 
 _log = logging.getLogger(__name__)
 
@@ -43,10 +48,13 @@ class _GameRecord(msgspec.Struct):
 
 
 _FIELDS = ("format", *_GameRecord.__struct_fields__)
+_NOTES = ("expected", "reduction", "reconstruction", "scale", "comment", "source")
+"""Fields that say something about a game and are no part of it. `reducer reduce` writes some of them."""
 
 
 class _PlayRecord(msgspec.Struct):
     play: Play
+    format: Any = PLAY_FORMATS[0]
 
 
 def _convert(record: object, kind: type[T], what: str, formats: tuple[str, ...]) -> T:
@@ -108,9 +116,26 @@ def variant_fields(game: Game) -> dict[str, Any]:
     return fields if game.rotation is None else fields | {"rotation": rules_to_dict(game.rotation)}
 
 
+def rules_record(game: Game) -> dict[str, Any]:
+    """What an answer says of the rules under which it holds."""
+    return {"rules": game.rules} | variant_fields(game)
+
+
 def play_from_dict(record: object) -> Play:
     """The play in a `reducer-play` record, or in a line of `search --json`. Raises InputError."""
-    play = _convert(record, _PlayRecord, "play", PLAY_FORMATS).play
+    return _whole(_convert(record, _PlayRecord, "play", PLAY_FORMATS).play)
+
+
+def play_from_json(data: bytes) -> Play | None:
+    """The play in a text that is one faultless record, or else None. It needs no room but the play's own."""
+    try:
+        record = msgspec.json.decode(data, type=_PlayRecord)
+        return _whole(record.play) if record.format in PLAY_FORMATS else None
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return None
+
+
+def _whole(play: Play) -> Play:
     for number, placement in enumerate(play, 1):
         if placement.cells is None and placement.moves is None:
             raise InputError(f"entry {number} of the play has neither cells nor moves")
@@ -121,10 +146,17 @@ def play_to_dict(play: Play) -> dict[str, Any]:
     return {"format": _play_format(play), "play": [_entry(placement) for placement in play]}
 
 
+def play_json(play: Play, fields: dict[str, Any] | None = None) -> Iterator[str]:
+    """One line of JSON, a little at a time: the record of `play_to_dict`, or else `fields` and then the play."""
+    yield json.dumps((fields or {"format": _play_format(play)}) | {"play": []}).removesuffix("]}")
+    for start in range(0, len(play), _ENTRIES_AT_ONCE):
+        entries = json.dumps([_entry(placement) for placement in play[start : start + _ENTRIES_AT_ONCE]])
+        yield (", " if start else "") + entries[1:-1]
+    yield "]}\n"
+
+
 def _play_format(play: Play) -> str:
-    trajectories = {placement.moves or "" for placement in play}
-    newer = any(placement.hold for placement in play) or any(mark in moves for moves in trajectories for mark in "@Ff")
-    return PLAY_FORMATS[newer]
+    return PLAY_FORMATS[any(placement.hold or _NEWER_MOVES.search(placement.moves or "") for placement in play)]
 
 
 def _entry(placement: Placement) -> dict[str, Any]:
@@ -143,7 +175,7 @@ def read_games(source: Source) -> Iterator[Game | InputError]:
 
     A game without a name is named after its place. A field that games do not have is ignored, with one warning.
     """
-    known = set(_FIELDS)
+    known = {*_FIELDS, *_NOTES}
     sources: list[Source] = [source]
     if str(source) != "-" and Path(source).is_dir():
         sources = [path for path in sorted(Path(source).iterdir()) if path.suffix.lower() in (".json", ".jsonl")]
@@ -153,16 +185,18 @@ def read_games(source: Source) -> Iterator[Game | InputError]:
         if isinstance(record, InputError):
             yield record
             continue
-        for field in record.value if isinstance(record.value, dict) and "pieces" in record.value else ():
-            if field not in known:
-                known.add(field)
-                like = nearest(field, _FIELDS)
-                _log.warning(
-                    f"{record.place}: the field {field[:60]!r} is ignored; the nearest that a game has is {like!r}"
-                )
         try:
             game = game_from_dict(record.value)
         except InputError as error:
             yield error.at(record.place)
         else:
+            _warn_of_strangers(record, known)
             yield game if game.name is not None else replace(game, name=record.place)
+
+
+def _warn_of_strangers(record: Record, known: set[str]) -> None:
+    for field in record.value if isinstance(record.value, dict) else ():
+        if field not in known:
+            known.add(field)
+            like = nearest(field, _FIELDS)
+            _log.warning(f"{record.place}: the field {field[:60]!r} is ignored; the nearest real one is {like!r}")

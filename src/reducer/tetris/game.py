@@ -1,14 +1,14 @@
 """A game: a board, a queue, a rule set and an objective."""
 
-import importlib
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 from reducer.errors import InputError, TooLarge
 from reducer.tetris.names import chosen
 from reducer.tetris.rotation import find_rules
 from reducer.tetris.rules import PIECES, RULES, Entry, RuleSet, entering, rule_set
+from reducer.tetris.sketch import sketch
 
 Objective = Literal["rows", "tetrises", "pieces", "empty"]
 Loss = Literal["after-clear", "before-clear"]
@@ -116,6 +116,12 @@ class Game:
         }
         return tuple(words for words, is_used in used.items() if is_used)
 
+    @property
+    def rules_in_words(self) -> str:
+        """As in "srs with entry anywhere and a hold"."""
+        moving = self.variants[self.rotation is not None : -1 if self.objective == "empty" else None]
+        return f"{self.rules} with {' and '.join(moving)}" if moving else self.rules
+
     @cached_property
     def board(self) -> tuple[int, ...]:
         """The rows that hold a filled cell, bottom first. Bit x of a row is set where cell x is filled."""
@@ -127,9 +133,7 @@ class Game:
         return replace(self, name=None, labels=()) if self.name is not None or self.labels else self
 
     def _repr_svg_(self) -> str | None:
-        """The board, for a notebook. The drawing code lies in a layer above this one, so it is found by name."""
-        picture: str | None = importlib.import_module("reducer.draw").Picture(self)._repr_svg_()
-        return picture
+        return sketch(self.rows, self.width, self.height)
 
 
 @dataclass(frozen=True)
@@ -154,6 +158,11 @@ class Variant:
         if found is not None:
             object.__setattr__(self, "rules", found.name)
             object.__setattr__(self, "rotation", None if found == RULES.get(found.name) else found)
+
+    @classmethod
+    def typed(cls, rules: str | None, entry: str | None, loss: str | None, hold: bool | None) -> "Variant":
+        """The same, for words that are not yet known to be names."""
+        return cls(rules, cast(Entry | None, entry), cast(Loss | None, loss), hold)
 
     def apply(self, game: Game) -> Game:
         changes = {name: value for name, value in vars(self).items() if value is not None}

@@ -68,7 +68,7 @@ def test_a_bomb_is_not_unpacked(check):
 def test_past_the_size_limits(game, check, monkeypatch):
     header = text_of(lines_of(game)[:1])
     refused(check, gzip.compress(header + b"[" * 2**25 + b"\n", 1), "line 2: longer than the limit of 16 MB")
-    monkeypatch.setattr(files, "MAX_BYTES", 100)
+    monkeypatch.setattr("reducer.records.MAX_FILE_BYTES", 100)
     refused(check, packed(game), "larger than the limit")
 
 

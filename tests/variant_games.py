@@ -27,7 +27,7 @@ def hold_orderings(rows, first):
 
 
 def random_table(rng):
-    """Half of the tables kick far enough to jump walls. Some lack turns, turn the O, or put a pivot outside its piece."""
+    """Half of the tables kick far enough to jump walls. Some lack turns, turn the O, or have a pivot off the piece."""
     far, base = rng.random() < 0.5, rng.choice(["instantaneous", "srs"])
     shifts = list(itertools.product(range(-4, 5), repeat=2)) if far else [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]
     turns = [a + b for a, b in itertools.permutations("0R2L", 2)]

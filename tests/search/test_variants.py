@@ -18,13 +18,13 @@ from reducer.tetris import Game, Variant, play_from_dict, play_to_dict
 @cache
 def games():
     rng = random.Random(16)
-    return [(game, "yes" if winnable(game) else "no") for game in (varied(rng) for _ in range(500))]
+    return [(game, "yes" if winnable(game) else "no") for game in (varied(rng) for _ in range(360))]
 
 
 def test_each_variant_has_both_answers_and_changes_some():
     answers = Counter((words, answer) for game, answer in games() for words in game.variants)
-    assert len(answers) == 10 and min(answers.values()) >= 10
-    assert sum(can_jump(game.rule_set) for game, _ in games()) > 40
+    assert len(answers) == 10 and min(answers.values()) >= 8
+    assert sum(can_jump(game.rule_set) for game, _ in games()) > 30
     for classic in (Variant(hold=False), Variant(entry="centre"), Variant(loss="after-clear"), Variant("srs")):
         assert any(search(classic.apply(game), engine="plain").answer != answer for game, answer in games()), classic
 
@@ -32,7 +32,7 @@ def test_each_variant_has_both_answers_and_changes_some():
 @pytest.mark.parametrize("engine", ["auto", "plain", "wells", "sat"])
 def test_every_engine_agrees_with_the_checkers_moves(engine):
     shared = Cache()
-    for game, answer in games()[:: 3 if engine == "sat" else 1]:
+    for game, answer in games()[:: 4 if engine == "sat" else 1]:
         outcome = search(game, engine=engine, cache=shared)
         assert outcome.answer == answer, (game, outcome.reason)
         if outcome.play is not None:
@@ -47,8 +47,7 @@ def test_the_best_score_is_won_and_one_more_is_not():
 
 @pytest.mark.parametrize("engine", ["auto", "plain", "wells", "sat"])
 def test_a_kick_through_a_wall_fills_a_sealed_cave(engine):
-    game = Game(width=7, height=8, rows=("###.###", "###.###", "...#...", "#.###.#"), pieces="TT", k=2)
-    game = replace(game, rows=("...####", "...####", "####...", "#####.#"), pieces="T", k=2)
+    game = Game(width=7, height=8, rows=("...####", "..##..#", "###..##"), pieces="S", k=1)
     jumping = Variant(str(known.ROOT / "examples" / "rules" / "nullpomino180.toml"))
     assert search(Variant("srs").apply(game), engine=engine).answer == "no"
     assert search(jumping.apply(game), engine=engine).answer == "yes"

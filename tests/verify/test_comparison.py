@@ -203,6 +203,6 @@ def test_a_damaged_refutation_is_rejected_and_a_large_one_only_uncertified(tmp_p
         return outcome
 
     write = search.write_refutation
-    monkeypatch.setattr(*((search, "write_refutation", cut) if fault == "damaged" else (records, "MAX_FILE_BYTES", 10)))
+    monkeypatch.setattr(*((search, "write_refutation", cut) if fault == "damaged" else (files, "read_bytes", refuse)))
     result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True))
     assert (result.tetris.rejected, result.verdict == "agree", result.certified) == (rejected, not rejected, False)

@@ -61,7 +61,7 @@ def most_points(game: Game) -> int:
     costs = [0, *itertools.accumulate(sorted(game.width - row.bit_count() for row in game.board))]
     rows = bisect.bisect_right(costs, cells) - 1
     rows += (cells - costs[rows]) // game.width
-    return rows if game.objective == "rows" else min(rows // 4, game.pieces.count("I"))
+    return rows if game.objective != "tetrises" else min(rows // 4, game.pieces.count("I"))
 
 
 def _deficits(frame: Frame, board: int) -> list[int]:

@@ -8,15 +8,18 @@ them loses. Whatever comes after them does not matter, since what was scored bef
 from collections import defaultdict
 
 from reducer.budget import Budget
-from reducer.errors import InputError, TooLarge
+from reducer.errors import TooLarge
 from reducer.search.sat.formula import FALSE, TRUE, Formula
 from reducer.search.sat.reach import Board, Cells, Reach
 from reducer.tetris import Cell, Game
 
 MAX_SIZE = 4_000
-"""The most cells times pieces. A formula has up to about 150 clauses for each."""
+"""The most cells times pieces, and with a hold times letters. A formula has up to about 150 clauses for each."""
 
 _MOST_CLEARED = 4
+
+Letters = dict[str, int]
+"""A literal for each letter that a piece may have. Exactly one holds."""
 
 
 class Encoding(Formula):
@@ -29,32 +32,53 @@ class Encoding(Formula):
 
 def encode_game(game: Game, budget: Budget | None = None) -> Encoding:
     """The complete formula, which any SAT solver decides like the game. Raises InputError past MAX_SIZE."""
-    if game.variants:
-        raise InputError(f"the SAT engine cannot encode a game with {game.variants[0]}")
     queue = game.pieces[: game.k] if game.objective == "pieces" or game.k == 0 else game.pieces
-    if (size := game.width * game.height * max(len(queue), 1)) > MAX_SIZE:
-        raise TooLarge(
-            f"too large for the SAT engine: width x height x pieces is {size:,}, and its limit is {MAX_SIZE:,}"
-        )
+    letters = len(set(game.pieces)) if game.hold else 1
+    if (size := game.width * game.height * max(len(queue) * letters, 1)) > MAX_SIZE:
+        product = "width x height x pieces" + " x letters" * game.hold
+        raise TooLarge(f"too large for the SAT engine: {product} is {size:,}, and its limit is {MAX_SIZE:,}")
     formula, budget = Encoding(), budget or Budget()
     rows = [*reversed(game.rows), *["." * game.width] * (game.height - len(game.rows))]
     board: Board = {(x, y): TRUE if cell == "#" else FALSE for y, row in enumerate(rows) for x, cell in enumerate(row)}
-    played, points = TRUE, list[int]()
-    for number, letter in enumerate(queue, 1):
-        earlier, played = played, formula.variable(f"piece {number} ({letter}) is played")
+    played, points, waiting = TRUE, list[int](), {game.pieces[:1]: TRUE}
+    for number in range(1, len(queue) + 1):
+        letter = "" if game.hold else f" ({queue[number - 1]})"
+        earlier, played = played, formula.variable(f"piece {number}{letter} is played")
         formula.add(-played, earlier)
-        board = _fix(formula, board, number, played, Reach(formula, game, board, letter).endings(budget))
-        board, cleared = _clear(formula, game, board, number)
-        for (_, y), filled in board.items():
+        chosen, waiting = _choose(formula, game, number, waiting)
+        endings: dict[Cells, list[int]] = {}
+        for letter, is_chosen in chosen.items():
+            for cells, ends in Reach(formula, game, board, letter).endings(budget).items():
+                endings[cells] = [formula.all_of([is_chosen, end]) for end in ends]
+        placed = _fix(formula, board, number, played, endings)
+        board, cleared = _clear(formula, game, placed, number)
+        for (_, y), filled in (placed if game.loss == "before-clear" else board).items():
             if game.limit is not None and y >= game.limit:
                 formula.add(-filled)
-        points += {"rows": cleared[1:], "tetrises": cleared[_MOST_CLEARED:], "pieces": [played]}[game.objective]
+        if game.objective == "empty":
+            points.append(formula.all_of([played, *(-filled for filled in board.values())]))
+        else:
+            points += {"rows": cleared[1:], "tetrises": cleared[_MOST_CLEARED:], "pieces": [played]}[game.objective]
     counts = [TRUE] + [FALSE] * min(game.k, len(points) + 1)
     for point in points:
         budget.check()
         counts = formula.count_in(counts, point)
     formula.add(counts[-1])
     return formula
+
+
+def _choose(formula: Formula, game: Game, number: int, waiting: Letters) -> tuple[Letters, Letters]:
+    """The letter that is fixed next, and the one that then waits. A hold lets the piece behind pass."""
+    behind = game.pieces[number : number + 1]
+    if not game.hold or not behind:
+        return waiting, {behind: TRUE}
+    passes = formula.variable(f"piece {number} is the {behind} at place {number + 1} of the queue")
+
+    def either(is_behind: int) -> Letters:
+        front = {letter: formula.all_of([waits, -is_behind]) for letter, waits in waiting.items()}
+        return front | {behind: formula.any_of([front.get(behind, FALSE), is_behind])}
+
+    return either(passes), either(-passes)
 
 
 def _fix(formula: Encoding, board: Board, number: int, played: int, endings: dict[Cells, list[int]]) -> Board:

@@ -4,6 +4,7 @@ from reducer.satsolver import solve_cnf
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome
 from reducer.search.sat.encoding import encode_game
+from reducer.search.turns import with_holds
 from reducer.tetris import Game, Placement
 
 
@@ -18,4 +19,4 @@ def search_sat(game: Game, effort: Effort) -> Outcome:
     if true is None:
         return Outcome("no", "sat")
     play = (Placement(cells) for fixed in formula.fixed for cells, variable in fixed.items() if variable in true)
-    return Outcome("yes", "sat", tuple(play))
+    return Outcome("yes", "sat", with_holds(game, tuple(play)))

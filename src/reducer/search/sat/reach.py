@@ -33,6 +33,7 @@ class Reach:
         """For each placement, literals of which one can hold exactly when the rules allow it."""
         formula, entry = self._formula, self._at_top(self._game.width // 2 - 1, 0)
         entries = [position for position in self._entries(entry) if self._fits(position) != FALSE]
+        may_enter = TRUE if self._game.entry == "anywhere" else self._fits(entry)
         on = {position: formula.variable() for position in entries}
         arrivals: dict[Position, list[int]] = defaultdict(list)
         endings: dict[Cells, list[int]] = defaultdict(list)
@@ -56,13 +57,14 @@ class Reach:
                 formula.add(-one, -other)
         for position in positions:
             formula.add(-on[position], self._fits(position))
-            formula.add(-on[position], *([self._fits(entry)] if position in entries else arrivals[position]))
+            formula.add(-on[position], *([may_enter] if position in entries else arrivals[position]))
         return endings
 
     def _entries(self, entry: Position) -> list[Position]:
-        if self._movement != "drop":
+        if self._movement != "drop" and self._game.entry == "centre":
             return [entry]
-        return [self._at_top(x, o) for o in range(len(self._piece.shapes)) for x in range(-1, self._game.width + 1)]
+        width = self._game.width
+        return [self._at_top(x - min(shape)[0], o) for o, shape in enumerate(self._piece.shapes) for x in range(width)]
 
     def _moves(self, position: Position) -> Iterator[list[tuple[Position, list[int]]]]:
         """For each move, where it may lead and on what conditions. Under 20g only a piece at rest slides or turns."""

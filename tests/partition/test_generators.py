@@ -11,7 +11,6 @@ from reducer.partition import (
     format_instances,
     hard_no,
     hard_yes,
-    ilp,
     pairs,
     planted,
     prepare,
@@ -20,6 +19,7 @@ from reducer.partition import (
     uniform,
 )
 from reducer.partition.patterns import find_patterns, stranded
+from reducer.partition.relaxation import Relaxation
 
 
 @pytest.mark.parametrize("kind", [planted, uniform, hard_yes, hard_no])
@@ -57,7 +57,7 @@ def test_hard_no_survives_the_cheap_proofs(s, target):
     prepared = prepare(instance)
     patterns = find_patterns(prepared, Budget())
     assert (prepared.steps, stranded(prepared.numbers, patterns)) == ((), None)
-    assert not ilp.relaxation_infeasible(prepared, patterns, Budget())
+    assert Relaxation(prepared, patterns, Budget()).search(1).answer == "unknown"
     assert solve(instance, method="ilp").answer == instance.expected == "no"
 
 
@@ -99,3 +99,24 @@ def test_the_stored_hard_instances_are_what_their_origin_makes():
         if origin["kind"] == "hard-yes" or instance.s <= 30:
             *_, made = kinds[origin["kind"]](instance.s, instance.target, count=origin["index"], seed=origin["seed"])
             assert made == instance
+
+
+@pytest.mark.parametrize("kind", [planted, uniform, hard_yes, hard_no, pairs])
+@pytest.mark.parametrize("s", [8, 20])
+def test_distinct_numbers(kind, s):
+    made = list(kind(s, count=2, distinct=True))
+    for instance in itertools.chain.from_iterable(made) if kind is pairs else made:
+        assert (len(set(instance.numbers)), prepare(instance).steps, instance.origin["distinct"]) == (3 * s, (), True)
+        assert instance.expected in (None, solve(instance).answer)
+
+
+def test_all_distinct_is_all_without_the_repeats():
+    every = [each.numbers for each in all_instances(2, up_to=50) if len(set(each.numbers)) == 6]
+    assert [each.numbers for each in all_instances(2, up_to=50, distinct=True)] == every != []
+    assert len({each.numbers for each in uniform(2, 43, count=30, distinct=True)}) > 25
+
+
+@pytest.mark.parametrize("kind", [planted, uniform, hard_yes, hard_no, pairs, all_instances])
+def test_a_target_with_too_few_values(kind):
+    with pytest.raises(InputError, match="use --target"):
+        next(kind(8, 100, distinct=True))

@@ -89,7 +89,7 @@ def test_auto_chooses_by_the_triples():
     assert (solve(Instance(LP_FEASIBLE_NO)).method, solve(Instance(LP_FEASIBLE_NO)).answer) == ("sat", "no")
     assert solve(next(hard_yes(45))).method == "sat"
     assert solve(next(planted(2000, 100))).method == "ilp"
-    assert solve(Instance([1, 1, 1, 5, 6, 6]), allow_out_of_bounds=True).method == "assignment"
+    assert solve(Instance([1, 1, 1, 5, 6, 6]), allow_out_of_bounds=True).method == "no-group"
     assert "lp" in {solve(instance).method for instance in uniform(40, 900, count=2)}
 
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 from reducer.budget import Budget
 from reducer.errors import InputError
-from reducer.partition import ilp, sat
-from reducer.partition.generators import Ticket, bounds, check_size, draw_planted, seeded
+from reducer.partition import sat
+from reducer.partition.generators import Ticket, bounds, check_size, default_target, draw_planted, seeded
 from reducer.partition.instance import Instance, Prepared
 from reducer.partition.patterns import MAX_DISTINCT, find_patterns
+from reducer.partition.relaxation import Relaxation
 from reducer.partition.solver import SPARSE, solve
 
 HARD_NO_TRIES = 300
@@ -26,39 +27,49 @@ def peak_target(s: int) -> int:
     return max(2 * s * s, 20)
 
 
-def hard_yes(s: int, target: int | None = None, *, count: int = 1, seed: int = 0) -> Iterator[Instance]:
+def hard_yes(
+    s: int, target: int | None = None, *, count: int = 1, seed: int = 0, distinct: bool = False
+) -> Iterator[Instance]:
     """Planted instances, shuffled, by default at the peak of hardness."""
-    total = peak_target(s) if target is None else target
-    return seeded("hard-yes", s, total, count, seed, "yes", lambda rng: draw_planted(rng, s, total))
+    total = max(peak_target(s), default_target(s, distinct) * distinct) if target is None else target
+    return seeded("hard-yes", s, total, count, seed, "yes", lambda rng: draw_planted(rng, s, total, distinct), distinct)
 
 
 def hard_no(
-    s: int, target: int | None = None, *, count: int = 1, seed: int = 0, timeout: float | None = None
+    s: int,
+    target: int | None = None,
+    *,
+    count: int = 1,
+    seed: int = 0,
+    timeout: float | None = None,
+    distinct: bool = False,
 ) -> Iterator[Instance]:
     """NO instances that no cheap proof refutes: every number lies in a triple, and the LP relaxation is feasible.
 
     SAT has confirmed each. Raises InputError if the tries run out, and OutOfBudget if one takes over `timeout`.
     """
     total = _hard_no_target(s) if target is None else target
-    _check_solvable(s, total)
+    _check_solvable(s, total, distinct)
 
     def draw(rng: random.Random) -> list[int]:
         budget = Budget(timeout)
         for _ in range(HARD_NO_TRIES if s > 1 else 0):
-            numbers = _draw_cubic(rng, s, total)
+            numbers = _draw_cubic(rng, s, total, distinct)
+            if distinct and len(set(numbers)) < 3 * s:
+                continue
             if _is_hard_no(Prepared(tuple(numbers), total, (), True), budget):
                 return numbers
         raise InputError(f"found no hard NO with s = {s}, T = {total} in {HARD_NO_TRIES} tries: {_advice(s, total)}")
 
-    return seeded("hard-no", s, total, count, seed, "no", draw)
+    return seeded("hard-no", s, total, count, seed, "no", draw, distinct)
 
 
 def _hard_no_target(s: int) -> int:
     return 5 * s * s if s >= 10 else 500
 
 
-def _check_solvable(s: int, target: int) -> None:
-    check_size(s, target)
+def _check_solvable(s: int, target: int, distinct: bool) -> None:
+    check_size(s, target, distinct)
     if 3 * s > MAX_DISTINCT:
         raise InputError(f"a solver must confirm each NO, so the number of groups is at most {MAX_DISTINCT // 3:,}")
 
@@ -71,12 +82,13 @@ def _advice(s: int, target: int) -> str:
     return f"try --target {2 * target}, or another seed"
 
 
-def _draw_cubic(rng: random.Random, s: int, target: int) -> list[int]:
+def _draw_cubic(rng: random.Random, s: int, target: int, distinct: bool) -> list[int]:
     """Numbers on the edges of a random cubic graph with 2s vertices, such that every vertex sums to the target.
 
     Half of every vertex then solves the LP relaxation, but whole vertices cover each edge once only in a bipartite
     graph. The graph is a ring with random chords. Adding and subtracting in turn along a closed walk of even
-    length changes no vertex's sum, and is repeated until the even start is forgotten.
+    length changes no vertex's sum, and is repeated until the even start is forgotten. For `distinct`, a step
+    that would make more repeats is not taken.
     """
     ends = rng.sample(range(2 * s), 2 * s)
     edges = [(v, (v + 1) % (2 * s)) for v in range(2 * s)] + list(zip(ends[::2], ends[1::2], strict=True))
@@ -91,8 +103,11 @@ def _draw_cubic(rng: random.Random, s: int, target: int) -> list[int]:
         signs = _even_walk(rng, around)
         rooms = [(high - numbers[e], numbers[e] - low)[sign < 0] // abs(sign) for e, sign in signs.items() if sign]
         amount = rng.randint(0, min(rooms, default=0))
+        before = list(numbers) if distinct else None
         for edge, sign in signs.items():
             numbers[edge] += sign * amount
+        if before and len(set(numbers)) < len(set(before)):
+            numbers = before
     return numbers
 
 
@@ -120,21 +135,27 @@ def _is_hard_no(prepared: Prepared, budget: Budget) -> bool:
     budget.check()
     if solution.answer != "no":
         return False
-    return not ilp.relaxation_infeasible(prepared, patterns, budget)
+    return Relaxation(prepared, patterns, budget).search(1).answer != "no"
 
 
 def pairs(
-    s: int, target: int | None = None, *, count: int = 1, seed: int = 0, timeout: float | None = None
+    s: int,
+    target: int | None = None,
+    *,
+    count: int = 1,
+    seed: int = 0,
+    timeout: float | None = None,
+    distinct: bool = False,
 ) -> Iterator[tuple[Instance, Instance]]:
     """A YES, and a NO made from it by moving 1 from one number to another. The sum allows no smaller change.
 
     Where one can be found, every number of the NO still lies in a triple. Raises as `hard_no` does.
     """
-    total = max(26, 4 * s + 10) if target is None else target
-    _check_solvable(s, total)
+    total = (max(30 * s + 10, 5 * s * s) if distinct else max(26, 4 * s + 10)) if target is None else target
+    _check_solvable(s, total, distinct)
     if s == 1:
         raise InputError("with one group every instance is a YES; use --groups 2 or more")
-    return (_pair(Ticket("pair", s, total, seed, index), Budget(timeout)) for index in range(1, count + 1))
+    return (_pair(Ticket("pair", s, total, seed, index, distinct), Budget(timeout)) for index in range(1, count + 1))
 
 
 def _pair(ticket: Ticket, budget: Budget) -> tuple[Instance, Instance]:
@@ -142,10 +163,12 @@ def _pair(ticket: Ticket, budget: Budget) -> tuple[Instance, Instance]:
     low, high = bounds(target)
     best = None
     for _ in range(PAIR_TRIES):
-        yes = _draw_fragile(rng, s, target)
+        yes = (
+            rng.sample(draw_planted(rng, s, target, True), 3 * s) if ticket.distinct else _draw_fragile(rng, s, target)
+        )
         no, (i, j) = list(yes), rng.sample(range(3 * s), 2)
         no[i], no[j] = no[i] + 1, no[j] - 1
-        if no[i] > high or no[j] < low:
+        if no[i] > high or no[j] < low or (ticket.distinct and len(set(no)) < 3 * s):
             continue
         solution = solve(Instance(no, target), timeout=budget.remaining)
         budget.check()

@@ -1,6 +1,5 @@
 """3-Partition as an integer program, built with PuLP (3 or 4) and solved by HiGHS."""
 
-import itertools
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -26,6 +25,7 @@ class Program:
     problem: Any
     legend: list[str]
     decode: Callable[[Callable[[Any], int]], Groups]
+    presolve: bool = True
 
 
 def _problem() -> tuple[Any, Any]:
@@ -69,7 +69,7 @@ def triple_program(prepared: Prepared, patterns: Patterns, budget: Budget) -> Pr
 def assignment_program(prepared: Prepared, budget: Budget) -> Program:
     """The textbook model, for groups of any size: x[i][g] puts number i in group g, and each group sums to T.
 
-    A sum is written digit by digit in base 10,000 with integer carries, which is exact for numbers of any size.
+    A sum is written digit by digit in base 10,000 with integer carries, so the model is exact for numbers of any size.
     """
     import pulp
 
@@ -97,7 +97,8 @@ def assignment_program(prepared: Prepared, budget: Budget) -> Program:
         return tuple(sorted(tuple(i for i, row in enumerate(x) if value_of(row[g])) for g in range(s)))
 
     legend = ["xI_G puts number I in group G; cG_D is the carry into digit D (base 10000) of the sum of group G"]
-    return Program("assignment", problem, legend, decode)
+    # With carries, the presolve of HiGHS 1.16 calls a quarter of feasible models infeasible, and crashes on some.
+    return Program("assignment", problem, legend, decode, presolve=len(powers) == 1)
 
 
 def build_program(method: str, prepared: Prepared, budget: Budget) -> Program:
@@ -108,12 +109,16 @@ def build_program(method: str, prepared: Prepared, budget: Budget) -> Program:
 
 
 def solve_program(program: Program, budget: Budget) -> Solution:
-    """HiGHS's own status is read, as PuLP 3 and 4 report theirs differently."""
+    """What HiGHS says, in floating point. Neither answer may be believed until it is confirmed.
+
+    HiGHS's own status is read, as PuLP 3 and 4 report theirs differently.
+    """
     import pulp
 
     budget.check()
     # In parallel, the count of nodes would depend on the machine.
-    program.problem.solve(pulp.HiGHS(msg=False, timeLimit=budget.remaining, parallel="off"))
+    options = {"parallel": "off", "presolve": "choose" if program.presolve else "off"}
+    program.problem.solve(pulp.HiGHS(msg=False, timeLimit=budget.remaining, **options))
     highs = program.problem.solverModel
     status, info = highs.getModelStatus().name, highs.getInfo()
     nodes, iterations = max(0, info.mip_node_count), max(0, info.simplex_iteration_count)
@@ -122,31 +127,6 @@ def solve_program(program: Program, budget: Budget) -> Solution:
         return replace(spent, answer="yes", groups=program.decode(lambda x: round(x.varValue)))
     if status == "kInfeasible":
         return replace(spent, answer="no")
-    late = status == "kTimeLimit"
-    return replace(spent, reason=f"timeout after {budget.timeout:g} s" if late else f"HiGHS stopped: {status}")
-
-
-def relaxation_infeasible(prepared: Prepared, patterns: Patterns, budget: Budget) -> bool:
-    """Whether not even fractions of groups can use up the numbers, which proves a NO.
-
-    This goes to HiGHS directly: through PuLP it would cost more than the SAT run that it is meant to spare.
-    """
-    import highspy
-
-    counts = Counter(prepared.numbers)
-    rows = {value: row for row, value in enumerate(counts)}
-    highs, copies = highspy.Highs(), list(counts.values())
-    highs.silent()
-    highs.setOptionValue("presolve", "off")
-    highs.addRows(len(rows), copies, copies, 0, [], [], [])
-    columns = [Counter(pattern) for pattern in patterns]
-    starts = list(itertools.accumulate(map(len, columns), initial=0))
-    indices = [rows[value] for column in columns for value in column]
-    times = [count for column in columns for count in column.values()]
-    zeros = [0] * len(columns)
-    highs.addCols(len(columns), zeros, zeros, list(patterns.values()), len(indices), starts[:-1], indices, times)
-    if budget.remaining is not None:
-        highs.setOptionValue("time_limit", budget.remaining)
-    highs.run()
-    budget.check()
-    return bool(highs.getModelStatus().name == "kInfeasible")
+    if status == "kTimeLimit":
+        return replace(spent, reason=f"timeout after {budget.timeout:g} s")
+    return replace(spent, reason=f"HiGHS stopped: {status}")

@@ -8,9 +8,10 @@ from reducer.partition.instance import Groups
 
 @dataclass(frozen=True)
 class Solution:
-    """A yes has `groups` of positions, rechecked exactly. An unknown has a `reason`, as has a no by a cheap proof.
+    """A yes has `groups` of positions, rechecked exactly. An unknown has a `reason`, as has a no that is not by SAT.
 
-    `method` is what answered: "ilp", "assignment", "sat", or the cheap proofs "no-group" and "lp".
+    `method` is what answered: "ilp", "assignment", "sat", the cheap proof "no-group", or "lp" for exact
+    branch and bound.
     `effort` counts branch-and-bound nodes for an ILP, and conflicts for SAT. `minor_effort` counts their
     smaller steps: simplex iterations, and decisions.
     """

@@ -61,7 +61,9 @@ def loses(game: Game, cells: Cells, stack: int) -> bool:
 
 def points(game: Game, cleared: int, stack: int) -> int:
     """What a piece adds to the objective if it clears so many rows, leaves `stack` rows and does not lose."""
-    return {"rows": cleared, "tetrises": int(cleared == 4), "pieces": 1, "empty": int(stack == 0)}[game.objective]
+    if game.objective == "rows":
+        return cleared
+    return int({"tetrises": cleared == 4, "pieces": True, "empty": stack == 0}[game.objective])
 
 
 class Moves(ABC):
@@ -71,6 +73,8 @@ class Moves(ABC):
         self.width, self.height, self.letter = width, height, letter
         self.movement, self.anywhere = rules.movement, rules.entry == "anywhere"
         self.piece = rules.pieces[letter]
+        self.shapes = [sorted(shape) for shape in self.piece.shapes]
+        self._highest = [max([dy for _, dy in shape]) for shape in self.shapes]
 
     @abstractmethod
     def fits(self, position: Position) -> bool:
@@ -82,7 +86,7 @@ class Moves(ABC):
 
     def cells(self, position: Position) -> Cells:
         x, y, orientation = position
-        return tuple(sorted([(x + dx, y + dy) for dx, dy in self.piece.shapes[orientation]]))
+        return tuple([(x + dx, y + dy) for dx, dy in self.shapes[orientation]])
 
     def position(self, cells: Cells) -> Position | None:
         """A position in which the piece covers exactly `cells`."""
@@ -92,7 +96,7 @@ class Moves(ABC):
 
     def at_top(self, x: int, orientation: int) -> Position | None:
         """The position whose highest cell is in the top row, if the piece fits there."""
-        position = x, self.height - 1 - max([dy for _, dy in self.piece.shapes[orientation]]), orientation
+        position = x, self.height - 1 - self._highest[orientation], orientation
         return position if self.fits(position) else None
 
     def enter(self, start: tuple[int, int] | None = None) -> Position | None:
@@ -110,12 +114,8 @@ class Moves(ABC):
     def move(self, position: Position, move: str) -> Position | None:
         """The position after one of L, R, D, C, A and F, or None if the move is blocked."""
         x, y, start = position
-        if move in SLIDES:
-            end, shifts = start, [SLIDES[move]]
-        else:
-            end = (start + TURNS[move]) % 4
-            shifts = list(self.piece.kicks.get((start, end), ()))
-        for dx, dy in shifts:
+        end = (start + TURNS.get(move, 0)) % 4
+        for dx, dy in (SLIDES[move],) if move in SLIDES else self.piece.kicks.get((start, end), ()):
             if self.fits(moved := (x + dx, y + dy, end)):
                 return self.fall(moved) if self.movement == "fall" else moved
         return None

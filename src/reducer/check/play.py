@@ -8,7 +8,7 @@ from reducer.check.moves import Cells, Position, loses, points
 from reducer.check.stack import Stack, StackMover
 from reducer.check.trajectory import NO_ROOM, Illegal, Run, begin, follow, spell_cells
 from reducer.routes import Guide
-from reducer.tetris import Game, Placement, Play
+from reducer.tetris import Cell, Game, Placement, Play
 
 _LONG = 200
 """The characters of a trajectory during which the budget need not be checked."""
@@ -111,8 +111,8 @@ def _turn(
 ) -> tuple[Cells, str | None]:
     """The cells and the trajectory of one entry. Raises Illegal."""
     given, moves = placement.cells, placement.moves
-    if given is not None and given != (ordered := tuple(sorted([(x, y) for x, y in given]))):
-        given = ordered
+    if given is not None and not (type(given) is tuple and len(given) == 4 and _in_order(*given)):
+        given = tuple(sorted([(x, y) for x, y in given]))
     if mover.movement == "drop":
         if moves or given is None:
             raise Illegal("under hard-drop an entry gives cells only")
@@ -128,13 +128,17 @@ def _turn(
             _resting(mover, given)
             raise Illegal(f"no trajectory reaches {spell_cells(given)}")
     entry, runs = begin(mover, moves)
-    position = follow(mover, entry, runs if len(moves) <= _LONG else _timed(runs, budget))
+    x, y, orientation = position = follow(mover, entry, runs if len(moves) <= _LONG else _timed(runs, budget))
     cells = mover.cells(position)
-    if mover.move(position, "D"):
+    if mover.fits((x, y - 1, orientation)):
         raise Illegal(f"its moves end at {spell_cells(cells)}, where it can still move down")
     if given is not None and given != cells:
         raise Illegal(f"its moves end at {spell_cells(cells)}, but its cells are {spell_cells(given[:8])}")
     return given or cells, moves
+
+
+def _in_order(a: Cell, b: Cell, c: Cell, d: Cell) -> bool:
+    return type(a) is type(b) is type(c) is type(d) is tuple and a < b < c < d
 
 
 def _timed(runs: Iterator[Run], budget: Budget) -> Iterator[Run]:

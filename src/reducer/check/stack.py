@@ -20,9 +20,10 @@ class Stack:
             column = self.columns[x]
             if y >= len(column):
                 column += bytes(y + 1 - len(column))
-                self.top = max(self.top, y + 1)
+            if y >= self.top:
+                self.top = y + 1
             column[y] = 1
-        cleared = sorted(filter(self._is_full, {y for _, y in cells}))
+        cleared = sorted({y for _, y in cells if self._is_full(y)})
         for y in reversed(cleared):
             for column in self.columns:
                 if 2 * y < len(column):  # as `del column[y]`, but it moves the shorter side
@@ -54,18 +55,22 @@ class StackMover(Moves):
 
     def fits(self, position: Position) -> bool:
         x, y, orientation = position
-        for dx, dy in self.piece.shapes[orientation]:
-            if not (0 <= x + dx < self.width and 0 <= y + dy < self.height):
-                return False
-            column = self._columns[x + dx]
-            if y + dy < len(column) and column[y + dy]:
+        columns, width, height = self._columns, self.width, self.height
+        for dx, dy in self.shapes[orientation]:
+            u, v = x + dx, y + dy
+            if not (0 <= u < width and 0 <= v < height) or (v < len(columns[u]) and columns[u][v]):
                 return False
         return True
 
     def fall(self, position: Position) -> Position:
         x, y, orientation = position
-        shape, columns = self.piece.shapes[orientation], self._columns
-        return x, max([columns[x + dx].rfind(1, 0, y + dy) + 1 - dy for dx, dy in shape]), orientation
+        rest = -self._lowest[orientation]
+        for dx, dy in self.shapes[orientation]:
+            column = self._columns[x + dx]
+            floor = len(column) if y + dy >= len(column) else column.rfind(1, 0, y + dy) + 1
+            if floor - dy > rest:
+                rest = floor - dy
+        return x, rest, orientation
 
     def is_above_stack(self, position: Position) -> bool:
         _, y, orientation = position

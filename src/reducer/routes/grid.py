@@ -28,7 +28,8 @@ class Grid:
             column = self.columns[x]
             if y >= len(column):
                 column += bytes(y + 1 - len(column))
-                self.sky = max(self.sky, y + 1)
+            if y >= self.sky:
+                self.sky = y + 1
             column[y] = 1
 
     def unfill(self, cells: Iterable[Cell]) -> None:
@@ -57,25 +58,28 @@ class Pilot:
         self._grid, self._columns = grid, grid.columns
         self.shapes, self._falls = rules.pieces[letter].shapes, rules.movement == "fall"
         self._lowest = [min(y for _, y in shape) for shape in self.shapes]
+        self._left = [-min(shape)[0] for shape in self.shapes]
+        self._right = [grid.width - 1 - max(shape)[0] for shape in self.shapes]
         self._top = [grid.height - 1 - max(y for _, y in shape) for shape in self.shapes]
         self.turns = {(a, _QUARTERS[(b - a) % 4]): (b, kicks) for (a, b), kicks in rules.pieces[letter].kicks.items()}
 
     def fits(self, x: int, y: int, o: int) -> bool:
-        if y > self._top[o] or y + self._lowest[o] < 0:
+        if not (-self._lowest[o] <= y <= self._top[o] and self._left[o] <= x <= self._right[o]):
             return False
-        columns = self._columns
-        for u, v in self.shapes[o]:
-            if not 0 <= x + u < len(columns):
-                return False
-            column = columns[x + u]
+        for u, v in self.shapes[o] if y + self._lowest[o] < self._grid.sky else ():
+            column = self._columns[x + u]
             if y + v < len(column) and column[y + v]:
                 return False
         return True
 
     def floor(self, x: int, y: int, o: int) -> int:
         """The y at which a piece that fits here comes to rest."""
-        columns = self._columns
-        return max([columns[x + u].rfind(1, 0, y + v) + 1 - v for u, v in self.shapes[o]])
+        rest = -self._lowest[o]
+        for u, v in self.shapes[o]:
+            column = self._columns[x + u]
+            if len(column) - v > rest and (stop := column.rfind(1, 0, y + v) + 1 - v) > rest:
+                rest = stop
+        return rest
 
     def ceiling(self, x: int, y: int, o: int) -> int:
         """The highest y from which the piece falls through this position, in which it fits."""

@@ -1,5 +1,6 @@
 """A game: a board, a queue, a rule set and an objective."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, cast, get_args
@@ -17,6 +18,7 @@ MAX_CELLS = 250_000_000
 MAX_PIECES = 50_000_000
 
 _NAMES = {"objective": get_args(Objective), "entry": get_args(Entry), "loss": get_args(Loss)}
+_NO_PIECE = re.compile(f"[^{PIECES}]")
 _BITS = str.maketrans("#.", "10")
 
 
@@ -66,16 +68,17 @@ class Game:
         check_size(self.width * self.height, len(self.pieces))
         if self.k < 0:
             raise InputError(f"k is {self.k}; it cannot be negative")
-        if unknown := set(self.pieces).difference(PIECES):
-            index = min(map(self.pieces.index, unknown))
-            raise InputError(f"piece {index + 1} is {self.pieces[index]!r}, an unknown piece; use {' '.join(PIECES)}")
+        if stray := _NO_PIECE.search(self.pieces):
+            raise InputError(f"piece {stray.start() + 1} is {stray[0]!r}, an unknown piece; use {' '.join(PIECES)}")
         self._check_rows()
 
     def _check_rows(self) -> None:
         if len(self.rows) > self.height:
             raise InputError(f"there are {len(self.rows)} rows but the height is {self.height}")
-        stack = 0
+        stack, seen = 0, set()
         for number, row in enumerate(self.rows, 1):
+            if row in seen:
+                continue
             y, fault = len(self.rows) - number, None
             if len(row) != self.width:
                 fault = f"has {len(row)} cells but the width is {self.width}"
@@ -85,6 +88,7 @@ class Game:
                 fault = "is full; a board cannot start with a full row"
             elif "#" in row:
                 stack = stack or y + 1
+                seen.add(row)
             elif stack:
                 fault = "is an empty row under a filled cell"
             if fault:

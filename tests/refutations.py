@@ -12,19 +12,11 @@ import msgspec
 from well_games import well_game
 
 from reducer.budget import Budget
-from reducer.check.refutation.first import FORMAT
-from reducer.check.refutation.first.format import Header
-from reducer.check.refutation.first.wells import Wells
 from reducer.check.refutation.judge import judge
 from reducer.check.refutation.lines import binding
 from reducer.reductions import load_reduction
 from reducer.search import search, write_refutation
-from reducer.search.effort import Effort
-from reducer.search.refutation.splits import DeadWindows
-from reducer.search.refutation.states import multiset_lines
-from reducer.search.refutation.writer import claim_of
 from reducer.search.wells import NoWells, find_wells
-from reducer.tetris import RULES
 
 NO, YES = ([5, 5, 5, 5, 5, 7], 16), ([5, 5, 5, 5, 6, 6], 16)
 
@@ -59,25 +51,13 @@ def fault(game, lines):
     return judge(game, text_of(lines), Budget()).fault
 
 
-def kinds(lines):
-    return {line["type"] for line in lines[1:]}
-
-
 @cache
 def games_with_wells(answer, count, height=4, pieces=4):
-    """Each with the true claim about its wells."""
     found, rng = [], random.Random(f"{answer} {height} {pieces}")
     while len(found) < count:
         game = well_game(rng, height=height, pieces=pieces)
         with contextlib.suppress(NoWells):
-            claim = claim_of(game, find_wells(game, Budget()))
+            find_wells(game, Budget())
             if search(game, engine="wells").answer == answer:
-                found.append((game, claim))
+                found.append(game)
     return found
-
-
-def argued(game, claim):
-    """The lines that follow from `claim`, true or not, by honest steps."""
-    dead = DeadWindows(RULES[game.rules], "".join(sorted(set(game.pieces[: claim.prefix]))), Budget())
-    multisets = list(multiset_lines(Wells(game, claim, dead, Budget()), Effort(Budget())))
-    return [Header(FORMAT, binding(game), claim), *dead.found, *multisets]

@@ -36,7 +36,7 @@ def test_written_and_checked(cli):
     code, out, _ = cli("check no.json proof")
     assert code == 0 and "the refutation proves no" in out
     record = json.loads(cli("check no.json proof --json")[1])
-    assert (record["answer"], record["proves"], record["fault"], record["alive"][0]) == ("no", True, None, 1)
+    assert (record["answer"], record["proves"], record["fault"], record["arguments"]) == ("no", True, None, ["stretches"])
 
 
 def test_a_folder_for_several_games(cli):
@@ -63,7 +63,7 @@ def test_a_forgery_exits_1_with_the_step(cli, tmp_path):
         gzip.compress(text_of(rebound(lines_of(reduced(NAME, "no")), reduced(NAME, "yes"))))
     )
     code, out, _ = cli("check yes.json forged")
-    assert code == 1 and "proves nothing: line " in out and "piece " in out
+    assert code == 1 and "proves nothing: line " in out and "the stretch" in out
 
 
 def test_a_truncated_file_exits_2_with_one_line(cli, tmp_path):
@@ -86,7 +86,7 @@ def test_a_no_whose_refutation_runs_out_of_time_exits_3(cli, tmp_path, monkeypat
     monkeypatch.setattr(library, "search", lambda game, **_: Outcome("no", "wells"))
     code, out, _ = cli("search no.json --certificate proof --timeout 1e-6 --json")
     record = json.loads(out)
-    assert (code, record["answer"], record["uncertified"]) == (3, "no", "timeout after 1e-06 s")
+    assert (code, record["answer"], record["uncertified"][:21]) == (3, "no", "timeout after 1e-06 s")
     assert "certificate" not in record and not (tmp_path / "proof").exists()
 
 

@@ -70,9 +70,12 @@ def _refutation(game: "Game", data: bytes, source: str, budget: Budget) -> tuple
 
     ruling = rule_on(game, data, source, budget)
     record = {"answer": "no", "proves": ruling.proves, "fault": ruling.fault}
-    record |= {"alive": ruling.alive, "windows": ruling.windows}
+    record |= {"alive": ruling.alive, "windows": ruling.windows, "arguments": ruling.arguments}
     if not ruling.proves:
         return record, f"the refutation proves nothing: {ruling.fault}"
+    if not ruling.alive and set(ruling.arguments) - {"boards"}:
+        used = f"{' and '.join(ruling.arguments)}, with {counted(ruling.windows, 'dead window')}"
+        return record, f"the refutation proves no: under {game.rules}, all plays fail (by {used})"
     if not ruling.alive:
         return record, f"the refutation proves no: by counting, the queue is too short for k = {game.k}"
     parts = f"{counted(sum(ruling.alive), 'state')}, {counted(ruling.windows, 'dead window')}"

@@ -10,7 +10,6 @@ class Cache:
     """Pass one to every search of a batch. It changes how long a search takes, and never its answer."""
 
     def __init__(self) -> None:
-        self.atlases: dict[Any, Any] = {}
         self._kept: dict[Callable[[], Any], Any] = {}
 
     def of(self, kind: Callable[[], T]) -> T:

@@ -9,7 +9,7 @@ from reducer.errors import InputError
 from reducer.search import boards, wells
 from reducer.search.cache import Cache
 from reducer.search.effort import Effort
-from reducer.search.outcome import Outcome, Progress, Unsuited
+from reducer.search.outcome import Outcome, Progress
 from reducer.search.plain import search_plain
 from reducer.search.rota import Rota
 from reducer.search.task import Engine, Task
@@ -19,16 +19,6 @@ _MANY_PIECES = 11
 """A shorter queue is decided sooner on whole boards."""
 
 
-def _wells(task: Task) -> Outcome:
-    try:
-        structure = wells.find_wells(task.game, task.effort.budget)
-    except wells.NoWells as fault:
-        raise Unsuited(str(fault)) from None
-    return wells.search_wells(
-        task.game, structure, task.effort, task.without, task.cache.atlases, lambda game: task.decide(game, "boards")
-    )
-
-
 def _sat(task: Task) -> Outcome:
     from reducer.search.sat import search_sat
 
@@ -36,7 +26,7 @@ def _sat(task: Task) -> Outcome:
 
 
 _SPECIAL = (
-    Engine("wells", _wells, wells.STEPS, _MANY_PIECES),  # a prefix of the queue must fill some regions exactly
+    Engine("wells", wells.search_wells, wells.STEPS, _MANY_PIECES),  # a prefix must fill some regions exactly
 )
 """Engines whose argument holds for some games only, the most telling first. Each one's name switches it off."""
 
@@ -50,7 +40,10 @@ _ON_REQUEST = (
 
 ENGINES = ("auto", *(engine.name for engine in (*_SPECIAL, _GENERAL, *_ON_REQUEST)))
 
-STEPS = tuple(dict.fromkeys([*_GENERAL.steps, *(step for row in _SPECIAL for step in (row.name, *row.steps))]))
+_RETIRED = ("symmetry",)
+"""Names that are still accepted, and switch nothing off."""
+
+STEPS = (*_GENERAL.steps, *(step for row in _SPECIAL for step in (row.name, *row.steps)), *_RETIRED)
 """The steps that `without` can switch off. No answer depends on one."""
 
 _ADVICE: dict[Limit, str] = {

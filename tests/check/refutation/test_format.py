@@ -3,12 +3,12 @@
 import gzip
 import pickle
 
+import first_format
 import pytest
 from refutations import lines_of, packed, reduced, text_of
 
 from reducer.budget import OutOfBudget
 from reducer.check import check_refutation, files
-from reducer.check.refutation import lines as format
 from reducer.check.refutation.pictures import MAX_PICTURE
 from reducer.errors import InputError
 
@@ -91,12 +91,12 @@ WINDOW = {"type": "window", "letter": "O", "picture": "** ** ", "leaks": False, 
     ],
 )
 def test_a_malformed_line(game, check, line):
-    refused(check, text_of([lines_of(game)[0], line]), "line 2: not a line of a refutation")
+    refused(check, text_of([first_format.lines_of(game)[0], line]), "line 2: not a line of a refutation")
 
 
 def test_a_split_nested_without_end(game, check):
     line = text_of([WINDOW]).replace(b"null}", b'{"cell":[0,0],"cases":[[[],' * 100_000)
-    refused(check, text_of(lines_of(game)[:1]) + line, "line 2: not a line of a refutation")
+    refused(check, text_of(lines_of(game)[:4]) + line, "line 5: not a line of a refutation")
 
 
 @pytest.mark.parametrize(
@@ -104,12 +104,15 @@ def test_a_split_nested_without_end(game, check):
     [{"lookahead": 30}, {"margins": [-1]}, {"margins": [2] * 1000}, {"wells": [{"x": 2**40, "y": 0, "picture": ". "}]}],
 )
 def test_settings_that_would_never_finish(game, check, change):
-    header = lines_of(game)[0]
+    header = first_format.lines_of(game)[0]
     refused(check, text_of([header | {"structure": header["structure"] | change}]), "line 1: not a line")
+    if "wells" not in change:
+        *opening, sight = lines_of(game)[:4]
+        refused(check, text_of([*opening, sight | change]), "line 4: not a line")
 
 
 def test_another_version_or_none(check):
-    refused(check, text_of([{"format": "reducer-refutation/2", "game": 1}]), "the format is 'reducer-refutation/2'")
+    refused(check, text_of([{"format": "reducer-refutation/3", "game": 1}]), "the format is 'reducer-refutation/3'")
     refused(check, gzip.compress(b""), "empty")
     refused(check, gzip.compress(b"\xff\xfe"), "line 1")
 

@@ -5,16 +5,15 @@ import random
 from collections import Counter
 
 import pytest
-from refutations import games_with_wells
+from first_format import DeadWindows, games_with_wells
 
 from reducer.budget import Budget
 from reducer.check.moves import Board
 from reducer.check.refutation.first.format import Structure, Well
-from reducer.check.refutation.first.wells import Wells
+from reducer.check.refutation.first.wells import Choices
 from reducer.check.refutation.lines import Rejected
 from reducer.check.refutation.windows import DeadWindow, Split, _Window, check_window
 from reducer.search import search
-from reducer.search.refutation.splits import DeadWindows
 from reducer.tetris import RULES, Game
 
 
@@ -59,15 +58,15 @@ class ProvablyDead:
 
 def test_the_strongest_refutation_keeps_every_placement_of_a_winning_play():
     rng, seen = random.Random(3), Counter()
-    for game, claim in games_with_wells("yes", 40, height=7, pieces=5)[:20]:
+    for game, claim in games_with_wells("yes", 20, height=7, pieces=5):
         dead = ProvablyDead(game.rules, game.pieces[: claim.prefix])
         narrow = Structure(claim.rows, claim.prefix, claim.wells, (rng.randrange(2),), rng.randrange(3))
-        wells, board = Wells(game, narrow, dead, Budget()), Board.of(game)
+        wells, board = Choices(game, narrow, dead, Budget()), Board.of(game)
         for played, placement in enumerate(search(game, engine="wells").play[: claim.prefix]):
             assert placement.cells in wells.choices_on(played, board), game
             board, _ = board.fix(placement.cells)
         assert board == wells.full()
-        searched = DeadWindows(RULES[game.rules], "".join(sorted(dead.letters)), Budget())
+        searched = DeadWindows(RULES[game.rules], "".join(sorted(dead.letters)))
         for key, verdict in dead.verdicts.items():
             assert (key in searched) == verdict, key
             seen[verdict] += 1
@@ -94,7 +93,7 @@ def test_the_strongest_refutation_keeps_every_placement_of_a_winning_play():
 )
 def test_known_windows(letter, picture, leaks, rules, letters, dead):
     assert ((letter, picture, leaks) in ProvablyDead(rules, letters)) == dead
-    assert ((letter, picture, leaks) in DeadWindows(RULES[rules], letters, Budget())) == dead
+    assert ((letter, picture, leaks) in DeadWindows(RULES[rules], letters)) == dead
 
 
 class Asked(set):
@@ -111,7 +110,7 @@ def test_windows_are_cut_from_the_whole_picture_whatever_its_height():
     picture = "".join(row + " " for row in rows)
     for leaking, shown in ((True, picture), (False, picture.replace("#o## ", "#### "))):
         game = Game(width=4, height=99, rows=(), pieces="OO", k=1)
-        wells = Wells(game, Structure((), 1, (Well(0, 0, shown),), (1, 5), 0), asked := Asked(), Budget())
+        wells = Choices(game, Structure((), 1, (Well(0, 0, shown),), (1, 5), 0), asked := Asked(), Budget())
         assert len(list(wells.choices(0, wells.start))) == 30
         expected = set()
         for low, margin in itertools.product(range(2, 92, 3), (1, 5)):

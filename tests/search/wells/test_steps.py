@@ -15,6 +15,7 @@ from reducer.search.wells import STEPS, strips
 from reducer.search.wells.states import Atlas
 from reducer.search.wells.strips import Geometry
 from reducer.search.wells.structure import PAD, Well
+from reducer.search.wells.views import Folds
 from reducer.tetris import RULES
 
 CACHE = Cache()
@@ -43,7 +44,7 @@ def test_the_wells_agree_with_the_plain_search():
     assert len(seen) == 4 and min(seen.values()) >= 5, seen
 
 
-@pytest.mark.parametrize("without", [(), *((step,) for step in STEPS[1:]), STEPS[1:]], ids="+".join)
+@pytest.mark.parametrize("without", [(), *((step,) for step in STEPS), STEPS], ids="+".join)
 def test_each_step_can_be_switched_off(without):
     seen = Counter()
     for game, expected in small_games():
@@ -64,7 +65,7 @@ def test_looks_lose_no_move_of_a_tall_well(monkeypatch):
         well = Well(0, 0, 4 + 2 * PAD, (*cells, 0, 0, 0, 0), (0,) * len(cells) + ((1 << 4 + 2 * PAD) - 1,) * 4)
         letters = "".join(rng.sample("IJLOSTZ", 3))
         geometry = Geometry(RULES[rng.choice(["instantaneous", "srs"])], letters, well.width, True, radius=8)
-        short, whole = (Atlas(replace(geometry, radius=radius), Budget()).start(well) for radius in (8, 34))
+        short, whole = (Folds(Atlas(replace(geometry, radius=r), Budget())).start(well, False)[0] for r in (8, 34))
         for _ in range(4):
             word, others = "".join(rng.choices(letters, k=3)), rng.choice([1, 1, 3, 5])
             assert whole.signature(word[1:]) & ~short.signature(word[1:]) == 0, seed

@@ -11,14 +11,14 @@ from reducer.reductions import load_reduction
 from reducer.search import Cache, search
 from reducer.search.effort import Effort
 from reducer.search.wells import find_wells
-from reducer.search.wells.layout import lay_out
+from reducer.search.wells.layout import Atlases, lay_out
 from reducer.tetris import Game
 
 CACHE = Cache()
 
 
 def cuts(game):
-    return list(lay_out(find_wells(game, Budget()), (), CACHE.atlases, Effort(Budget()))[1].cuts)
+    return list(lay_out(find_wells(game, Budget()), (), CACHE.of(Atlases), Effort(Budget()))[1].cuts)
 
 
 def answers(game):

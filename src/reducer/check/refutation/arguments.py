@@ -7,6 +7,9 @@ from msgspec import Struct
 from reducer.budget import Budget
 from reducer.check.refutation.boards import follow_boards
 from reducer.check.refutation.lines import Lines, Rejected
+from reducer.check.refutation.stretches import follow_stretches
+from reducer.check.refutation.walk import follow_walk
+from reducer.check.refutation.wells import follow_ending
 from reducer.errors import InputError
 from reducer.tetris import Game
 
@@ -15,6 +18,9 @@ Follower = Callable[[Game, Lines, Budget], Game | None]
 
 ARGUMENTS: dict[str, Follower] = {
     "boards": follow_boards,
+    "ending": follow_ending,
+    "stretches": follow_stretches,
+    "walk": follow_walk,
 }
 
 
@@ -31,4 +37,5 @@ def follow(game: Game, lines: Lines, budget: Budget) -> None:
             raise InputError(f"line {lines.number}: unknown argument {name[:40]!r}; a later reducer may know it")
         if left.k == 0:
             raise Rejected("k is 0, so the empty play wins")
+        lines.arguments.append(name)
         left = ARGUMENTS[name](left, lines, budget)

@@ -18,12 +18,14 @@ from reducer.tetris import Game
 class Ruling:
     """What became of a refutation. `fault` names the first step that fails.
 
-    `alive[i]` counts the states alive after i pieces, where the argument lists them, and `windows` the dead windows.
+    `arguments` names those that it used, in order. `alive[i]` counts the states alive after i pieces, if one argument
+    goes through them all, and `windows` the dead windows.
     """
 
     fault: str | None
     alive: tuple[int, ...] = ()
     windows: int = 0
+    arguments: tuple[str, ...] = ()
 
     @property
     def proves(self) -> bool:
@@ -54,4 +56,5 @@ def judge(game: Game, data: bytes, budget: Budget) -> Ruling:
             raise Rejected("the argument is over, but the refutation goes on")
     except Rejected as error:
         fault = f"line {lines.number}: {error}"
-    return Ruling(fault, tuple(lines.alive), lines.windows)
+    alive = tuple(lines.alive) if len(lines.arguments) < 2 else ()
+    return Ruling(fault, alive, lines.windows, tuple(lines.arguments))

@@ -32,7 +32,7 @@ class Rejected(Exception):
 class Lines:
     """The lines of a file, and the `number` of the last one taken. Raises InputError for one that cannot be read.
 
-    `alive` and `windows` are tallies for the user, which no argument rests on.
+    `arguments`, `alive` and `windows` are tallies for the user, which no argument rests on.
     """
 
     def __init__(self, data: bytes) -> None:
@@ -47,13 +47,14 @@ class Lines:
         if not self._next:
             raise InputError("the refutation is empty")
         self.number = 0
+        self.arguments: list[str] = []
         self.alive: list[int] = []
         self.windows = 0
 
     def __bool__(self) -> bool:
         return bool(self._next)
 
-    def peek(self, kind: type[T] | Any) -> T:
+    def peek(self, kind: type[T]) -> T:
         """The next line as a `kind`. Raises Rejected if there is none."""
         if not self._next:
             raise Rejected("the refutation ends before its argument does")
@@ -64,9 +65,9 @@ class Lines:
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise InputError(f"line {self.number + 1}: not a line of a refutation: {str(error)[:200]}") from None
 
-    def take(self, kind: type[T] | Any) -> T:
+    def take(self, kind: type[T]) -> T:
         """As `peek`, and move on."""
-        line: T = self.peek(kind)
+        line = self.peek(kind)
         self._next, self.number = self._file.readline(MAX_LINE_BYTES + 1), self.number + 1
         return line
 

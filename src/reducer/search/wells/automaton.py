@@ -1,16 +1,19 @@
 """The case analysis that the search discovers: which piece takes a well from which shape to which, and what dies."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.search.effort import Effort
-from reducer.search.wells.layout import lay_out
+from reducer.search.wells.count import NoWells
+from reducer.search.wells.layout import Atlases, lay_out
+from reducer.search.wells.multisets import multiset
 from reducer.search.wells.stages import Stages, Wells
-from reducer.search.wells.states import Rows, State
+from reducer.search.wells.states import Spot, State
 from reducer.search.wells.strips import OUT_OF_REACH
-from reducer.search.wells.structure import PAD, NoWells, find_wells
+from reducer.search.wells.structure import PAD, find_wells
 from reducer.tetris import Game
 
 if TYPE_CHECKING:
@@ -40,18 +43,21 @@ def explain(game: Game, *, timeout: float | None = None) -> "Graph":
         structure = find_wells(game.blind(), budget)
     except NoWells as fault:
         raise InputError(f"the game has no wells to explain: {fault}") from None
-    wells, stages = lay_out(structure, (), {}, Effort(budget))
+    wells, stages = lay_out(structure, (), Atlases(), Effort(budget))
     cases = _Cases(structure.prefix, stages)
     level, complete = [(wells, -1)], True
     for piece in range(len(structure.prefix)):
         budget.check()
         following = {
-            (tuple(sorted(state.serial for state in after)), taker >= 0 and after[taker]): (after, taker)
+            (multiset(after), taker >= 0 and after[taker]): (
+                after,
+                taker,
+            )
             for node in level
             for after, taker in cases.follow(piece, *node)
         }
         level, complete = list(following.values())[:_PLAYS], complete and len(following) <= _PLAYS
-    graph = cases.graph(wells)
+    graph = cases.graph([view.state for view, _ in wells])
     graph.graph.update(rules=game.rules, complete=complete)
     return graph
 
@@ -60,20 +66,21 @@ class _Cases:
     """Every placement near a floor that some play was offered, with where it led or why it was dropped."""
 
     def __init__(self, prefix: str, stages: Stages) -> None:
-        self._prefix, self._stages, self._cuts = prefix, stages, set(stages.cuts)
+        self._prefix, self._stages = prefix, stages
         self._offered: dict[tuple[State, str], None] = {}
-        self._taken: dict[tuple[State, str, Rows], State] = {}
+        self._taken: dict[tuple[State, str, Spot], State] = {}
 
     def follow(self, piece: int, wells: Wells, taker: int) -> Iterator[tuple[Wells, int]]:
-        letter = self._prefix[piece]
+        letter, stage = self._prefix[piece], bisect_right(self._stages.cuts, piece) - 1
+        over = piece + 1 == self._stages.cuts[stage + 1]
         for well, state in enumerate(wells):
-            self._offered[state, letter] = None
+            self._offered[state[0].state, letter] = None
             if taker in (-1, well):
-                for after, rows in self._stages.moves(piece, wells, well).items():
-                    self._taken[state, letter, rows] = after
-                    yield (*wells[:well], after, *wells[well + 1 :]), -1 if piece + 1 in self._cuts else well
+                for after, spot in self._stages.moves(stage, piece, wells, well, state):
+                    self._taken[state[0].state, letter, spot] = after[0].state
+                    yield (*wells[:well], after, *wells[well + 1 :]), -1 if over else well
 
-    def graph(self, starts: Wells) -> "Graph":
+    def graph(self, starts: list[State]) -> "Graph":
         import networkx as nx
 
         graph: Graph = nx.MultiDiGraph()
@@ -107,17 +114,17 @@ class _Cases:
         return graph
 
 
-def _dead_ends(state: State, letter: str) -> Iterator[tuple[Rows, str]]:
+def _dead_ends(state: State, letter: str) -> Iterator[tuple[Spot, str]]:
     """The placements within reach and within the shape, each with why it is dropped if no play makes it."""
     strips, floor = state.atlas.strips, state.atlas.floor(state.look)
     for y in range(strips.margin, strips.margin + ROWS):
         for piece in strips.resting(floor, letter, y):
-            rows, fault = state.atlas.rows(piece, -strips.margin), strips.fault(floor, letter, y, piece)
+            rows, fault = state.atlas.spot(piece, -strips.margin), strips.fault(floor, letter, y, piece)
             if fault != OUT_OF_REACH and rows[0] + len(rows[1]) <= ROWS:
                 yield rows, fault or LOOKAHEAD_FAULT
 
 
-def _shape(state: State, letter: str = "", piece: Rows = (0, ())) -> str:
+def _shape(state: State, letter: str = "", piece: Spot = (0, ())) -> str:
     """The lowest rows of the well with a wall on either side, and more if the piece lies higher."""
     width, lines = state.atlas.strips.geometry.width, []
     taken = (0,) * piece[0] + piece[1]

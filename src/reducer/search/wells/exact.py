@@ -1,84 +1,120 @@
 """Turn a win with granted moves into a real play, or show that there is none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
 
+from reducer.routes import Router
 from reducer.search.effort import Effort
-from reducer.search.moves import bits, frame
-from reducer.search.trajectories import Router
-from reducer.search.wells.multisets import Multisets
-from reducer.search.wells.stages import Wells
-from reducer.search.wells.states import Rows, State
-from reducer.search.wells.structure import Structure, Well
-from reducer.tetris import Game, Placement, Play
+from reducer.search.moves import bits
+from reducer.search.wells.multisets import MOST_COUNTED, Multisets
+from reducer.search.wells.stages import Move, Wells
+from reducer.search.wells.states import Spot
+from reducer.search.wells.structure import Structure
+from reducer.search.wells.views import WellState
+from reducer.tetris import Cell, Game, Placement, Play
 
-Node = tuple[Wells, int]
-"""The wells in their places, and the one that is taking the present stage, or -1 between stages."""
+
+class _Node(NamedTuple):
+    """Before `piece`. The `wells` are as the `stage` found them, but for its `taker`, which is now in `state`."""
+
+    piece: int
+    stage: int
+    wells: Wells
+    taker: int | None = None
+    state: WellState | None = None
+
+
+Option = tuple[int, WellState, Move]
+"""A well, its state, and a move in it."""
 
 
 class ExactPlay:
     """A depth-first search with the exact moves on the whole board.
 
     It tries only placements from which `multisets` can still win. Those include every placement of a winning play,
-    so when it finds nothing the answer is no. Where granted and exact moves agree, it never has to turn back.
+    so when it finds nothing the answer is no. Only the nodes that leave a choice are kept, which are few.
     """
 
     def __init__(self, game: Game, structure: Structure, multisets: Multisets, effort: Effort) -> None:
         self._structure, self._multisets, self._effort = structure, multisets, effort
-        self._frame = frame(game.rule_set, game.width, game.height)
-        self._router = Router(self._frame)
-        self._filled = self._frame.pack(game.board)
-        self._stage_at = {piece: stage for stage, piece in enumerate(multisets.stages.cuts)}
-        self._seen: list[set[Node]] = [set() for _ in range(len(structure.prefix) + 1)]
+        self._stages, self._router = multisets.stages, Router(game, effort.budget)
+        self._play: list[Placement] = []
+        self._entered = [1]
 
     def find(self, wells: Wells) -> Play | None:
-        play: list[Placement] = []
-        choices = [self._moves(0, (wells, -1))]
-        while choices:
-            if (move := next(choices[-1], None)) is None:
-                choices.pop()
-                del play[-1:]
-                continue
-            play.append(move[0])
-            if len(play) == len(self._structure.prefix):
-                return tuple(play)
-            choices.append(self._moves(len(play), move[1]))
-        return None
+        node: _Node | None = _Node(0, 0, wells)
+        choices: list[tuple[_Node, Iterator[Option]]] = []
+        lost: set[_Node] = set()
+        while node is None or node.piece < len(self._structure.prefix):
+            if node is not None:
+                self._effort.visit(node.piece, len(choices))
+                options = self._options(node)
+                if isinstance(options, list) and len(options) < 2:
+                    node = self._take(node, options)
+                    continue
+                if not (lost and node in lost):
+                    choices.append((node, iter(options)))
+            if not choices:
+                return None
+            fork, left = choices[-1]
+            while len(self._play) > fork.piece:
+                self._router.unfill(self._play.pop().cells or ())
+            if (node := self._take(fork, left)) is None:
+                lost.add(choices.pop()[0])
+        return tuple(self._play)
 
     def alive(self) -> tuple[int, ...]:
         """The states entered after each piece, by a search that found nothing."""
-        return (1, *(len(seen) for seen in self._seen if seen))
+        return tuple(self._entered) if len(self._structure.prefix) <= MOST_COUNTED else ()
 
-    def _moves(self, piece: int, node: Node) -> Iterator[tuple[Placement, Node]]:
-        """Each legal placement and the node it leads to. The board holds the placement until the next is asked for."""
-        self._effort.visit(piece, len(self._seen[piece]))
-        wells, taker = node
-        letter, next_stage = self._structure.prefix[piece], self._stage_at.get(piece + 1)
-        for well in [taker] if taker >= 0 else self._takers(self._stage_at[piece], wells):
-            for state, rows in self._multisets.stages.moves(piece, wells, well).items():
-                after = (*wells[:well], state, *wells[well + 1 :]), well if next_stage is None else -1
-                if after in self._seen[piece + 1]:
-                    continue
-                if next_stage is not None and not self._multisets.wins(next_stage, after[0]):
-                    continue
-                cells = self._cells(self._structure.wells[well], wells[well], rows)
-                if placement := self._router.place(letter, self._filled, cells):
-                    self._seen[piece + 1].add(after)
-                    self._filled ^= cells
-                    yield placement, after
-                    self._filled ^= cells
+    def _options(self, node: _Node) -> Iterable[Option]:
+        if node.taker is None or node.state is None:
+            return (option for well in self._takers(node) for option in self._in_well(node, well, node.wells[well]))
+        return self._in_well(node, node.taker, node.state)
 
-    def _takers(self, stage: int, wells: Wells) -> Iterator[int]:
+    def _in_well(self, node: _Node, well: int, state: WellState) -> list[Option]:
+        return [(well, state, move) for move in self._stages.moves(node.stage, node.piece, node.wells, well, state)]
+
+    def _takers(self, node: _Node) -> Iterator[int]:
         """The wells that can take this stage and still win, those already known to do so first."""
-        multisets, untried = self._multisets, list(range(len(wells)))
-        for wins in (multisets.known_to_win, multisets.wins):
+        untried = list(range(len(node.wells)))
+        for wins in (self._multisets.known_to_win, self._multisets.wins):
             for well in list(untried):
-                ends = multisets.stages.ends(stage, wells, well)
-                if any(wins(stage + 1, (*wells[:well], end, *wells[well + 1 :])) for end in ends):
+                ends = self._stages.ends(node.stage, node.wells, well)
+                if any(wins(node.stage + 1, _with(node.wells, well, end)) for end in ends):
                     untried.remove(well)
                     yield well
 
-    def _cells(self, well: Well, state: State, piece: Rows) -> int:
-        low, rows = well.y + len(well.cells) - state.height + piece[0], piece[1]
-        indices = [self._frame.index(well.x + x, y) for y, row in enumerate(rows, low) for x in bits(row)]
-        first = min(indices)
-        return sum(1 << index - first for index in indices) << first
+    def _take(self, node: _Node, options: Iterable[Option]) -> _Node | None:
+        """Play the first of `options` that the rules allow and that can still win."""
+        piece, stage, wells = node[:3]
+        for well, before, (after, spot) in options:
+            following = _Node(piece + 1, stage, wells, well, after)
+            if piece + 1 == self._stages.cuts[stage + 1]:
+                following = _Node(piece + 1, stage + 1, _with(wells, well, after))
+                if not self._multisets.wins(stage + 1, following.wells):
+                    continue
+            cells = self._cells(well, before, spot)
+            if placement := self._router.route(self._structure.prefix[piece], cells):
+                self._router.fill(cells)
+                self._play.append(placement)
+                if len(self._entered) == piece + 1:
+                    self._entered.append(0)
+                self._entered[piece + 1] += 1
+                return following
+        return None
+
+    def _cells(self, number: int, state: WellState, spot: Spot) -> tuple[Cell, ...]:
+        well, (view, hidden) = self._structure.wells[number], state
+        floor = well.y + well.height - view.state.height - hidden * len(view.fold.unit)
+        return tuple([(well.x + x, floor + y) for x, y in _cells_of(spot)])
+
+
+def _with(wells: Wells, well: int, state: WellState) -> Wells:
+    return (*wells[:well], state, *wells[well + 1 :])
+
+
+@cache
+def _cells_of(spot: Spot) -> list[Cell]:
+    return sorted((x, y) for y, row in enumerate(spot[1], spot[0]) for x in bits(row))

@@ -1,36 +1,39 @@
 """Decide a game that has wells: the prefix with granted moves, then the ending, then the prefix with exact moves."""
 
-from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from reducer.search.effort import Effort
-from reducer.search.outcome import Outcome
+from reducer.search.outcome import Argument, Outcome
+from reducer.search.task import Task
+from reducer.search.wells import log
 from reducer.search.wells.exact import ExactPlay
 from reducer.search.wells.layout import Atlases, lay_out
 from reducer.search.wells.multisets import Multisets
-from reducer.search.wells.structure import Structure
-from reducer.tetris import Game
+from reducer.search.wells.structure import find_wells
 
-STEPS = ("wells", "symmetry", "windows", "lookahead", "height", "stretches", "finish", "itineraries")
+STEPS = ("windows", "lookahead", "height", "repeats", "stretches", "finish", "itineraries")
 
 
-def search_wells(
-    game: Game,
-    structure: Structure,
-    effort: Effort,
-    without: Collection[str],
-    atlases: Atlases,
-    decide_ending: Callable[[Game], Outcome],
-) -> Outcome:
-    """Decide `game`, given its structure. Raises OutOfBudget."""
-    wells, stages = lay_out(structure, without, atlases, effort)
-    multisets = Multisets(stages, without, effort)
+def search_wells(task: Task) -> Outcome:
+    """Raises Unsuited and OutOfBudget."""
+    effort, budget = task.effort, task.effort.budget
+    structure = find_wells(task.game, budget)
+    wells, stages = lay_out(structure, task.without, Atlases() if task.log else task.cache.of(Atlases), effort)
+    multisets = Multisets(stages, task.without, effort)
     if not multisets.wins(0, wells):
-        return Outcome("no", "wells", alive=multisets.alive(wells))
-    ending = decide_ending(structure.ending)
+        if cover := multisets.no_cover:
+            why = Argument("stretches", lambda: log.stretches(structure, wells, stages, cover, budget))
+        else:
+            why = Argument("walk", lambda: log.walk(structure, wells, stages, exact=False))
+        return Outcome("no", "wells", alive=multisets.alive(wells), argument=why if task.log else None)
+    ending = task.decide(structure.ending)
     if ending.play is None:
-        return replace(ending, method="wells", alive=multisets.alive(wells) + ending.alive)
-    exact = ExactPlay(game, structure, multisets, effort)
+        alive, then = multisets.alive(wells), ending.argument
+        argument = then and Argument(
+            "ending", lambda: [log.claim(structure, wells), {"argument": then.name}, *then.lines()]
+        )
+        return replace(ending, method="wells", alive=alive and alive + ending.alive, argument=argument)
+    exact = ExactPlay(task.game, structure, multisets, effort)
     if (play := exact.find(wells)) is None:
-        return Outcome("no", "wells", alive=exact.alive())
+        why = Argument("walk", lambda: log.walk(structure, wells, stages, exact=True))
+        return Outcome("no", "wells", alive=exact.alive(), argument=why if task.log else None)
     return Outcome("yes", "wells", play + ending.play)

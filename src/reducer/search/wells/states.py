@@ -12,18 +12,19 @@ A group that starts far from the floor is judged in the strip around its first p
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 
 from reducer.budget import Budget
 from reducer.search.moves import bits
-from reducer.search.wells.strips import Geometry, Signature, Strips, shared
+from reducer.search.wells.signatures import NOTHING, Signature, shared, takes_all, with_first
+from reducer.search.wells.strips import Geometry, Strips
 from reducer.search.wells.structure import Well
 
-Rows = tuple[int, tuple[int, ...]]
-"""A piece in a well: its lowest row, counted from the state's first, and its cells row by row from there."""
+Rows = tuple[int, ...]
+"""Rows of a well, lowest first."""
 
-_serials = itertools.count()
+Spot = tuple[int, Rows]
+"""A piece in a well: its lowest row, counted from the state's first, and its cells row by row from there."""
 
 
 class Look:
@@ -36,35 +37,34 @@ class Look:
         self.below: dict[int, Look] = {}
         self.far: dict[str, tuple[Signature, ...]] = {}
         self.signatures: dict[str, Signature] = {}
-        self.moves: dict[tuple[str, Signature], tuple[list[Rows], set[Signature]]] = {}
+        self.moves: dict[tuple[str, Signature], tuple[list[Spot], set[Signature]]] = {}
 
 
 class State:
-    """The row `row` under the rows `above`. `serial` orders states; `empty` counts the well's empty cells."""
+    """The row `row` under the rows `above`. `empty` counts the well's empty cells.
 
-    __slots__ = ("above", "atlas", "empty", "height", "look", "row", "serial", "steps")
+    A row is three fields of bits: the well's empty cells, the cells outside its mouths, and whether a mouth is below.
+    """
+
+    __slots__ = ("above", "atlas", "empty", "height", "look", "row")
 
     atlas: Atlas
     row: int
     above: State
     look: Look
     height: int
-    serial: int
     empty: int
-    steps: dict[tuple[str, Signature], dict[State, Rows]] | None
 
     def signature(self, word: str) -> Signature:
         return self.look.signatures.get(word) or self.atlas.signature(self.look, word)
 
-    def moves(self, word: str, others: Signature) -> dict[State, Rows]:
-        """The states that word[0] leads to alive, after which this well and `others` might share out the rest."""
-        if self.steps is None:
-            self.steps = {}
-        if (moves := self.steps.get((word, others))) is None:
-            atlas = self.atlas
-            moves = {atlas.after(self, piece): piece for piece in atlas.placements(self, word, others)}
-            self.steps[word, others] = moves
-        return moves
+    def rows(self, count: int) -> list[int]:
+        """The lowest rows."""
+        rows, state = [], self
+        for _ in range(count):
+            rows.append(state.row)
+            state = state.above
+        return rows
 
 
 class Atlas:
@@ -72,7 +72,6 @@ class Atlas:
 
     def __init__(self, geometry: Geometry, budget: Budget) -> None:
         self.strips = Strips(geometry, budget)
-        self.before_walking: Callable[[str], None] = lambda word: None
         self._cells = (1 << geometry.width) - 1
         self._passable = (1 << 2 * geometry.width) - 1
         self._states: dict[tuple[int, State], State] = {}
@@ -80,7 +79,7 @@ class Atlas:
         self._strip_bits: dict[int, int] = {}
         self._strip_list: list[int] = []
         self._far: dict[str, tuple[int, dict[Signature, int]]] = {}
-        self._near: dict[tuple[int, str], list[tuple[int, Rows]]] = {}
+        self._near: dict[tuple[int, str], list[tuple[int, Spot]]] = {}
         self._sky = self._state(0, Look(0, 0), 0, empty=0)
         self._sky.above = self._sky
 
@@ -89,23 +88,28 @@ class Atlas:
 
     # Building states
 
-    def start(self, well: Well) -> State:
+    @staticmethod
+    def rows_of(well: Well) -> Rows:
         first_mouth = next(y for y, row in enumerate(well.outside) if row)
-        state = self._sky
-        for y in reversed(range(len(well.cells))):
-            state = self._under(
-                well.cells[y] | (well.outside[y] | (y > first_mouth) << well.width) << well.width, state
-            )
+        return tuple(
+            cells | outside << well.width | (y > first_mouth) << 2 * well.width
+            for y, (cells, outside) in enumerate(zip(well.cells, well.outside, strict=True))
+        )
+
+    def stack(self, rows: Sequence[int], above: State | None = None) -> State:
+        """The state made of `rows`, lowest first, under those of `above`."""
+        state = above or self._sky
+        for row in reversed(rows):
+            state = self._under(row, state)
         return state
 
-    def after(self, state: State, piece: Rows) -> State:
+    def after(self, state: State, piece: Spot) -> State:
         y, cells = piece
         rows = []
         for taken in (0,) * y + cells:
             rows.append(state.row ^ taken)
             state = state.above
-        for row in reversed(rows):
-            state = self._under(row, state)
+        state = self.stack(rows, state)
         while state.height and not state.row & self._passable:
             state = state.above
         return state
@@ -122,7 +126,6 @@ class Atlas:
     def _state(self, row: int, look: Look, height: int, empty: int) -> State:
         state = State()
         state.atlas, state.row, state.look, state.height, state.empty = self, row, look, height, empty
-        state.serial, state.steps = next(_serials), None
         return state
 
     def _look_under(self, row: int, above: Look) -> Look:
@@ -156,11 +159,11 @@ class Atlas:
     def _far_signature(self, look: Look, word: str) -> Signature:
         """What the groups that start far from the floor can take between them."""
         if not word:
-            return 1
+            return NOTHING
         rest, first = self._far_signature(look, word[1:]), 0
         for signature in self._far_kinds(look, word):
             first |= shared(signature, rest)
-        return rest | first << (1 << len(word) - 1)
+        return rest | with_first(first, word)
 
     def _far_kinds(self, look: Look, word: str) -> tuple[Signature, ...]:
         """For the far placements of word[0], the signatures over word[1:] of the strips around them."""
@@ -180,46 +183,48 @@ class Atlas:
         for piece in self.strips.alive(strip, word[0], self.strips.middle, self.strips.middle):
             yield piece, self.strips.signature(strip ^ piece, word[1:])
 
-    def placements(self, state: State, word: str, others: Signature) -> list[Rows]:
-        """The placements behind `State.moves`.
+    def hangs(self, look: Look, word: str, others: Signature) -> bool:
+        """Whether some placement far from the floor survives the lookahead."""
+        return bool(self._survivors(look, word, others)[1])
 
-        The well is walked only if some far placement survives. That costs its height, so `before_walking` may object.
+    def placements(self, state: State, word: str, others: Signature) -> list[Spot]:
+        """Where word[0] is alive, and this well and `others` might share out the rest.
+
+        The well is walked only if a piece hangs, which costs its height.
         """
-        look, strips = state.look, self.strips
-        if (word, others) not in look.moves:
-            look.moves[word, others] = self._survivors(look, word, others)
-        near, kinds = look.moves[word, others]
+        strips, (near, kinds) = self.strips, self._survivors(state.look, word, others)
         if not kinds:
             return near
-        self.before_walking(word)
         far = []
         for y in range(1 - strips.margin, state.height - strips.middle):
             for piece, signature in self._in_the_middle(self._raised(state.look.strip, max(-y, 0)), word):
                 if signature in kinds:
-                    far.append(self.rows(piece, y))
+                    far.append(self.spot(piece, y))
             if y >= 0:
                 state = state.above
         return near + far
 
-    def _survivors(self, look: Look, word: str, others: Signature) -> tuple[list[Rows], set[Signature]]:
+    def _survivors(self, look: Look, word: str, others: Signature) -> tuple[list[Spot], set[Signature]]:
+        if (word, others) in look.moves:
+            return look.moves[word, others]
         strips, floor, rest = self.strips, self.floor(look), word[1:]
-        whole = (1 << len(rest)) - 1
         if (floor, word[0]) not in self._near:
             pieces = strips.alive(floor, word[0], strips.margin, strips.middle)
-            near = [(piece, self.rows(piece, -strips.margin)) for piece in pieces]
+            near = [(piece, self.spot(piece, -strips.margin)) for piece in pieces]
             self._near[floor, word[0]] = sorted(near, key=lambda placement: placement[1])
         not_near = shared(others, self._far_signature(look, rest))
         not_far = shared(others, self.signature(look, rest))
-        return (
+        look.moves[word, others] = (
             [
-                rows
-                for piece, rows in self._near[floor, word[0]]
-                if shared(strips.signature(floor ^ piece, rest), not_near) >> whole
+                spot
+                for piece, spot in self._near[floor, word[0]]
+                if takes_all(shared(strips.signature(floor ^ piece, rest), not_near), rest)
             ],
-            {kind for kind in self._far_kinds(look, word) if shared(kind, not_far) >> whole},
+            {kind for kind in self._far_kinds(look, word) if takes_all(shared(kind, not_far), rest)},
         )
+        return look.moves[word, others]
 
-    def rows(self, piece: int, y: int) -> Rows:
+    def spot(self, piece: int, y: int) -> Spot:
         """The cells `piece` of a strip that starts at row `y` of a state."""
         cells = self.strips.frame.cells(piece)
         low, high = min(v for _, v in cells), max(v for _, v in cells)

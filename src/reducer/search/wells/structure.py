@@ -3,19 +3,25 @@
 from dataclasses import dataclass, replace
 
 from reducer.budget import Budget
-from reducer.search.moves import Frame, frame
+from reducer.search.moves import Frame, can_jump, frame
+from reducer.search.wells.count import Counted, NoWells, counted_rows
+from reducer.search.wells.repeats import Repeat, find_repeat
 from reducer.tetris import Game
 
 PAD = 3
 """A piece with a cell at a well's mouth has its others within this many steps of it."""
+
+_SEAM = 12
+"""No move, and no step to a neighbour, involves rows this far apart."""
 
 
 @dataclass(frozen=True)
 class Well:
     """A well alone in empty space, with only the filled cells that touch it.
 
-    Rows are listed from board row `y` up, and bit 0 of a row is board column `x`. `cells` are the well's own.
-    `outside` are the cells near a mouth through which a piece may come in. Both leave PAD columns on either side.
+    Rows are listed from board row `y` up, without those that `repeat` hides, and bit 0 of a row is board column `x`.
+    `cells` are the well's own. `outside` are the cells near a mouth through which a piece may come in. Both leave PAD
+    columns on either side.
     """
 
     x: int
@@ -23,6 +29,11 @@ class Well:
     width: int
     cells: tuple[int, ...]
     outside: tuple[int, ...]
+    repeat: Repeat = Repeat()  # noqa: RUF009 (frozen)
+
+    @property
+    def height(self) -> int:
+        return len(self.cells) + self.repeat.rows
 
 
 @dataclass(frozen=True)
@@ -32,116 +43,153 @@ class Structure:
     prefix: str
     wells: tuple[Well, ...]
     ending: Game
+    counted: Counted
 
 
-class NoWells(Exception):
-    """The game does not have this structure. The message names the condition that fails."""
+class _Irregular(Exception):
+    """What was found on a shortened board does not repeat with its rows, so it may not hold on the whole one."""
 
 
 def find_wells(game: Game, budget: Budget) -> Structure:
     """The longest prefix that must fill wells exactly. Raises NoWells.
 
-    No winning play is lost. All its cells land in the counted rows, so until a row clears each piece lies in one
-    region of them. Granted moves on the starting board reach all that exact moves reach on a fuller one. So while
-    every counted row has a cell in a region that no piece so far can reach and lie in, no row clears.
+    No winning play is lost. Until a row clears, each piece lies in one region of the counted rows. Granted moves on
+    the starting board reach all that exact moves reach on a fuller one. So while every counted row has a cell that no
+    piece so far can fill, no row clears.
     """
+    if game.hold:
+        raise NoWells("a hold lets a piece of the ending overtake the prefix")
+    if can_jump(game.rule_set):
+        raise NoWells("a kick can carry a piece through a wall")
     counted = counted_rows(game)
-    board = frame(game.rule_set, game.width, game.height)
-    filled = board.pack(game.board)
-    free = board.everything ^ filled
-    gaps = free & board.pack([(1 << game.width) - 1 if y in counted else 0 for y in range(len(game.board))])
-    firsts = sorted(map(game.pieces.index, set(game.pieces)))
-    usable, best = 0, 0
-    for first, end in zip(firsts, [*firsts[1:], len(game.pieces)], strict=True):
-        usable = _regions(board, usable | _homes(board, game.pieces[first], free, gaps), gaps, budget)
-        if sum(map(bool, board.unpack(gaps ^ usable))) < len(counted):
-            break
-        if usable.bit_count() % 4 == 0 and first < usable.bit_count() // 4 <= end:
-            best = usable
-    if not best:
-        raise NoWells("no prefix of the queue has to fill regions exactly before a row can clear")
-    length = best.bit_count() // 4
-    rows = board.unpack(filled | best)[: len(game.board)]
-    text = {row: f"{row:0{game.width}b}"[::-1].replace("0", ".").replace("1", "#") for row in set(rows)}
-    ending = replace(game, rows=tuple(text[row] for row in reversed(rows)), pieces=game.pieces[length:])
-    wells = []
-    while best:
-        region = _regions(board, best & -best, best, budget)
-        best ^= region
-        wells.append(_well(board, region, free))
-    return Structure(game.pieces[:length], tuple(wells), ending)
+    try:
+        return _Board(game, counted, find_repeat(game.board), budget).structure()
+    except _Irregular:
+        return _Board(game, counted, Repeat(), budget).structure()
 
 
-def counted_rows(game: Game) -> set[int]:
-    """The k rows in which every cell of every piece must land. Raises NoWells if the count does not force that.
+class _Board:
+    """The board without the rows that `repeat` hides.
 
-    Clearing k rows fills at least the k smallest deficits. If those take all the queue's cells, and every other
-    row has a greater deficit, no other choice of rows can be paid for.
+    Each set found here is closed under some local step: a move, or going to a neighbour. If it repeats around the
+    hidden rows as the board does, then with those rows put back it is closed on the whole board, which is all we need.
     """
-    if game.objective != "rows":
-        raise NoWells(f"the objective is {game.objective}")
-    if not 0 < game.k <= len(game.board):
-        raise NoWells(f"k is {game.k}, and {len(game.board)} rows hold a filled cell")
-    deficits = sorted((game.width - row.bit_count(), y) for y, row in enumerate(game.board))
-    if spare := 4 * len(game.pieces) - sum(deficit for deficit, _ in deficits[: game.k]):
-        raise NoWells(f"{spare:,} spare cells" if spare > 0 else f"{-spare:,} cells too few")
-    if game.k < len(deficits) and deficits[game.k][0] == deficits[game.k - 1][0]:
-        raise NoWells("there is a tie for the last of the k rows")
-    counted = {y for _, y in deficits[: game.k]}
-    if game.height - 1 in counted:  # otherwise every piece enters with a cell outside the wells
-        raise NoWells("the top row is one of the k rows")
-    return counted
+
+    def __init__(self, game: Game, counted: Counted, repeat: Repeat, budget: Budget) -> None:
+        self._game, self._counted, self._repeat, self._budget = game, counted, repeat, budget
+        self._frame = frame(game.rule_set, game.width, game.height - repeat.rows)
+        self._filled = self._frame.pack(repeat.shortened(game.board))
+        self._free = self._frame.everything ^ self._filled
+        self._rows = repeat.shortened(counted.rows)
+        self._gaps = self._free & self._frame.pack([(1 << game.width) - 1 if row else 0 for row in self._rows])
+
+    def structure(self) -> Structure:
+        game, cells = self._game, self._cells_of_wells()
+        length = self._area(cells) // 4
+        rows = self._frame.unpack(self._filled | cells)[: len(self._rows)]
+        text = {row: f"{row:0{game.width}b}"[::-1].replace("0", ".").replace("1", "#") for row in set(rows)}
+        ending = replace(
+            game,
+            rows=tuple(reversed(self._repeat.whole([text[row] for row in rows]))),
+            pieces=game.pieces[length:],
+            k=game.k - length if game.objective == "pieces" else game.k,
+        )
+        wells = []
+        while cells:
+            region = self._regions(_first(cells), cells)
+            cells ^= region
+            wells.append(self._well(region))
+        return Structure(game.pieces[:length], tuple(wells), ending, self._counted)
+
+    def _cells_of_wells(self) -> int:
+        """Each new type of piece may open more regions. Wells are regions whose area runs out before the next does."""
+        game = self._game
+        queue = game.pieces[: game.k] if game.objective == "pieces" else game.pieces
+        firsts = sorted(map(queue.index, set(queue)))
+        usable = touched = best = 0
+        for first, end in zip(firsts, [*firsts[1:], len(queue)], strict=False):
+            homes, cells = self._reach(queue[first])
+            usable = self._regions(usable | homes, self._gaps)
+            touched |= cells if self._counted.by == "limit" else 0
+            if sum(map(bool, self._frame.unpack(self._gaps & ~usable & ~touched))) < sum(self._rows):
+                break
+            pieces, odd_cells = divmod(self._area(usable), 4)
+            if not odd_cells and first < pieces <= end:
+                best = usable
+        if not best:
+            raise NoWells("no prefix of the queue has to fill regions exactly before a row can clear")
+        return best
+
+    def _reach(self, letter: str) -> tuple[int, int]:
+        """By granted moves: a cell of each position inside the gaps, and every cell of every position."""
+        board, homes, cells = self._frame, 0, 0
+        fits = board.fits(letter, self._free)
+        reached = board.granted(letter, fits, board.entry(letter, fits))
+        for form, positions, inside in zip(board.forms[letter], reached, board.fits(letter, self._gaps), strict=True):
+            homes |= self._regular(positions) & inside
+            for offset in (0, *form.offsets):
+                cells |= positions << offset
+        return homes, cells
+
+    def _regular(self, cells: int) -> int:
+        y, period = self._repeat.y, self._repeat.period
+        if (cells ^ cells << period) & self._frame.rows(y - _SEAM, y + _SEAM):  # against itself, one period lower
+            raise _Irregular
+        return cells
+
+    def _area(self, cells: int) -> int:
+        unit = self._frame.rows(self._repeat.y, self._repeat.y + self._repeat.period)
+        return cells.bit_count() + self._repeat.hidden * (cells & unit).bit_count()
+
+    def _regions(self, seeds: int, cells: int) -> int:
+        """The connected regions of `cells` that hold a seed."""
+        before = 0
+        while seeds != before:
+            self._budget.check()
+            before = seeds
+            seeds = _along_columns(seeds | _neighbours(self._frame, seeds) & cells, cells)
+        return self._regular(seeds)
+
+    def _well(self, region: int) -> Well:
+        """Take away all of the board but the filled cells that touch `region`. That only makes the board emptier.
+
+        What is left depends on the well's own shape and mouths alone, so equal wells behave alike wherever they stand.
+        """
+        board, margin = self._frame, PAD + 1
+        left, right = (board.cell(cells.bit_length() - 1)[0] for cells in (_first(region), region))
+        width = right - left + 1 + 2 * PAD
+        space = frame(board.rules, width, board.height + 2 * margin)
+
+        def moved(cells: int) -> int:
+            return space.pack([0] * margin + [row << PAD >> left for row in board.unpack(cells)])
+
+        cells, outside = moved(region), moved(_neighbours(board, region) & self._free & ~region)
+        open_space = space.everything & ~(cells | _neighbours(space, cells)) | outside
+        for _ in range(PAD):
+            outside |= _neighbours(space, outside) & open_space
+        used = [y for y, row in enumerate(space.unpack(cells | outside)) if row]
+        rows, y, repeat = slice(used[0], used[-1] + 1), used[0] - margin, Repeat()
+        if region & board.rows(self._repeat.y, self._repeat.y + self._repeat.period):
+            repeat = replace(self._repeat, y=self._repeat.y - y)
+        elif y > self._repeat.y:
+            y += self._repeat.rows
+        return Well(left - PAD, y, width, tuple(space.unpack(cells)[rows]), tuple(space.unpack(outside)[rows]), repeat)
 
 
-def _homes(board: Frame, letter: str, free: int, gaps: int) -> int:
-    """A cell of each position inside `gaps` that the piece reaches by granted moves."""
-    fits = board.fits(letter, free)
-    homes = 0
-    for reached, inside in zip(
-        board.granted(letter, fits, board.entry(letter, fits)), board.fits(letter, gaps), strict=True
-    ):
-        homes |= reached & inside
-    return homes
+def _first(cells: int) -> int:
+    """The set of one of `cells`, in their leftmost column."""
+    return cells & -cells
 
 
 def _neighbours(board: Frame, cells: int) -> int:
     return cells << 1 | cells >> 1 | cells << board.stride | cells >> board.stride
 
 
-def _regions(board: Frame, seeds: int, cells: int, budget: Budget) -> int:
-    """The connected regions of `cells` that hold a seed."""
-    before = 0
-    while seeds != before:
-        budget.check()
-        before = seeds
-        seeds |= _neighbours(board, seeds) & cells
-        run, step = cells, 1
-        while run:  # along the columns, in doubling steps
-            run &= run >> step
-            seeds |= seeds >> step & run | (seeds & run) << step
-            step *= 2
+def _along_columns(seeds: int, cells: int) -> int:
+    """`seeds`, spread up and down through `cells` in steps that double."""
+    run, step = cells, 1
+    while run:
+        run &= run >> step  # the cells from which `step` more follow without a break
+        seeds |= seeds >> step & run | (seeds & run) << step
+        step *= 2
     return seeds
-
-
-def _well(board: Frame, region: int, free: int) -> Well:
-    """Take away all of the board but the filled cells that touch `region`. That only makes the board emptier.
-
-    What is left depends on the well's own shape and mouths alone, so equal wells behave alike wherever they stand.
-    """
-    left, right = (board.cell(bit.bit_length() - 1)[0] for bit in (region & -region, region))
-    width = right - left + 1 + 2 * PAD
-    margin = PAD + 1
-    space = frame(board.rules, width, board.height + 2 * margin)
-
-    def moved(cells: int) -> int:
-        return space.pack([0] * margin + [row << PAD >> left for row in board.unpack(cells)])
-
-    cells, outside = moved(region), moved(_neighbours(board, region) & free & ~region)
-    open_space = space.everything & ~(cells | _neighbours(space, cells)) | outside
-    for _ in range(PAD):
-        outside |= _neighbours(space, outside) & open_space
-    used = [y for y, row in enumerate(space.unpack(cells | outside)) if row]
-    rows = slice(used[0], used[-1] + 1)
-    return Well(
-        left - PAD, used[0] - margin, width, tuple(space.unpack(cells)[rows]), tuple(space.unpack(outside)[rows])
-    )

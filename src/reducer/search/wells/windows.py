@@ -49,7 +49,7 @@ class Window:
     """
 
     def __init__(self, frame: Frame, cells: int, outside: int, leaks: bool) -> None:
-        self.frame, self.cells = frame, cells
+        self.frame, self.cells, self.outside, self.leaks = frame, cells, outside, leaks
         above, self._below = frame.rows(frame.height - CUT, frame.height), frame.rows(0, CUT)
         self._room = cells | above | self._below
         self._passable = self._room | outside

@@ -6,7 +6,7 @@ from reducer.budget import Budget
 from reducer.check.moves import Board, Mover
 from reducer.check.refutation.counting import hopeless
 from reducer.check.refutation.first.format import Boards
-from reducer.check.refutation.first.wells import Wells
+from reducer.check.refutation.first.wells import Choices
 from reducer.check.refutation.lines import Rejected
 from reducer.tetris import Game
 
@@ -19,7 +19,7 @@ def spell(board: Board) -> str:
 
 
 def next_boards(
-    game: Game, played: int, states: Iterable[State], line: Boards, wells: Wells | None, budget: Budget
+    game: Game, played: int, states: Iterable[State], line: Boards, wells: Choices | None, budget: Budget
 ) -> set[State]:
     """The states that a winning play can be in after the next piece. Raises Rejected if `line` leaves one out."""
     alive = set()

@@ -1,12 +1,14 @@
 """Follow a refutation line by line. Every state is derived from the game; the file only says which to expect."""
 
+from typing import cast
+
 from reducer.budget import Budget
 from reducer.check.moves import Board
 from reducer.check.refutation.counting import hopeless
 from reducer.check.refutation.first.boards import State, next_boards
 from reducer.check.refutation.first.format import Boards, Header, Line, Multisets
 from reducer.check.refutation.first.structure import check_structure
-from reducer.check.refutation.first.wells import Wells, Window
+from reducer.check.refutation.first.wells import Choices, Window
 from reducer.check.refutation.lines import Lines, Rejected, check_binding
 from reducer.check.refutation.windows import DeadWindow, check_window
 from reducer.tetris import Game
@@ -21,7 +23,7 @@ def follow_first(game: Game, lines: Lines, budget: Budget) -> None:
     proof = _Proof(game, budget, lines.alive)
     proof.begin(header)
     while lines:
-        proof.follow(lines.take(Line))
+        proof.follow(lines.take(cast(type[Line], Line)))
         lines.windows = len(proof.dead)
     if proof.multisets or proof.boards:
         raise Rejected(f"the refutation ends with states alive after {len(proof.alive)} pieces")
@@ -37,7 +39,7 @@ class _Proof:
 
     def __init__(self, game: Game, budget: Budget, alive: list[int]) -> None:
         self._game, self._budget = game, budget
-        self._wells: Wells | None = None
+        self._wells: Choices | None = None
         self._numbers: dict[str, int] = {}
         self.dead: set[Window] = set()
         self.alive = alive
@@ -50,7 +52,7 @@ class _Proof:
             raise Rejected("k is 0, so the empty play wins")
         if header.structure is not None:
             check_structure(game, header.structure, self._budget)
-            self._wells = Wells(game, header.structure, self.dead, self._budget)
+            self._wells = Choices(game, header.structure, self.dead, self._budget)
         if not hopeless(game, 0, Board.of(game), 0):
             self.boards = {(Board.of(game), 0)}
 
@@ -74,12 +76,12 @@ class _Proof:
         except Rejected as error:
             raise Rejected(f"piece {played + 1} ({self._game.pieces[played]}): {error}") from None
 
-    def _need_wells(self) -> Wells:
+    def _need_wells(self) -> Choices:
         if self._wells is None or not self._wells.prefix:
             raise Rejected("the header claims no wells")
         return self._wells
 
-    def _next_multisets(self, played: int, line: Multisets, wells: Wells) -> None:
+    def _next_multisets(self, played: int, line: Multisets, wells: Choices) -> None:
         """A well's moves depend on its picture alone, so the order of the wells is forgotten."""
         for state in line.states:
             self._numbers.setdefault(state, len(self._numbers))

@@ -25,7 +25,7 @@ _BAND = 12
 """Rows whose placements are found together, and remembered by what they show. Only the speed depends on it."""
 
 
-class Wells:
+class Choices:
     """The moves in the wells of a checked structure, given the windows that are `dead`."""
 
     def __init__(self, game: Game, structure: Structure, dead: Container[Window], budget: Budget) -> None:

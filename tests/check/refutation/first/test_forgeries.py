@@ -4,8 +4,9 @@ import itertools
 from dataclasses import replace
 
 import pytest
+from first_format import argued, kinds, lines_of
 from msgspec.structs import replace as altered
-from refutations import argued, fault, kinds, lines_of, rebound, reduced
+from refutations import fault, rebound, reduced
 
 from reducer.check.refutation import granted
 from reducer.check.refutation.first import FORMAT

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import known
 import msgspec
-from refutations import argued, fault, games_with_wells, lines_of, rebound
+from first_format import argued, games_with_wells, lines_of
+from refutations import fault, rebound
 
 from reducer.errors import InputError
 from reducer.search import search

@@ -1,0 +1,62 @@
+"""Write down the steps by which the search came to a no."""
+
+import gzip
+import itertools
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from reducer.budget import Budget, OutOfBudget
+from reducer.check.refutation import lines as limits
+from reducer.errors import InputError
+from reducer.search.decide import decide
+from reducer.search.effort import Effort
+from reducer.search.outcome import Outcome, Progress
+from reducer.tetris import Game
+from reducer.version import __version__
+
+
+def write_refutation(
+    game: Game,
+    path: str | Path,
+    *,
+    timeout: float | None = None,
+    memory: float | None = None,
+    progress: Progress | None = None,
+) -> Outcome:
+    """Decide `game` as `search` does, and if the answer is no write the search's steps to `path`.
+
+    Any other answer leaves `path` alone. The file is not checked here. Raises InputError if it cannot be written.
+    """
+    budget = Budget(timeout, memory)
+    outcome = decide(game, Effort(budget, progress), log=True)
+    if outcome.answer != "no":
+        return outcome
+    if outcome.argument is None:
+        return replace(outcome, answer="unknown", reason=f"the engine {outcome.method} keeps no log", alive=())
+    header = {"format": limits.FORMAT, "game": limits.binding(game), "writer": f"reducer {__version__}"}
+    try:
+        data = _packed(itertools.chain([header, {"argument": outcome.argument.name}], outcome.argument.lines()), budget)
+    except OutOfBudget as stop:
+        return replace(outcome, answer="unknown", reason=str(stop), limit=stop.limit, alive=(), argument=None)
+    try:
+        Path(path).write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{path}: {(error.strerror or 'cannot be written').lower()}") from None
+    return replace(outcome, seconds=budget.elapsed, argument=None)
+
+
+def _packed(lines: Iterable[object], budget: Budget) -> bytes:
+    """Raises OutOfBudget, also for a refutation that the checker would refuse to read."""
+    text = bytearray()
+    for line in lines:
+        budget.check()
+        encoded = msgspec.json.encode(line, order="deterministic") + b"\n"
+        text += encoded
+        if len(encoded) > limits.MAX_LINE_BYTES:
+            raise OutOfBudget(f"the refutation would have a line of over {limits.MAX_LINE_BYTES >> 20} MB")
+        if len(text) > limits.MAX_BYTES:
+            raise OutOfBudget(f"the refutation would unpack to more than the limit of {limits.MAX_BYTES >> 20} MB")
+    return gzip.compress(text, compresslevel=6, mtime=0)

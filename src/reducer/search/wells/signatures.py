@@ -1,0 +1,33 @@
+"""Signatures: which of the next few pieces a well can take."""
+
+from functools import cache
+
+from reducer.search.moves import bits
+
+Signature = int
+"""A set of subsequences of a word: bit m stands for the letters chosen by the bits of m, the first letter's being the
+highest. For the word "JO", bits 0 to 3 stand for "", "O", "J" and "JO"."""
+
+NOTHING: Signature = 1
+"""Only the empty subsequence, which everything can take."""
+
+
+@cache
+def subsequences(word: str) -> tuple[str, ...]:
+    """In the order of a signature's bits."""
+    return (*subsequences(word[1:]), *(word[0] + rest for rest in subsequences(word[1:]))) if word else ("",)
+
+
+@cache
+def shared(first: Signature, second: Signature) -> Signature:
+    """What two can take between them: one subsequence each, with no letter in both."""
+    return sum({1 << (a | b) for a in bits(first) for b in bits(second) if not a & b})
+
+
+def takes_all(signature: Signature, word: str) -> bool:
+    return bool(signature >> 2 ** len(word) - 1)
+
+
+def with_first(signature: Signature, word: str) -> Signature:
+    """The subsequences of word[1:] in `signature`, each with word[0] in front."""
+    return signature << len(subsequences(word[1:]))

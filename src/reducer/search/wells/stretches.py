@@ -1,0 +1,154 @@
+"""Stretches: runs of pieces that no winning play splits between wells, found from the game.
+
+The pool holds every state that any well can be in when a stretch starts, but for those too empty for the pieces left
+to fill. Each view of it is followed as if it took the first piece, beside bystanders in the views of the pool. The
+stretch ends before the first piece that one of those might take.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from reducer.search.effort import Effort
+from reducer.search.moves import bits
+from reducer.search.wells.bystanders import PROBE, Bystanders
+from reducer.search.wells.repeats import repeats_until
+from reducer.search.wells.signatures import Signature
+from reducer.search.wells.stages import Move, TooManyStates, Wells, moves_of
+from reducer.search.wells.views import View, WellState, arrivals
+from reducer.search.wells.words import Words
+
+Counts = int
+"""A set of numbers of hidden units: bit n stands for n."""
+
+States = dict[View, Counts]
+"""A set of real states."""
+
+Takers = dict[View, list[View]]
+"""What each view can become by taking one stretch."""
+
+
+class Stretches:
+    """The stages. Raises TooManyStates if the pool would hold more than `most` views, and Hanging."""
+
+    def __init__(self, words: Words, wells: Wells, most: int, effort: Effort) -> None:
+        self.words, cuts = words, [0]
+        self.takers: list[Takers] = []
+        self._others: list[Callable[[str], Signature]] = []
+        self._most_hidden = max(hidden for _, hidden in wells)
+        pool: States = {}
+        for view, hidden in wells:
+            pool[view] = pool.get(view, 0) | 1 << hidden
+        follower = None
+        while cuts[-1] < len(words.prefix):
+            if follower is None or follower.pool != list(pool):
+                follower = _Follower(list(pool), words, most, effort)
+            end, takers = follower.follow(cuts[-1])
+            pool = _grown(pool, takers, end - cuts[-1], 4 * (len(words.prefix) - end))
+            if len(pool) > most:
+                raise TooManyStates
+            cuts.append(end)
+            self.takers.append(takers)
+            self._others.append(follower.bystanders.signature)
+        self.cuts: Sequence[int] = cuts
+        self._full = list(pool)
+
+    def moves(self, stage: int, piece: int, wells: Wells, well: int, state: WellState) -> list[Move]:
+        word = self.words.at(piece)
+        return moves_of(state, word, self._others[stage](word[1:]))
+
+    def ends(self, stage: int, wells: Wells, well: int) -> Iterator[WellState]:
+        return self.after(stage, wells[well])
+
+    def after(self, stage: int, state: WellState) -> Iterator[WellState]:
+        return arrivals(state, self.takers[stage].get(state[0], ()), self.cuts[stage + 1] - self.cuts[stage])
+
+    def prospects(self) -> list[States]:
+        """Before each stage, and after the last: the states that can still become full.
+
+        Work back from full wells, letting each well take or leave every stretch as it likes. A real well has no more
+        choice than that, so one that is missing here is never filled.
+        """
+        ahead = [dict.fromkeys(self._full, 1)]
+        for stage, takers in reversed(list(enumerate(self.takers))):
+            later, here, pieces = ahead[-1], dict(ahead[-1]), self.cuts[stage + 1] - self.cuts[stage]
+            for view, ends in takers.items():
+                for end in ends:
+                    if counts := later.get(end, 0) << view.unfolded(end, pieces) & _up_to(self._most_hidden):
+                        here[view] = here.get(view, 0) | counts
+            ahead.append(here)
+        return ahead[::-1]
+
+
+def among(states: States, state: WellState) -> bool:
+    return bool(states.get(state[0], 0) >> state[1] & 1)
+
+
+def _up_to(most: int) -> Counts:
+    return (2 << most) - 1 if most >= 0 else 0
+
+
+def _grown(pool: States, takers: Takers, pieces: int, room: int) -> States:
+    """The pool after a stretch, without the states that have more than `room` empty cells."""
+    grown = dict(pool)
+    for view, ends in takers.items():
+        for end in ends:
+            grown[end] = grown.get(end, 0) | pool[view] >> view.unfolded(end, pieces)
+    for view, counts in grown.items():
+        fillable = (room - view.empty) // view.fold.area
+        grown[view] = counts & _up_to(min(fillable, counts.bit_length() if view.folded else 0))
+    return {view: counts for view, counts in grown.items() if counts}
+
+
+class _Front:
+    """The views that the taker can be in, each with a bit for each view of the pool that it can have come from."""
+
+    def __init__(self, origins: dict[View, int]) -> None:
+        self.origins, self.views = origins, frozenset(origins)
+        self.steps: dict[str, _Front] = {}
+
+
+class _Follower:
+    """Follows the stretches that start from one pool."""
+
+    def __init__(self, pool: list[View], words: Words, most: int, effort: Effort) -> None:
+        self.pool, self._words, self._most, self._effort = pool, words, most, effort
+        self.bystanders = Bystanders(frozenset(pool), words, effort.budget)
+        self._start = _Front({view: 1 << index for index, view in enumerate(pool)})
+        self._fronts: dict[frozenset[tuple[View, int]], _Front] = {}
+
+    def follow(self, start: int) -> tuple[int, Takers]:
+        """Where the stretch ends, and what it does.
+
+        A step depends only on the front and the next few pieces. So once both recur, they go on recurring for as long
+        as the queue repeats, and whole turns of that cycle are skipped.
+        """
+        prefix, sight = self._words.prefix, PROBE + self._words.depth + 1
+        piece, front = start + 1, self._step(self._start, start)
+        met: dict[tuple[_Front, str], int] = {}
+        while piece < len(prefix) and front.views:
+            self._effort.budget.check()
+            pieces = prefix[piece : piece + sight]
+            if self.bystanders.might_take(front.views, pieces):
+                break
+            if period := piece - met.setdefault((front, pieces), piece):
+                piece += (repeats_until(prefix, piece - period, period) - sight - piece) // period * period
+                met = {(front, pieces): piece}
+            piece, front = piece + 1, self._step(front, piece)
+        takers: Takers = {}
+        for end, origins in front.origins.items():
+            for index in bits(origins):
+                takers.setdefault(self.pool[index], []).append(end)
+        return piece if takers else len(prefix), takers
+
+    def _step(self, front: _Front, piece: int) -> _Front:
+        word = self._words.at(piece)
+        if word not in front.steps:
+            self._effort.visit(piece, len(front.views))
+            self._effort.states += len(front.views) - 1
+            others, origins = self.bystanders.signature(word[1:]), dict[View, int]()
+            for view, origin in front.origins.items():
+                for after in self.bystanders.moves(view, word, others):
+                    origins[after] = origins.get(after, 0) | origin
+            if len(origins) > self._most:
+                raise TooManyStates
+            front.steps[word] = self._fronts.setdefault(frozenset(origins.items()), _Front(origins))
+        return front.steps[word]

@@ -16,6 +16,7 @@ Loss = Literal["after-clear", "before-clear"]
 
 MAX_CELLS = 250_000_000
 MAX_PIECES = 50_000_000
+MAX_SIDE = 10_000_000
 
 _NAMES = {"objective": get_args(Objective), "entry": get_args(Entry), "loss": get_args(Loss)}
 _NO_PIECE = re.compile(f"[^{PIECES}]")
@@ -66,6 +67,8 @@ class Game:
         if self.width < 1 or self.height < 1:
             raise InputError(f"the board is {self.width} x {self.height}; width and height must be at least 1")
         check_size(self.width * self.height, len(self.pieces))
+        if max(self.width, self.height) > MAX_SIDE:
+            raise TooLarge(f"the board is {self.width:,} x {self.height:,}; the limit is {MAX_SIDE:,} for each side")
         if self.k < 0:
             raise InputError(f"k is {self.k}; it cannot be negative")
         if stray := _NO_PIECE.search(self.pieces):

@@ -1,6 +1,12 @@
 """Small pieces of wording that every output shares."""
 
 import re
+from collections.abc import Collection
+from typing import TypeVar
+
+from reducer.errors import InputError
+
+Name = TypeVar("Name", bound=str)
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -17,3 +23,13 @@ def clip(text: str, length: int) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """Such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def chosen(what: str, typed: str, names: Collection[Name]) -> Name:
+    """The one of `names` that was typed, in any case. Raises InputError."""
+    word = str(typed).strip().lower()
+    word = "centre" if word == "center" else word
+    for name in names:
+        if word == name:
+            return name
+    raise InputError(f"unknown {what} {typed!r}; choose from {', '.join(names)}")

@@ -15,7 +15,15 @@ def test_the_same_seed_gives_the_same_bytes_in_another_process(reducer):
 
 @pytest.mark.parametrize(
     ("arguments", "count"),
-    [("all", 977), ("all --target 13", 2), ("all --count 5", 5), ("pairs", 2), ("uniform --count 3 --to csv", 4)],
+    [
+        ("all", 977),
+        ("all --target 13", 2),
+        ("all --count 5", 5),
+        ("pairs", 2),
+        ("Pair --distinct", 2),
+        ("all --distinct --count 9", 9),
+        ("uniform --count 3 --to csv", 4),
+    ],
 )
 def test_how_many_lines(capsys, arguments, count):
     assert run(["generate", *arguments.split(), "--groups", "2"]) == 0

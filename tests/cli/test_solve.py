@@ -1,5 +1,10 @@
+import gzip
 import json
 
+import known
+import pytest
+
+from reducer.cli import run
 from reducer.partition import format_instances, hard_yes
 
 
@@ -43,3 +48,52 @@ def test_a_certificate_can_be_checked_again(reducer, tmp_path):
     assert (done.returncode, done.stdout) == (0, "no: NO, proved\n")
     done = reducer("check-drat", "-", "c/no.cnf", stdin="4 4 4 4 5 5")
     assert (done.returncode, "not proved" in done.stdout) == (1, True)
+
+
+@pytest.mark.parametrize("flags", [[], ["--allow-out-of-bounds"]])
+@pytest.mark.parametrize("header", ["ID,X,COPIES", "ID,size,quantity"])
+def test_a_table_of_items_is_one_instance(capsys, tmp_path, header, flags):
+    (tmp_path / "in.csv").write_text(f"{header}\n1,260,2\n2,330,2\n3,410,2\n4,300,2\n5,400,1\n")
+    assert run(["solve", str(tmp_path / "in.csv"), "--json", "--method", "SAT", "--format", "CSV", *flags]) == 0
+    record = json.loads(capsys.readouterr().out)
+    assert (record["answer"], record["target"], record["method"]) == ("yes", 1000, "sat")
+
+
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [
+        ("no.json", "convert . --out ."),
+        ("no.json", "convert no.json --out link"),
+        ("no.json", "convert no.json --out new/.."),
+        ("no.cnf", "solve no.cnf --certificate ."),
+        ("no.lp", "export no.lp --out no.lp"),
+        ("no.mps", "export no.mps --to MPS --out link"),
+    ],
+)
+def test_no_command_writes_over_an_input(capsys, tmp_path, monkeypatch, name, command):
+    monkeypatch.chdir(tmp_path)
+    text = '{"name": "no", "numbers": [4, 4, 4, 4, 4, 6], "note": "mine"}'
+    (tmp_path / name).write_text(text)
+    (tmp_path / "link").symlink_to(tmp_path)
+    assert (run(command.split()), (tmp_path / name).read_text()) == (2, text)
+    assert f"{name}: this is an input" in capsys.readouterr().err
+
+
+def test_closed_standard_input_and_an_output_that_cannot_be_written(capsys, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    (tmp_path / "file").touch()
+    assert [run(["solve", "-"]), run(["sg", "cutting"])] == [2, 2]
+    assert run(["generate", "PLANTED", "--groups", "2", "--distinct", "--to", "Text", "--out", f"{tmp_path}/file"]) == 2
+    first, second, third = capsys.readouterr().err.splitlines()
+    assert first == second == "reducer: standard input: it is closed"
+    assert "file/planted-distinct-s2-T60-seed0-1.txt: a file stands in place" in third
+
+
+def test_a_gzipped_proof_beside_the_cnf_and_one_in_lrat(capsys, tmp_path):
+    stored, cnf = known.ROOT / "tests" / "stored" / "1", tmp_path / "c.cnf"
+    cnf.write_bytes((stored / "hard-no.cnf").read_bytes())
+    command = ["check-drat", str(stored / "hard-no.json"), str(cnf)]
+    for proof, code in [((stored / "hard-no.drat").read_bytes(), 0), (b"0\n", 1), (b"900 0 1 2 0\n", 2)]:
+        (tmp_path / "c.drat.gz").write_bytes(gzip.compress(proof))
+        assert run(command) == code
+    assert "LRAT" in capsys.readouterr().err

@@ -47,6 +47,17 @@ SAVED = [
     "t,13,4,4,4,4,4,6",
     "Size\n" + SIZES,
     "name,capacity,size,demand\nx,13,4,5\n,,6,1\n",
+    "ID,X,COPIES\n1,4,5\n2,6,1\n",
+    "ID,size,quantity\n1,4,3\n2,4,2\n3,6,1\n",
+    "Item;Length (mm);Qty\n0;4;5\n1;6;1\n",
+    "item size count\n1 4 5\n2 6 1\n",
+    "name,weight,bound\n" + "".join(f"{name},{size},13\n" for name, size in zip("abcdef", NO[1], strict=True)),
+    "instance,id,size\n" + "".join(f"one,{row},{size}\n" for row, size in enumerate(NO[1])),
+    "name,count,length,numbers\nx,6,6,4 4 4 4 4 6\n",
+    "a,b,c,d,e,f\n4,4,4,4,4,6\n",
+    '{"sizes": [4, 4, 4, 4, 4, 6], "bound": 13}',
+    '{"ID": 7, "size": 6, "count": 6, "Items": [4, 4, 4, 4, 4, 6], "Bin capacity": 13}',
+    '{"weights": [4, 6], "demands": [5, 1], "T": 13}',
     SIZES,
     "6\n13\n" + SIZES,
     "A title\n6,,\n13,,\n4 4 4\n4 4 6\n",
@@ -88,7 +99,14 @@ def test_files_as_people_save_them(read, text):
         ('{"numbers": [4, 4, 5], "expected": "maybe"}', "must be yes or no"),
         ('name,numbers\n"x,4 4 5\ny,4 4 5\n', "line 2: a quote is opened and never closed"),
         ("target,size\n13,4\n14,4\n13,5", "line 3: the target is 14"),
-        ("target,T,numbers\n13,13,4 4 5", "two columns"),
+        ("capacity,T,numbers\n13,13,4 4 5", "could be the target"),
+        ("Nr,Laenge,Anzahl\n7,260,2\n", "line 1: the headings do not say"),
+        ("Nr Laenge Anzahl\n1 260 2\n2 330 2\n", "line 1: the headings do not say"),
+        ("ID,X,Y,COPIES\n1,2,3,4\n", "line 1: the headings do not say"),
+        ("id,weight,value\n1,4,5\n", "both 'weight' and 'value' could be the numbers"),
+        ('{"sizes": [4, 4, 5], "bound": 14}', "the numbers sum to 13"),
+        ('{"sizes": [4, 4, 5], "values": [1, 1, 1]}', "could be the numbers"),
+        ('{"sizes": [4, 5], "copies": [2]}', "one for each"),
         ("7\n13\n" + SIZES, "line 1: read as BPPLIB, the count is 7, but 6 sizes follow"),
         ("6\n14\n" + SIZES, "not 3-Partition: the numbers sum to 26"),
         ("4\n10\n7\n3\n5\n5\n", "not 3-Partition: the count of numbers is 4"),
@@ -178,3 +196,17 @@ def test_writers_keep_decimals_exact_and_names_inert():
     assert "".join(format_instances([Instance(["2.5", 3, 3])], "bpplib")) == "3\n85\n25\n30\n30\n"
     with pytest.raises(InputError, match="holds one instance"):
         next(format_instances([instance] * 2, "bpplib"))
+
+
+def test_what_may_have_mattered_is_not_ignored_in_silence(read, caplog):
+    assert (
+        summary(read("size,stock\n4,2\n4,1\n5,1\n") + read('{"numbers": [4, 4, 5], "expeted": "no"}'))
+        == [(13, [4, 4, 5])] * 2
+    )
+    assert ["'stock' is ignored" in caplog.text, 'did you mean "expected"' in caplog.text] == [True, True]
+
+
+@pytest.mark.parametrize("title", ["x,y,z", "name,part 1,part 2,part 3", "My small instances"])
+def test_a_title_over_rows_that_are_instances(read, title):
+    rows = "a,4,4,5\nb,4,4,4" if "name" in title else "4,4,5\n4,4,4"
+    assert summary(read(f"{title}\n{rows}")) == [(13, [4, 4, 5]), (12, [4, 4, 4])]

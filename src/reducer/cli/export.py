@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reducer.cli.common import Rules, Status, warn
-from reducer.cli.solve import OutOfBounds
+from reducer.cli.solve import OutOfBounds, spared
 from reducer.errors import InputError
+from reducer.records import write_text
 from reducer.text import counted
 
 if TYPE_CHECKING:
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     from reducer.tetris import Game
 
 app = typer.Typer()
-
-_ALIASES = {"dimacs": "cnf"}
 
 
 @app.command()
@@ -39,21 +38,21 @@ def export(
     ] = None,
 ) -> None:
     """Write a 3-Partition instance, or a small Tetris game, as a model for other solvers."""
-    from reducer.partition.export import MODEL_FORMATS, check_model_format
+    from reducer.partition.export import MODEL_FORMATS, model_format
     from reducer.partition.write import file_stem
     from reducer.verify.models import model_text, read_problems
 
-    if format in (*MODEL_FORMATS, *_ALIASES):
+    names = (*MODEL_FORMATS, "dimacs")
+    if format is not None and format.lower() in names:
         to, format = to or format, None
     ending = out.suffix[1:].lower() if out is not None and not out.is_dir() else ""
-    named = _ALIASES.get(ending, ending) if ending in (*MODEL_FORMATS, *_ALIASES) else None
-    to = _ALIASES.get(to or "", to) or named or "cnf"
-    check_model_format(to)
+    named = model_format(ending) if ending in names else None
+    to = model_format(to or named or "cnf")
     if named not in (None, to):
         raise InputError(f"{out}: the name ends in .{ending}, but the format is {to}")
     status, folder = Status(), None if named else out
     problems = status.good(item for source in inputs for item in read_problems(source, format=format))
-    taken = set[str]()
+    taken, spare = set[str](), spared([*inputs, *filter(None, [rules])])
     for problem in problems if folder else _only(problems):
         try:
             text = model_text(problem, to, assignment=assignment, allow_out_of_bounds=allow_out_of_bounds, rules=rules)
@@ -64,8 +63,8 @@ def export(
         if path is None:
             print(text, end="")
         else:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8")
+            spare.protect(path)
+            write_text(path, [text])
     if taken:
         warn(f"wrote {counted(len(taken), 'file')} to {folder}")
     status.exit()

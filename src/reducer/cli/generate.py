@@ -3,22 +3,21 @@
 import itertools
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT, OutOfBudget
 from reducer.cli.common import Status, Timeout, warn
-from reducer.cli.solve import Format, Inputs, good_instances
-from reducer.errors import InputError
-from reducer.text import counted
+from reducer.cli.solve import Format, Inputs, good_instances, spared
+from reducer.text import chosen, counted
 
 if TYPE_CHECKING:
     from reducer.partition import Instance
 
 app = typer.Typer()
 
-_KINDS = "planted, uniform, all, hard-yes, hard-no or pairs"
+_KINDS = ("planted", "uniform", "all", "hard-yes", "hard-no", "pairs")
 
 Groups = Annotated[int, typer.Option("--groups", metavar="S", help="The number of groups; there are 3S numbers.")]
 Seed = Annotated[int, typer.Option(metavar="X", help="The same seed gives the same output.")]
@@ -28,13 +27,14 @@ _Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write one file f
 
 @app.command()
 def generate(
-    kind: Annotated[str, typer.Argument(metavar="KIND", help=_KINDS)],
+    kind: Annotated[str, typer.Argument(metavar="KIND", help=", ".join(_KINDS))],
     s: Groups,
     target: Annotated[
         int | None, typer.Option(metavar="T", help="Chosen to suit the kind if left out; for `all`, each T up to 40.")
     ] = None,
     count: Annotated[int | None, typer.Option(metavar="N", min=1, help="How many.  [default: 1, or all]")] = None,
     seed: Seed = 0,
+    distinct: Annotated[bool, typer.Option("--distinct", help="No number twice in an instance.")] = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     to: _To = "json",
     out: _Out = None,
@@ -43,22 +43,21 @@ def generate(
     """Make 3-Partition instances: random, exhaustive, hard, or a YES and a NO that are nearly the same."""
     from reducer import partition
 
+    kind = chosen("kind", "pairs" if kind.lower() == "pair" else kind, _KINDS)
     drawn = {"planted": partition.planted, "uniform": partition.uniform, "hard-yes": partition.hard_yes}
+    draws: dict[str, Any] = {"count": count or 1, "seed": seed, "distinct": distinct}
     instances: Iterable[Instance]
     if kind in drawn:
-        instances = drawn[kind](s, target, count=count or 1, seed=seed)
+        instances = drawn[kind](s, target, **draws)
     elif kind == "all":
-        instances = itertools.islice(partition.all_instances(s, target), count)
+        up_to = max(40, 18 * s + 12) if distinct else 40  # different numbers need a T of about 18 s
+        instances = itertools.islice(partition.all_instances(s, target, up_to=up_to, distinct=distinct), count)
     elif kind == "hard-no":
-        instances = partition.hard_no(s, target, count=count or 1, seed=seed, timeout=timeout)
-    elif kind in ("pairs", "pair"):
-        instances = itertools.chain.from_iterable(
-            partition.pairs(s, target, count=count or 1, seed=seed, timeout=timeout)
-        )
+        instances = partition.hard_no(s, target, timeout=timeout, **draws)
     else:
-        raise InputError(f"unknown kind {kind!r}; choose from {_KINDS}")
+        instances = itertools.chain.from_iterable(partition.pairs(s, target, timeout=timeout, **draws))
     try:
-        _write(instances, "json" if json else to, out)
+        _write(instances, "json" if json else to, out, [])
     except OutOfBudget as stop:
         warn(f"{stop} before a NO was confirmed; allow a longer --timeout, or use a larger --target or fewer groups")
         Status(undecided=True).exit()
@@ -68,15 +67,16 @@ def generate(
 def convert(inputs: Inputs, to: _To = "json", out: _Out = None, format: Format = None) -> None:
     """Write instances in another format."""
     status = Status()
-    _write(good_instances(inputs, format, status), to, out)
+    _write(good_instances(inputs, format, status), to, out, inputs)
     status.exit()
 
 
-def _write(instances: Iterable["Instance"], format: str, out: Path | None) -> None:
+def _write(instances: Iterable["Instance"], format: str, out: Path | None, inputs: list[str]) -> None:
     from reducer.partition import format_instances, write_instances
 
     if out is not None:
-        warn(f"wrote {counted(len(write_instances(instances, out, format)), 'file')} to {out}")
+        paths = write_instances(instances, out, format, spare=spared(inputs))
+        warn(f"wrote {counted(len(paths), 'file')} to {out}")
         return
     for text in format_instances(instances, format):
         print(text, end="", flush=True)

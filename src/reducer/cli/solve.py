@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from reducer import records
 from reducer.budget import DEFAULT_TIMEOUT
 from reducer.cli.common import Json, Memory, Status, Timeout, print_json
 from reducer.errors import InputError
@@ -31,6 +32,12 @@ def good_instances(inputs: list[str], format: str | None, status: Status) -> Ite
     return status.good(item for source in inputs for item in read_instances(source, format=format))
 
 
+def spared(inputs: list[str]) -> records.Inputs:
+    from reducer.partition.read import instance_files
+
+    return records.Inputs(instance_files(*inputs))
+
+
 @app.command()
 def solve(
     inputs: Inputs,
@@ -50,8 +57,7 @@ def solve(
     from reducer.runs.direct import certify_in, solve_in
     from reducer.runs.workers import Pool
 
-    check_method(method)
-    status, taken = Status(), set[str]()
+    method, status, taken, spare = check_method(method), Status(), set[str](), spared(inputs)
     with Pool() as pool:
         for instance in good_instances(inputs, format, status):
             try:
@@ -61,8 +67,8 @@ def solve(
                 continue
             record = _record(instance, solution, allow_out_of_bounds)
             if certificate is not None and solution.answer == "no":
-                certificate.mkdir(parents=True, exist_ok=True)
                 stem, left = certificate / file_stem(instance.name, taken), timeout - solution.seconds
+                spare.protect(Path(f"{stem}.cnf"), Path(f"{stem}.drat"))
                 found = certify_in(pool, instance, stem, left, memory, allow_out_of_bounds=allow_out_of_bounds)
                 record |= _certificate_record(found, status)
             status.undecided |= solution.answer == "unknown"
@@ -118,7 +124,9 @@ def _words(record: dict[str, Any]) -> str:
 def check_drat(
     source: Annotated[str, typer.Argument(metavar="INPUT", help="Instances, among them the one that is refuted.")],
     cnf: Annotated[Path, typer.Argument(metavar="CNF", help="The stored formula.")],
-    proof: Annotated[Path | None, typer.Argument(metavar="[PROOF]", help="By default, CNF ending in .drat.")] = None,
+    proof: Annotated[
+        Path | None, typer.Argument(metavar="[PROOF]", help="By default, CNF ending in .drat or .drat.gz.")
+    ] = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     allow_out_of_bounds: OutOfBounds = False,
     format: Format = None,
@@ -132,7 +140,8 @@ def check_drat(
     instance = claimed_instance(good_instances([source], format, status), cnf)
     if instance is None:
         status.exit()
-    proof = proof or cnf.with_suffix(".drat")
+    beside = [cnf.with_suffix(suffix) for suffix in (".drat", ".drat.gz")]
+    proof = proof or next(filter(Path.exists, beside), beside[0])
     found = check_no(instance, cnf, proof, timeout=timeout, allow_out_of_bounds=allow_out_of_bounds)
     record = {"name": instance.name} | _certificate_record(found, status)
     if json:

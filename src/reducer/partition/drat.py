@@ -12,7 +12,7 @@ from reducer.partition import sat
 from reducer.partition.export import dimacs_text, recorded_instance
 from reducer.partition.instance import Instance, prepare
 from reducer.partition.patterns import find_patterns
-from reducer.records import read_bytes, read_lines
+from reducer.records import read_bytes, read_lines, write_text, writing
 from reducer.satsolver import solve_cnf
 
 
@@ -44,9 +44,9 @@ def certify_no(
     if refutation is None:
         return Certificate(False, "the answer is yes", refuted=True)
     cnf, proof = Path(f"{stem}.cnf"), Path(f"{stem}.drat")
-    cnf.parent.mkdir(parents=True, exist_ok=True)
-    cnf.write_text(dimacs_text(instance, prepared, formula), encoding="utf-8")
-    proof.write_bytes(refutation)
+    write_text(cnf, [dimacs_text(instance, prepared, formula)])
+    with writing(proof):
+        proof.write_bytes(refutation)
     try:
         return _check(formula, cnf, proof, budget)
     except InputError as error:

@@ -14,7 +14,8 @@ from reducer.partition.patterns import find_patterns
 from reducer.partition.read.lines import Text
 from reducer.partition.read.plain import instance_from_record, read_json
 from reducer.partition.write import instance_to_dict, json_text
-from reducer.records import read_lines
+from reducer.records import read_lines, read_text
+from reducer.text import chosen
 from reducer.version import __version__
 
 MODEL_FORMATS = ("cnf", "lp", "mps")
@@ -23,9 +24,9 @@ _COMMENT_WIDTH = 200
 """Some LP and MPS readers fail on longer lines, comments included."""
 
 
-def check_model_format(format: str) -> None:
-    if format not in MODEL_FORMATS:
-        raise InputError(f"unknown model format {format!r}; choose from {', '.join(MODEL_FORMATS)}")
+def model_format(typed: str) -> str:
+    """One of MODEL_FORMATS. Raises InputError."""
+    return "cnf" if typed.strip().lower() == "dimacs" else chosen("model format", typed, MODEL_FORMATS)
 
 
 def export_model(
@@ -35,7 +36,7 @@ def export_model(
 
     `assignment` chooses the textbook ILP over the triple ILP. Outside the bounds it is the only one.
     """
-    check_model_format(format)
+    format = model_format(format)
     if assignment and format == "cnf":
         raise InputError("the assignment model is an ILP; export it as lp or mps")
     prepared, budget = prepare(instance, allow_out_of_bounds=allow_out_of_bounds), Budget()
@@ -48,7 +49,7 @@ def export_model(
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"model.{format}")
         (program.problem.writeLP if format == "lp" else program.problem.writeMPS)(str(path))
-        body = path.read_text()
+        body = read_text(path)
     if format == "lp":
         return _head("\\", instance, prepared, program.legend) + body
     # PuLP's long floats overrun the columns of fixed MPS. They are all whole, and written so they suit free MPS too.

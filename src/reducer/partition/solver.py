@@ -12,6 +12,7 @@ from reducer.partition.instance import Instance, Prepared, check_groups, prepare
 from reducer.partition.patterns import Patterns, find_patterns
 from reducer.partition.relaxation import Relaxation
 from reducer.partition.solution import Solution
+from reducer.text import chosen
 
 METHODS = ("auto", "ilp", "sat", "assignment")
 
@@ -27,9 +28,8 @@ _FEW = 150
 _LIBRARIES = {"ilp": "pulp", "assignment": "pulp", "sat": "pysat.solvers", "auto": "pysat.solvers"}
 
 
-def check_method(method: str) -> None:
-    if method not in METHODS:
-        raise InputError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
+def check_method(method: str) -> str:
+    return chosen("method", method, METHODS)
 
 
 def solve(
@@ -39,7 +39,7 @@ def solve(
 
     "ilp" is the triple ILP within the bounds, and the assignment ILP outside them. A no is always exact.
     """
-    check_method(method)
+    method = check_method(method)
     importlib.import_module(_LIBRARIES[method])  # before the clock starts, so that methods can be compared
     budget = Budget(timeout)
     prepared = prepare(instance, allow_out_of_bounds=allow_out_of_bounds)

@@ -14,6 +14,8 @@ from typing import Any
 from reducer.errors import InputError
 from reducer.partition.instance import Instance
 from reducer.partition.numbers import decimal_places, spelled, to_units
+from reducer.records import Inputs, write_text
+from reducer.text import chosen
 
 WRITTEN_FORMATS = {"json": ".json", "text": ".txt", "csv": ".csv", "bpplib": ".txt", "cutting-stock": ".txt"}
 """With the suffix of each one's files."""
@@ -46,8 +48,7 @@ def instance_to_dict(instance: Instance) -> dict[str, Any]:
 
 def format_instances(instances: Iterable[Instance], format: str = "json") -> Iterator[str]:
     """The text of a file, piece by piece. Raises InputError if the format cannot hold that many instances."""
-    if format not in WRITTEN_FORMATS:
-        raise InputError(f"cannot write the format {format!r}; choose from {', '.join(WRITTEN_FORMATS)}")
+    format = chosen("format to write", format, WRITTEN_FORMATS)
     if format in ONE_PER_FILE:
         rest = iter(instances)
         for first in rest:
@@ -69,15 +70,16 @@ def file_stem(name: str | None, taken: set[str]) -> str:
     return stem
 
 
-def write_instances(instances: Iterable[Instance], folder: str | Path, format: str = "json") -> list[Path]:
-    """Write each instance to a file of its own in `folder`, named after it."""
-    taken: set[str] = set()
-    paths = []
+def write_instances(
+    instances: Iterable[Instance], folder: str | Path, format: str = "json", *, spare: Inputs | None = None
+) -> list[Path]:
+    """Write each instance to a file of its own in `folder`, named after it. Raises InputError at a file to `spare`."""
+    format, taken, paths = chosen("format to write", format, WRITTEN_FORMATS), set[str](), []
     for instance in instances:
-        text = "".join(format_instances([instance], format))
         paths.append(Path(folder, file_stem(instance.name, taken) + WRITTEN_FORMATS[format]))
-        paths[-1].parent.mkdir(parents=True, exist_ok=True)
-        paths[-1].write_text(text, encoding="utf-8")
+        if spare:
+            spare.protect(paths[-1])
+        write_text(paths[-1], format_instances([instance], format))
     return paths
 
 

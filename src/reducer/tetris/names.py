@@ -2,21 +2,10 @@
 
 import difflib
 from collections.abc import Collection
-from typing import TypeVar
 
-from reducer.errors import InputError
+from reducer.text import chosen
 
-Name = TypeVar("Name", bound=str)
-
-
-def chosen(what: str, typed: str, names: Collection[Name]) -> Name:
-    """The one of `names` that was typed, in any case. Raises InputError."""
-    word = str(typed).strip().lower()
-    word = "centre" if word == "center" else word
-    for name in names:
-        if word == name:
-            return name
-    raise InputError(f"unknown {what} {typed!r}; choose from {', '.join(names)}")
+__all__ = ["chosen", "nearest"]
 
 
 def nearest(typed: str, names: Collection[str]) -> str:

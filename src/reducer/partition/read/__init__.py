@@ -10,8 +10,9 @@ from reducer.partition.instance import Instance
 from reducer.partition.read.lines import Text
 from reducer.partition.read.packing import packing_format, read_packing
 from reducer.partition.read.plain import instance_from_record, is_title, read_json, read_plain, skip_title
-from reducer.partition.read.table import find_header, read_table
+from reducer.partition.read.table import check_title, find_header, read_table
 from reducer.records import Record, Source, read_lines, source_name
+from reducer.text import chosen
 
 T = TypeVar("T")
 
@@ -35,18 +36,26 @@ def read_instances(source: Source, *, format: str | None = None) -> Iterator[Ins
     return read_with(instance_from_record, source, format)
 
 
+def instance_files(*sources: Source) -> list[Source]:
+    """The sources, with each folder replaced by the files that are read from it."""
+    files: list[Source] = []
+    for source in sources:
+        if str(source) != "-" and Path(source).is_dir():
+            paths = (path for path in sorted(Path(source).iterdir()) if path.suffix.lower() in _SUFFIXES)
+            files += [path for path in paths if not path.is_dir() and not path.name.startswith(".")]
+        else:
+            files.append(source)
+    return files
+
+
 def read_with(
     convert: Callable[[Record], T], source: Source, format: str | None
 ) -> Iterator[Instance | T | InputError]:
     """As `read_instances`, with `convert` for each JSON record."""
-    if format is not None and format not in FORMATS:
-        raise InputError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
-    files: list[Source] = [source]
-    if str(source) != "-" and Path(source).is_dir():
-        paths = (path for path in sorted(Path(source).iterdir()) if path.suffix.lower() in _SUFFIXES)
-        files = [path for path in paths if not path.is_dir() and not path.name.startswith(".")]
-        if not files:
-            yield InputError(f"{source}: the folder holds no instance file ({', '.join(_SUFFIXES)})")
+    format = None if format is None else chosen("format", format, FORMATS)
+    files = instance_files(source)
+    if not files:
+        yield InputError(f"{source}: the folder holds no instance file ({', '.join(_SUFFIXES)})")
     for file in files:
         empty = True
         try:
@@ -72,6 +81,8 @@ def _read(text: Text, format: str | None, convert: Callable[[Record], T]) -> Ite
             return read_table(text, header)
         if len(text.peek(2)) == 1 or not (header or is_title(head[0][1])):
             break
+        if not header:
+            check_title(text)
         skip_title(text)
         head = text.peek(1)
     if format in ("text", "csv"):

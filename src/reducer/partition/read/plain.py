@@ -1,6 +1,7 @@
 """One instance to a JSON record, or to a line of text such as `13: 4 4 4 4 4 6`."""
 
 import contextlib
+import difflib
 import logging
 import re
 from collections.abc import Callable, Iterator
@@ -9,12 +10,14 @@ from typing import Any, TypeVar
 from reducer.errors import InputError
 from reducer.partition.instance import Instance
 from reducer.partition.numbers import NUMERAL
+from reducer.partition.read.headings import check_roles, is_known, plain, roles_of
 from reducer.partition.read.lines import (
     GLANCE,
     Text,
     expected_answer,
     number_words,
     placed,
+    repeated,
     single_word,
     uncommented,
     words,
@@ -51,21 +54,51 @@ def instance_from_record(source: Record) -> Instance:
         record = {"numbers": record}
     if not isinstance(record, dict):
         raise InputError('an instance must be a JSON object with "numbers", or a list of numbers')
-    fields: dict[str, Any] = {key.strip().lower(): value for key, value in record.items()}
-    numbers, name, origin = fields.get("numbers"), fields.get("name"), fields.get("origin")
-    if isinstance(numbers, str):
-        numbers = number_words(numbers)
-    if not isinstance(numbers, list):
-        hint = "; this looks like a game" if "pieces" in fields else ""
+    fields = _fields(record)
+    if "numbers" not in fields:
+        hint = "; this looks like a game" if "pieces" in record else ""
         raise InputError(f'an instance needs "numbers", a list{hint}')
+    for key in record:
+        near = difflib.get_close_matches(plain(key)[:40], ["target", "expected"], cutoff=0.8)
+        if near and not is_known(key) and near[0] not in fields:
+            logging.getLogger("reducer").warning('%s: ignored %r; did you mean "%s"?', place, key[:40], near[0])
+    name, origin = fields.get("name"), record.get("origin")
     return Instance(
-        numbers,
-        None if fields.get("target") == "" else fields.get("target"),
-        place if name in (None, "") else str(name).strip(),
+        _with_copies(fields["numbers"], fields.get("times", fields.get("count"))),
+        fields.get("target"),
+        place if name is None else str(name).strip(),
         expected_answer(fields.get("expected")),
         place,
         origin if isinstance(origin, dict) else None,
     )
+
+
+def _fields(record: dict[str, Any]) -> dict[str, Any]:
+    """A record's values by their role. Only a list can be the numbers, or a count of their copies."""
+    lists = {key: value for key, value in record.items() if isinstance(value, list | str)}
+    keys = [
+        key
+        for key, value in record.items()
+        if value not in (None, "") and (key in lists or roles_of([key]) not in (["numbers"], ["count"]))
+    ]
+    roles = roles_of(keys)
+    check_roles(keys, roles)
+    if roles.count("numbers") > 1:
+        raise InputError('an instance needs "numbers", one list')
+    return {role: record[key] for key, role in zip(keys, roles, strict=True)}
+
+
+def _with_copies(numbers: list[Any] | str, times: object) -> list[Any]:
+    numbers = number_words(numbers) if isinstance(numbers, str) else numbers
+    if times is None:
+        return numbers
+    times = number_words(times) if isinstance(times, str) else times
+    if not isinstance(times, list) or len(times) != len(numbers):
+        raise InputError(f"the multiplicities must be a list with one for each of the {len(numbers):,} numbers")
+    copies: list[Any] = []
+    for number, each in zip(numbers, times, strict=True):
+        copies += repeated([number], each, len(copies))
+    return copies
 
 
 def is_title(line: str) -> bool:

@@ -5,11 +5,12 @@ import itertools
 import logging
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from reducer.errors import InputError
 from reducer.partition.instance import Instance
 from reducer.partition.numbers import NUMERAL, comma_error, exact
+from reducer.partition.read.headings import ROLES, check_roles, is_known, is_series, roles_of
 from reducer.partition.read.lines import (
     GLANCE,
     Text,
@@ -24,21 +25,14 @@ from reducer.partition.read.plain import split_target
 from reducer.partition.write import FORMULA_MARKS
 from reducer.records import MAX_FILE_BYTES
 
-_COLUMNS = {
-    "name": "name|id|instance|instancename",
-    "target": "target|t|targetsum|capacity|bincapacity",
-    "expected": "expected|expectedanswer",
-    "numbers": "(number|size|item|value|weight)s?[0-9]*|(a|n|x|num)[0-9]+",
-    "times": "multiplicity|demand|quantity",
-}
-
 
 @dataclass(frozen=True)
 class Header:
-    """`roles[i]` is a key of `_COLUMNS`, or "" for a column that is ignored. A space stands for any white space."""
+    """`roles[i]` is one of ROLES, or "" for a column that is ignored. A space stands for any white space."""
 
     delimiter: str
     roles: tuple[str, ...]
+    headings: tuple[str, ...] = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -49,17 +43,11 @@ class _Row:
     expected: str
     numbers: list[str]
     times: str | None
+    ignored: list[str]
 
 
-def _role(cell: str) -> str:
-    word = re.sub(r"\(.*\)|(?<=[a-z])[ _-]", "", cell.lower()).strip(" \"':[]")
-    return next((role for role, names in _COLUMNS.items() if re.fullmatch(names, word)), "")
-
-
-def find_header(line: str) -> Header | None:
-    """The header that this line is, if it names the numbers or the target, and has no numbers but 1, 2, 3, ..."""
-    if not re.search("[A-Za-z]", line[:GLANCE]):
-        return None
+def _cells(line: str) -> tuple[str, list[str]]:
+    """The delimiter of a line of headings, and its cells up to the last that is not empty."""
     line = line.strip(" ").partition(" #")[0]
     line = re.sub(r'"[^"]*"', lambda quoted: re.sub("[\t;,|]", "/", quoted[0]), line)
     delimiter = max("\t;,|", key=line.count)
@@ -68,9 +56,18 @@ def find_header(line: str) -> Header | None:
     cells = line.split(delimiter)
     while cells and not cells[-1].strip(' "'):
         cells.pop()
-    cells = [cell for cell in cells if cell or delimiter != " "]
-    roles = [_role(cell) for cell in cells]
-    if (delimiter == " " and not all(roles)) or any(re.fullmatch(r"\W*[0-9.]+\W+[0-9][\W0-9]*", c) for c in cells):
+    return delimiter, [cell for cell in cells if cell or delimiter != " "]
+
+
+def find_header(line: str) -> Header | None:
+    """The header that this line is, if it names the numbers or the target, and has no numbers but 1, 2, 3, ..."""
+    if not re.search("[A-Za-z]", line[:GLANCE]):
+        return None
+    delimiter, cells = _cells(line)
+    roles = roles_of(cells)
+    if delimiter == " " and not all(map(is_known, cells)):
+        return None
+    if any(re.fullmatch(r"\W*[0-9.]+\W+[0-9][\W0-9]*", c) for c in cells):
         return None
     numerals = [word for cell in cells if NUMERAL.fullmatch(word := cell.strip(' "'))]
     if numerals not in ([str(first + i) for i in range(len(numerals))] for first in (0, 1)):
@@ -78,14 +75,33 @@ def find_header(line: str) -> Header | None:
     if "target" in roles and "numbers" not in roles:  # such as `target,a,b,c`
         after = roles.index("target")
         roles[after:] = [role or "numbers" for role in roles[after:]]
-    return Header(delimiter, tuple(roles)) if "numbers" in roles else None
+    return Header(delimiter, tuple(roles), tuple(cells)) if "numbers" in roles else None
+
+
+def check_title(text: Text) -> None:
+    """Refuse a first line that heads columns of different things. Skipped, it would leave each row an instance."""
+    (number, line), *below = text.peek(4)
+    delimiter, cells = _cells(line[:GLANCE])
+    rows = [_cells(row[:GLANCE])[1] for _, row in below]
+    if len(cells) < 3 or len(rows[0]) != len(cells) or not NUMERAL.fullmatch(rows[0][-1].strip(' "')):
+        return
+    roles, firsts = roles_of(cells), ["".join(row[:1]).strip(' "') for row in rows]
+    numbered = len(rows) > 1 and firsts in (list("012"[: len(rows)]), list("123"[: len(rows)]))
+    if delimiter == " " and not numbered and "times" not in roles:
+        return  # words that happen to be as many as the numbers
+    if not is_series(cells if numbered else cells[not NUMERAL.fullmatch(firsts[0]) :]):
+        raise InputError(
+            f"{text.place(number)}: the headings do not say which column holds the numbers; "
+            "head it size, and a column of copies quantity, or remove this line if each row is an instance"
+        )
 
 
 def read_table(text: Text, header: Header) -> Iterator[Instance | InputError]:
     number, _ = next(iter(text))
-    for role in ("target", "expected"):
-        if header.roles.count(role) > 1:
-            raise InputError(f"{text.place(number)}: two columns are headed {role}")
+    try:
+        check_roles(header.headings, header.roles)
+    except InputError as error:
+        raise error.at(text.place(number)) from None
     rows = _rows(text, header)
     for first in rows:
         if isinstance(first, InputError):
@@ -93,6 +109,11 @@ def read_table(text: Text, header: Header) -> Iterator[Instance | InputError]:
         elif not first.numbers:
             yield _instance([first])
         elif len(first.numbers) == 1:
+            ignored = (heading for heading, role in zip(header.headings, header.roles, strict=True) if not role)
+            for heading, cell in zip(ignored, first.ignored, strict=False):
+                if first.times is None and NUMERAL.fullmatch(cell) and heading.strip() and not is_known(heading):
+                    warning = "%s: the column %r is ignored; head it quantity if it counts copies"
+                    logging.getLogger("reducer").warning(warning, text.place(number), heading.strip()[:40])
             yield from _gathered(itertools.chain([first], rows))
         else:
             yield _instance([first])
@@ -127,13 +148,15 @@ def _row(place: str, cells: list[str], header: Header) -> _Row:
         cells.pop()
     last = len(roles) - 1 - roles[::-1].index("numbers")
     roles[last:last] = ["numbers"] * (len(cells) - len(roles))
-    found: dict[str, list[str]] = {role: [] for role in ("", *_COLUMNS)}
+    found: dict[str, list[str]] = {role: [] for role in ("", *ROLES)}
     for role, cell in zip(roles, cells, strict=False):
         found[role].append(cell.strip())
     name, target, expected, times = ("".join(found[role][-1:]) for role in ("name", "target", "expected", "times"))
     inner, numbers = split_target("\t".join(found["numbers"]))
     if len(numbers) == 2 and ("," in found["numbers"][0] or (header.delimiter == "," and len(found["numbers"]) == 2)):
         raise comma_error(",".join(numbers))
+    if len(numbers) == 1:
+        times = times or "".join(found["count"][-1:])
     if name.startswith("'") and name[1:].startswith(FORMULA_MARKS):
         name = name[1:]
     return _Row(
@@ -143,11 +166,15 @@ def _row(place: str, cells: list[str], header: Header) -> _Row:
         " ".join(words(expected)),
         numbers,
         single_word(times, "multiplicity"),
+        found[""],
     )
 
 
 def _gathered(rows: Iterator[_Row | InputError]) -> Iterator[Instance | InputError]:
-    """One number to a row. Rows with one name form an instance, and a row without a name goes with the one above."""
+    """One number to a row. Rows with one name form an instance, and a row without a name goes with the one above.
+
+    If no two rows share a name, the names are those of the items, and the table is one instance.
+    """
     instances: dict[str, list[_Row]] = {}
     name = ""
     for row in rows:
@@ -155,6 +182,10 @@ def _gathered(rows: Iterator[_Row | InputError]) -> Iterator[Instance | InputErr
             raise InputError(f"{row}; reading stops here, as the row may belong to any instance")
         name = row.name or name
         instances.setdefault(name, []).append(row)
+    if len(instances) > 1 and all(len(each) == 1 and len(each[0].numbers) == 1 for each in instances.values()):
+        items = [replace(row, name="") for (row,) in instances.values()]
+        if len({row.target for row in items} - {None}) < 2:
+            return iter([_instance(items)])
     return map(_instance, instances.values())
 
 

@@ -13,3 +13,7 @@ class InputError(ValueError):
 
 class TooLarge(InputError):
     """The input is past a stated size limit, and may be faultless otherwise."""
+
+
+class Skipped(InputError):
+    """The instance is faultless, but breaks a precondition of the reduction. A batch counts it and goes on."""

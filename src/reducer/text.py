@@ -1,7 +1,7 @@
 """Small pieces of wording that every output shares."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import TypeVar
 
 from reducer.errors import InputError
@@ -33,3 +33,9 @@ def chosen(what: str, typed: str, names: Collection[Name]) -> Name:
         if word == name:
             return name
     raise InputError(f"unknown {what} {typed!r}; choose from {', '.join(names)}")
+
+
+def listed(typed: str | Iterable[str] | None) -> list[str]:
+    """The names in an option that may be repeated, each time with one name or several between commas."""
+    parts = (part.strip() for each in ([typed] if isinstance(typed, str) else typed or ()) for part in each.split(","))
+    return [part for part in parts if part]

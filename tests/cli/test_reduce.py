@@ -29,4 +29,4 @@ def test_list(reducer):
     text = reducer("list").stdout
     assert "journal2004 (reconstruction)" in text and "20g" in text
     records = [json.loads(line) for line in reducer("list", "--json").stdout.splitlines()]
-    assert [record["kind"] for record in records] == ["reduction"] * 5 + ["rules"] * 4
+    assert [record["kind"] for record in records] == ["reduction"] * 6 + ["rules"] * 4

@@ -136,7 +136,7 @@ def test_unknown_names(name):
 
 def test_reconstructions_say_so():
     marked = [name for name in BUILT_IN if "reconstruction" in load_reduction(name).title]
-    assert marked == ["journal2004", "temprano2015", "two-pieces2024"]
+    assert marked == ["journal2004", "temprano2015", "two-pieces2024", "three-pieces2024"]
 
 
 def test_a_reduction_survives_pickling():

@@ -92,6 +92,7 @@ def test_every_option_but_the_limits_changes_the_fingerprint():
 
     changes = {"reduction": "journal2004", "rules": "srs", "scale": "paper", "method": "sat", "engine": "plain"}
     changes |= {"certify": True, "cross_check": True, "allow_out_of_bounds": True, "without": list(STEPS)[:1]}
+    changes |= {"entry": "anywhere", "loss": "before-clear", "hold": True, "settle": False}
     assert set(changes) == set(vars(Options())) - {"timeout", "memory"}
     assert len({fingerprint(), *(fingerprint(**{name: value}) for name, value in changes.items())}) == len(changes) + 1
     assert fingerprint(timeout=1, memory=1, rules="instantaneous") == fingerprint()

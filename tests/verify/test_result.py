@@ -47,7 +47,7 @@ def test_a_later_attempt_replaces_an_earlier_one(tmp_path):
     assert [(result.id, result.attempt) for result in read_results(tmp_path)] == [("b", 1), ("a", 3)]
 
 
-@pytest.mark.parametrize("line", ["{", "[]", '{"name": 1}', result_to_json(RESULT).replace("result/1", "result/2")])
+@pytest.mark.parametrize("line", ["{", "[]", '{"name": 1}', result_to_json(RESULT).replace("result/1", "result/3")])
 def test_a_damaged_line_is_named(tmp_path, line):
     store(tmp_path, RESULT, tail=line + "\n")
     with pytest.raises(InputError, match=r"results\.jsonl, line 2: "):

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn, TypeVar
 
 import typer
 
-from reducer.errors import InputError
+from reducer.errors import InputError, Skipped
 from reducer.text import printable
 
 T = TypeVar("T")
@@ -48,10 +48,18 @@ class Status:
     mismatch: bool = False
     bad_input: bool = False
     undecided: bool = False
+    refused: int = 0
+    skipped: int = 0
 
     def refuse(self, error: InputError) -> None:
-        warn(error)
-        self.bad_input = True
+        """Report what cannot run. Of the instances that a reduction skips, which are no fault, only the first."""
+        if not isinstance(error, Skipped):
+            self.bad_input, self.refused = True, self.refused + 1
+            warn(error)
+            return
+        if not self.skipped:
+            warn(f"{error}; it is skipped, as any like it will be")
+        self.skipped += 1
 
     def good(self, items: Iterable[T | InputError]) -> Iterator[T]:
         """The items that could be read; each fault is reported on the way."""

@@ -7,6 +7,7 @@ import typer
 from reducer.cli.common import Json, Rules, Status, print_json, warn
 from reducer.cli.solve import good_instances
 from reducer.errors import InputError
+from reducer.text import chosen
 
 app = typer.Typer()
 
@@ -32,10 +33,10 @@ def reduce(
     """Print the Tetris game of each instance, one per line."""
     from reducer.reductions import MalformedGame, ReductionFailed, load_reduction
     from reducer.reductions.instances import reduced
-    from reducer.reductions.reduction import check_scale
+    from reducer.reductions.reduction import SCALES
     from reducer.tetris import game_to_dict
 
-    check_scale(scale)
+    scale = chosen("scale", scale, SCALES)
     status, reduction = Status(), load_reduction(name, rules)
     about = {"reduction": reduction.name, "reconstruction": reduction.reconstruction}
     for instance in good_instances(inputs, format, status):

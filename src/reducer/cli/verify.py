@@ -87,7 +87,9 @@ def verify(
     rereadable = all(source != "-" and (Path(source).is_file() or Path(source).is_dir()) for source in sources)
     watch, command = Watch(), _command(context)
     instances = _read(sources, format)
-    results = batch.verify(instances, options, jobs=jobs, out=out, scheduler=scheduler, command=command, watcher=watch)
+    results = batch.verify(
+        instances, options, jobs=jobs, out=out, scheduler=scheduler, command=command, watcher=watch, sources=sources
+    )
     table = _Table(watch, json=json, quiet=quiet, certify=certify)
     try:
         with watch.shown(_read(sources, format) if rereadable else None), contextlib.closing(results):

@@ -59,7 +59,8 @@ class Instance:
     def fault(self, cause: object) -> InputError:
         """An error about this instance, with its place or name in front."""
         place = self.place or self.name
-        return InputError(f"{place}: {cause}" if place else str(cause))
+        kind = type(cause) if isinstance(cause, InputError) else InputError
+        return kind(f"{place}: {cause}" if place else str(cause))
 
 
 def check_count(count: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from reducer.reductions import scheme
-from reducer.reductions.gadgets import Gadget, Stretch
+from reducer.reductions.gadgets import Gadget, Segment
 from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, filling
 from reducer.schemes import built_in
 from reducer.tetris import Game
@@ -21,7 +21,7 @@ def board(s: int, target: int) -> Gadget:
     return scheme.board(SCHEME, s, target)
 
 
-def queue(numbers: list[int], target: int) -> list[Stretch]:
+def queue(numbers: list[int], target: int) -> list[Segment]:
     return scheme.queue(SCHEME, numbers, target)
 
 

@@ -1,8 +1,9 @@
-"""Boards from ASCII gadgets, and queues from labelled stretches. Sizes are checked before anything is built.
+"""Boards from ASCII gadgets, and queues from labelled segments. Sizes are checked before anything is built.
 
 A picture is a string of rows, top first, separated by spaces or line breaks.
 """
 
+import functools
 import itertools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -10,7 +11,8 @@ from typing import NamedTuple
 from reducer.errors import TooLarge
 from reducer.reductions.errors import MalformedGame
 from reducer.tetris import Game, Label, Objective
-from reducer.tetris.game import MAX_CELLS, MAX_PIECES
+from reducer.tetris.game import MAX_CELLS, MAX_PIECES, Loss
+from reducer.tetris.rules import Entry
 
 Gadget = tuple[str, ...]
 """Rows of equal width, top first."""
@@ -18,12 +20,16 @@ Gadget = tuple[str, ...]
 Picture = str | Sequence[str]
 
 
-class Stretch(NamedTuple):
+class Segment(NamedTuple):
     """Some pieces of a queue, what they are for, and the number that they stand for, if any."""
 
     text: str
     pieces: str
     number: int | None = None
+
+
+Stretch = Segment
+"""The name under which plug-ins may have imported it."""
 
 
 def _check_size(*, cells: int = 0, pieces: int = 0) -> None:
@@ -59,46 +65,52 @@ def beside(*gadgets: Gadget) -> Gadget:
     if len(heights) > 1:
         raise MalformedGame(f"gadgets side by side are {heights[0]} and {heights[-1]} rows high")
     _check_size(cells=sum(len(gadget) * len(gadget[0]) for gadget in gadgets if gadget))
-    return tuple(map("".join, zip(*gadgets, strict=True)))
+    return tuple(map(functools.cache("".join), zip(*gadgets, strict=True)))  # equal rows share one string
 
 
-def blocks(numbers: Sequence[int], initiator: str, filler: str, terminator: str) -> list[Stretch]:
+def blocks(numbers: Sequence[int], initiator: str, filler: str, terminator: str) -> list[Segment]:
     """A block for each number a: the initiator, the filler a times, and the terminator."""
     _check_size(pieces=len(numbers) * len(initiator + terminator) + sum(numbers) * len(filler))
-    return [Stretch(f"block of {number}", initiator + filler * number + terminator, number) for number in numbers]
+    return [Segment(f"block of {number}", initiator + filler * number + terminator, number) for number in numbers]
 
 
 def assemble(
     rows: Gadget,
-    queue: Iterable[Stretch | tuple[str, str]],
+    queue: Iterable[Segment | tuple[str, str]],
     *,
     headroom: int,
     rules: str = "instantaneous",
     k: int | None = None,
     objective: Objective = "rows",
     limit: int | None = None,
+    entry: Entry = "centre",
+    loss: Loss = "after-clear",
+    hold: bool = False,
 ) -> Game:
-    """The game on `rows` with `headroom` empty rows above. A pair (text, pieces) in `queue` is a stretch.
+    """The game on `rows` with `headroom` empty rows above. A pair (text, pieces) in `queue` is a segment.
 
-    Unless `k` is given, the objective is all of `rows`, or for "pieces" the whole queue.
+    Unless `k` is given, the objective is all of `rows`, for "pieces" the whole queue, and for "empty" once.
     """
-    stretches = [Stretch(*stretch) for stretch in queue]
-    ends = itertools.accumulate(len(stretch.pieces) for stretch in stretches)
+    segments = [Segment(*segment) for segment in queue]
+    ends = itertools.accumulate(len(segment.pieces) for segment in segments)
     labels = (
         Label(end - len(pieces), end, text, number)
-        for (text, pieces, number), end in zip(stretches, ends, strict=True)
+        for (text, pieces, number), end in zip(segments, ends, strict=True)
         if pieces
     )
-    pieces = "".join(stretch.pieces for stretch in stretches)
-    everything = {"rows": len(rows), "tetrises": len(rows) // 4, "pieces": len(pieces)}
+    pieces = "".join(segment.pieces for segment in segments)
+    everything = {"rows": len(rows), "tetrises": len(rows) // 4, "pieces": len(pieces), "empty": 1}
     return Game(
         width=len(rows[0]) if rows else 0,
         height=len(rows) + headroom,
         rows=rows,
         pieces=pieces,
-        k=everything.get(objective, 0) if k is None else k,
+        k=everything.get(objective.lower(), 0) if k is None else k,
         rules=rules,
         objective=objective,
         limit=limit,
+        entry=entry,
+        loss=loss,
+        hold=hold,
         labels=tuple(labels),
     )

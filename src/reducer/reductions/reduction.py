@@ -11,34 +11,48 @@ from typing import Any
 import msgspec
 
 from reducer.check import complete_play
-from reducer.errors import InputError, TooLarge
+from reducer.errors import InputError, Skipped, TooLarge
 from reducer.reductions.errors import MalformedGame, ReductionFailed
 from reducer.reductions.maps import Cells, Groups
 from reducer.reductions.plugin import Plugin, execute
 from reducer.reductions.scheme import as_module
 from reducer.schemes import Scheme, parse_scheme
-from reducer.tetris import Game, Placement, Play, game_from_dict
-from reducer.tetris.game import MAX_PIECES
-from reducer.tetris.rules import rule_set
-from reducer.text import clip
+from reducer.tetris import Game, Placement, Play, Variant, game_from_dict
+from reducer.tetris.game import MAX_PIECES, Loss
+from reducer.tetris.rules import Entry
+from reducer.text import chosen, clip
 
-BUILT_IN = ("dhl2002", "dhl2002-gap", "journal2004", "temprano2015", "two-pieces2024")
+BUILT_IN = ("dhl2002", "dhl2002-gap", "journal2004", "temprano2015", "two-pieces2024", "three-pieces2024")
 
 SCALES = ("minimal", "paper")
+
+_NO_VARIANT = Variant()
 
 
 @dataclass(frozen=True)
 class Reduction:
     """A map from 3-Partition to Tetris. It can be pickled, and a plug-in's text travels with it.
 
-    `override` is a rule set to play by in place of the reduction's own. Its methods take an instance that has been
-    prepared and scaled. They raise MalformedGame, ReductionFailed, or InputError for a game past the size limits.
+    `variant` holds the rules to play by in place of the reduction's own, and `override` names its rule set.
+    The methods take an instance that has been prepared and scaled. They raise MalformedGame, ReductionFailed, Skipped
+    for an instance that breaks a precondition, or another InputError for a game past the size limits.
     """
 
     name: str
     override: str | None = None
     plugin: Plugin | None = None
     parameters: tuple[int, ...] = ()
+    variant: Variant = _NO_VARIANT
+
+    def __post_init__(self) -> None:
+        if self.override is not None:
+            object.__setattr__(self, "variant", replace(self.variant, rules=self.override))
+        object.__setattr__(self, "override", self.variant.rules)
+
+    def under(self, variant: Variant) -> "Reduction":
+        """The same construction, with each rule that `variant` sets in place of the one that it has now."""
+        changes = {name: value for name, value in vars(variant).items() if value is not None}
+        return replace(self, override=None, variant=replace(self.variant, **changes))
 
     @property
     def _module(self) -> ModuleType:
@@ -57,9 +71,27 @@ class Reduction:
         """The data that its games are built from, before any override. None if they are built by code."""
         return None if self._runs_code else getattr(self._module, "SCHEME", None)
 
-    def admits(self, numbers: Sequence[int]) -> bool:
-        """Whether the numbers meet a scheme's preconditions. `reduce` refuses others."""
-        return (scheme := self.scheme) is None or scheme.unmet(numbers) is None
+    @property
+    def distinct(self) -> bool:
+        """Whether it is only for instances whose numbers all differ."""
+        return scheme.distinct if (scheme := self.scheme) else bool(getattr(self._module, "DISTINCT", False))
+
+    def admits(self, numbers: Sequence[int], target: int | None = None) -> bool:
+        """Whether an instance meets the preconditions. `reduce` raises Skipped for any other."""
+        return self.unmet(numbers, target) is None
+
+    def unmet(self, numbers: Sequence[int], target: int | None = None) -> str | None:
+        """The precondition that an instance breaks, in words that follow the reduction's name, or None."""
+        if self.distinct and len(set(numbers)) < len(numbers):
+            return "needs distinct numbers"
+        if self.scheme is not None:
+            return self.scheme.unmet(numbers)
+        if not self._defines("admits"):
+            return None
+        admitted = self._call("admits", numbers, sum(numbers) // (len(numbers) // 3) if target is None else target)
+        if not isinstance(admitted, int):
+            raise ReductionFailed(f"{self.name}: admits returned {clip(repr(admitted), 60)}, not True or False")
+        return None if admitted else "does not admit this instance"
 
     @property
     def source(self) -> str:
@@ -84,34 +116,48 @@ class Reduction:
         return int(getattr(self._module, "TARGET_MULTIPLE", 1))
 
     def reduce(self, numbers: Sequence[int], target: int) -> Game:
-        return self._overridden(self._own_game(numbers, target))
+        return self.variant.apply(self._own_game(numbers, target))
+
+    @property
+    def has_forward(self) -> bool:
+        return self._defines("forward")
 
     def forward(self, numbers: Sequence[int], target: int, groups: Groups) -> Play | None:
         """The play that the proof intends for `groups`, or None if there is no such map.
 
         Each entry has cells and moves, up to the first placement that the rules do not allow.
         """
-        if not callable(getattr(self._module, "forward", None)):
+        play = self.intended(numbers, target, groups)
+        return None if play is None else complete_play(self.reduce(numbers, target), play)
+
+    def intended(self, numbers: Sequence[int], target: int, groups: Groups) -> Play | None:
+        """As `forward`, but the entries are not completed, which would take a replay."""
+        if not self.has_forward:
             return None
-        game = self._own_game(numbers, target)
         play = self._as_play(self._call("forward", numbers, target, [list(group) for group in groups]))
-        if self.override not in (None, game.rules):  # the moves mean something else now, so keep only the cells
-            if any(entry.cells is None for entry in play):
-                play = complete_play(game, play)
-            play = tuple(Placement(entry.cells) if entry.cells else entry for entry in play)
-        return complete_play(self._overridden(game), play)
+        if self.variant == _NO_VARIANT or all(entry.moves is None for entry in play):
+            return play
+        game = self._own_game(numbers, target)
+        if self.variant.apply(game).rule_set == game.rule_set:
+            return play
+        if any(entry.cells is None for entry in play):  # the moves mean something else now, so keep only the cells
+            play = complete_play(game, play)
+        return tuple(replace(entry, moves=None) if entry.cells else entry for entry in play)
 
     def backward(
         self, numbers: Sequence[int], target: int, cells: Sequence[Cells]
     ) -> tuple[tuple[int, ...], ...] | None:
         """The groups, as indices, that the proof reads from a winning play's `cells`; None without such a map."""
-        if not callable(getattr(self._module, "backward", None)):
+        if not self._defines("backward"):
             return None
         groups = self._call("backward", numbers, target, list(cells))
         try:
             return msgspec.convert(groups, tuple[tuple[int, ...], ...])
         except msgspec.ValidationError as error:
             raise ReductionFailed(f"{self.name}: backward must return lists of indices: {error}") from None
+
+    def _defines(self, function: str) -> bool:
+        return callable(getattr(self._module, function, None))
 
     def _call(self, function: str, numbers: Sequence[int], *arguments: object) -> Any:
         call = getattr(self._module, function)
@@ -123,6 +169,8 @@ class Reduction:
             return msgspec.to_builtins(call(list(numbers), *arguments), enc_hook=_plain)
 
     def _own_game(self, numbers: Sequence[int], target: int) -> Game:
+        if unmet := self.unmet(numbers, target):
+            raise Skipped(f"{self.name} {unmet}")
         game = self._call("reduce", numbers, target)
         if isinstance(game, Game):  # a plug-in's has become a dict, so that the types of its fields are checked
             return game
@@ -134,9 +182,6 @@ class Reduction:
             raise
         except InputError as error:
             raise MalformedGame(f"{self.name}: {error}") from None
-
-    def _overridden(self, game: Game) -> Game:
-        return game if self.override in (None, game.rules) else replace(game, rules=self.override or game.rules)
 
     def _as_play(self, entries: Any) -> Play:
         """A play from its record or its entries, each a Placement, a dict or just the cells."""
@@ -165,36 +210,38 @@ def title(name: str, reconstruction: bool) -> str:
 
 def find_reduction(name: str | Path = "dhl2002", rules: str | None = None) -> Reduction:
     """As `load_reduction`, but a plug-in is only read. None of it runs until it is used."""
-    if rules is not None:
-        rule_set(rules)
-    name = str(name)
-    family, colon, parameter = name.partition(":")
-    if name in BUILT_IN:
-        return Reduction(name, rules)
+    name, word = str(name), str(name).strip().lower()
+    family, colon, parameter = word.partition(":")
+    if word in BUILT_IN:
+        return Reduction(word, rules)
     if colon and family == "dhl2002-gap":
         if not (parameter.isdecimal() and len(parameter) < 10 and int(parameter) % 2 == 0):
             raise InputError(f"{name}: the reservoir must be an even number of rows below 10^9, as in {family}:20")
-        return Reduction(name, rules, parameters=(int(parameter),))
-    if name.lower().endswith((".py", ".toml")):
+        return Reduction(word, rules, parameters=(int(parameter),))
+    if word.endswith((".py", ".toml")):
         return Reduction(name, rules, Plugin.read(name))
     raise InputError(f"unknown reduction {name!r}; choose from {', '.join(BUILT_IN)}, or give a FILE.toml or FILE.py")
 
 
-def load_reduction(name: str | Path = "dhl2002", rules: str | None = None) -> Reduction:
-    """A built-in reduction, a FILE.toml or a FILE.py, played by `rules` if they are given. Raises InputError."""
-    reduction = find_reduction(name, rules)
+def load_reduction(
+    name: str | Path = "dhl2002",
+    rules: str | None = None,
+    *,
+    entry: Entry | None = None,
+    loss: Loss | None = None,
+    hold: bool | None = None,
+) -> Reduction:
+    """A built-in reduction, a FILE.toml or a FILE.py. Raises InputError.
+
+    Each rule that is given replaces the reduction's own. `rules` names a rule set, or a FILE.toml that holds one.
+    """
+    reduction = find_reduction(name).under(Variant(rules, entry, loss, hold))
     if reduction.plugin:
         reduction.source  # noqa: B018 (loads the file)
     return reduction
 
 
-def check_scale(scale: str) -> None:
-    if scale not in SCALES:
-        raise InputError(f"unknown scale {scale!r}; choose from {', '.join(SCALES)}")
-
-
 def scale_factor(reduction: Reduction, numbers: Sequence[int], target: int, scale: str = "minimal") -> int:
     """What to multiply a prepared instance by: as little as the construction needs, or for "paper" 4s times first."""
-    check_scale(scale)
-    factor = 4 * (len(numbers) // 3) if scale == "paper" else 1
+    factor = 4 * (len(numbers) // 3) if chosen("scale", scale, SCALES) == "paper" else 1
     return factor * (reduction.target_multiple // math.gcd(reduction.target_multiple, factor * target))

@@ -7,7 +7,7 @@ from types import ModuleType
 
 from reducer.errors import InputError, TooLarge
 from reducer.reductions.errors import MalformedGame
-from reducer.reductions.gadgets import Gadget, Stretch, assemble, beside, stack
+from reducer.reductions.gadgets import Gadget, Segment, assemble, beside, stack
 from reducer.schemes import Affine, Scheme, Section
 from reducer.schemes.scheme import length
 from reducer.tetris import Game
@@ -32,24 +32,24 @@ def board(scheme: Scheme, s: int, target: int) -> Gadget:
     return beside(*columns)
 
 
-def queue(scheme: Scheme, numbers: Sequence[int], target: int) -> list[Stretch]:
+def queue(scheme: Scheme, numbers: Sequence[int], target: int) -> list[Segment]:
     s, total = len(numbers) // 3, 0
 
-    def stretch(section: Section, number: int | None, copies: int) -> list[Stretch]:
+    def segment(section: Section, number: int | None, copies: int) -> list[Segment]:
         nonlocal total
         if not (count := copies * _whole(length(section.parts), s, target, number or 0)):
             return []
         check_size(0, total := total + count)
         pieces = "".join("".join(part.items) * _whole(part.times, s, target, number or 0) for part in section.parts)
-        return [Stretch(section.name if number is None else f"{section.name} of {number}", pieces, number)] * copies
+        return [Segment(section.name if number is None else f"{section.name} of {number}", pieces, number)] * copies
 
-    stretches = []
+    segments = []
     for section in scheme.queue:
         if section.copies is None:
-            stretches += [each for number in numbers for each in stretch(section, number, 1)]
+            segments += [each for number in numbers for each in segment(section, number, 1)]
         else:
-            stretches += stretch(section, None, _whole(section.copies, s, target))
-    return stretches
+            segments += segment(section, None, _whole(section.copies, s, target))
+    return segments
 
 
 def game(scheme: Scheme, numbers: Sequence[int], target: int) -> Game:

@@ -7,7 +7,7 @@ counterexample refutes the reconstruction first.
 
 from collections.abc import Sequence
 
-from reducer.reductions.gadgets import assemble, beside, blocks, stack
+from reducer.reductions.gadgets import Gadget, Segment, assemble, beside, blocks, stack
 from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, filling
 from reducer.tetris import Game
 
@@ -16,11 +16,17 @@ RECONSTRUCTION = True
 RULES = "hard-drop"
 
 
+def board(s: int, target: int) -> Gadget:
+    return beside(stack("#.##", ("##.#", 4 * target - 1)), *[stack((".#", 4 * target))] * s)
+
+
+def queue(numbers: list[int]) -> list[Segment]:
+    return blocks(numbers, "O" * (len(numbers) // 3 + 1), "I", "O")
+
+
 def reduce(numbers: list[int], target: int) -> Game:
-    s = len(numbers) // 3
-    rows = beside(stack("#.##", ("##.#", 4 * target - 1)), *[stack((".#", 4 * target))] * s)
-    queue = blocks(numbers, "O" * (s + 1), "I", "O")
-    return assemble(rows, queue, headroom=8, rules=RULES, objective="pieces", limit=4 * target + 2)
+    rows = board(len(numbers) // 3, target)
+    return assemble(rows, queue(numbers), headroom=8, rules=RULES, objective="pieces", limit=4 * target + 2)
 
 
 def forward(numbers: list[int], target: int, groups: Groups) -> list[Cells]:

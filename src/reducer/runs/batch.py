@@ -44,12 +44,15 @@ def verify(
     scheduler: str | None = None,
     command: str | None = None,
     watcher: Watcher | None = None,
+    sources: Iterable[str | Path] = ("-",),
 ) -> Generator[Result | InputError, None, None]:
     """Compare each instance in a worker, and yield its result, or the fault that kept it from running.
 
     They come in the order given, except that a slow one holds back no more than 200 others. `jobs` workers run
     here, or the instances go to the Dask `scheduler`. With `out`, each result is stored in that folder as it
-    finishes, and one that is there already is not computed again; `command` is recorded there.
+    finishes, and one that is there already is not computed again. The folder records `command`, what was left
+    out, and whether the batch finished; that replaces the record of an earlier batch on the same `sources`, which are
+    the paths that the instances come from. An instance that breaks a precondition yields `Skipped`, an InputError.
     To stop early, close the generator.
 
     Raises InputError if the reduction, the folder or the scheduler cannot be used, and OSError if the disk is full.
@@ -68,7 +71,8 @@ def verify(
             crew = stack.enter_context(contextlib.closing(ClusterCrew(scheduler, jobs)))
         folder = None
         if out is not None:
-            folder = stack.enter_context(open_folder(Path(out), run_record(options, reduction, about, command)))
+            run = run_record(options, reduction, about, command)
+            folder = stack.enter_context(open_folder(Path(out), run, sources))
         batch = _Batch(options, reduction, about, crew, folder, watcher or Watcher())
         yield from in_order(stack.enter_context(contextlib.closing(batch.run(instances))))
 
@@ -105,7 +109,11 @@ class _Batch:
         for entry, value in as_finished(self._start, enumerate(instances), self.crew.window):
             result = value if isinstance(value, Result | InputError) else self._finish(entry, value)
             self.watcher.finished(entry.ticket, reused=isinstance(value, Result))
+            if self.folder is not None:
+                self.folder.count(result)
             yield entry.ticket, result
+        if self.folder is not None:
+            self.folder.finish()
 
     def _start(self, item: tuple[int, Instance | InputError]) -> tuple[_Entry, Future[Any]]:
         ticket, instance = item

@@ -11,6 +11,7 @@ import json
 import os
 import re
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -18,10 +19,13 @@ from pathlib import Path
 import msgspec
 
 from reducer.errors import InputError
+from reducer.outputs import DIGESTS_FILE, PLOT_FOLDER, REPORTS, Reports, replacing
+from reducer.runs import ledger
 from reducer.tetris import game_to_dict, play_to_dict
 from reducer.verify.result import (
     RESULTS_FILE,
     RUN_FILE,
+    Batch,
     Result,
     Run,
     current_lines,
@@ -35,19 +39,24 @@ WITNESSES = "witnesses"
 OTHER_OPTIONS = "other-options"
 
 _LOCK_FILE = ".lock"
-_CONTENTS = (RESULTS_FILE, WITNESSES, "report.html", "report.md", "report.csv", "report.tex", "report-plots")
+_CONTENTS = (RESULTS_FILE, WITNESSES)
+_LEDGER_SECONDS = 1.0
+_SAVED_AT_ONCE = 20
 
 
 @contextlib.contextmanager
-def open_folder(path: Path, run: Run) -> Iterator["Folder"]:
-    """Lock `path` for `run`. Raises InputError if it is in use or damaged, and OSError if it cannot be written."""
+def open_folder(path: Path, run: Run, sources: Iterable[str | Path] = (ledger.STREAM,)) -> Iterator["Folder"]:
+    """Lock `path` for a batch of `run` that reads `sources`.
+
+    Raises InputError if it is in use or damaged, and OSError if it cannot be written.
+    """
     if path.exists() and not path.is_dir():
         raise InputError(f"{path}: this is a file, and results need a folder")
     path.mkdir(parents=True, exist_ok=True)
     with locked(path):
-        _take_over(path, run)
+        run = _take_over(path, run)
         try:
-            with contextlib.closing(Folder(path)) as folder:
+            with contextlib.closing(Folder(path, run, ledger.begun(sources, path))) as folder:
                 yield folder
         except sqlite3.OperationalError as error:
             raise OSError(0, f"the temporary index of {path} cannot be written: {error}") from None
@@ -67,8 +76,9 @@ def locked(path: Path) -> Iterator[None]:
 class Folder:
     """The results stored for one set of options. Its index is a temporary database, so memory stays flat."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, run: Run, batch: Batch) -> None:
+        self._path, self._run, self._batch = path, run, batch
+        self._saved, self._reported = 0.0, True
         self._results = path / RESULTS_FILE
         self._replaced = False
         self._index = sqlite3.connect("", check_same_thread=False)
@@ -81,11 +91,41 @@ class Folder:
         if self._results.stat().st_size:
             self._tidy()
             self._build_index()
+        self._save()
 
     def close(self) -> None:
         self._index.close()
+        if not self._batch.finished:
+            with contextlib.suppress(OSError):  # it is on record as unfinished, and the first error is the one to tell
+                self._save()
         if self._replaced:
             self._tidy()
+
+    def count(self, item: Result | InputError) -> None:
+        """Note what became of one item of the input."""
+        batch = self._batch
+        self._batch = replace(batch, done=batch.done + 1) if isinstance(item, Result) else ledger.without(batch, item)
+        if isinstance(item, InputError):
+            self._drop_reports()
+        first_left_out = isinstance(item, InputError) and batch.refused + batch.skipped < _SAVED_AT_ONCE
+        if first_left_out or time.monotonic() - self._saved > _LEDGER_SECONDS:
+            self._save()
+
+    def finish(self) -> None:
+        """The input has been read to its end, and every item is counted."""
+        self._batch = replace(self._batch, finished=True)
+        self._save()
+
+    def _save(self) -> None:
+        _write_run(self._path, replace(self._run, batches=ledger.after(self._run.batches, self._batch)))
+        self._saved = time.monotonic()
+
+    def _drop_reports(self) -> None:
+        """Reports that leave out what the folder has gained must not outlive a run that is killed."""
+        if self._reported:
+            reports = Reports(self._path)
+            reports.remove(reports.own())
+            self._reported = False
 
     def identify(self, blank: Result) -> str:
         """The id for the next instance of the input. An instance that is given twice gets two."""
@@ -93,6 +133,7 @@ class Folder:
         digest = hashlib.sha256(given.encode()).hexdigest()[:20]
         (times,) = self._index.execute("SELECT times + 1 FROM seen WHERE digest = ?", [digest]).fetchone() or [1]
         self._index.execute("REPLACE INTO seen VALUES (?, ?)", [digest, times])
+        self._batch = replace(self._batch, first=self._batch.first or digest)
         return digest if times == 1 else f"{digest}-{times}"
 
     def find(self, identity: str) -> Result | None:
@@ -122,6 +163,7 @@ class Folder:
             partition=replace(result.partition, certificate_files=files("partition")),
             tetris=replace(tetris, certificate_files=files("tetris")),
         )
+        self._drop_reports()
         self._replaced |= result.attempt > 1
         with _writing(self._results), self._results.open("ab") as file:
             file.write(result_to_json(stored).encode() + b"\n")
@@ -149,7 +191,7 @@ class Folder:
             _write(self._results, (line for _, line in current_lines(self._results)))
 
 
-def _take_over(path: Path, run: Run) -> None:
+def _take_over(path: Path, run: Run) -> Run:
     """Make `path` hold this run's results: put those of other options aside, and bring back its own.
 
     RUN_FILE says whose the contents are. It is copied before they leave and replaced before others arrive, so a
@@ -165,15 +207,31 @@ def _take_over(path: Path, run: Run) -> None:
         if present is not None:
             aside = path / OTHER_OPTIONS / present.fingerprint
             _write_run(aside, present)
-            _move(path, aside, _CONTENTS)
+            _move_contents(path, aside)
     if earlier is not None:
-        run = replace(run, started=earlier.started, commands=tuple(dict.fromkeys(earlier.commands + run.commands)))
+        commands = tuple(dict.fromkeys(earlier.commands + run.commands))
+        run = replace(run, started=earlier.started, commands=commands, batches=earlier.batches)
     _write_run(path, run)
     if shelf.exists():
-        _move(shelf, path, _CONTENTS)
+        _move_contents(shelf, path)
         (shelf / RUN_FILE).unlink(missing_ok=True)
         with contextlib.suppress(OSError):  # it stays if the user has put something there
             shelf.rmdir()
+    return run
+
+
+def _move_contents(source: Path, destination: Path) -> None:
+    """Reports go with their results. A file of the user's stays where it is, on either side."""
+    _move(source, destination, _CONTENTS)
+    theirs, ours = Reports(source), Reports(destination)
+    for name in theirs.own():
+        with contextlib.suppress(InputError), ours.writing(name) as file:
+            file.write((source / name).read_bytes())
+        theirs.remove([name])
+    if not any((source / name).exists() for name in REPORTS):
+        (source / DIGESTS_FILE).unlink(missing_ok=True)
+    with contextlib.suppress(OSError):
+        (source / PLOT_FOLDER).rmdir()
 
 
 def _move(source: Path, destination: Path, names: Iterable[str]) -> None:
@@ -190,17 +248,8 @@ def _write_run(path: Path, run: Run) -> None:
 
 
 def _write(path: Path, chunks: Iterable[bytes]) -> None:
-    part = path.with_name(f"{path.name}.part")
-    with _writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with part.open("wb") as file:
-                file.writelines(chunks)
-                file.flush()
-                os.fsync(file.fileno())
-            part.replace(path)
-        finally:
-            part.unlink(missing_ok=True)
+    with _writing(path), replacing(path) as file:
+        file.writelines(chunks)
 
 
 @contextlib.contextmanager

@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from reducer.errors import InputError
+from reducer.errors import InputError, Skipped
 from reducer.partition import Instance
 from reducer.reductions import Reduction
 from reducer.runs.serve import notify
@@ -60,7 +60,7 @@ def _compare(instance: Instance, options: Options, reduction: Reduction, blank: 
     try:
         return Comparison(instance, options, reduction, blank, _cache(), notify).run()
     except InputError as error:
-        return InputError(str(error))
+        return (Skipped if isinstance(error, Skipped) else InputError)(str(error))
 
 
 @functools.cache

@@ -13,6 +13,8 @@ from reducer.errors import InputError
 from reducer.partition import Instance, Solution, check_groups, prepare, solve
 from reducer.reductions import MalformedGame, Reduction, ReductionFailed, scale_factor
 from reducer.tetris import Game, Play
+from reducer.tetris.files import rules_record
+from reducer.tetris.rotation import rules_to_dict
 from reducer.verify.certification import Certification, certify_partition, certify_tetris
 from reducer.verify.options import Options
 from reducer.verify.result import Groups, Kind, Result, Side
@@ -71,6 +73,7 @@ def compare(instance: Instance, options: Options | None = None, *, cache: "Cache
 
 def blank_result(instance: Instance, options: Options, reduction: Reduction) -> Result:
     """The result before any work. It runs none of a plug-in's code."""
+    variant = reduction.variant
     return Result(
         name=instance.name or instance.place or f"s{instance.s}-T{instance.target}",
         target=instance.target,
@@ -78,6 +81,10 @@ def blank_result(instance: Instance, options: Options, reduction: Reduction) -> 
         expected=instance.expected,
         reduction=reduction.name,
         rules=reduction.rules,
+        entry=variant.entry or "centre",
+        loss=variant.loss or "after-clear",
+        hold=bool(variant.hold),
+        rotation=None if variant.rotation is None else rules_to_dict(variant.rotation),
         timeout=options.timeout,
         memory=options.memory,
     )
@@ -134,7 +141,7 @@ class Comparison:
             if isinstance(error, MalformedGame):
                 self._blame("malformed-game", str(error))
             return None
-        self._record(rules=game.rules)
+        self._record(**rules_record(game))
         self._record_side("tetris", game=game, width=game.width, height=game.height, pieces=len(game.pieces))
         return game
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -12,10 +12,15 @@ import msgspec
 
 from reducer.budget import Answer
 from reducer.errors import InputError
-from reducer.tetris import Game, Play, game_to_dict, play_to_dict
+from reducer.tetris import Game, Play, game_from_dict, game_to_dict, play_to_dict
+from reducer.tetris.game import Loss
+from reducer.tetris.rules import Entry
 
 RESULTS_FILE = "results.jsonl"
 RUN_FILE = "run.json"
+
+LISTED = 1000
+"""A batch lists this many of the instances that it refused, and of those that it skipped. It counts them all."""
 
 T = TypeVar("T")
 Number = int | Decimal
@@ -65,9 +70,11 @@ class TetrisSide(Side):
     """The search's answer. `states` and `alive` are the search's; the size is None if no game was built.
 
     A stored result names `game_file` and `play_file`; any other holds `game` and `play`. `groups` are what the
-    backward map read from the play.
+    backward map read from the play. A yes is `settled` if the search left the game unknown, for the `reason` given,
+    and the forward map's play won it. Such a yes was not found blind.
     """
 
+    settled: bool = False
     states: int = 0
     alive: tuple[int, ...] = ()
     width: int | None = None
@@ -87,9 +94,10 @@ class Result:
     `numbers` and `target` are the user's, `steps` tell how they were prepared, and `scale` is the factor that they
     were then multiplied by. A map that was not run is None. `id` tells the instances of a folder apart, and a later
     `attempt` replaces an earlier one. `crashed` marks a worker that died for a cause other than a limit.
+    `rules`, `entry`, `loss`, `hold` and `rotation` are as in the game's record.
     """
 
-    format: Literal["reducer-result/1"] = "reducer-result/1"
+    format: Literal["reducer-result/1", "reducer-result/2"] = "reducer-result/1"
     name: str
     target: Number
     numbers: tuple[Number, ...]
@@ -97,6 +105,10 @@ class Result:
     reduction: str
     reconstruction: bool = False
     rules: str | None = None
+    entry: Entry = "centre"
+    loss: Loss = "after-clear"
+    hold: bool = False
+    rotation: dict[str, Any] | None = field(default=None, hash=False)
     scale: int = 1
     steps: tuple[str, ...] = ()
     verdict: Verdict = "undecided"
@@ -113,6 +125,22 @@ class Result:
     id: str = ""
     attempt: int = 1
 
+    def __post_init__(self) -> None:
+        """Version 2 is for a result that a reader of version 1 would take for more than it shows."""
+        newer = self.variants or self.rotation is not None or self.tetris.settled
+        object.__setattr__(self, "format", "reducer-result/2" if newer else "reducer-result/1")
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        """In words, each of `entry`, `loss` and `hold` that is not the classic one."""
+        used = {"entry anywhere": self.entry != "centre", "loss before-clear": self.loss != "after-clear"}
+        return tuple(words for words, is_used in (used | {"a hold": self.hold}).items() if is_used)
+
+    @property
+    def played(self) -> str | None:
+        """All the rules in words, such as "srs" or "20g with entry anywhere and a hold"."""
+        return " with ".join(filter(None, (self.rules, " and ".join(self.variants)))) if self.rules else None
+
     @property
     def s(self) -> int:
         """The number of groups."""
@@ -124,11 +152,31 @@ class Result:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Batch:
+    """What one command did with its `inputs`. It is `finished` once it has read them to the end.
+
+    `done` instances have a result, and `first` is the id of the first. Others were `refused` as bad input, or
+    `skipped` by a precondition of the reduction; `refusals` and `skips` give the place and the cause of the first ones.
+    The counts of a batch that was killed may be a second old.
+    """
+
+    inputs: tuple[str, ...] = ()
+    first: str = ""
+    finished: bool = False
+    done: int = 0
+    refused: int = 0
+    skipped: int = 0
+    refusals: tuple[str, ...] = ()
+    skips: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Run:
     """How the results of a folder were made. Runs with the same `fingerprint` may share results.
 
     `options` holds the fields of `Options`. `commands` lists each distinct command line that wrote to the folder.
-    `source` is the reduction's citation, and `started` is in ISO 8601.
+    `source` is the reduction's citation, and `started` is in ISO 8601. `batches` has the last one for each set of
+    inputs; the first release kept none.
     """
 
     format: Literal["reducer-run/1"] = "reducer-run/1"
@@ -140,6 +188,28 @@ class Run:
     source: str = ""
     reconstruction: bool = False
     versions: dict[str, str]
+    batches: tuple[Batch, ...] = ()
+
+    @property
+    def finished(self) -> bool | None:
+        """Whether every batch read its inputs to the end. None if that was not recorded."""
+        return all(batch.finished for batch in self.batches) if self.batches else None
+
+    @property
+    def refused(self) -> int:
+        return sum(batch.refused for batch in self.batches)
+
+    @property
+    def refusals(self) -> tuple[str, ...]:
+        return tuple(line for batch in self.batches for line in batch.refusals)
+
+    @property
+    def skipped(self) -> int:
+        return sum(batch.skipped for batch in self.batches)
+
+    @property
+    def skips(self) -> tuple[str, ...]:
+        return tuple(line for batch in self.batches for line in batch.skips)
 
 
 @dataclass(frozen=True)
@@ -175,7 +245,12 @@ def with_witness(folder: str | Path, result: Result) -> Result:
     """A stored result with `tetris.game` and `tetris.play` read from their files. Raises InputError."""
     tetris = result.tetris
     if tetris.game_file is not None:
-        tetris = replace(tetris, game=_read(_inside(Path(folder), tetris.game_file), Game))
+        path = _inside(Path(folder), tetris.game_file)
+        record = _read(path, dict)
+        try:
+            tetris = replace(tetris, game=game_from_dict(record))
+        except InputError as error:
+            raise error.at(str(path)) from None
     if tetris.play_file is not None:
         tetris = replace(tetris, play=_read(_inside(Path(folder), tetris.play_file), _PlayFile).play)
     return replace(result, tetris=tetris)

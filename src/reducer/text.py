@@ -39,3 +39,10 @@ def listed(typed: str | Iterable[str] | None) -> list[str]:
     """The names in an option that may be repeated, each time with one name or several between commas."""
     parts = (part.strip() for each in ([typed] if isinstance(typed, str) else typed or ()) for part in each.split(","))
     return [part for part in parts if part]
+
+
+def nearest(typed: str, names: Collection[str]) -> str:
+    """The one of `names` that is most like what was typed."""
+    import difflib
+
+    return difflib.get_close_matches(typed[:100].lower(), names, n=1, cutoff=0)[0]

@@ -101,3 +101,46 @@ def test_a_certificate_never_overwrites_the_games(search, tmp_path):
     code, _, _ = search([YES], "--certificate", "./games.jsonl")
     assert code == 2
     assert json.loads((tmp_path / "games.jsonl").read_text()) == YES
+
+
+@pytest.mark.parametrize("target", ["in/g.json", "link.json", "mine.toml", "in"])
+def test_nor_a_file_in_their_folder_a_link_to_it_or_the_rule_file(tmp_path, monkeypatch, target):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").mkdir()
+    files = {tmp_path / "in" / "g.json": json.dumps(YES), tmp_path / "mine.toml": 'base = "srs"'}
+    for path, text in files.items():
+        path.write_text(text)
+    (tmp_path / "link.json").hardlink_to(tmp_path / "in" / "g.json")
+    assert run(["search", "in", "--rules", "mine.toml", "--certificate", target]) == 2
+    assert run(["show", "in", "--rules", "mine.toml", "--svg", target]) == 2
+    assert {path: path.read_text() for path in files} == files
+
+
+def test_nor_an_input_that_is_named_like_a_certificate(tmp_path):
+    (path := tmp_path / "win.play.json").write_text(json.dumps([YES, NO]))
+    assert run(["search", str(path), "--certificate", str(tmp_path)]) == 2
+    assert json.loads(path.read_text()) == [YES, NO]
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"), [("/dev/full", "no space left"), ("games.jsonl/p", "in place of its folder")]
+)
+def test_a_play_that_cannot_be_written(search, path, cause):
+    code, _, err = search([YES], "--certificate", path)
+    assert code == 2 and err.startswith(f"reducer: {path}: ") and cause in err
+
+
+def test_variants_are_options_in_any_case_and_the_answer_records_them(search, tmp_path):
+    game, options = YES | {"pieces": "OJ", "limit": 2}, ["--rules", "20G", "--entry", "Anywhere", "--hold"]
+    assert search([game], "--json")[1][0]["answer"] == "no"
+    code, (record,), _ = search([game], "--json", "--engine", "Plain", "--certificate", "play.json", *options)
+    assert (code, record["rules"], record["entry"], record["hold"]) == (0, "20g", "anywhere", True)
+    assert record["play"][0]["hold"] and "reducer-play/2" in (tmp_path / "play.json").read_text()
+    assert run(["check", "games.jsonl", "play.json", *options]) == 0
+    assert run(["show", "games.jsonl", "play.json", *options]) == 0
+    assert run(["check", "games.jsonl", "play.json", *options, "--no-hold"]) == 1
+
+
+def test_a_misspelt_field_is_a_warning_and_the_game_still_runs(search):
+    code, (line,), err = search([YES | {"objetive": "pieces"}])
+    assert (code, line[:8]) == (0, "win: yes") and "'objetive' is ignored; the nearest real one is 'objective'" in err

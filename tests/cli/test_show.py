@@ -68,7 +68,7 @@ def test_an_illegal_play_is_drawn_and_exits_1(show):
         ("game.json play.json --piece 9 --html a.html", "no piece 9"),
         ("game.json --rows top", "as in 0:30"),
         ("game.json --rules chess", "unknown rule set"),
-        ("game.json play.json --svg play.json", "already an input"),
+        ("game.json play.json --svg play.json", "is an input"),
         ("game.json --svg a.html --html a.html", "another output"),
         ("- -", "standard input"),
     ],

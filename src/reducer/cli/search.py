@@ -14,7 +14,8 @@ import typer
 from reducer.budget import DEFAULT_TIMEOUT
 from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json, warn
 from reducer.errors import InputError
-from reducer.text import counted, printable
+from reducer.records import Inputs, writing
+from reducer.text import counted, listed, printable
 
 if TYPE_CHECKING:
     from reducer.search import Maximum, Outcome, Progress
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_PLAY_SUFFIX = ".play.json"
 _FIRST_LINE_SECONDS, _LONGEST_PAUSE_SECONDS = 2.0, 60.0
 
 
@@ -33,7 +35,7 @@ def search(
     loss: LossOption = None,
     hold: Hold = None,
     engine: Annotated[
-        str, typer.Option(metavar="E", help="auto, plain (no pruning), sat, wells, or beam (never says no).")
+        str, typer.Option(metavar="E", help="auto, or one engine, such as plain (no pruning), sat, wells or beam.")
     ] = "auto",
     without: Annotated[
         list[str] | None, typer.Option(metavar="STEP", help="Switch this step of the search off. May be repeated.")
@@ -52,13 +54,14 @@ def search(
     from reducer.tetris import Variant, read_games
     from reducer.tetris.files import play_json
 
-    steps = [step.strip().lower() for steps in without or () for step in steps.split(",")]
+    steps = [step.lower() for step in listed(without)]
     check_choices(engine := engine.lower(), steps)
     variant = Variant.typed(rules, entry, loss, hold)
     status, cache = Status(), library.Cache()
     decide = library.maximize if maximize else library.search
+    rule_file = [rules] if rules and variant.rotation else []
     read = (game for source in sources for game in read_games(source))
-    for game, path in _with_paths(read, certificate, sources, status):
+    for game, path in _with_paths(read, certificate, [*sources, *rule_file], status):
         game = variant.apply(game)
         try:
             with _progress(game) as progress:
@@ -70,7 +73,7 @@ def search(
             continue
         record = _record(game, found) if isinstance(found, library.Outcome) else _maximum_record(game, found)
         if path is not None and found.play is not None:
-            record["certificate"] = str(_write_play(path(".play.json"), found.play))
+            record["certificate"] = str(_write_play(path(_PLAY_SUFFIX), found.play))
         elif path is not None and isinstance(found, library.Outcome) and found.answer == "no":
             record = _refuted(game, record, path, timeout, memory, status)
         status.undecided |= found.reason is not None
@@ -88,22 +91,26 @@ def search(
 def _with_paths(
     games: Iterator["Game | InputError"], certificate: Path | None, sources: list[str], status: Status
 ) -> Iterator[tuple["Game", Callable[[str], Path] | None]]:
-    """Each good game, with the file for its certificate as a function of the suffix."""
+    """Each good game, with the file for its certificate as a function of the suffix. None of those is in `sources`."""
     if certificate is None:
         yield from ((game, None) for game in status.good(games))
         return
+    from reducer.check import REFUTATION_SUFFIX
     from reducer.partition.write import file_stem
+    from reducer.tetris.files import game_files
 
     first = list(itertools.islice(games, 2))
     folder, taken = len(first) > 1 or certificate.is_dir(), set[str]()
     if folder and certificate.is_file():
         raise InputError(f"{certificate}: this is a file, and several games need a folder for their certificates")
-    inputs = {Path(source).resolve() for source in sources}
-    if certificate.resolve() in inputs:
+    if certificate.resolve() in {Path(source).resolve() for source in sources}:
         raise InputError(f"{certificate}: the games are read from here; give another path for the certificates")
-    (certificate if folder else certificate.parent).mkdir(parents=True, exist_ok=True)
+    inputs = Inputs(file for source in sources for file in game_files(source))
     for game in status.good(itertools.chain(first, games)):
-        yield game, functools.partial(_path, certificate, file_stem(game.name, taken) if folder else None)
+        path = functools.partial(_path, certificate, file_stem(game.name, taken) if folder else None)
+        with writing(path(_PLAY_SUFFIX)):  # a bad path is refused before the search, and not after it
+            inputs.protect(path(_PLAY_SUFFIX), path(REFUTATION_SUFFIX))
+        yield game, path
 
 
 def _path(certificate: Path, stem: str | None, suffix: str) -> Path:
@@ -128,7 +135,7 @@ def _refuted(
     if again.play is not None:
         warn(f"{game.name}: the search said no, but the search for a refutation has won the game; please report this")
         status.mismatch = True
-        return _record(game, again) | {"certificate": str(_write_play(path(".play.json"), again.play))}
+        return _record(game, again) | {"certificate": str(_write_play(path(_PLAY_SUFFIX), again.play))}
     status.undecided |= again.reason is not None
     return record | ({"certificate": str(file)} if again.reason is None else {"uncertified": again.reason})
 
@@ -136,7 +143,7 @@ def _refuted(
 def _write_play(path: Path, play: "Play") -> Path:
     from reducer.tetris.files import play_json
 
-    with path.open("w", encoding="utf-8") as file:
+    with writing(path), path.open("w", encoding="utf-8") as file:
         file.writelines(play_json(play))
     return path
 

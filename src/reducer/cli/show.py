@@ -1,8 +1,10 @@
 """`reducer show`: a board, or a moment of a play, as a picture."""
 
+import itertools
 import os
 import re
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +13,7 @@ import typer
 
 from reducer.cli.common import EntryOption, Hold, LossOption, Rules, Status, warn
 from reducer.errors import InputError
-from reducer.records import source_name
+from reducer.records import Inputs, source_name, writing
 from reducer.text import counted
 
 if TYPE_CHECKING:
@@ -52,7 +54,7 @@ def show(
     status, shown = Status(), None if rows is None else _span(rows)
     variant = Variant.typed(rules, entry, loss, hold)
     files = [file for file in (svg, tikz, html) if file is not None]
-    _spare(files, [source, play or "-", rules or "-"])
+    _spare(files, filter(None, [source, play, rules if variant.rotation else None]))
     for index, viewer in enumerate(_chosen(source, name, status, only_one=bool(files or play))):
         game = variant.apply(viewer.game)
         viewer = replace(viewer if play is None else read_viewer(game, play), game=game, piece=piece)
@@ -95,13 +97,16 @@ def _span(text: str) -> range:
     return range(int(match[1] or 0), int(match[2] or 10**9) + 1)
 
 
-def _spare(outputs: list[str], inputs: list[str]) -> None:
-    """Refuse to write over an input, or two pictures to one place."""
-    taken = {Path(file).resolve() for file in inputs if file != "-"}
-    for file in outputs:
-        if Path(file).resolve() in taken:
-            raise InputError(f"{file}: this is already an input or another output; give the picture its own file")
-        taken.add(Path(file).resolve())
+def _spare(outputs: list[str], sources: Iterable[str]) -> None:
+    """Refuse to write over an input, or two pictures to one place. A folder is read for its games or its results."""
+    read: list[str | Path] = []
+    for source in sources:
+        folder = Path(source).parent if Path(source).name == "results.jsonl" else Path(source)
+        read += [source, *folder.glob("*.[jJ][sS][oO][nN]*"), *folder.glob("witnesses/**/*")]
+    Inputs(read).protect(*(Path(file) for file in outputs if file != "-"))
+    for earlier, file in itertools.combinations(outputs, 2):
+        if Path(earlier).resolve() == Path(file).resolve():
+            raise InputError(f"{file}: this is already another output; give each picture its own file")
 
 
 def _write(texts: dict[str, str]) -> None:
@@ -109,5 +114,5 @@ def _write(texts: dict[str, str]) -> None:
         if file == "-":
             print(text, end="")
         else:
-            Path(file).parent.mkdir(parents=True, exist_ok=True)
-            Path(file).write_text(text, encoding="utf-8")
+            with writing(Path(file)):
+                Path(file).write_text(text, encoding="utf-8")

@@ -14,9 +14,9 @@ import msgspec
 from reducer.errors import InputError
 from reducer.records import Record, Source, read_records
 from reducer.tetris.game import Game, Label
-from reducer.tetris.names import nearest
 from reducer.tetris.play import Placement, Play
 from reducer.tetris.rotation import SUFFIX, rules_from_dict, rules_to_dict
+from reducer.text import nearest
 
 GAME_FORMATS = ("reducer-game/1", "reducer-game/2")
 PLAY_FORMATS = ("reducer-play/1", "reducer-play/2")
@@ -170,17 +170,21 @@ def _entry(placement: Placement) -> dict[str, Any]:
     return entry
 
 
+def game_files(source: Source) -> list[Source]:
+    """The files that `read_games` reads."""
+    if str(source) == "-" or not Path(source).is_dir():
+        return [source]
+    return [path for path in sorted(Path(source).iterdir()) if path.suffix.lower() in (".json", ".jsonl")]
+
+
 def read_games(source: Source) -> Iterator[Game | InputError]:
     """Every game in a file, a folder of .json and .jsonl files, or "-". Faults are yielded, not raised.
 
     A game without a name is named after its place. A field that games do not have is ignored, with one warning.
     """
     known = {*_FIELDS, *_NOTES}
-    sources: list[Source] = [source]
-    if str(source) != "-" and Path(source).is_dir():
-        sources = [path for path in sorted(Path(source).iterdir()) if path.suffix.lower() in (".json", ".jsonl")]
-        if not sources:
-            yield InputError(f"{source}: the folder holds no .json or .jsonl file")
+    if not (sources := game_files(source)):
+        yield InputError(f"{source}: the folder holds no .json or .jsonl file")
     for record in (record for file in sources for record in read_records(file)):
         if isinstance(record, InputError):
             yield record

@@ -9,13 +9,14 @@ from msgspec import Meta
 
 from reducer.errors import InputError
 from reducer.records import read_text
-from reducer.tetris.names import chosen, nearest
 from reducer.tetris.rules import PIECES, RULES, Movement, Piece, RuleSet, Shape, outline, rule_set
+from reducer.text import chosen, nearest
 
 SUFFIX = ".toml"
 ORIENTATIONS = "0R2L"
 
-_Near, _Far = Annotated[int, Meta(ge=-3, le=3)], Annotated[int, Meta(ge=-8, le=8)]
+_Near = Annotated[int, Meta(ge=-3, le=3)]
+_Far = Annotated[int, Meta(ge=-8, le=8)]
 _Shape = Annotated[tuple[tuple[_Near, _Near], ...], Meta(min_length=4, max_length=4)]
 _Kicks = Annotated[tuple[tuple[_Far, _Far], ...], Meta(max_length=32)]
 _TURNS = {a + b: (start, end) for start, a in enumerate(ORIENTATIONS) for end, b in enumerate(ORIENTATIONS) if a != b}
@@ -103,7 +104,9 @@ def _letters(section: str, key: str) -> str:
 def _shapes(letter: str, given: list[Any], place: str) -> tuple[Shape, ...]:
     """An entry shape, or a shape for each orientation. Each is the one before it, turned clockwise and shifted."""
     several = any(isinstance(cell, list | tuple) for item in given if isinstance(item, list | tuple) for cell in item)
-    shapes: tuple[Shape, ...] = _read(given, tuple[(_Shape,) * 4], place) if several else (_read(given, _Shape, place),)
+    shapes: tuple[Shape, ...] = (
+        _read(given, tuple[_Shape, _Shape, _Shape, _Shape], place) if several else (_read(given, _Shape, place),)
+    )
     if outline(shapes[0]) not in map(outline, RULES["instantaneous"].pieces[letter].shapes):
         raise InputError(f"{place}: these cells are not the shape of {letter}")
     for name, shape, turned in zip(ORIENTATIONS, shapes, _turned(shapes[0]), strict=False):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from reducer.tetris.names import chosen
+from reducer.text import chosen
 
 Cell = tuple[int, int]
 Shape = tuple[Cell, ...]

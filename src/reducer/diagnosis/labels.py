@@ -1,0 +1,77 @@
+"""What the parts of a queue stand for, whether or not the reduction has said."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from reducer.tetris import Game, Label
+
+_LONGEST_PART = 24
+_MOST_RUNS = 8
+
+
+def tidy_labels(game: Game) -> list[Label]:
+    """The game's labels in queue order, cut to the queue and to each other."""
+    found: list[Label] = []
+    for label in sorted(game.labels, key=lambda label: label.start):
+        start, end = max(label.start, found[-1].end if found else 0), min(label.end, len(game.pieces))
+        if start < end:
+            found.append(replace(label, start=start, end=end))
+    return found
+
+
+def labelled(game: Game, numbers: Sequence[int] = ()) -> Game:
+    """The game with a label on every piece. If none is a block, the blocks of the scaled `numbers` are looked for."""
+    if numbers and not blocks(game):
+        game = replace(game, labels=find_blocks(game.pieces, numbers) or game.labels)
+    labels: list[Label] = []
+    for label in tidy_labels(game):
+        labels += [*_unnamed(game.pieces, labels[-1].end if labels else 0, label.start), label]
+    return replace(game, labels=(*labels, *_unnamed(game.pieces, labels[-1].end if labels else 0, len(game.pieces))))
+
+
+def blocks(game: Game) -> list[Label]:
+    return [label for label in tidy_labels(game) if label.number is not None]
+
+
+def find_blocks(pieces: str, numbers: Sequence[int]) -> tuple[Label, ...]:
+    """Labels for a queue that has none, if it begins with an initiator, a fillers and a terminator for each a."""
+    for initiator, filler, terminator in itertools.product(range(_LONGEST_PART + 1), repeat=3):
+        start = initiator + filler * numbers[0]
+        parts = pieces[:initiator], pieces[initiator : initiator + filler], pieces[start : start + terminator]
+        ends = [0]
+        for number in numbers if parts[1] else ():
+            if not pieces.startswith(block := parts[0] + parts[1] * number + parts[2], ends[-1]):
+                break
+            ends.append(ends[-1] + len(block))
+        if len(ends) > len(numbers):
+            spans = zip(itertools.pairwise(ends), numbers, strict=True)
+            return tuple(Label(*span, f"block of {number}", number) for span, number in spans)
+    return ()
+
+
+def _unnamed(pieces: str, start: int, end: int) -> Iterator[Label]:
+    """A label for each run of one letter, or one for them all if there are many."""
+    runs = [len(list(run)) for _, run in itertools.islice(itertools.groupby(pieces[start:end]), _MOST_RUNS + 1)]
+    for length in runs if len(runs) <= _MOST_RUNS else [end - start]:
+        yield Label(start, start + length, _by_number(start, start + length))
+        start += length
+
+
+def _by_number(start: int, end: int) -> str:
+    return f"pieces {start + 1} to {end}" if end > start + 1 else f"piece {end}"
+
+
+def is_named(label: Label) -> bool:
+    """Whether the label says more than which pieces it covers."""
+    return label.text != _by_number(label.start, label.end)
+
+
+def name_piece(game: Game, index: int) -> str:
+    """Such as "piece 14 (T, number 2 of 12 in 'block of 4')", for the piece at this index of the queue."""
+    where = (
+        f", number {index - label.start + 1} of {label.end - label.start} in '{label.text}'"
+        for label in game.labels
+        if label.start <= index < label.end and is_named(label)
+    )
+    return f"piece {index + 1} ({game.pieces[index]}{next(where, '')})"

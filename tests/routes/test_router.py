@@ -14,6 +14,11 @@ from reducer.routes import Router
 from reducer.tetris import Game, Placement
 
 
+@pytest.fixture(autouse=True)
+def as_on_large_boards(monkeypatch):
+    monkeypatch.setattr("reducer.routes.router._FEW_CELLS", 0)
+
+
 def candidates(mover):
     """Everywhere the piece lies inside the board or just beyond it, on filled cells too."""
     places = ((x + side, y, o) for x, o in mover.starts() for side in (-1, 0) for y in range(-1, mover.height + 2))
@@ -74,8 +79,8 @@ def test_a_tall_board_is_searched_once_for_each_kind_of_route(monkeypatch):
     searches = []
     backwards = Router._backwards
     monkeypatch.setattr(Router, "_backwards", lambda *given: searches.append(1) or backwards(*given))
-    game = Game(width=8, height=2010, rows=("..######",) + ("#..####.",) * 2000, pieces="O" * 900, k=0)
-    game = replace(game, rows=("..######", "...#####", "...#####", *game.rows[1:]))
+    rows = ("..######", "...#####", "...#####") + ("#..####.",) * 2000
+    game = Game(width=8, height=2010, rows=rows, pieces="O" * 900, k=0)
     play = tuple(Placement(((1, y), (1, y + 1), (2, y), (2, y + 1))) for y in range(0, 1800, 2))
     assert check_play(game, play).proves and len(searches) == 1
 
@@ -84,3 +89,11 @@ def test_a_search_stops_when_the_budget_ends():
     router = Router(Game(width=4, height=9, rows=(), pieces="O", k=0), Budget(timeout=0))
     with pytest.raises(OutOfBudget):
         router.route("O", ((1, 0), (1, 1), (2, 0), (2, 1)))
+
+
+def test_small_games_share_routes_only_on_the_same_board_under_the_same_rules(monkeypatch):
+    monkeypatch.undo()
+    game, cells = Game(width=4, height=9, rows=("#..#",) * 3, pieces="O", k=0), ((1, 0), (1, 1), (2, 0), (2, 1))
+    changes = [{}, {"height": 8}, {"rules": "20g"}, {"entry": "anywhere"}, {"rows": ("##.#", "#..#", "#..#")}, {}]
+    routes = [Router(replace(game, **change)).route("O", cells) for change in changes]
+    assert [route and route.moves for route in routes] == ["D7", "D6", "", "@1:0 D7", None, "D7"]

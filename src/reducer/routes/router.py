@@ -11,10 +11,14 @@ from reducer.tetris import Cell, Game, Placement
 _TURNS_TO = (("C", 0), ("C", 1), ("C", 2), ("A", 1))
 _ROOM_TO_TURN = 2
 _REMEMBERED = 4
+_FEW_CELLS, _MOST_SHARED = 400, 4096
 
 Cells = tuple[Cell, ...]
 Way = tuple[tuple[int, int], Route]
 """The column and the orientation in which a piece enters, and its moves from there."""
+
+_shared: dict[tuple[object, ...], Placement | None] = {}
+"""Answers on small boards. In a batch of games on one board, most have been asked for before."""
 
 
 class _Known(NamedTuple):
@@ -58,6 +62,18 @@ class Router:
 
         The board stays as it is. Raises OutOfBudget.
         """
+        grid = self._grid
+        if grid.width * grid.height > _FEW_CELLS:
+            return self._route(letter, cells)
+        key = self._game.rule_set, grid.height, letter, cells, *map(bytes, grid.columns)
+        if (placement := _shared.get(key)) is None:
+            if len(_shared) >= _MOST_SHARED:
+                _shared.clear()
+            self._known.clear()  # so that an answer never depends on what was asked before it
+            placement = _shared[key] = self._route(letter, cells)
+        return placement
+
+    def _route(self, letter: str, cells: Cells) -> Placement | None:
         if letter not in self._pilots:
             self._pilots[letter] = Pilot(self._grid, self._game, letter)
         pilot = self._pilots[letter]

@@ -12,9 +12,24 @@ import statistics
 import time
 from collections.abc import Iterable, Iterator
 
-from reducer.partition import Instance, hard_no, hard_yes, planted, read_instances, solve, uniform
+from reducer.budget import Budget
+from reducer.check.sat import proof_fault
+from reducer.partition import (
+    Instance,
+    bundled_instances,
+    hard_no,
+    hard_yes,
+    planted,
+    prepare,
+    read_instances,
+    solve,
+    uniform,
+)
+from reducer.partition.patterns import find_patterns
+from reducer.partition.sat import encode
 from reducer.runs.direct import solve_in
 from reducer.runs.workers import Pool
+from reducer.satsolver import solve_cnf
 
 COLUMNS = {"assignment": "textbook ILP", "ilp": "triple ILP", "sat": "SAT", "auto": "auto"}
 
@@ -71,6 +86,22 @@ def generators(pool: Pool) -> None:
     print(f"| hard-no, s = 30 | {len(made)} confirmed in {time.perf_counter() - start:.1f} s |")
 
 
+def proofs() -> None:
+    print("\n| hard-no | Proof, MB | CPU s to solve | CPU s to check |\n|--:|--:|--:|--:|")
+    for s in (30, 60, 100):
+        (instance,) = read_instances(bundled_instances() / "hard" / f"hard-no-s{s}-T{5 * s * s}-seed1-1.json")
+        prepared, budget = prepare(instance), Budget()
+        clauses = encode(prepared, find_patterns(prepared, budget), budget).clauses
+        start = time.process_time()
+        proof = solve_cnf(clauses, budget, proof=True).proof
+        solved = time.process_time()
+        if fault := proof_fault(clauses, proof):
+            raise SystemExit(fault)
+        print(
+            f"| {s} | {len(proof) / 1e6:.3f} | {solved - start:.2f} | {time.process_time() - solved:.2f} |", flush=True
+        )
+
+
 def shuffled_files(source: str) -> None:
     solutions = []
     for instance in read_instances(source):
@@ -96,6 +127,7 @@ def main() -> None:
     with Pool() as pool:
         side_by_side(pool, arguments.count, arguments.timeout)
         generators(pool)
+    proofs()
 
 
 if __name__ == "__main__":

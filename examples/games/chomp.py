@@ -7,7 +7,9 @@ A position is the lengths of the rows, from the bottom up. Nobody eats the corne
 
 
 def parse(text):
-    """Optional: how a position is typed on the command line."""
+    """Optional: how a position is typed on the command line, as 4x3, or row by row as 4/4/1."""
+    if "/" in text:
+        return tuple(map(int, text.split("/")))
     width, height = map(int, text.split("x"))
     return (width,) * height
 
@@ -18,3 +20,8 @@ def options(rows):
             if (x, y) != (0, 0):
                 above = tuple(min(row, x) for row in rows[y:]) if x else ()
                 yield [rows[:y] + above]
+
+
+def label(rows):
+    """Optional: how a position is printed."""
+    return f"{rows[0]}x{len(rows)}" if len(set(rows)) == 1 else "/".join(map(str, rows))

@@ -125,6 +125,10 @@ def test_a_printed_graph_can_be_played(sg, tmp_path):
         ("table 5001", "limit of 5,000"),
         ("table 2001 --game wythoff", "limit of 2,000"),
         ("table -5", "at least 2, not -5"),
+        ("table 1000 1000 --game nim", "limit of 1,000,000 cells"),
+        ("table chess 4", "unknown game"),
+        ("graph nim 9 9 9 --plot g.svg", "a picture's limit"),
+        ("graph cutting 4x2 --misere", "leaves out strips"),
         ("table 2 3 4", "two sides"),
         ("value cutting -4x2", "at least 1, not -4"),
         ("value nim 3 --jsno", "No such option"),
@@ -137,3 +141,50 @@ def test_bad_input_gets_one_line_and_exit_2(sg, command, cause):
     code, out, err = sg(command)
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+@pytest.mark.parametrize(("heaps", "outcome"), [("1 1 1", "LOSE"), ("1 1", "WIN")])
+def test_misere_nim(sg, heaps, outcome):
+    record = json.loads(sg(f"value NIM {heaps} --misere --json")[1])
+    assert (record["outcome"], record["value"]) == (outcome, None)
+    code, out, _ = sg(f"value nim {heaps} --misere")
+    assert (code, outcome in out, "values do not apply" in out) == (0, True, True)
+
+
+@pytest.mark.parametrize(
+    ("source", "size", "values"),
+    [
+        ("options = lambda n: [[n - k] for k in (1, 2) if k <= n]", "4", [0, 1, 2, 0, 1]),
+        ("options = lambda n: [[n - k] for k in (1, 2) if k <= n]", "1 2", [[0, 1, 2], [1, 0, 3]]),
+        ("options = lambda p: [[(a, p[1])] for a in range(p[0])]", "1", [[0, 0], [1, 1]]),
+        (
+            "options = lambda n: [[k] for k in range(n)]\nparse = lambda t: int(t.split('x')[1])",
+            "2x2 --from 1",
+            [[1, 2]] * 2,
+        ),
+    ],
+)
+def test_a_table_of_ones_own_game(sg, tmp_path, source, size, values):
+    (tmp_path / "g.py").write_text(source)
+    for command in f"table {size} --game g.py", f"table g.py {size}":
+        assert json.loads(sg(f"{command} --json")[1])["values"] == values
+    assert sg(f"table g.py {size} --misere --plot t.svg --out t.csv")[:2] == (0, "")
+    assert "not values" in (tmp_path / "t.svg").read_text() and ",W" in (tmp_path / "t.csv").read_text()
+
+
+def test_a_game_prints_its_own_positions_and_they_stay_text(sg, tmp_path):
+    (tmp_path / "g.py").write_text(
+        "options = lambda n: [[n - 1]] * (n > 0)\nlabel = lambda n: '$\\\\<' + '|' * (1 // (3 - n) + n) + '$\\x1b'"
+    )
+    assert sg("value g.py 1")[1].splitlines()[1] == r"winning move: $\<|$\x1b -> $\<$\x1b"
+    assert sg("graph g.py 1 --plot g.svg --out g.graphml") == (0, "", "")
+    assert "value 1" in (tmp_path / "g.svg").read_text()
+    assert sg(r"value g.graphml $\<|$\x1b")[1].count("WIN, value 1") == 1
+    code, _, err = sg("value g.py 3")
+    assert (code, "line 2: ZeroDivisionError in label(3)" in err) == (2, True)
+
+
+def test_a_graph_is_not_written_over_its_game(sg, tmp_path):
+    sg("graph nim 2 --out g.graphml")
+    before = (tmp_path / "g.graphml").read_text()
+    assert (sg("graph g.graphml 1 --out ./g.graphml")[0], (tmp_path / "g.graphml").read_text()) == (2, before)

@@ -106,3 +106,15 @@ def test_a_bad_line_is_named_and_the_rest_are_read(tmp_path, line, cause):
     assert (first, last) == ((2, 2), (3, 3))
     assert "sheets.txt, line 3: " in str(fault)
     assert cause in str(fault)
+
+
+@pytest.mark.parametrize("text", ["2 2 3 2 4 2", "2\n2\n3\n2\n4\n2\n", "2 2 3\r\n\r\n2\t4 # note\n 2", "2x2\n3 2 4 2"])
+def test_the_input_is_a_stream_of_numbers(tmp_path, text):
+    (tmp_path / "in.txt").write_text(text)
+    assert list(read_sheets(tmp_path / "in.txt")) == [(2, 2), (3, 2), (4, 2)]
+
+
+@pytest.mark.parametrize("text", ["2\n3\n2", "2\nx\n3\n2\n4", "2 3 2 4 2"])
+def test_a_stream_that_does_not_pair_up_is_not_shifted(tmp_path, text):
+    (tmp_path / "in.txt").write_text(text)
+    assert {type(item) for item in read_sheets(tmp_path / "in.txt")} == {InputError}

@@ -54,8 +54,18 @@ def test_labels_stay_text_in_both_formats(tmp_path):
 
 def test_positions_that_print_alike_are_not_merged(tmp_path):
     graph = game_graph(ImpartialGame({1: [["1"]], "1": []}.get), 1)
-    with pytest.raises(InputError, match="print alike"):
-        write_graph(graph, tmp_path / "game.graphml")
+    write_graph(graph, tmp_path / "game.graphml")
+    assert [load_game(tmp_path / "game.graphml").value(node) for node in ("n0", "n1")] == [1, 0]
+
+
+def test_graphml_has_plain_ids_and_either_names_a_node(tmp_path):
+    path = tmp_path / "game.graphml"
+    write_graph(game_graph(load_game("cutting"), (6, 2)), path)
+    graph, game = nx.read_graphml(path), load_game(path)
+    assert list(graph) == [f"n{index}" for index in range(len(graph))]
+    assert [game.value(game.parse(text)) for text in ("6x2", "n0", "3x2 + 3x2")] == [2, 2, 0]
+    nx.write_graphml(nx.relabel_nodes(graph, dict(graph.nodes(data="label"))), path)  # labels as ids
+    assert load_game(path).value("6x2") == 2
 
 
 def test_a_graph_past_the_limit_is_refused(monkeypatch):

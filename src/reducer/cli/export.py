@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reducer.cli.common import Rules, Status, warn
+from reducer.cli.common import EntryOption, Hold, LossOption, Rules, Status, warn
 from reducer.cli.solve import OutOfBounds, spared
 from reducer.errors import InputError
 from reducer.records import write_text
@@ -33,6 +33,9 @@ def export(
     assignment: Annotated[bool, typer.Option("--assignment", help="The textbook ILP, not the triple ILP.")] = False,
     allow_out_of_bounds: OutOfBounds = False,
     rules: Rules = None,
+    entry: EntryOption = None,
+    loss: LossOption = None,
+    hold: Hold = None,
     format: Annotated[
         str | None, typer.Option(metavar="F", help="The format of the input, as in `solve`; or the same as --to.")
     ] = None,
@@ -40,6 +43,7 @@ def export(
     """Write a 3-Partition instance, or a small Tetris game, as a model for other solvers."""
     from reducer.partition.export import MODEL_FORMATS, model_format
     from reducer.partition.write import file_stem
+    from reducer.tetris.game import Game, Variant
     from reducer.verify.models import model_text, read_problems
 
     names = (*MODEL_FORMATS, "dimacs")
@@ -50,12 +54,14 @@ def export(
     to = model_format(to or named or "cnf")
     if named not in (None, to):
         raise InputError(f"{out}: the name ends in .{ending}, but the format is {to}")
+    variant = Variant.typed(rules, entry, loss, hold)
     status, folder = Status(), None if named else out
     problems = status.good(item for source in inputs for item in read_problems(source, format=format))
     taken, spare = set[str](), spared([*inputs, *filter(None, [rules])])
     for problem in problems if folder else _only(problems):
         try:
-            text = model_text(problem, to, assignment=assignment, allow_out_of_bounds=allow_out_of_bounds, rules=rules)
+            asked = variant.apply(problem) if isinstance(problem, Game) else problem
+            text = model_text(asked, to, assignment=assignment, allow_out_of_bounds=allow_out_of_bounds)
         except InputError as error:
             status.refuse(error)
             continue

@@ -8,6 +8,8 @@ from pathlib import Path
 from reducer.draw.palette import BLUE, INK, VERMILION
 from reducer.draw.plots import plot
 from reducer.grundy import Comparison, HeapValues, Table
+from reducer.records import read_text
+from reducer.text import clip, printable
 
 _MOST_STEPS = 20
 """Up to this many values, each has its own step on the colour bar."""
@@ -18,16 +20,18 @@ _REPORT_SIDE = 100
 
 def heat_map(table: Table, path: str | Path) -> None:
     """Draw `table` to an .svg, .png or .pdf file. Value 0, a loss for the player to move, stands out from the scale."""
-    with plot(Path(path), (6.0, 5.0)) as figure:
+    row = table.values.ndim == 1
+    body = table.body[:, None] if row else table.body
+    with plot(Path(path), (8.0, 2.6) if row else (6.0, 5.0)) as figure:
         from matplotlib import colormaps, colors, ticker
 
         top = max(int(table.body.max()), 1)
         stepped = top < _MOST_STEPS
         shades = colormaps["Blues"]([0.15 + 0.85 * step / top for step in range(1, top + 1)])
-        rows, columns = table.values.shape
+        rows, columns = (table.first + side for side in body.shape)
         axes = figure.subplots()
         image = axes.imshow(
-            table.body[:: _stride(len(table.body)), :: _stride(len(table.body.T))].T,
+            body[:: _stride(len(body)), :: _stride(len(body.T))].T,
             cmap=colors.ListedColormap([VERMILION, *shades]),
             vmin=-0.5,
             vmax=top + 0.5,
@@ -36,11 +40,17 @@ def heat_map(table: Table, path: str | Path) -> None:
             aspect="equal" if rows == columns else "auto",
             interpolation="none",
         )
-        axes.set(title=f"Sprague-Grundy values: {table.game}", xlabel=table.axes[0], ylabel=table.axes[1])
+        title = "Misère outcomes, not values" if table.misere else "Sprague-Grundy values"
+        axes.set_title(f"{title}: {clip(printable(table.game), 40)}", parse_math=False)
+        axes.set(xlabel=table.axes[0], ylabel=table.axes[1])
+        axes.yaxis.set_visible(not row)
         for axis in axes.xaxis, axes.yaxis:
             axis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
         ticks = range(top + 1) if stepped else None
-        figure.colorbar(image, ticks=ticks, label="value (0, in orange: the player to move loses)")
+        label = "the player to move" if table.misere else "value (0, in orange: the player to move loses)"
+        bar = figure.colorbar(image, ticks=ticks, label=label, location="bottom" if row else "right")
+        if table.misere:
+            bar.set_ticks([0, 1], labels=["loses", "wins"])
 
 
 def heat_map_svg(comparison: Comparison) -> str:
@@ -51,7 +61,7 @@ def heat_map_svg(comparison: Comparison) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "heat-map.svg"
         heat_map(Table("cutting", ("width", "height"), 2, np.pad(body, (2, 0), constant_values=-1)), path)
-        document = path.read_text(encoding="utf-8")
+        document = read_text(path)
     return document[document.index("<svg") :]
 
 

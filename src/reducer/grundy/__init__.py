@@ -2,7 +2,6 @@
 
 from reducer.grundy.classics import wythoff_table
 from reducer.grundy.comparison import Check, Comparison, read_comparison, write_comparison
-from reducer.grundy.cutting import read_sheets
 from reducer.grundy.exports import write_graph, write_values
 from reducer.grundy.game import Analysis, ImpartialGame, Move
 from reducer.grundy.graphs import GraphGame, game_graph
@@ -11,7 +10,9 @@ from reducer.grundy.loader import load_game
 from reducer.grundy.mex_table import cutting_table
 from reducer.grundy.routes import compare_routes
 from reducer.grundy.sequence import HeapValues, heap_values
+from reducer.grundy.sheets import read_sheets
 from reducer.grundy.tables import Table
+from reducer.grundy.tabulate import game_table
 
 __all__ = [
     "Analysis",
@@ -26,6 +27,7 @@ __all__ = [
     "compare_routes",
     "cutting_table",
     "game_graph",
+    "game_table",
     "heap_values",
     "load_game",
     "read_comparison",

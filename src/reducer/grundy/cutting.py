@@ -1,16 +1,15 @@
 """The Cutting Game (POJ 2311) for players: sheets of any size, through the closed form."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.grundy.game import Analysis, ImpartialGame, Move, take_moves
 from reducer.grundy.heaps import HeapRules
-from reducer.grundy.literal import Pieces, Sheet, literal_wins
+from reducer.grundy.literal import Sheet, literal_wins
 from reducer.grundy.numbers import pair_at_least, parse_pair
 from reducer.grundy.sequence import HeapValues, heap_values
-from reducer.records import Source, read_lines, source_name
 
 
 @functools.cache
@@ -43,18 +42,17 @@ class Cutting(ImpartialGame[Sheet]):
 
     Its options are the cuts that leave no *strip*, a piece with a side of 1, since the opponent would cut 1 x 1 off it.
     A strip given at the start is a win for the same reason, and a 1 x 1 is a game that the opponent has just won.
-    Neither has a value. `minimax` plays the literal rules, strips and all.
+    Neither has a value. `minimax` plays the literal rules, strips and all. In misère play, whoever makes 1 x 1 loses.
     """
 
     def __init__(self) -> None:
         super().__init__(self._cuts, "cutting")
-        self._literal: dict[Pieces, bool] = {}
 
     @staticmethod
-    def _cuts(sheet: Sheet) -> Iterator[tuple[Sheet, Sheet]]:
+    def _cuts(sheet: Sheet, least: int = 2) -> Iterator[tuple[Sheet, Sheet]]:
         """In order of the distance from the edge, so that every value that a cut can have comes early."""
         width, height = sheet
-        for at in range(2, max(sheet) // 2 + 1):
+        for at in range(least, max(sheet) // 2 + 1):
             if 2 * at <= width:
                 yield (at, height), (width - at, height)
             if 2 * at <= height:
@@ -68,8 +66,11 @@ class Cutting(ImpartialGame[Sheet]):
             return Analysis(None, False, ())
         return Analysis(None, True, take_moves(_finishing_cuts(sheets), all_moves))
 
-    def minimax(self, *positions: Sheet, timeout: float | None = None) -> bool:
-        return literal_wins(self._checked(positions), self._literal, Budget(timeout))
+    def _plays_out(self, positions: Sequence[Sheet], budget: Budget, misere: bool) -> bool:
+        return literal_wins(positions, self._outcomes[misere], budget, misere)
+
+    def _played_options(self, position: Sheet, positions: Sequence[Sheet]) -> Iterable[tuple[Sheet, ...]]:
+        return () if (1, 1) in positions else self._cuts(position, 1)
 
     def parse(self, text: str) -> Sheet:
         return pair_at_least(parse_pair(text, "a side"), 1, "a side")
@@ -91,24 +92,3 @@ def _finishing_cuts(sheets: Sequence[Sheet]) -> Iterator[Move[Sheet]]:
     for index, (width, height) in enumerate(sheets):
         if width == 1 or height == 1:
             yield Move(index, (width, height), ((1, 1), (max(width - 1, 1), max(height - 1, 1))))
-
-
-def read_sheets(source: Source) -> Iterator[Sheet | InputError]:
-    """The sheet on each `W H` line; `#` starts a comment. Faults are yielded, so that good lines still run.
-
-    An empty standard input has no sheets, as in the original problem. An empty file is a fault.
-    """
-    game, empty = Cutting(), str(source) != "-"
-    try:
-        for number, line in enumerate(read_lines(source), 1):
-            if text := line.partition("#")[0].rstrip(",; \t").strip():
-                empty = False
-                try:
-                    yield game.parse(text)
-                except InputError as error:
-                    yield error.at(f"{source_name(source)}, line {number}")
-    except InputError as error:
-        yield error
-    else:
-        if empty:
-            yield InputError(f"{source}: the file has no sheets")

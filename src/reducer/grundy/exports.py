@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reducer.errors import InputError
+from reducer.grundy.graphs import node_loses, node_worth
 from reducer.grundy.sequence import HeapValues
 from reducer.grundy.tables import Table
+from reducer.records import writing
+from reducer.text import printable
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -30,7 +33,7 @@ def write_values(values: Table | HeapValues, path: str | Path) -> None:
     if suffix == ".npy":
         import numpy as np
 
-        with path.open("wb") as file:
+        with writing(path), path.open("wb") as file:
             np.save(file, values.values)
     else:
         _write_lines(path, values.csv_lines() if suffix == ".csv" else values.text_lines())
@@ -43,12 +46,12 @@ def write_graph(graph: nx.DiGraph[Any], path: str | Path) -> None:
 
 
 def graphml_lines(graph: nx.DiGraph[Any]) -> Iterable[str]:
-    """The labels name the nodes."""
+    """The nodes are n0, n1, ..., as the schema allows no spaces in an id. Their text is in `label`."""
     import networkx as nx
 
-    named = nx.relabel_nodes(graph, dict(graph.nodes(data="label")))
-    if len(named) < len(graph):
-        raise InputError("two different positions print alike, so they cannot name the nodes of a file")
+    named = nx.relabel_nodes(graph, {node: f"n{index}" for index, node in enumerate(graph)})
+    nx.set_node_attributes(named, {node: printable(label) for node, label in named.nodes(data="label")}, "label")
+    named.name = printable(graph.name)
     return list(nx.generate_graphml(named, named_key_ids=True))
 
 
@@ -57,12 +60,13 @@ def dot_lines(graph: nx.DiGraph[Any]) -> Iterator[str]:
     number = {node: index for index, node in enumerate(graph)}
     yield "digraph {"
     for node, attributes in graph.nodes.items():
-        label, value = attributes["label"].replace("\\", "\\\\").replace('"', '\\"'), attributes["value"]
-        yield f'  {number[node]} [label="{label}\\nvalue {value}", peripheries={1 if value else 2}];'
+        label = printable(attributes["label"]).replace("\\", "\\\\").replace('"', '\\"')
+        borders = 1 + node_loses(attributes)
+        yield f'  {number[node]} [label="{label}\\n{node_worth(attributes)}", peripheries={borders}];'
     yield from (f"  {number[before]} -> {number[after]};" for before, after in graph.edges)
     yield "}"
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:
-    with path.open("w", encoding="utf-8") as file:
+    with writing(path), path.open("w", encoding="utf-8") as file:
         file.writelines(f"{line}\n" for line in lines)

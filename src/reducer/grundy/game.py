@@ -1,7 +1,8 @@
 """The general engine: values, winning moves and a minimax cross-check for any finite impartial game.
 
 A *position* is any hashable value. An *option* is what one move leaves of a position: a *sum*, written as a list
-or tuple of positions that are then played side by side. A player without a move loses.
+or tuple of positions that are then played side by side. A player without a move loses, but in
+*misère* play wins. Values do not apply to misère play: equal values can hide different outcomes.
 """
 
 import ast
@@ -43,7 +44,7 @@ class Move(Generic[P]):
 
 @dataclass(frozen=True)
 class Analysis(Generic[P]):
-    """A sum, for the player to move. `value` is None only in the Cutting Game, for a sheet with a side of 1."""
+    """A sum, for the player to move. `value` is None in misère play, and for a cutting sheet with a side of 1."""
 
     value: int | None
     wins: bool
@@ -63,7 +64,7 @@ class ImpartialGame(Generic[P]):
         self._values: dict[P, int] = {}
         self._serials: dict[P, int] = {}
         self._positions: list[P] = []
-        self._outcomes: dict[State, bool] = {}
+        self._outcomes: dict[bool, dict[Any, bool]] = {False: {}, True: {}}  # by whether play is misère
 
     def value(self, *positions: P, timeout: float | None = None) -> int:
         """The Sprague-Grundy value of the sum of `positions`. The player to move wins unless it is 0."""
@@ -77,14 +78,30 @@ class ImpartialGame(Generic[P]):
             value = self._sum_value(self._checked(positions), budget)
             return Analysis(value, value != 0, take_moves(self._winning_moves(positions, value, budget), all_moves))
 
-    def minimax(self, *positions: P, timeout: float | None = None) -> bool:
+    def minimax(self, *positions: P, misere: bool = False, timeout: float | None = None) -> bool:
         """Whether the player to move wins the sum of `positions`, found by playing it out without values."""
-        try:
-            start = self.state(self._checked(positions))
-            with self.running():
-                return minimax.mover_wins(start, self.successors, self._outcomes, Budget(timeout))
-        except minimax.CycleError as cycle:
-            raise cycle_error([self.label_sum(self.positions(state)) for state in cycle.path]) from None
+        with self.running():
+            return self._plays_out(self._checked(positions), Budget(timeout), misere)
+
+    def analyse_misere(self, *positions: P, all_moves: bool = False, timeout: float | None = None) -> Analysis[P]:
+        """Who wins the sum of `positions` and how, when whoever makes the last move loses. There is no value."""
+        parts, budget = self._checked(positions), Budget(timeout)
+        with self.running():
+            wins = self._plays_out(parts, budget, True)
+            return Analysis(None, wins, take_moves(self._misere_moves(parts, budget), all_moves) if wins else ())
+
+    def worth(self, positions: Sequence[P], budget: Budget, *, misere: bool) -> int:
+        """What a table or a graph shows for a sum: its value, or in misère play 1 for a win. 0 is a loss in both."""
+        with self.running():
+            budget.check()
+            parts = self._checked(positions)
+            return int(self._plays_out(parts, budget, True)) if misere else self._sum_value(parts, budget)
+
+    def try_moves(self, positions: Sequence[P]) -> None:
+        """Raises InputError unless these are positions of the game, as far as their first options show."""
+        with self.running():
+            for position in self._checked(positions):
+                list(itertools.islice(self.options(position), 100))
 
     def running(self) -> contextlib.AbstractContextManager[None]:
         """Around work that calls the game's own code."""
@@ -135,6 +152,26 @@ class ImpartialGame(Generic[P]):
     def _checked(self, positions: Sequence[P]) -> tuple[P, ...]:
         """The positions that a caller gave, if they belong to this game."""
         return _hashable(positions)
+
+    def _plays_out(self, positions: Sequence[P], budget: Budget, misere: bool) -> bool:
+        try:
+            return minimax.mover_wins(self.state(positions), self.successors, self._outcomes[misere], budget, misere)
+        except minimax.CycleError as cycle:
+            raise cycle_error([self.label_sum(self.positions(state)) for state in cycle.path]) from None
+
+    def _played_options(self, position: P, positions: Sequence[P]) -> Iterable[tuple[P, ...]]:
+        """The options of `position`, one of `positions`, under the rules that minimax plays."""
+        return self.options(position)
+
+    def _misere_moves(self, positions: Sequence[P], budget: Budget) -> Iterator[Move[P]]:
+        for index, position in enumerate(positions):
+            found = set()
+            for option in self._played_options(position, positions):
+                budget.check()
+                after = [*positions[:index], *option, *positions[index + 1 :]]
+                if (state := self.state(option)) not in found and not self._plays_out(after, budget, True):
+                    found.add(state)
+                    yield Move(index, position, option)
 
     def _sum_value(self, positions: Iterable[P], budget: Budget) -> int:
         return functools.reduce(operator.xor, (self._value(position, budget) for position in positions), 0)
@@ -233,6 +270,10 @@ class _CheckedOptions(Iterator[tuple[P, ...]]):
 def mex(values: int) -> int:
     """The least number that is not in a set, given as the bits of `values`."""
     return (values ^ (values + 1)).bit_length() - 1
+
+
+def outcome(wins: bool) -> str:
+    return "WIN" if wins else "LOSE"
 
 
 def take_moves(moves: Iterator[Move[P]], all_moves: bool) -> tuple[Move[P], ...]:

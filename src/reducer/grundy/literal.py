@@ -10,9 +10,9 @@ Pieces = tuple[Sheet, ...]
 """What lies on the table: each piece as (short side, long side), in order."""
 
 
-def literal_wins(sheets: Iterable[Sheet], known: dict[Pieces, bool], budget: Budget) -> bool:
-    """Whether the player to move wins, by minimax over the multisets of pieces."""
-    return mover_wins(_pieces(sheets), _after_each_cut, known, budget)
+def literal_wins(sheets: Iterable[Sheet], known: dict[Pieces, bool], budget: Budget, misere: bool = False) -> bool:
+    """Whether the player to move wins, by minimax over the multisets of pieces. In `misere` play, 1 x 1 loses."""
+    return mover_wins(_pieces(sheets), _after_each_cut, known, budget, misere)
 
 
 def _pieces(sheets: Iterable[Sheet]) -> Pieces:

@@ -23,19 +23,27 @@ class CycleError(Exception):
 
 
 def mover_wins(
-    start: State, successors: Callable[[State], Iterable[State]], known: dict[State, bool], budget: Budget
+    start: State,
+    successors: Callable[[State], Iterable[State]],
+    known: dict[State, bool],
+    budget: Budget,
+    misere: bool = False,
 ) -> bool:
-    """Whether the player to move wins, when a player without a move loses. `known` keeps what has been settled."""
+    """Whether the player to move wins, when a player without a move loses, or in `misere` play wins.
+
+    `known` keeps what has been settled under the same rule.
+    """
     if start in known:
         return known[start]
     line: dict[State, Iterator[State]] = {start: iter(successors(start))}
-    path, parts = [start], 0
+    path, parts, entered = [start], 0, True
     while path:
         budget.check()
         state = path[-1]
         after = next(line[state], None)
+        stuck, entered = entered and after is None, False
         if after is None:
-            known[state] = False
+            known[state] = misere and stuck
         elif after in line:
             raise CycleError([*path[path.index(after) :], after])
         elif after not in known:
@@ -44,6 +52,7 @@ def mover_wins(
                 raise OutOfBudget(f"minimax reached its limit on memory, at {len(known) + len(path):,} states")
             line[after] = iter(successors(after))
             path.append(after)
+            entered = True
         elif not known[after]:
             known[state] = True
         while path and path[-1] in known:

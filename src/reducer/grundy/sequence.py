@@ -12,6 +12,7 @@ from reducer.grundy.game import ImpartialGame
 from reducer.grundy.heaps import HeapRules
 from reducer.grundy.numbers import at_least
 from reducer.grundy.periods import prove_period
+from reducer.grundy.tables import row_lines
 
 Method = Literal["sparse", "quadratic"]
 Progress = Callable[[int, int], None]
@@ -22,7 +23,6 @@ SEARCH_STEPS = 30_000_000_000
 """An open-ended search for a period stops at that heap, or after looking at this many options."""
 MAX_HEAP = 30_000_000
 
-_ROW = 20
 _FIRST_HEAPS = 200
 """These come from the general engine, which is done before the compiler has loaded. Many periods need no more."""
 
@@ -57,10 +57,7 @@ class HeapValues:
         return self.values[self.preperiod + (heap - self.preperiod) % self.period]
 
     def text_lines(self) -> Iterator[str]:
-        """Aligned rows of 20 values, each after its first heap."""
-        margin, width = len(str(len(self.values) - 1)), len(str(max(self.values)))
-        for heap in range(0, len(self.values), _ROW):
-            yield f"{heap:{margin}}: " + " ".join(f"{value:{width}}" for value in self.values[heap : heap + _ROW])
+        return row_lines(self.values)
 
     def csv_lines(self) -> Iterator[str]:
         yield "heap,value"

@@ -1,0 +1,65 @@
+"""What the `sg` commands share."""
+
+import contextlib
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reducer.budget import OutOfBudget
+from reducer.cli.common import UNDECIDED, warn
+from reducer.errors import InputError
+from reducer.records import writing
+
+NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
+"""Lets -3 reach the command, which says what is wrong with it better than "no such option" does."""
+
+GAMES = "cutting, nim, wythoff, grundy, subtraction:2,5,7, an octal code, FILE.py or FILE.graphml"
+MISERE_NOTE = "Misère play, by minimax: whoever makes the last move loses. Sprague-Grundy values do not apply."
+
+Misere = Annotated[bool, typer.Option("--misere", help="The last move loses. Gives outcomes by minimax, not values.")]
+Out = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the values to a .txt, .csv or .npy file.")]
+Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the values to an .svg, .png or .pdf file.")]
+
+
+@contextlib.contextmanager
+def running_a_game() -> Iterator[None]:
+    """Keeps what a user's game prints out of the results, and makes a limit exit as undecided."""
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    except OutOfBudget as limit:
+        warn(f"undecided: {limit}")
+        raise typer.Exit(UNDECIDED) from None
+
+
+def no_options(words: list[str]) -> list[str]:
+    for word in words:
+        if word.startswith("--"):
+            raise InputError(f"No such option: {word}")
+    return words
+
+
+def check_outputs(out: Path | None, plot: Path | None) -> None:
+    from reducer.draw.plots import FORMATS
+    from reducer.grundy.exports import VALUE_FORMATS
+
+    check_output(out, VALUE_FORMATS)
+    check_output(plot, FORMATS)
+
+
+def check_output(path: Path | None, formats: tuple[str, ...]) -> None:
+    """Refuse a wrong name, and make the folder, before the work and not after it."""
+    from reducer.grundy.exports import suffix_among
+
+    if path is not None:
+        suffix_among(path, formats)
+        with writing(path):
+            pass
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line)

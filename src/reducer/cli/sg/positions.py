@@ -1,0 +1,134 @@
+"""`sg value` and `sg graph`: one position, or a sum."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from reducer.budget import DEFAULT_TIMEOUT, OutOfBudget
+from reducer.cli.common import Json, Status, Timeout, print_json, warn
+from reducer.cli.sg.common import (
+    GAMES,
+    MISERE_NOTE,
+    NEGATIVE_NUMBERS,
+    Misere,
+    check_output,
+    no_options,
+    print_lines,
+    running_a_game,
+)
+from reducer.records import Inputs, writing
+from reducer.text import printable
+
+if TYPE_CHECKING:
+    from reducer.grundy import Analysis, ImpartialGame
+
+app = typer.Typer()
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help=f"{GAMES}.")]
+Positions = Annotated[
+    list[str], typer.Argument(metavar="POSITION...", help="Such as 7, 4x2 or 3,5. Several are played side by side.")
+]
+
+
+@app.command(context_settings=NEGATIVE_NUMBERS)
+def value(
+    name: Game,
+    words: Positions,
+    all_moves: Annotated[bool, typer.Option("--all-moves", help="List every winning move, not only one.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Also play the game out by minimax, and compare.")] = False,
+    misere: Misere = False,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    as_json: Json = False,
+) -> None:
+    """The value of a position or a sum, who wins, and how."""
+    from reducer.grundy.game import outcome
+
+    if check and misere:
+        warn("--check has nothing to compare: a misère outcome comes from minimax alone")
+    minimax, reason, check = None, None, check and not misere
+    with running_a_game():
+        game, positions = _load(name, words)
+        analysis = (game.analyse_misere if misere else game.analyse)(*positions, all_moves=all_moves, timeout=timeout)
+        try:
+            minimax = game.minimax(*positions, timeout=timeout) if check else None
+        except OutOfBudget as limit:
+            reason = str(limit)
+    verdict = "undecided" if minimax is None else "agree" if minimax == analysis.wins else "mismatch"
+    if as_json:
+        checked = {"minimax": None if minimax is None else outcome(minimax), "verdict": verdict, "reason": reason}
+        noted = {"misere": True, "note": MISERE_NOTE} if misere else {}
+        print_json(_analysis_record(game, positions, analysis) | (checked if check else noted))
+    else:
+        print_lines(map(printable, _analysis_lines(game, positions, analysis, misere)))
+        if check:
+            print(f"minimax: {reason if minimax is None else outcome(minimax)} ({verdict})")
+    Status(mismatch=verdict == "mismatch", undecided=reason is not None).exit()
+
+
+@app.command(context_settings=NEGATIVE_NUMBERS)
+def graph(
+    name: Game,
+    words: Positions,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a .graphml or .dot file, or a picture.")
+    ] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it to an .svg, .png or .pdf file.")] = None,
+    misere: Misere = False,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+) -> None:
+    """A game's graph, with values: GraphML, DOT or a picture."""
+    from reducer.draw.game_graph import plot_graph
+    from reducer.draw.plots import FORMATS
+    from reducer.grundy import game_graph, write_graph
+    from reducer.grundy.exports import GRAPH_FORMATS, graphml_lines
+
+    Inputs([name]).protect(out, plot)
+    check_output(out, GRAPH_FORMATS + FORMATS)
+    check_output(plot, FORMATS)
+    with running_a_game():
+        game, positions = _load(name, words)
+        reachable = game_graph(game, *positions, misere=misere, timeout=timeout)
+    if misere:
+        warn(MISERE_NOTE)
+    for path in filter(None, [out, plot]):
+        with writing(path):
+            (plot_graph if path.suffix.lower() in FORMATS else write_graph)(reachable, path)
+    if not (out or plot):
+        print_lines(graphml_lines(reachable))
+
+
+def _load(name: str, words: list[str]) -> tuple["ImpartialGame[Any]", list[Any]]:
+    from reducer.grundy import load_game
+
+    no_options([name, *words])
+    game = load_game(name)
+    return game, [game.parse(word) for word in words]
+
+
+def _analysis_record(game: "ImpartialGame[Any]", positions: list[Any], analysis: "Analysis[Any]") -> dict[str, object]:
+    from reducer.grundy.game import outcome
+
+    moves = [
+        {"index": move.index, "position": game.label(move.position), "option": list(map(game.label, move.option))}
+        for move in analysis.moves
+    ]
+    given = {"game": game.name, "positions": list(map(game.label, positions))}
+    return {**given, "outcome": outcome(analysis.wins), "value": analysis.value, "moves": moves}
+
+
+def _analysis_lines(
+    game: "ImpartialGame[Any]", positions: list[Any], analysis: "Analysis[Any]", misere: bool
+) -> Iterator[str]:
+    from reducer.grundy.game import outcome
+
+    worth = "no value: a side of 1 decides the game" if analysis.value is None else f"value {analysis.value}"
+    yield f"{game.label_sum(positions)}: {outcome(analysis.wins)}" + (" in misère play" if misere else f", {worth}")
+    for move in analysis.moves:
+        yield f"winning move: {game.label(move.position)} -> {game.label_sum(move.option)}"
+
+    if misere and analysis.wins and not analysis.moves:
+        yield "no move is left, so the opponent made the last"
+    if misere:
+        yield MISERE_NOTE

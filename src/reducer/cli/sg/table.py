@@ -1,0 +1,74 @@
+"""`sg table`."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from reducer.budget import DEFAULT_TIMEOUT
+from reducer.cli.common import Json, Timeout, print_json, warn
+from reducer.cli.sg.common import (
+    GAMES,
+    MISERE_NOTE,
+    NEGATIVE_NUMBERS,
+    Misere,
+    Out,
+    Plot,
+    check_outputs,
+    no_options,
+    print_lines,
+    running_a_game,
+)
+
+app = typer.Typer()
+
+_GAME = re.compile(r"[^\W\dxX]|\.[0-9]*[1-9]")
+"""A letter, or an octal code: no side has either."""
+
+
+@app.command(context_settings=NEGATIVE_NUMBERS)
+def table(
+    size: Annotated[list[str], typer.Argument(metavar="[GAME] W [H]", help="The largest numbers. H defaults to W.")],
+    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help=f"{GAMES}.  [default: cutting]")] = None,
+    first: Annotated[
+        int | None, typer.Option("--from", metavar="N", help="The smallest number.  [default: 0, or 2 for cutting]")
+    ] = None,
+    misere: Misere = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    out: Out = None,
+    plot: Plot = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    as_json: Json = False,
+) -> None:
+    """A game's values as text, CSV, NumPy or a heat map.
+
+    A position is one number or two. Sides go up to 5,000 in the Cutting Game and 2,000 in Wythoff's; other tables
+    have up to 1,000,000 cells. With --out or --plot, nothing else is printed.
+    """
+    import numpy as np
+
+    from reducer.draw.grundy import heat_map
+    from reducer.grundy import game_table, load_game, write_values
+    from reducer.grundy.numbers import parse_whole, split_numbers
+
+    if game is None and len(no_options(size)) > 1 and _GAME.search(size[0]):
+        game, *size = size
+    sides = [parse_whole(word, "a side") for word in split_numbers(" ".join(no_options(size)))]
+    check_outputs(out, plot)
+    with running_a_game():
+        values = game_table(load_game(game or "cutting"), *sides, first=first, misere=misere, timeout=timeout)
+    if out:
+        write_values(values, out)
+    if plot:
+        heat_map(values, plot)
+    if as_json:
+        outcomes = (
+            {"misere": True, "note": MISERE_NOTE, "outcomes": np.where(values.body, "WIN", "LOSE").tolist()}
+            if misere
+            else None
+        )
+        print_json({"game": values.game, "first": values.first} | (outcomes or {"values": values.body.tolist()}))
+    elif csv or not (out or plot):
+        print_lines(values.csv_lines() if csv else values.text_lines())
+    if misere and not as_json:
+        (warn if csv or out or plot else print)(MISERE_NOTE)

@@ -42,9 +42,6 @@ class Board(NamedTuple):
             columns = [column >> (y + 1) << y | column & below for column in columns]
         return Board(tuple(columns), self.height), cleared
 
-    def breaks(self, limit: int | None) -> bool:
-        return limit is not None and max(self.columns).bit_length() > limit
-
     def after(self, game: Game, cells: Cells) -> "tuple[Board, int] | None":
         """The board that a piece fixed on `cells` leaves, and the points that it scores. None if it loses."""
         board, cleared = self.fix(cells)

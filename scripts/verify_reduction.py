@@ -3,7 +3,7 @@
 
 import sys
 
-from reducer.cli import run
+from reducer.cli import main
 
 if __name__ == "__main__":
-    sys.exit(run(["verify", *sys.argv[1:]]))
+    main(["verify", *sys.argv[1:]])

@@ -180,29 +180,29 @@ def test_certifying_catches_a_search_that_says_no_wrongly(tmp_path, monkeypatch)
 
 
 def test_certifying_catches_a_refutation_of_another_game(tmp_path, monkeypatch):
-    from reducer import search
+    from reducer.search import refutation
 
-    write = search.write_refutation
-    monkeypatch.setattr(search, "write_refutation", lambda game, path, **_: write(replace(game, k=3), path))
+    write = refutation.write_steps
+    monkeypatch.setattr(refutation, "write_steps", lambda game, *rest: write(replace(game, k=3), *rest))
     result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True))
     assert (result.tetris.answer, result.tetris.rejected, result.certified) == ("unknown", True, False)
 
 
 @pytest.mark.parametrize(("fault", "rejected"), [("damaged", True), ("too large", False)])
 def test_a_damaged_refutation_is_rejected_and_a_large_one_only_uncertified(tmp_path, monkeypatch, fault, rejected):
-    from reducer import search
     from reducer.check import files
     from reducer.errors import TooLarge
+    from reducer.search import refutation
 
     def refuse(path):
         raise TooLarge("larger than the limit")
 
-    def cut(game, path, **_):
-        outcome = write(game, path)
+    def cut(game, found, path, budget):
+        outcome = write(game, found, path, budget)
         path.write_bytes(path.read_bytes()[:50])
         return outcome
 
-    write = search.write_refutation
-    monkeypatch.setattr(*((search, "write_refutation", cut) if fault == "damaged" else (files, "read_bytes", refuse)))
+    write = refutation.write_steps
+    monkeypatch.setattr(*((refutation, "write_steps", cut) if fault == "damaged" else (files, "read_bytes", refuse)))
     result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True))
     assert (result.tetris.rejected, result.verdict == "agree", result.certified) == (rejected, not rejected, False)

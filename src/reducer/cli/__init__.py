@@ -1,6 +1,7 @@
 """The command line: arguments and printing only. Commands import the library late, so that --help is quick."""
 
 import contextlib
+import errno
 import importlib
 import logging
 import os
@@ -10,8 +11,9 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from reducer.cli.common import BAD_INPUT, INTERRUPTED, UNDECIDED, warn
+from reducer.cli.common import BAD_INPUT, INTERRUPTED, UNDECIDED, Status, warn
 from reducer.errors import InputError
+from reducer.streams import guard_streams
 from reducer.version import __version__
 
 _MODULES = "verify solve reduce search check show generate export hunt matrix explain experiments report sg"
@@ -54,37 +56,67 @@ def _head_start(arguments: Sequence[str]) -> contextlib.AbstractContextManager[N
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Run one command and return its exit code. A failure of the program is 3, since 1 would read as a mismatch."""
+    """Run one command and return its exit code. A mismatch that was found stays 1, whatever fails afterwards."""
     logging.getLogger("reducer").handlers = [_Warnings()]
+    Status.latest = None
+    try:
+        code = _invoke(arguments)
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except Exception as error:
+        code = _failed(error)
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        if not _reader_gone(error):
+            code = _first(code, _failed(error))
+    return code
+
+
+def _invoke(arguments: Sequence[str]) -> int:
     try:
         with _head_start(arguments):
             command = typer.main.get_command(_app())
             with command.make_context("reducer", list(arguments) or ["--help"]) as context:
                 command.invoke(context)
-        sys.stdout.flush()
     except typer.Exit as stop:
         return stop.exit_code
-    except (KeyboardInterrupt, typer.Abort):
-        return INTERRUPTED
-    except typer.TyperException as error:
-        warn(error.format_message())
-        return BAD_INPUT
-    except InputError as error:
-        warn(error)
-        return BAD_INPUT
-    except BrokenPipeError:  # the reader has gone, as `head` does; keep the flush at exit quiet too
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return UNDECIDED
-    except OSError as error:
-        warn(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
-        return BAD_INPUT if error.filename else UNDECIDED
-    except Exception as error:
-        if os.environ.get("REDUCER_TRACEBACK"):
-            sys.excepthook(type(error), error, error.__traceback__)
-        warn(f"the program failed: {type(error).__name__}: {error} (REDUCER_TRACEBACK=1 shows where)")
-        return UNDECIDED
     return 0
 
 
-def main() -> NoReturn:
-    sys.exit(run(sys.argv[1:]))
+def _failed(error: Exception) -> int:
+    """Say what ended a command. A failure of the program is 3, since 1 would read as a mismatch."""
+    code = BAD_INPUT
+    if isinstance(error, typer.TyperException):
+        warn(error.format_message())
+    elif isinstance(error, InputError):
+        warn(error)
+    elif _reader_gone(error):
+        code = UNDECIDED
+    elif isinstance(error, OSError):
+        warn(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
+        code = BAD_INPUT if error.filename else UNDECIDED
+    elif isinstance(error, MemoryError):
+        warn("the system has no more memory")
+        code = UNDECIDED
+    else:
+        if os.environ.get("REDUCER_TRACEBACK"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        warn(f"the program failed: {type(error).__name__}: {error} (REDUCER_TRACEBACK=1 shows where)")
+        code = UNDECIDED
+    return _first(code, Status.latest.code if Status.latest else 0)
+
+
+def _first(*codes: int) -> int:
+    """The exit codes 1, 2 and 3 outrank one another in that order."""
+    return min(filter(None, codes), default=0)
+
+
+def _reader_gone(error: Exception) -> bool:
+    """As with `| head`, which is no fault to report."""
+    return isinstance(error, OSError) and error.errno == errno.EPIPE
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    guard_streams()
+    sys.exit(run(sys.argv[1:] if arguments is None else arguments))

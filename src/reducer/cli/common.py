@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Annotated, NoReturn, TypeVar
+from typing import Annotated, ClassVar, NoReturn, TypeVar
 
 import typer
 
@@ -23,10 +23,15 @@ def _positive(value: float | None) -> float | None:
 
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object per line and nothing else.")]
-Rules = Annotated[str | None, typer.Option(help="Play by this rule set: instantaneous, hard-drop, srs or 20g.")]
+Rules = Annotated[
+    str | None, typer.Option(help="Play by this rule set: instantaneous, hard-drop, srs, 20g, or your own FILE.toml.")
+]
 EntryOption = Annotated[str | None, typer.Option("--entry", help="Where a piece enters: centre or anywhere.")]
 LossOption = Annotated[str | None, typer.Option("--loss", help="Judge the limit after-clear or before-clear.")]
 Hold = Annotated[bool | None, typer.Option("--hold/--no-hold", help="Let the player keep one piece in reserve.")]
+Without = Annotated[
+    list[str] | None, typer.Option(metavar="STEP,...", help="Switch these steps of the search off. May be repeated.")
+]
 Timeout = Annotated[float, typer.Option(metavar="S", callback=_positive, help="Seconds before the answer is unknown.")]
 Memory = Annotated[
     float | None, typer.Option(metavar="MB", callback=_positive, help="Megabytes before the answer is unknown.")
@@ -43,13 +48,21 @@ def print_json(record: object) -> None:
 
 @dataclass
 class Status:
-    """What has happened in a command so far, and the exit code that follows from it."""
+    """What has happened in a command so far, and the exit code that follows from it.
+
+    The `latest` one still counts if its command ends in an error, so set a field before printing what it stands for.
+    """
+
+    latest: "ClassVar[Status | None]" = None
 
     mismatch: bool = False
     bad_input: bool = False
     undecided: bool = False
     refused: int = 0
     skipped: int = 0
+
+    def __post_init__(self) -> None:
+        Status.latest = self
 
     def refuse(self, error: InputError) -> None:
         """Report what cannot run. Of the instances that a reduction skips, which are no fault, only the first."""
@@ -69,5 +82,9 @@ class Status:
             else:
                 yield item
 
+    @property
+    def code(self) -> int:
+        return MISMATCH if self.mismatch else BAD_INPUT if self.bad_input else UNDECIDED * self.undecided
+
     def exit(self) -> NoReturn:
-        raise typer.Exit(MISMATCH if self.mismatch else BAD_INPUT if self.bad_input else UNDECIDED * self.undecided)
+        raise typer.Exit(self.code)

@@ -1,13 +1,16 @@
 """`reducer reduce` and `reducer list`."""
 
+import contextlib
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from reducer.cli.common import Json, Rules, Status, print_json, warn
+from reducer.budget import DEFAULT_TIMEOUT
+from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json, warn
 from reducer.cli.solve import good_instances
 from reducer.errors import InputError
-from reducer.text import chosen
+from reducer.text import chosen, counted
 
 app = typer.Typer()
 
@@ -23,7 +26,12 @@ def reduce(
     inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="Instance files or folders, or -.")],
     name: ReductionName = "dhl2002",
     rules: Rules = None,
+    entry: EntryOption = None,
+    loss: LossOption = None,
+    hold: Hold = None,
     scale: Scale = "minimal",
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    memory: Memory = None,
     allow_out_of_bounds: Annotated[
         bool, typer.Option("--allow-out-of-bounds", help="Take numbers outside T/4 < a < T/2.")
     ] = False,
@@ -31,27 +39,40 @@ def reduce(
     json: Annotated[bool, typer.Option("--json", help="The output is JSON lines with or without this.")] = False,
 ) -> None:
     """Print the Tetris game of each instance, one per line."""
-    from reducer.reductions import MalformedGame, ReductionFailed, load_reduction
+    from reducer.reductions import MalformedGame, ReductionFailed
     from reducer.reductions.instances import reduced
-    from reducer.reductions.reduction import SCALES
-    from reducer.tetris import game_to_dict
+    from reducer.reductions.reduction import SCALES, find_reduction
+    from reducer.tetris import Variant, game_to_dict
 
-    scale = chosen("scale", scale, SCALES)
-    status, reduction = Status(), load_reduction(name, rules)
-    about = {"reduction": reduction.name, "reconstruction": reduction.reconstruction}
-    for instance in good_instances(inputs, format, status):
-        try:
-            game, factor = reduced(instance, reduction, scale, allow_out_of_bounds)
-        except InputError as error:
-            status.refuse(error)
-        except MalformedGame as error:
-            warn(instance.fault(f"malformed game: {error}"))
-            status.mismatch = True
-        except ReductionFailed as error:
-            warn(instance.fault(error))
-            status.undecided = True
+    status, scale = Status(), chosen("scale", scale, SCALES)
+    reduction = find_reduction(name).under(Variant.typed(rules, entry, loss, hold))
+    with contextlib.ExitStack() as stack:
+        if reduction.plugin is None and memory is None and timeout >= DEFAULT_TIMEOUT:
+            game_of, reconstruction = reduced, reduction.reconstruction  # the largest built-in game takes seconds
         else:
-            print_json(game_to_dict(game) | about | {"scale": factor})
+            from reducer.runs.provenance import about_in
+            from reducer.runs.reducing import reduce_in
+            from reducer.runs.workers import LocalCrew
+
+            crew = stack.enter_context(contextlib.closing(LocalCrew(1)))
+            game_of = partial(reduce_in, crew, timeout=timeout, memory=memory)
+            reconstruction = about_in(crew, reduction, timeout, memory).reconstruction
+        about = {"reduction": reduction.name, "reconstruction": reconstruction}
+        for instance in good_instances(inputs, format, status):
+            try:
+                game, factor = game_of(instance, reduction, scale, allow_out_of_bounds)
+            except InputError as error:
+                status.refuse(error)
+            except MalformedGame as error:
+                status.mismatch = True
+                warn(instance.fault(f"malformed game: {error}"))
+            except ReductionFailed as error:
+                status.undecided = True
+                warn(instance.fault(error))
+            else:
+                print_json(game_to_dict(game) | about | {"scale": factor})
+    if status.skipped:
+        warn(f"{counted(status.skipped, 'instance')} skipped")
     status.exit()
 
 
@@ -77,3 +98,4 @@ def list_built_ins(json: Json = False) -> None:
     print("\nRule sets (--rules):")
     for rules in RULES.values():
         print(f"  {rules.name:<14} {rules.summary}")
+    print("FILE.toml is a rotation system of your own.")

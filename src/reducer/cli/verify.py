@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import Json, Memory, Rules, Status, Timeout, warn
+from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, Without, warn
 from reducer.cli.reduce import ReductionName, Scale
 from reducer.errors import InputError
-from reducer.text import printable
+from reducer.text import counted, printable
 
 if TYPE_CHECKING:
     from reducer.cli.watch import Watch
@@ -39,6 +39,9 @@ def verify(
     ] = None,
     reduction: ReductionName = "dhl2002",
     rules: Rules = None,
+    entry: EntryOption = None,
+    loss: LossOption = None,
+    hold: Hold = None,
     scale: Scale = "minimal",
     timeout: Timeout = DEFAULT_TIMEOUT,
     memory: Memory = None,
@@ -49,9 +52,10 @@ def verify(
     method: Annotated[str, typer.Option(help="Solve 3-Partition by: auto, ilp, sat or assignment.")] = "auto",
     cross_check: Annotated[bool, typer.Option("--cross-check", help="Also run both the ILP and SAT.")] = False,
     engine: Annotated[str, typer.Option(help="Decide the game by this engine, as in `reducer search`.")] = "auto",
-    without: Annotated[
-        list[str] | None, typer.Option(metavar="STEP", help="Switch off a step of the search. May be repeated.")
-    ] = None,
+    without: Without = None,
+    settle: Annotated[
+        bool, typer.Option("--settle/--no-settle", help="Let the forward map win a YES that the search left unknown.")
+    ] = True,
     certify: Annotated[bool, typer.Option("--certify", help="Write and check certificates for each NO.")] = False,
     allow_out_of_bounds: Annotated[
         bool, typer.Option("--allow-out-of-bounds", help="Accept numbers outside T/4 < a < T/2.")
@@ -66,11 +70,16 @@ def verify(
     from reducer.cli.watch import Watch
     from reducer.partition import bundled_instances
     from reducer.runs import batch
+    from reducer.tetris import Variant
     from reducer.verify import Options
 
+    variant = Variant.typed(None, entry, loss, hold)
     options = Options(
         reduction=reduction,
         rules=rules,
+        entry=variant.entry,
+        loss=variant.loss,
+        hold=hold,
         scale=scale,
         timeout=timeout,
         memory=memory,
@@ -80,10 +89,11 @@ def verify(
         cross_check=cross_check,
         allow_out_of_bounds=allow_out_of_bounds,
         without=tuple(without or ()),
+        settle=settle,
     )
     sources = inputs or [str(bundled_instances())]
     if out is not None:
-        _keep_apart(sources, out)
+        _keep_apart(sources, [reduction, rules or ""], out)
     rereadable = all(source != "-" and (Path(source).is_file() or Path(source).is_dir()) for source in sources)
     watch, command = Watch(), _command(context)
     instances = _read(sources, format)
@@ -100,10 +110,6 @@ def verify(
         if out is not None:
             warn(f"interrupted; the results so far are kept in {out}, and the same command resumes")
         raise
-    except OSError as error:
-        if not (table.status.mismatch and error.filename):
-            raise
-        warn(f"{error.filename}: {error.strerror}")  # the mismatch already found decides the exit code
     table.status.exit()
 
 
@@ -128,7 +134,7 @@ class _Table:
         self.status.undecided |= result.verdict == "undecided"
         if result.rules or not self._title:
             self._title = title(result.reduction, result.reconstruction)
-            self._title += f" under {result.rules}" if result.rules else ""
+            self._title += f" under {result.played}" if result.rules else ""
         if self._quiet and result.verdict == "agree":
             return
         if not (self._json or self._headed):
@@ -137,29 +143,47 @@ class _Table:
         self._watch.print(result_to_json(result) if self._json else _row(result, self._certify))
 
     def finish(self, out: Path | None) -> None:
-        if not self._tally.total:
-            return
-        if not self._json:
-            summary = _summary(self._tally, self._watch.reused, self._certify)
-            print("\n" * self._headed + printable(f"{self._title}: {summary}"), flush=True)
-        if out is not None:
-            from reducer.report import write_reports
-            from reducer.runs.folder import locked
+        """The reports are written even if the summary cannot be."""
+        try:
+            self._summarise()
+        finally:
+            if out is not None:
+                from reducer.report import write_reports
+                from reducer.runs.folder import locked
+
+                with locked(out):
+                    write_reports(out)
+        if out is not None and self._tally.total and not self._json:
             from reducer.verify.result import RESULTS_FILE
 
-            with locked(out):
-                write_reports(out)
-            if not self._json:
-                print(printable(f"Results: {out / RESULTS_FILE}  Report: {out / 'report.html'}"))
+            print(printable(f"Results: {out / RESULTS_FILE}  Report: {out / 'report.html'}"))
+
+    def _summarise(self) -> None:
+        skipped = counted(self.status.skipped, "instance")
+        if self._tally.total and not self._json:
+            summary = _summary(self._tally, self.status, self._watch.reused, self._certify)
+            print("\n" * self._headed + printable(f"{self._title}: {summary}"), flush=True)
+        elif self.status.skipped:
+            warn(f"{skipped} skipped" + ("" if self._tally.total else ", so nothing was tested"))
 
 
-def _keep_apart(sources: list[str], out: Path) -> None:
-    """Results can be read as instances, so a run that read its own would never end."""
-    from reducer.verify.result import RESULTS_FILE
+def _keep_apart(sources: list[str], others: list[str], out: Path) -> None:
+    """Refuse, before any work, a folder where the run would read its own results or replace a file of the user's."""
+    from reducer.outputs import REPORTS, Reports
+    from reducer.partition.read import instance_files
+    from reducer.records import Inputs
+    from reducer.runs.folder import OTHER_OPTIONS, WITNESSES
+    from reducer.verify.result import RESULTS_FILE, RUN_FILE
 
-    for source in sources:
-        if source != "-" and os.path.realpath(source) in map(os.path.realpath, (out, out / RESULTS_FILE)):
+    home = Path(os.path.realpath(out))
+    for source in (source for source in (*sources, *filter(os.path.exists, others)) if source != "-"):
+        path = Path(os.path.realpath(source))
+        if path in (home, home / RESULTS_FILE) or any(
+            path.is_relative_to(home / name) for name in (WITNESSES, OTHER_OPTIONS)
+        ):
             raise InputError(f"{source}: this is both an input and where results go; choose another --out")
+    Inputs([*instance_files(*sources), *others]).protect(*(out / name for name in (RESULTS_FILE, RUN_FILE, *REPORTS)))
+    Reports(out).check()
 
 
 def _read(sources: list[str], format: str | None) -> "Iterator[Instance | InputError]":
@@ -174,7 +198,9 @@ def _command(context: typer.Context) -> str:
     words = ["reducer", "verify", *(context.params["inputs"] or ())]
     for parameter in context.command.params:
         value = context.params[parameter.name or ""]
-        if parameter.name != "inputs" and value and value != parameter.default:
+        if value is False and parameter.default is not False:
+            words += parameter.secondary_opts[:1]
+        elif parameter.name != "inputs" and value and value != parameter.default:
             for item in value if isinstance(value, list | tuple) else [value]:
                 words += [parameter.opts[0]] if item is True else [parameter.opts[0], str(item)]
     return shlex.join(words)
@@ -185,6 +211,8 @@ def _row(result: "Result", certify: bool) -> str:
     verdict = f"MISMATCH {result.kind}" if result.verdict == "mismatch" else result.verdict
     if result.reason:
         verdict += f": {result.reason}"
+    if tetris.settled:
+        verdict += f", settled by the forward map and not found blind ({tetris.reason})"
     if certify and result.verdict != "undecided":
         lacking = partition.uncertified or tetris.uncertified
         verdict += ", certified" if result.certified else f", not certified: {lacking}" if lacking else ""
@@ -193,13 +221,16 @@ def _row(result: "Result", certify: bool) -> str:
     return _ROW.format(printable(result.name), *cells, printable(verdict))
 
 
-def _summary(tally: "Tally", reused: int, certify: bool) -> str:
+def _summary(tally: "Tally", status: Status, reused: int, certify: bool) -> str:
     yes, no = tally.agreed_on("yes"), tally.agreed_on("no")
     counts = [
         f"{tally.agreed.total():,} of {tally.total:,} agreed ({yes:,} yes, {no:,} no)",
         f"{tally.mismatched:,} mismatched",
         f"{tally.undecided:,} undecided",
+        *([f"{status.refused:,} refused"] if status.refused else []),
+        *([f"{status.skipped:,} skipped"] if status.skipped else []),
         *([f"{tally.certified:,} certified on both sides"] if certify else []),
     ]
     earlier = f" {reused:,} came from an earlier run." if reused else ""
-    return f"{', '.join(counts)}.{earlier}"
+    settled = f" {tally.settled:,} yes not found blind, but settled by the forward map." if tally.settled else ""
+    return f"{', '.join(counts)}.{settled}{earlier}"

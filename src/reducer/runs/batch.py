@@ -1,7 +1,6 @@
 """Many comparisons at once, in workers, with results that outlast the run."""
 
 import contextlib
-import functools
 import math
 from collections.abc import Generator, Iterable
 from concurrent.futures import Future
@@ -14,15 +13,12 @@ from reducer.partition import Instance, prepare
 from reducer.reductions import Reduction
 from reducer.runs.folder import Folder, open_folder
 from reducer.runs.job import Activity, activity, comparison_job, final_draft
-from reducer.runs.provenance import About, describe, run_record
+from reducer.runs.provenance import About, Code, about_in, run_record
 from reducer.runs.stream import as_finished, in_order
-from reducer.runs.workers import Crew, Failure, Job, LocalCrew, Pool
+from reducer.runs.workers import Crew, Failure, LocalCrew, Pool
 from reducer.verify.comparison import Draft, blank_result
 from reducer.verify.options import Options
 from reducer.verify.result import Result
-
-_LOAD_SECONDS = 10.0
-"""A plug-in gets at least this long to load, however short the timeout."""
 
 
 class Watcher:
@@ -63,12 +59,12 @@ def verify(
     reduction = options.find_reduction()
     with contextlib.ExitStack() as stack:
         crew: Crew = stack.enter_context(contextlib.closing(LocalCrew(jobs)))
-        about = _about(reduction, options, crew)
+        about = about_in(crew, reduction, options.timeout, options.memory)
         if scheduler is not None:
             from reducer.runs.cluster import ClusterCrew
 
             crew.close()
-            crew = stack.enter_context(contextlib.closing(ClusterCrew(scheduler, jobs)))
+            crew = stack.enter_context(contextlib.closing(ClusterCrew(scheduler, jobs, Code(reduction, about))))
         folder = None
         if out is not None:
             run = run_record(options, reduction, about, command)
@@ -139,15 +135,17 @@ class _Batch:
         assert entry.blank is not None
         draft = final_draft(value, entry.blank, self.options)
         result = draft.judged()
-        lost = isinstance(value, Failure) and result.verdict == "undecided"
+        doubted = result.partition.rejected or result.tetris.rejected or result.partition.others
+        lost = result.verdict == "undecided" and (isinstance(value, Failure) or not doubted)
         if lost and entry.stored is not None and entry.stored.verdict != "undecided":
-            return entry.stored  # a second try at a certificate must not lose the answers
+            return entry.stored  # a second try must not lose the answers
         return result if self.folder is None else self.folder.add(result, draft.certificates)
 
 
 def _worth_retrying(stored: Result, options: Options) -> bool:
-    """Whether something was left open, and either a worker crashed or there is now more time or memory."""
-    if stored.verdict != "undecided" and not (stored.partition.uncertified or stored.tetris.uncertified):
+    """Whether something is open or was not found blind, and a worker crashed or there is now more time or memory."""
+    lacking = stored.partition.uncertified or stored.tetris.uncertified or stored.tetris.settled
+    if stored.verdict != "undecided" and not lacking:
         return False
     limits = ((stored.timeout, options.timeout), (stored.memory, options.memory))
     return stored.crashed or any((now or math.inf) > (before or math.inf) for before, now in limits)
@@ -157,14 +155,3 @@ def _done(value: object) -> Future[Any]:
     future: Future[Any] = Future()
     future.set_result(value)
     return future
-
-
-def _about(reduction: Reduction, options: Options, crew: Crew) -> About:
-    """A plug-in is asked in a worker, since merely loading it may print, hang or crash."""
-    if reduction.plugin is None:
-        return describe(reduction)
-    timeout = None if options.timeout is None else max(options.timeout, _LOAD_SECONDS)
-    about = crew.submit(Job(functools.partial(describe, reduction), timeout, options.memory)).result()
-    if isinstance(about, Failure):
-        raise InputError(f"{reduction.name}: the file could not be loaded: {about.reason}")
-    return about

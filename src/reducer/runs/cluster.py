@@ -1,19 +1,24 @@
 """Run jobs on a Dask cluster. Each Dask worker keeps a `Pool` for the run, so limits hold there as they do here."""
 
+import contextlib
 import gc
 import logging
+import pickle
 import threading
 import time
 import uuid
-from concurrent.futures import Future
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from reducer.errors import InputError
+from reducer.runs.provenance import Code
 from reducer.runs.workers import Failure, Job, OnNotes, Pool
-from reducer.version import __version__
 
 R = TypeVar("R")
+
+_log = logging.getLogger(__name__)
 
 CONNECT_SECONDS = 10
 
@@ -25,44 +30,89 @@ _SMALLEST_WINDOW = 256
 
 
 class ClusterCrew:
-    """The workers of the scheduler at `address`, with at most `jobs` jobs under way. Raises InputError."""
+    """The workers of the scheduler at `address`, with at most `jobs` jobs under way. Raises InputError.
 
-    def __init__(self, address: str, jobs: int | None = None) -> None:
-        self._address = address
+    A worker that lacks the run's `code` hands its job back, and is named in a warning. Once the cluster has only such
+    workers, each job fails with ConnectionError.
+    """
+
+    def __init__(self, address: str, jobs: int | None, code: Code) -> None:
+        self._address, self._code = address, pickle.dumps(code)
         self._run = uuid.uuid4().hex
         self._client = _connect(address)
-        self._executor = self._client.get_executor(pure=False)
+        self._refused: dict[str, str] = {}
+        self._clerk = ThreadPoolExecutor(1)  # Dask calls back in its own thread, which must not wait for the scheduler
         threads = sum(self._client.nthreads().values())
         if not threads:
-            logging.getLogger(__name__).warning("the scheduler has no workers yet; waiting for `dask worker`")
+            _log.warning("the scheduler has no workers yet; waiting for `dask worker`")
         self.window = jobs or max(_SMALLEST_WINDOW, 2 * threads)
 
     def submit(self, job: Job[R], on_notes: OnNotes | None = None) -> Future[R | Failure]:
         """Notes stay on the cluster, except those of a Failure."""
-        from distributed import KilledWorker
-
         future: Future[R | Failure] = Future()
-
-        def finish(remote: Future[R | Failure]) -> None:
-            if remote.cancelled():
-                future.set_exception(self._lost())
-            elif isinstance(error := remote.exception(), KilledWorker):
-                future.set_result(Failure("every Dask worker that was given this job died", crashed=True))
-            elif error is not None:
-                future.set_exception(error)
-            else:
-                future.set_result(remote.result())
-
-        if self._client.status != "running":
-            raise self._lost()
-        self._executor.submit(_attend, self._run, __version__, job).add_done_callback(finish)
+        self._send(pickle.dumps(job), future)
         return future
 
     def close(self) -> None:
+        self._clerk.shutdown(cancel_futures=True)
         self._client.close()
+
+    def _send(self, job: bytes, future: Future[Any]) -> None:
+        def received(remote: Future[Any]) -> None:
+            with contextlib.suppress(RuntimeError):  # the crew is closed
+                self._clerk.submit(self._receive, job, remote, future)
+
+        if self._client.status != "running":
+            raise self._lost()
+        preferred = {"workers": self._others(), "allow_other_workers": True} if self._refused else {}
+        executor = self._client.get_executor(pure=False, **preferred)
+        executor.submit(_envoy(), self._run, self._code, job).add_done_callback(received)
+
+    def _receive(self, job: bytes, remote: Future[Any], future: Future[Any]) -> None:
+        from distributed import KilledWorker
+
+        try:
+            if remote.cancelled():
+                raise self._lost()
+            worker, difference, value = remote.result()
+            if difference is None:
+                future.set_result(pickle.loads(value))
+                return
+            if worker not in self._refused:
+                self._refused[worker] = difference
+                _log.warning(f"the Dask worker {worker} {difference}; it is not used")
+            self._send(job, future)
+        except KilledWorker:
+            future.set_result(Failure("every Dask worker that was given this job died", crashed=True))
+        except Exception as error:
+            future.set_exception(error)
+
+    def _others(self) -> list[str]:
+        """The workers that have not been refused. Raises ConnectionError if there are none."""
+        others = [worker for worker in self._client.nthreads() if worker not in self._refused]
+        if not others:
+            advice = "install the same reducer on every machine, and start the workers again"
+            raise ConnectionError(f"no worker of the scheduler at {self._address} can serve; {advice}")
+        return others
 
     def _lost(self) -> ConnectionError:
         return ConnectionError(f"the scheduler at {self._address} is gone")
+
+
+def _envoy() -> Callable[[str, bytes, bytes], object]:
+    """A task that a scheduler or a worker without reducer can still unpack: a local function is pickled as its code."""
+
+    def reducer_job(run: str, code: bytes, job: bytes) -> object:
+        from distributed import get_worker
+
+        worker = get_worker().address
+        try:
+            from reducer.runs.cluster import attend
+        except Exception as error:
+            return worker, f"cannot import this version of reducer ({type(error).__name__}: {error})", None
+        return worker, *attend(run, code, job)
+
+    return reducer_job
 
 
 def _connect(address: str) -> Any:
@@ -90,6 +140,7 @@ def _connect(address: str) -> Any:
 @dataclass
 class _Lease:
     pool: Pool
+    difference: str | None
     jobs: int = 0
     used: float = 0.0
 
@@ -98,22 +149,31 @@ _leases: dict[str, _Lease] = {}
 _lock = threading.Lock()
 
 
-def _attend(run: str, version: str, job: Job[R]) -> R | Failure:
-    """In a Dask worker's thread: run one job in the pool that this worker keeps for the run."""
-    if version != __version__:
-        raise InputError(f"a Dask worker has reducer {__version__}, but this is {version}; install the same on both")
+def attend(run: str, code: bytes, job: bytes) -> tuple[str | None, bytes | None]:
+    """In a Dask worker's thread: how its code differs from the run's, or else the value of the job.
+
+    The job runs in the pool that this worker keeps for the run.
+    """
     with _lock:
         if run not in _leases:
-            _leases[run] = _Lease(Pool(cancelled=_unwanted))
+            _leases[run] = _Lease(Pool(cancelled=_unwanted), _difference(code))
             threading.Thread(target=_expire, args=[run], daemon=True).start()
         lease = _leases[run]
         lease.jobs += 1
     try:
-        return lease.pool.run(job)
+        return lease.difference, None if lease.difference else pickle.dumps(lease.pool.run(pickle.loads(job)))
     finally:
         with _lock:
             lease.jobs -= 1
             lease.used = time.monotonic()
+
+
+def _difference(code: bytes) -> str | None:
+    try:
+        theirs: Code = pickle.loads(code)
+        return theirs.difference()
+    except Exception as error:  # code that differs may fail in any way
+        return f"cannot compare its code with this run's ({type(error).__name__}: {error})"
 
 
 def _unwanted() -> bool:

@@ -21,7 +21,8 @@ import msgspec
 from reducer.errors import InputError
 from reducer.outputs import DIGESTS_FILE, PLOT_FOLDER, REPORTS, Reports, replacing
 from reducer.runs import ledger
-from reducer.tetris import game_to_dict, play_to_dict
+from reducer.tetris import game_to_dict
+from reducer.tetris.files import play_json
 from reducer.verify.result import (
     RESULTS_FILE,
     RUN_FILE,
@@ -149,14 +150,14 @@ class Folder:
         """Store a result and return it as stored. `certificates` holds each side's files, by their endings."""
         tetris = result.tetris
         if tetris.game is not None:
-            name = self._witness(result, "game.json", encode(game_to_dict(tetris.game)) + b"\n")
+            name = self._witness(result, "game.json", [encode(game_to_dict(tetris.game)), b"\n"])
             tetris = replace(tetris, game=None, game_file=name)
         if tetris.play is not None:
-            name = self._witness(result, "play.json", encode(play_to_dict(tetris.play)) + b"\n")
+            name = self._witness(result, "play.json", map(str.encode, play_json(tetris.play)))
             tetris = replace(tetris, play=None, play_file=name)
 
         def files(side: str) -> tuple[str, ...]:
-            return tuple(self._witness(result, *file) for file in certificates.get(side, {}).items())
+            return tuple(self._witness(result, end, [data]) for end, data in certificates.get(side, {}).items())
 
         stored = replace(
             result,
@@ -171,10 +172,10 @@ class Folder:
             os.fsync(file.fileno())
         return stored
 
-    def _witness(self, result: Result, ending: str, content: bytes) -> str:
+    def _witness(self, result: Result, ending: str, chunks: Iterable[bytes]) -> str:
         label = "-".join(re.findall("[A-Za-z0-9]+", result.name))[-40:].strip("-")
         name = f"{WITNESSES}/{label or 'instance'}-{result.id}.{ending}"
-        _write(self._path / name, [content])
+        _write(self._path / name, chunks)
         return name
 
     def _build_index(self) -> None:

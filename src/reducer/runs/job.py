@@ -1,6 +1,7 @@
 """A comparison as a worker's job, and what is left of it if the worker is killed."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -39,7 +40,19 @@ def comparison_job(
 ) -> Job[Draft | InputError]:
     """Memory is left to the pool, which can tell this instance's use from what earlier ones left in the cache."""
     task = functools.partial(_compare, instance, replace(options, memory=None), reduction, blank)
-    return Job(task, options.timeout, options.memory)
+    return Job(task, options.timeout, options.memory, functools.partial(_settling, task, options, blank))
+
+
+def _settling(
+    task: Callable[[Draft], Draft | InputError], options: Options, blank: Result, failure: Failure
+) -> Job[Draft | InputError] | None:
+    """If the search of a YES ran out of memory, the forward map gets the time that is left, in a fresh worker."""
+    draft = final_draft(failure, blank, options)
+    left = None if options.timeout is None else options.timeout - failure.seconds
+    wanted = options.settle and failure.limit == "memory" and draft.stage == "searching" and draft.groups is not None
+    if not wanted or (left is not None and left <= 0):
+        return None
+    return Job(functools.partial(task, draft), left, options.memory)
 
 
 def final_draft(value: Draft | Failure, blank: Result, options: Options) -> Draft:
@@ -56,9 +69,12 @@ def activity(notes: Notes) -> Activity:
     return Activity(draft.result.name, draft.stage, piece, draft.result.tetris.pieces, alive)
 
 
-def _compare(instance: Instance, options: Options, reduction: Reduction, blank: Result) -> Draft | InputError:
+def _compare(
+    instance: Instance, options: Options, reduction: Reduction, blank: Result, draft: Draft | None = None
+) -> Draft | InputError:
     try:
-        return Comparison(instance, options, reduction, blank, _cache(), notify).run()
+        comparison = Comparison(instance, options, reduction, blank, _cache(), notify)
+        return comparison.run() if draft is None else comparison.resume(draft)
     except InputError as error:
         return (Skipped if isinstance(error, Skipped) else InputError)(str(error))
 

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from reducer.errors import InputError
 from reducer.records import read_bytes
 from reducer.reductions import Reduction
+from reducer.runs.workers import Crew, Failure, Job
 from reducer.tetris.rotation import rules_to_dict
 from reducer.verify.options import Options
 from reducer.verify.result import Run
@@ -23,13 +25,21 @@ _PRESENTING = ("cli", "report", "draw", "grundy", "experiments", "diagnosis", "p
 _LIMITS = ("timeout", "memory")
 
 
+_LOAD_SECONDS = 10.0
+"""A plug-in gets at least this long to load, however short the timeout."""
+
+Helpers = tuple[tuple[str, str], ...]
+"""The name and the digest of each of the user's files that a plug-in may import."""
+
+
 @dataclass(frozen=True)
 class About:
-    """What a reduction says of itself. `code` is a digest of a plug-in and of the files that it may import."""
+    """What a reduction says of itself. `code` is a digest of a plug-in's text and of its `helpers`."""
 
     source: str
     reconstruction: bool
     code: str | None = None
+    helpers: Helpers = ()
 
 
 def describe(reduction: Reduction) -> About:
@@ -37,10 +47,47 @@ def describe(reduction: Reduction) -> About:
     source, reconstruction = reduction.source, reduction.reconstruction
     if reduction.plugin is None:
         return About(source, reconstruction)
-    digest = hashlib.sha256(reduction.plugin.text.encode())
-    for path in reduction.plugin.sources() if reduction.scheme is None else ():
-        digest.update(hashlib.sha256(read_bytes(path)).digest())
-    return About(source, reconstruction, digest.hexdigest())
+    helpers = _helpers(reduction)
+    code = hashlib.sha256(json.dumps([reduction.plugin.text, helpers]).encode()).hexdigest()
+    return About(source, reconstruction, code, helpers)
+
+
+def about_in(crew: Crew, reduction: Reduction, timeout: float | None, memory: float | None) -> About:
+    """As `describe`. A plug-in is asked in a worker, since merely loading it may print, hang or crash."""
+    if reduction.plugin is None:
+        return describe(reduction)
+    timeout = None if timeout is None else max(timeout, _LOAD_SECONDS)
+    about = crew.submit(Job(functools.partial(describe, reduction), timeout, memory)).result()
+    if isinstance(about, Failure):
+        raise InputError(f"{reduction.name}: the file could not be loaded: {about.reason}")
+    return about
+
+
+def _helpers(reduction: Reduction) -> Helpers:
+    paths = reduction.plugin.sources() if reduction.plugin and reduction.scheme is None else []
+    return tuple((path.name, hashlib.sha256(read_bytes(path)).hexdigest()) for path in paths)
+
+
+class Code:
+    """The code of a run as it is on this machine, to be sent to another and compared with what that one has."""
+
+    def __init__(self, reduction: Reduction, about: About) -> None:
+        self._version, self._own = __version__, own_code()
+        self._reduction, self._helpers = reduction, about.helpers
+
+    def difference(self) -> str | None:
+        """On the other machine: how its code differs, in words that follow its name. It runs no plug-in."""
+        if self._version != __version__:
+            return f"has reducer {__version__}, but this run has {self._version}"
+        if self._own != own_code.__wrapped__():
+            return f"has reducer {__version__} too, but with other code"
+        if self._own != own_code():
+            return "was started before its reducer was changed"
+        names = {name for name, _ in self._helpers}
+        for name, digest in _helpers(self._reduction):
+            if name in names and (name, digest) not in self._helpers:
+                return f"has another {name}, which {self._reduction.name} imports"
+        return None
 
 
 def run_record(options: Options, reduction: Reduction, about: About, command: str | None) -> Run:

@@ -8,7 +8,8 @@ import signal
 import sys
 from multiprocessing.connection import Connection
 
-from reducer.errors import InputError
+from reducer.errors import InputError, Skipped
+from reducer.streams import guard_streams
 
 _parent: "Connection | None" = None
 
@@ -24,6 +25,7 @@ def serve(connection: int, lifeline: int, *preload: str) -> None:
     for descriptor in (connection, lifeline):
         os.set_inheritable(descriptor, False)
     _die_with_parent(lifeline)
+    guard_streams(results=False)
     for module in preload:
         importlib.import_module(module)
     _parent = Connection(connection)
@@ -33,7 +35,10 @@ def serve(connection: int, lifeline: int, *preload: str) -> None:
             _parent.send(("started", None))
             _parent.send(("returned", task()))
         except InputError as error:
-            _parent.send(("refused", str(error)))
+            _parent.send(("refused", (Skipped if isinstance(error, Skipped) else InputError)(str(error))))
+        except MemoryError as error:
+            error.__traceback__ = None  # its frames hold the memory
+            _parent.send(("exhausted", None))
         except BaseException as error:
             _check(lifeline)
             if os.environ.get("REDUCER_TRACEBACK"):

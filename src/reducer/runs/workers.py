@@ -18,6 +18,7 @@ from dataclasses import dataclass, field
 from multiprocessing import Pipe
 from typing import Any, Generic, Protocol, Self, TypeVar
 
+from reducer.budget import Limit
 from reducer.errors import InputError
 
 R = TypeVar("R")
@@ -41,28 +42,33 @@ OnNotes = Callable[[Notes], None]
 
 @dataclass(frozen=True)
 class Job(Generic[R]):
-    """A `task` that pickles. Its worker is killed just after `timeout` seconds, or above `memory` MB."""
+    """A `task` that pickles. Its worker is killed just after `timeout` seconds, or above `memory` MB.
+
+    After a Failure, `rescue` may name a second job. The value of that one, if it has any, stands in for this one's.
+    """
 
     task: Callable[[], R]
     timeout: float | None = None
     memory: float | None = None
+    rescue: "Callable[[Failure], Job[R] | None] | None" = None
 
 
 @dataclass(frozen=True)
 class Failure:
-    """Why a job gave no value. It `crashed` unless it was stopped at a limit."""
+    """Why a job gave no value. It `crashed` unless it was stopped at one of its own limits. `limit` is what ran out."""
 
     reason: str
     notes: Notes = field(default_factory=dict)
     seconds: float = 0.0
     crashed: bool = False
+    limit: Limit | None = None
 
 
 @dataclass(frozen=True)
 class _Refusal:
     """The task raised InputError, which leaves its worker in good order."""
 
-    message: str
+    error: InputError
 
 
 class _Unfair(Exception):
@@ -70,7 +76,7 @@ class _Unfair(Exception):
 
 
 class _Worker:
-    """One process, at the head of its own process group. `verify.serve` is the other end."""
+    """One process, at the head of its own process group. `runs.serve` is the other end."""
 
     def __init__(self, *preload: str) -> None:
         self.used = False
@@ -180,6 +186,13 @@ class Pool:
 
     def run(self, job: Job[R], on_notes: OnNotes | None = None) -> R | Failure:
         """The value of a job, or why it has none. Its InputError is raised here."""
+        value = self._attempt(job, on_notes)
+        if isinstance(value, Failure) and job.rescue is not None and (second := job.rescue(value)) is not None:
+            rescued = self._attempt(second, on_notes)
+            return value if isinstance(rescued, Failure) else rescued
+        return value
+
+    def _attempt(self, job: Job[R], on_notes: OnNotes | None) -> R | Failure:
         with self._lock:
             worker = self._idle.pop() if self._idle else None
         if worker is not None:
@@ -201,15 +214,15 @@ class Pool:
             else:
                 self._idle.append(worker)
         if isinstance(value, _Refusal):
-            raise InputError(value.message)
+            raise value.error
         return value
 
     def _watch(self, worker: _Worker, job: Job[R], on_notes: OnNotes | None) -> Any:
         notes: Notes = {}
         started, since = False, time.monotonic()
 
-        def failure(reason: str, *, crashed: bool) -> Failure:
-            return Failure(reason, notes, time.monotonic() - since, crashed)
+        def failure(reason: str, limit: Limit | None = None, *, crashed: bool) -> Failure:
+            return Failure(reason, notes, time.monotonic() - since, crashed, limit)
 
         while not (self._closed or self._cancelled()):
             kind, content = worker.receive()
@@ -219,6 +232,10 @@ class Pool:
                 return _Refusal(content)
             if kind == "raised":
                 return failure(f"the program failed: {content}", crashed=True)
+            if kind == "exhausted":
+                if worker.used:
+                    raise _Unfair
+                return failure("the system has no more memory", "memory", crashed=True)
             if kind == "died":
                 if worker.used and not started:
                     raise _Unfair
@@ -232,11 +249,11 @@ class Pool:
             if job.memory is not None and worker.megabytes() > job.memory:
                 if worker.used:
                     raise _Unfair
-                return failure(f"memory limit of {job.memory:g} MB reached", crashed=False)
+                return failure(f"memory limit of {job.memory:g} MB reached", "memory", crashed=False)
             allowed = job.timeout if started else _START_SECONDS
             if allowed is not None and time.monotonic() - since > allowed + GRACE_SECONDS and not worker.has_message():
                 reason = f"timeout after {allowed:g} s" if started else "the worker did not start"
-                return failure(reason, crashed=not started)
+                return failure(reason, "time" if started else None, crashed=not started)
         raise CancelledError
 
 

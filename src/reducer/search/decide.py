@@ -62,13 +62,15 @@ def search(
     without: Collection[str] = (),
     progress: Progress | None = None,
     cache: Cache | None = None,
+    log: bool = False,
 ) -> Outcome:
     """Decide `game` blind, within `timeout` seconds and `memory` MB.
 
     The play of a yes has been replayed by the checker. The engine "beam" never says no.
+    With `log`, a no carries the `argument` of the engine that came to it, if that engine keeps one.
     Raises InputError for an unknown engine or step, and for a game past the size of the engine "sat".
     """
-    return decide(game, Effort(Budget(timeout, memory), progress), engine, without, cache)
+    return decide(game, Effort(Budget(timeout, memory), progress), engine, without, cache, log)
 
 
 def decide(

@@ -31,7 +31,11 @@ def write_refutation(
     Any other answer leaves `path` alone. The file is not checked here. Raises InputError if it cannot be written.
     """
     budget = Budget(timeout, memory)
-    outcome = decide(game, Effort(budget, progress), log=True)
+    return write_steps(game, decide(game, Effort(budget, progress), log=True), path, budget)
+
+
+def write_steps(game: Game, outcome: Outcome, path: str | Path, budget: Budget) -> Outcome:
+    """As `write_refutation`, for the `outcome` of a search that was asked for its log."""
     if outcome.answer != "no":
         return outcome
     if outcome.argument is None:

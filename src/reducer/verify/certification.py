@@ -12,7 +12,7 @@ from reducer.tetris import Game, play_to_dict
 from reducer.verify.result import encode
 
 if TYPE_CHECKING:
-    from reducer.search import Progress
+    from reducer.search import Outcome, Progress
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,22 @@ def certify_partition(instance: Instance, budget: Budget, *, allow_out_of_bounds
         return Certification(fault, found.refuted, _files(folder) if found.certified or found.refuted else {})
 
 
-def certify_tetris(game: Game, budget: Budget, *, memory: float | None, progress: "Progress") -> Certification:
-    """The refutation comes from a search of its own. If that one wins the game, the no was wrong."""
+def certify_tetris(
+    game: Game, found: "Outcome", budget: Budget, *, memory: float | None, progress: "Progress"
+) -> Certification:
+    """The refutation is the log of the search that `found` the no.
+
+    After an engine that keeps no log, it comes from a second search. If that one wins the game, the no was wrong.
+    """
     from reducer.check import REFUTATION_SUFFIX, check_refutation
-    from reducer.search import write_refutation
+    from reducer.search.refutation import write_refutation, write_steps
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"tetris{REFUTATION_SUFFIX}")
-        outcome = write_refutation(game.blind(), path, timeout=budget.remaining, memory=memory, progress=progress)
+        if found.argument is not None:
+            outcome = write_steps(game.blind(), found, path, Budget(budget.remaining, memory))
+        else:
+            outcome = write_refutation(game.blind(), path, timeout=budget.remaining, memory=memory, progress=progress)
         if outcome.answer == "yes":
             files = {"play.json": encode(play_to_dict(outcome.play or ()))}
             return Certification("the search for a refutation found a winning play", True, files)

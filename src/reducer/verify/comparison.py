@@ -1,10 +1,10 @@
 """One instance by both routes: solved directly, and reduced to a game that is searched blind."""
 
+import contextlib
 import importlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from reducer.budget import Budget
@@ -12,27 +12,32 @@ from reducer.check import check_play
 from reducer.errors import InputError
 from reducer.partition import Instance, Solution, check_groups, prepare, solve
 from reducer.reductions import MalformedGame, Reduction, ReductionFailed, scale_factor
-from reducer.tetris import Game, Play
+from reducer.reductions.maps import Cells
+from reducer.tetris import Game
 from reducer.tetris.files import rules_record
 from reducer.tetris.rotation import rules_to_dict
 from reducer.verify.certification import Certification, certify_partition, certify_tetris
 from reducer.verify.options import Options
+from reducer.verify.packing import packed
 from reducer.verify.result import Groups, Kind, Result, Side
 from reducer.verify.verdict import judge
 
 if TYPE_CHECKING:
-    from reducer.search import Cache
+    from reducer.search import Cache, Outcome
 
 Stage = Literal["reducing", "solving", "searching", "mapping", "certifying", "cross-checking"]
 SideName = Literal["partition", "tetris"]
 Indices = tuple[tuple[int, ...], ...]
+
+_MAP_SECONDS, _MAP_SECONDS_A_PIECE = 0.1, 1e-4
+"""The time that the search leaves for the forward map of a YES: a few times what a built-in one takes."""
 
 
 @dataclass(frozen=True)
 class Draft:
     """A comparison as far as it has come. `certificates` holds each side's files by their endings.
 
-    `fault` and `unfinished` are as `judge` takes them.
+    `fault` and `unfinished` are as `judge` takes them, and `groups` are the direct solver's.
     """
 
     result: Result
@@ -40,6 +45,7 @@ class Draft:
     fault: tuple[Kind, str] | None = None
     unfinished: str | None = None
     certificates: dict[str, dict[str, bytes]] = field(default_factory=dict)
+    groups: Indices | None = None
 
     def judged(self) -> Result:
         return judge(self.result, fault=self.fault, unfinished=self.unfinished)
@@ -63,7 +69,8 @@ def compare(instance: Instance, options: Options | None = None, *, cache: "Cache
     """Decide an instance and its game in this process, and judge the two answers. The witnesses are inline.
 
     The limits are only as firm as the solvers' own checks; `verify` enforces them. Raises InputError for an
-    instance out of bounds, a game past the size limits, or a reduction that cannot be loaded.
+    instance out of bounds, a game past the size limits, or a reduction that cannot be loaded; and Skipped, which is
+    one, for an instance that breaks a precondition of the reduction.
     """
     options = options or Options()
     reduction = options.find_reduction()
@@ -102,7 +109,7 @@ class Comparison:
         cache: "Cache | None",
         notify: Callable[..., None] = lambda **notes: None,
     ) -> None:
-        self._budget = Budget(options.timeout)
+        self._budget, self._spent = Budget(options.timeout), 0.0
         # No solver is shown the expected answer.
         self._instance = Instance(instance.numbers, instance.target, instance.name, place=instance.place)
         self._options, self._reduction, self._cache, self._notify = options, reduction, cache, notify
@@ -113,21 +120,32 @@ class Comparison:
 
     def run(self) -> Draft:
         game = self._reduce()  # first, so that a game past the size limits is refused at once
-        groups = self._solve()
-        play = None if game is None else self._search(game)
-        if game is not None and groups is not None and play is not None:
-            self._maps(game, groups, play)
+        self._solve()
+        found = None if game is None else self._search(game)
+        if game is not None:
+            self._maps(game)
         if self._options.certify:
             bounds = self._options.allow_out_of_bounds
             self._certify(
                 "partition", lambda: certify_partition(self._instance, self._budget, allow_out_of_bounds=bounds)
             )
-        if self._options.certify and game is not None:
-            memory = self._options.memory
-            self._certify("tetris", lambda: certify_tetris(game, self._budget, memory=memory, progress=self._progress))
+        if self._options.certify and game is not None and found is not None:
+            memory, progress = self._options.memory, self._progress
+            self._certify("tetris", lambda: certify_tetris(game, found, self._budget, memory=memory, progress=progress))
+        return self._end()
+
+    def resume(self, draft: Draft) -> Draft:
+        """Go on with a YES whose search was killed."""
+        assert draft.result.tetris.game is not None
+        self._draft, self._spent = draft, draft.result.seconds
+        self._budget = Budget(self._options.timeout and self._options.timeout - self._spent)
+        self._maps(draft.result.tetris.game)
+        return self._end()
+
+    def _end(self) -> Draft:
         if self._options.cross_check:
             self._cross_check()
-        self._record(seconds=round(self._budget.elapsed, 6))
+        self._clock()
         return self._draft
 
     def _reduce(self) -> Game | None:
@@ -145,7 +163,7 @@ class Comparison:
         self._record_side("tetris", game=game, width=game.width, height=game.height, pieces=len(game.pieces))
         return game
 
-    def _solve(self) -> Indices | None:
+    def _solve(self) -> None:
         self._begin("solving")
         solution = self._solution(self._options.method)
         self._record_side(
@@ -158,21 +176,26 @@ class Comparison:
             groups=None if solution.groups is None else self._as_given(solution.groups),
             certified=solution.answer == "yes",
         )
-        return solution.groups
+        self._draft = replace(self._draft, groups=solution.groups)
 
-    def _search(self, game: Game) -> Play | None:
+    def _search(self, game: Game) -> "Outcome":
+        """The outcome, without the play, which is in the draft."""
         from reducer.search import search
 
         self._begin("searching")
+        timeout = self._budget.remaining
+        if timeout is not None and self._options.settle and self._draft.groups and self._reduction.has_forward:
+            timeout -= min(timeout / 2, _MAP_SECONDS + _MAP_SECONDS_A_PIECE * len(game.pieces))
         try:
             outcome = search(
                 game.blind(),
                 engine=self._options.engine,
-                timeout=self._budget.remaining,
+                timeout=timeout,
                 memory=self._options.memory,
                 without=self._options.without,
                 progress=self._progress,
                 cache=self._cache,
+                log=self._options.certify,
             )
         except InputError as error:  # too large for this engine
             raise self._instance.fault(error) from None
@@ -184,29 +207,53 @@ class Comparison:
             seconds=round(outcome.seconds, 6),
             states=outcome.states,
             alive=outcome.alive,
-            play=outcome.play,
+            play=None if outcome.play is None else packed(outcome.play),
             certified=outcome.answer == "yes",
         )
-        return outcome.play
+        return replace(outcome, play=None)
 
-    def _maps(self, game: Game, groups: Indices, play: Play) -> None:
+    def _maps(self, game: Game) -> None:
+        """Run the certificate maps of a YES. They come after the search, so they cannot guide it."""
+        groups, tetris = self._draft.groups, self._draft.result.tetris
+        if groups is None or (tetris.answer == "unknown" and not self._options.settle):
+            return
         self._begin("mapping")
-        for check in (partial(self._forward, game, groups), partial(self._backward, play)):
-            try:
-                check()
-            except (MalformedGame, ReductionFailed) as error:
-                self._draft = replace(self._draft, unfinished=self._draft.unfinished or str(error))
+        with self._in_a_map():
+            self._forward(game, groups)
+        if (tetris := self._draft.result.tetris).answer == "yes":
+            with self._in_a_map():
+                self._backward([entry.cells or () for entry in tetris.play or ()])
+
+    @contextlib.contextmanager
+    def _in_a_map(self) -> Iterator[None]:
+        try:
+            yield
+        except (MalformedGame, ReductionFailed) as error:
+            self._draft = replace(self._draft, unfinished=self._draft.unfinished or str(error))
 
     def _forward(self, game: Game, groups: Indices) -> None:
-        intended = self._reduction.forward(self._numbers, self._target, groups)
-        if intended is not None:
-            fault = check_play(game, intended).fault
-            self._record(forward_map="failed" if fault else "passed")
-            if fault:
-                self._blame("bad-forward-map", f"the play made from the groups does not win: {fault}")
+        """A play that the checker accepts wins the game, whatever the search said."""
+        intended = self._reduction.intended(self._numbers, self._target, groups)
+        if intended is None:
+            return
+        replay, tetris = check_play(game, intended), self._draft.result.tetris
+        self._record(forward_map="passed" if replay.proves else "failed")
+        fault = f"the play made from the groups does not win: {replay.fault}"
+        match tetris.answer, replay.proves:
+            case "yes", False:
+                self._blame("bad-forward-map", fault)
+            case "unknown", False:
+                self._record_side("tetris", reason=f"{tetris.reason}; and {fault}")
+            case "unknown", True:
+                play = packed(replay.completed(intended))
+                self._record_side("tetris", answer="yes", method="forward-map", settled=True, certified=True, play=play)
+            case "no", True:
+                reason = f"the search ({tetris.method}) said no, but the checker accepts the forward map's play"
+                play = packed(replay.completed(intended))
+                self._record_side("tetris", answer="unknown", reason=reason, rejected=True, alive=(), play=play)
 
-    def _backward(self, play: Play) -> None:
-        groups = self._reduction.backward(self._numbers, self._target, [entry.cells or () for entry in play])
+    def _backward(self, cells: list[Cells]) -> None:
+        groups = self._reduction.backward(self._numbers, self._target, cells)
         if groups is not None:
             fault = check_groups(self._instance.numbers, self._instance.target, groups)
             self._record(backward_map="failed" if fault else "passed")
@@ -258,9 +305,12 @@ class Comparison:
         return re.sub(r"timeout after \S+ s", f"timeout after {self._options.timeout:g} s", reason)
 
     def _begin(self, stage: Stage) -> None:
-        self._record(seconds=round(self._budget.elapsed, 6))
+        self._clock()
         self._draft = replace(self._draft, stage=stage)
         self._notify(draft=self._draft, progress=None)
+
+    def _clock(self) -> None:
+        self._record(seconds=round(self._spent + self._budget.elapsed, 6))
 
     def _progress(self, piece: int, alive: int) -> None:
         self._notify(progress=(piece, alive))

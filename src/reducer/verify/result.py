@@ -31,6 +31,7 @@ Kind = Literal[
 ]
 MapCheck = Literal["passed", "failed"]
 
+_SLICE = 2000
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
 _NOT_ASCII = re.compile("[^\x00-\x7e]")
 
@@ -69,8 +70,9 @@ class PartitionSide(Side):
 class TetrisSide(Side):
     """The search's answer. `states` and `alive` are the search's; the size is None if no game was built.
 
-    A stored result names `game_file` and `play_file`; any other holds `game` and `play`. `groups` are what the
-    backward map read from the play. A yes is `settled` if the search left the game unknown, for the `reason` given,
+    A stored result names `game_file` and `play_file`; any other holds `game` and `play`, a long one packed into a
+    sequence that reads like the tuple. `groups` are what the backward map read from the play.
+    A yes is `settled` if the search left the game unknown, for the `reason` given,
     and the forward map's play won it. Such a yes was not found blind.
     """
 
@@ -223,10 +225,16 @@ def result_to_json(result: Result) -> str:
     tetris = result.tetris
     inline = {
         "game": None if tetris.game is None else game_to_dict(tetris.game),
-        "play": None if tetris.play is None else play_to_dict(tetris.play)["play"],
+        "play": None if tetris.play is None else _entries(tetris.play),
     }
     text = encode(vars(result) | {"tetris": vars(tetris) | inline}).decode()
     return _NOT_ASCII.sub(lambda match: json.dumps(match[0])[1:-1], text)
+
+
+def _entries(play: Play) -> msgspec.Raw:
+    """A slice at a time, since the entries of a long play take many times the room of their text."""
+    slices = (encode(play_to_dict(play[start : start + _SLICE])["play"])[1:-1] for start in range(0, len(play), _SLICE))
+    return msgspec.Raw(b"[%b]" % b",".join(slices))
 
 
 def read_results(folder: str | Path) -> Iterator[Result]:
@@ -274,7 +282,7 @@ def encode(record: object) -> bytes:
     try:
         return _ENCODER.encode(record)
     except UnicodeEncodeError:  # a lone surrogate, as in a file name that is not UTF-8
-        return _ENCODER.encode(_spelled_out(msgspec.to_builtins(record, builtin_types=[Decimal])))
+        return _ENCODER.encode(_spelled_out(msgspec.to_builtins(record, builtin_types=[Decimal, msgspec.Raw])))
 
 
 def _spelled_out(value: object) -> object:

@@ -7,12 +7,15 @@ from functools import cache
 
 import known
 import pytest
-from variant_games import HOLD_COUNTS, hold_orderings, varied, winnable
+from variant_games import HOLD_COUNTS, KINDS, hold_orderings, variant, varied, winnable
+from well_games import well_game
 
 from reducer.check import check_play
-from reducer.search import Cache, maximize, search
+from reducer.search import ENGINES, Cache, maximize, search
 from reducer.search.moves import can_jump
 from reducer.tetris import Game, Variant, play_from_dict, play_to_dict
+
+DECIDING = [engine for engine in ENGINES if engine != "beam"]
 
 
 @cache
@@ -29,7 +32,7 @@ def test_each_variant_has_both_answers_and_changes_some():
         assert any(search(classic.apply(game), engine="plain").answer != answer for game, answer in games()), classic
 
 
-@pytest.mark.parametrize("engine", ["auto", "plain", "wells", "sat"])
+@pytest.mark.parametrize("engine", DECIDING)
 def test_every_engine_agrees_with_the_checkers_moves(engine):
     shared = Cache()
     for game, answer in games()[:: 4 if engine == "sat" else 1]:
@@ -39,13 +42,27 @@ def test_every_engine_agrees_with_the_checkers_moves(engine):
             assert check_play(game, play_from_dict(play_to_dict(outcome.play))).proves
 
 
+def test_games_with_wells_under_every_variant():
+    rng, answers = random.Random(3), Counter()
+    for _ in range(40):
+        game = variant(rng, rng.choice([*KINDS, "anywhere", "tables", "tables"])).apply(well_game(rng, 3, 2, wells=2))
+        game = replace(game, hold=rng.random() < 0.4, objective=rng.choice(["rows", "rows", "empty"]))
+        game = replace(game, k=1 if game.objective == "empty" else game.k)
+        if len(game.pieces) > 3 or rng.random() < 0.3:  # a limit keeps the plain search short
+            game = replace(game, limit=len(game.rows), loss=rng.choice(["after-clear", "before-clear"]))
+        answers[answer := search(game, engine="plain").answer] += 1
+        for engine in set(DECIDING) - {"plain", "sat"}:
+            assert search(game, engine=engine).answer == answer, (engine, game)
+    assert min(answers["yes"], answers["no"]) > 5
+
+
 def test_the_best_score_is_won_and_one_more_is_not():
     for game, _ in games()[:60]:
         best = maximize(game).value
         assert winnable(replace(game, k=best)) and not winnable(replace(game, k=best + 1)), game
 
 
-@pytest.mark.parametrize("engine", ["auto", "plain", "wells", "sat"])
+@pytest.mark.parametrize("engine", DECIDING)
 def test_a_kick_through_a_wall_fills_a_sealed_cave(engine):
     game = Game(width=7, height=8, rows=("...####", "..##..#", "###..##"), pieces="S", k=1)
     jumping = Variant(str(known.ROOT / "examples" / "rules" / "nullpomino180.toml"))

@@ -1,0 +1,86 @@
+"""From the finder's sketch of a play to a real one, on the whole board with the exact moves."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reducer.budget import Budget
+from reducer.search.moves import bits
+from reducer.search.turns import Successor, Trail, Turns, choices
+from reducer.tetris import Cell, Game, Play
+
+Sketch = Sequence[tuple[str, tuple[Cell, ...]]]
+"""Each piece with its cells on the starting board, as if no row cleared. A piece with no cells is to be dumped."""
+
+_DETOURS = 60
+"""The ending may try this many boards, beyond one for each of its pieces."""
+
+
+class _Node(NamedTuple):
+    board: int
+    score: int
+    played: int
+    waiting: str
+    trail: Trail
+
+
+class Finisher:
+    """`dumps` holds the letters that can be put above the stack without covering a column that pieces must go down."""
+
+    def __init__(self, game: Game, sealed: Sequence[Cell], budget: Budget) -> None:
+        self._game, self._budget, self._turns = game, budget, Turns(game)
+        frame, shafts = self._turns.frame, {x for x, _ in sealed}
+        walls = [x for x in range(game.width) if game.board[-1] >> x & 1 and x not in shafts]
+        self._walls = frame.pack([sum(1 << x for x in walls)] * game.height)
+        self.dumps = {letter for letter in set(game.pieces) if self._dump(self._turns.start, letter, 0)}
+
+    def finish(self, sketch: Sketch, waiting: str) -> Play | None:
+        """A winning play that starts as the sketch does, if a short search finds one."""
+        turns, frame = self._turns, self._turns.frame
+        pieces = [sum(1 << frame.index(x, y) for x, y in cells if y < frame.height) for _, cells in sketch]
+        board, score, trail, later = turns.start, 0, None, sum(pieces)
+        for played, (letter, _) in enumerate(sketch):
+            self._budget.check()
+            found = [move for move in turns.successors(board, letter) if move[0] << move[1] == pieces[played]]
+            move = next(iter(found), None) if sketch[played][1] else self._dump(board, letter, later)
+            if move is None:
+                return None
+            shape, position, after, points = move
+            if cleared := frame.clear(board | shape << position)[1]:
+                pieces, later = [frame.without_rows(p, cleared) for p in pieces], frame.without_rows(later, cleared)
+            board, score, trail = after, score + points, (trail, shape, position)
+        return self._end(_Node(board, score, len(sketch), waiting, trail))
+
+    def _dump(self, board: int, letter: str, later: int) -> Successor | None:
+        """The lowest placement on top of the walls that is out of the way of `later` pieces."""
+        allowed = self._walls & ~later
+        moves = [move for move in self._turns.successors(board, letter) if not move[0] << move[1] & ~allowed]
+        return min(moves, key=self._height, default=None)
+
+    def _height(self, move: Successor) -> int:
+        return sum(self._turns.frame.cell(index)[1] for index in bits(move[0] << move[1]))
+
+    def _end(self, start: _Node) -> Play | None:
+        """Depth first, the lowest placement first."""
+        stack, seen = [iter([start])], set()
+        while stack and len(seen) < len(self._game.pieces) - start.played + _DETOURS:
+            if (node := next(stack[-1], None)) is None:
+                stack.pop()
+            elif node.score >= self._game.k:
+                return self._turns.play(node.trail)
+            elif node[:4] not in seen and self._enough(node):
+                seen.add(node[:4])
+                stack.append(self._after(node))
+        return None
+
+    def _after(self, node: _Node) -> Iterator[_Node]:
+        options = sorted(choices(self._game, node.played, node.waiting))
+        moves = [(move, waiting) for letter, waiting in options for move in self._turns.successors(node.board, letter)]
+        for (shape, position, board, points), waiting in sorted(moves, key=lambda entry: self._height(entry[0])):
+            yield _Node(board, node.score + points, node.played + 1, waiting, (node.trail, shape, position))
+
+    def _enough(self, node: _Node) -> bool:
+        self._budget.check()
+        game = self._game
+        rows = (game.k - node.score) * (4 if game.objective == "tetrises" else 1)
+        lacks = sorted(game.width - row.bit_count() for row in self._turns.frame.unpack(node.board))
+        return sum(lacks[:rows]) <= 4 * (len(game.pieces) - node.played)

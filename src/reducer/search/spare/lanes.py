@@ -1,0 +1,113 @@
+"""Lanes: the board cut at its full columns, and what one piece can do near the floor of each.
+
+Only the finder uses them, so nothing here needs to be sound: a lane sees no row clear, and tries no placement far
+above its lowest open cell. Every play that comes of it is replayed.
+"""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from reducer.search.moves import Frame, bits
+from reducer.tetris import Cell
+from reducer.tetris.rules import RuleSet, entering
+
+REACH = 10
+"""A piece is tried in this many rows, from a lane's lowest open cell up."""
+
+_WINDOW = REACH + 8
+
+Move = tuple["Surface", int, tuple[Cell, ...]]
+"""The surface after a placement, the piece's cells in the lane's frame, and the holes that it makes."""
+
+
+def cut(rows: tuple[str, ...]) -> list[range]:
+    """The columns of each lane. Full columns join the lane on their left or right, whichever makes more lanes alike."""
+    columns = ["".join(column) for column in zip(*rows, strict=True)]
+    runs = [list(run) for walled, run in groupby(range(len(columns)), lambda x: "." not in columns[x]) if not walled]
+    starts, ends = [run[0] for run in runs[1:]], [run[-1] + 1 for run in runs[:-1]]
+    ways = [list(map(range, [0, *cuts], [*cuts, len(columns)])) for cuts in (starts, ends)]
+    return min(ways, key=lambda lanes: len({tuple(columns[lane.start : lane.stop]) for lane in lanes}))
+
+
+def covered(frame: Frame, letters: Iterable[str], free: int, inside: int = -1) -> int:
+    """The cells of `free` that some piece from the frame's top can cover, while it lies wholly `inside`."""
+    cells = 0
+    for letter in letters:
+        fits = frame.fits(letter, free)
+        reached = frame.granted(letter, fits, frame.entry(letter, fits))
+        for form, here, within in zip(frame.forms[letter], reached, frame.fits(letter, free & inside), strict=True):
+            for offset in (0, *form.offsets):
+                cells |= (here & within) << offset
+    return cells
+
+
+class Lane:
+    """One kind of lane. Its `start` has open just the cells that a piece can cover; the others are `sealed`."""
+
+    def __init__(self, rows: tuple[str, ...], rules: RuleSet, letters: str) -> None:
+        self.rim, self._letters = len(rows), letters
+        self.frame = frame = Frame(entering(rules, "anywhere"), len(rows[0]), self.rim + _WINDOW)
+        digits = str.maketrans("#.", "10")
+        self.free = frame.everything ^ frame.pack([int(row[::-1].translate(digits), 2) for row in reversed(rows)])
+        self.below_rim = frame.rows(0, self.rim)
+        self.sealed = self.free & self.below_rim & ~covered(frame, letters, self.free)
+        self._window = frame.rows(frame.height - _WINDOW, frame.height)
+        self._low = frame.rows(frame.height - _WINDOW, frame.height - _WINDOW + REACH)
+        self._judged = frame.rows(frame.height - _WINDOW, frame.height - 4)
+        self._placements: dict[tuple[int, str], list[tuple[int, int]]] = {}
+        self._holes: dict[int, int] = {}
+        self._surfaces: dict[tuple[int, int], Surface] = {}
+        self.start = self._surface(self.free ^ self.sealed, 0)
+
+    def moves(self, surface: "Surface", letter: str) -> list[Move]:
+        shift = self.rim - surface.base
+        window = surface.open >> shift & self._window
+        if (window, letter) not in self._placements:
+            self._placements[window, letter] = self._place(window, letter)
+        moves = []
+        for piece, holes in self._placements[window, letter]:
+            piece, holes = piece << shift, holes << shift
+            after = self._surface(surface.open ^ piece ^ holes, surface.spilt + (piece & ~self.below_rim).bit_count())
+            moves.append((after, piece, self.frame.cells(holes & self.below_rim) if holes else ()))
+        return moves
+
+    def _place(self, window: int, letter: str) -> list[tuple[int, int]]:
+        frame, found = self.frame, []
+        for piece in frame.placements(letter, frame.everything ^ window):
+            if not piece & ~self._low:
+                if (after := window ^ piece) not in self._holes:
+                    self._holes[after] = after & self._judged & ~covered(frame, self._letters, after)
+                found.append((piece, self._holes[after]))
+        return found
+
+    def _surface(self, cells: int, spilt: int) -> "Surface":
+        if (known := self._surfaces.get((cells, spilt))) is None:
+            frame, rows, taken = self.frame, 0, self.free ^ self.sealed ^ cells
+            for x in range(frame.width):
+                rows |= cells >> x * frame.stride
+            base = frame.height - (rows & (1 << frame.stride) - 1).bit_length()
+            edges = (taken << frame.stride, taken >> frame.stride, taken >> 1, taken << 1, taken << 1)
+            rough = sum((cells & edge).bit_count() for edge in edges)
+            known = Surface(self, cells, spilt, min(base, self.rim), rough, len(self._surfaces))
+            self._surfaces[cells, spilt] = known
+        return known
+
+
+class Surface(dict[str, list[Move]]):
+    """A lane's `open` cells, the lowest in row `base`, with `spilt` cells placed above the rim. Maps letters to moves.
+
+    `rough` counts the edges between open and placed cells, an overhang twice.
+    """
+
+    __slots__ = ("base", "lane", "number", "open", "rough", "spilt")
+    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
+
+    def __init__(self, lane: Lane, cells: int, spilt: int, base: int, rough: int, number: int) -> None:
+        self.lane, self.open, self.spilt, self.base, self.rough, self.number = lane, cells, spilt, base, rough, number
+
+    def __missing__(self, letter: str) -> list[Move]:
+        self[letter] = moves = self.lane.moves(self, letter)
+        return moves
+
+    def unfilled(self) -> list[Cell]:
+        return [self.lane.frame.cell(index) for index in bits(self.open & self.lane.below_rim)]

@@ -16,7 +16,7 @@ from reducer.errors import InputError
 from reducer.streams import guard_streams
 from reducer.version import __version__
 
-_MODULES = "verify solve reduce search check show generate export hunt matrix explain experiments report sg"
+_MODULES = "verify solve reduce search check show generate export prove hunt matrix explain experiments report sg"
 
 
 def _version(asked: bool) -> None:

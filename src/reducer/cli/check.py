@@ -6,6 +6,7 @@ import typer
 
 from reducer.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
 from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json
+from reducer.cli.prove import check_scheme, is_scheme
 from reducer.errors import InputError
 from reducer.records import read_bytes
 from reducer.text import counted, printable
@@ -18,9 +19,11 @@ app = typer.Typer()
 
 @app.command()
 def check(
-    game_file: Annotated[str, typer.Argument(metavar="GAME", help="A file with one game, or - for standard input.")],
+    game_file: Annotated[
+        str, typer.Argument(metavar="GAME", help="A file with one game, - for standard input, or a scheme.")
+    ],
     certificate: Annotated[
-        str, typer.Argument(metavar="CERTIFICATE", help="A refutation or a play; a line of search --json will do.")
+        str, typer.Argument(metavar="CERTIFICATE", help="A refutation, a play, or a scheme's proof.")
     ],
     rules: Rules = None,
     entry: EntryOption = None,
@@ -38,6 +41,8 @@ def check(
 
     if game_file == certificate == "-":
         raise InputError("the game and the certificate cannot both come from standard input")
+    if is_scheme(game_file):
+        check_scheme(game_file, certificate, Variant.typed(rules, entry, loss, hold), Budget(timeout, memory), json)
     game = Variant.typed(rules, entry, loss, hold).apply(read_game(game_file))
     data = read_bytes(certificate)
     kind, judge = ("refutation", _refutation) if is_refutation(data) else ("play", _play)

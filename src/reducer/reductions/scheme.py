@@ -1,7 +1,6 @@
 """From a scheme to the game of one instance."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from types import ModuleType
 
@@ -11,7 +10,7 @@ from reducer.reductions.gadgets import Gadget, Segment, assemble, beside, stack
 from reducer.schemes import Affine, Scheme, Section
 from reducer.schemes.scheme import length
 from reducer.tetris import Game
-from reducer.tetris.game import check_size
+from reducer.tetris.game import Variant, check_size
 
 
 def _whole(count: Affine, s: int, target: int, number: int = 0) -> int:
@@ -63,15 +62,11 @@ def game(scheme: Scheme, numbers: Sequence[int], target: int) -> Game:
             board(scheme, s, target),
             queue(scheme, numbers, target),
             headroom=_whole(scheme.headroom, s, target),
-            rules=scheme.rules,
             k=1 if k is None and scheme.objective == "empty" else k,
             objective=scheme.objective,
             limit=limit,
         )
-        variant = scheme.entry, scheme.loss, scheme.hold
-        if variant == (made.entry, made.loss, made.hold):
-            return made
-        return replace(made, entry=scheme.entry, loss=scheme.loss, hold=scheme.hold)
+        return Variant(scheme.rules, scheme.entry, scheme.loss, scheme.hold, scheme.rotation).apply(made)
     except TooLarge:
         raise
     except (InputError, MalformedGame) as error:

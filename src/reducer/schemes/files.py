@@ -1,7 +1,6 @@
 """Reading a scheme from TOML. Each fault is one line with its place and cause."""
 
 import difflib
-import itertools
 import logging
 import tomllib
 from collections.abc import Iterator
@@ -13,12 +12,14 @@ from typing import Any, get_args
 from reducer.errors import InputError, TooLarge
 from reducer.records import Source, read_lines, source_name
 from reducer.schemes.affine import Affine, parse_affine
-from reducer.schemes.scheme import Gadget, Part, Scheme, Section, length, numbers_for, targets
+from reducer.schemes.scheme import Gadget, Part, Scheme, Section, length
+from reducer.schemes.sizes import unnatural_at
 from reducer.tetris.game import Loss, Objective
 from reducer.tetris.rules import PIECES, RULES, Entry
 from reducer.text import clip
 
 FORMAT = "reducer-scheme/1"
+BUILT_IN = ("dhl2002", "journal2004", "temprano2015")
 MAX_CHARACTERS = 1_000_000
 
 _CHOICES = {"rules": tuple(RULES), "objective": get_args(Objective), "entry": get_args(Entry), "loss": get_args(Loss)}
@@ -38,6 +39,9 @@ def read_scheme(source: Source) -> Scheme:
 
 @cache
 def built_in(name: str) -> Scheme:
+    """Raises InputError."""
+    if name not in BUILT_IN:
+        raise InputError(f"{_shown(name)} is not a built-in scheme; choose from {', '.join(BUILT_IN)}")
     return parse_scheme("\n".join(read_lines(Path(__file__).with_name(f"{name}.toml"))), name)
 
 
@@ -181,30 +185,13 @@ def _count(value: object, what: str, multiple: int, each: bool = False) -> Affin
         count = parse_affine(str(value))
         if count.a and not each:
             raise InputError("uses a, which only the pieces under each_number = true may")
-        for s, target, number in _telling_sizes(count, multiple):
-            if (found := count(s, target, number)) < 0 or found.denominator != 1:
-                sizes = {"s": count.s and s, "T": (count.T or count.a) and target, "a": count.a and number}
-                where = ", ".join(f"{name} = {size}" for name, size in sizes.items() if size)
-                hint = "; set target_multiple" if (count.T * multiple).denominator != 1 and found > 0 else ""
-                fault = "negative" if found < 0 else "fractional"
-                raise InputError(f"is {fault}" + (f" at {where}, where it is {found}{hint}" if where else ""))
+        if size := unnatural_at(count, multiple):
+            found, (s, target, number) = count(*size), size
+            sizes = {"s": count.s and s, "T": (count.T or count.a) and target, "a": count.a and number}
+            where = ", ".join(f"{name} = {value}" for name, value in sizes.items() if value)
+            hint = "; set target_multiple" if (count.T * multiple).denominator != 1 and found > 0 else ""
+            fault = "negative" if found < 0 else "fractional"
+            raise InputError(f"is {fault}" + (f" at {where}, where it is {found}{hint}" if where else ""))
     except InputError as error:
         raise InputError(f"{what} {_shown(value)} {error}") from None
     return count
-
-
-def _telling_sizes(count: Affine, multiple: int) -> Iterator[tuple[int, int, int]]:
-    """Allowed sizes (s, T, a), among which `count` is negative or fractional if it is so at any.
-
-    The first targets include neighbours, each with two neighbouring numbers, and that settles fractions. The least
-    and the greatest number repeat their pattern every four targets. So a count that is not negative among the first
-    can only become so by falling steadily, along s or along one of those two edges, and then it is at the far sizes.
-    """
-    first = list(itertools.islice(targets(multiple), 24))
-    far = 10 ** (2 + sum(len(str(term)) for term in count.terms))
-    scales = (10**power for power in range(1, len(str(far))))
-    sizes = [(s, target) for s in (1, 2) for target in first]
-    for s, target in itertools.chain(sizes, *([(scale, first[0]), (1, scale * first[-1])] for scale in scales)):
-        numbers = numbers_for(target)
-        for number in (*numbers[:2], numbers[-1]):
-            yield s, target, number

@@ -1,12 +1,12 @@
 """A scheme: a board and a queue whose counts are affine in the size of the instance."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from reducer.schemes.affine import Affine
-from reducer.tetris.game import Loss, Objective
-from reducer.tetris.rules import Entry
+from reducer.tetris.game import Loss, Objective, Variant
+from reducer.tetris.rules import Entry, RuleSet
 
 
 class Part(NamedTuple):
@@ -61,26 +61,20 @@ class Scheme:
     entry: Entry = "centre"
     loss: Loss = "after-clear"
     hold: bool = False
+    rotation: RuleSet | None = None
 
     @property
     def height(self) -> Affine:
         """The rows of the gadgets, without the headroom."""
         return length(self.gadgets[0].parts)
 
+    def under(self, variant: Variant) -> "Scheme":
+        """The same construction, played by other rules."""
+        changes = {name: value for name, value in vars(variant).items() if value is not None}
+        if variant.rules is not None:
+            changes["rotation"] = variant.rotation
+        return replace(self, **changes)
+
     def unmet(self, numbers: Sequence[int]) -> str | None:
         """The precondition that these numbers break, if any."""
         return "needs distinct numbers" if self.distinct and len(set(numbers)) < len(numbers) else None
-
-
-def numbers_for(target: int) -> range:
-    """The numbers with T/4 < a < T/2."""
-    return range(target // 4 + 1, (target + 1) // 2)
-
-
-def targets(multiple: int) -> Iterator[int]:
-    """Every T that some instance has, in order: the multiples to which three numbers within the bounds can sum."""
-    target = 0
-    while True:
-        target += multiple
-        if (numbers := numbers_for(target)) and 3 * numbers[0] <= target <= 3 * numbers[-1]:
-            yield target

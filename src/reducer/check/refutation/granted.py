@@ -3,6 +3,7 @@
 They include every exact move, and an emptier board never allows fewer of them.
 """
 
+import heapq
 from collections.abc import Iterable, Iterator
 
 from reducer.check.moves import Board, Mover, Position
@@ -26,20 +27,22 @@ def covering(mover: Mover, cells: Iterable[Cell]) -> set[Position]:
 
 def origins(mover: Mover, ends: Iterable[Position]) -> Iterator[Position]:
     """`ends`, and every position from which granted moves lead to one of them."""
-    todo = list(ends)
-    seen = set(todo)
-    while todo:
-        yield (position := todo.pop())
-        x, y, end = position
-        before = []
-        if mover.movement != "drop":
+    back = [[(0, 1, end)] for end in range(len(mover.piece.shapes))]
+    if mover.movement != "drop":
+        for end, moves in enumerate(back):
             turns = [(start, kicks) for (start, o), kicks in mover.piece.kicks.items() if o == end]
-            before += [(x - dx, y - dy, start) for start, kicks in turns for dx, dy in kicks]
-            before += [(x - 1, y, end), (x + 1, y, end)]
-        for position in (*before, (x, y + 1, end)):
-            if position not in seen and mover.fits(position):
-                seen.add(position)
-                todo.append(position)
+            moves += [(-1, 0, end), (1, 0, end), *((-dx, -dy, start) for start, kicks in turns for dx, dy in kicks)]
+    todo = [(-y, x, o) for x, y, o in ends]  # highest first, as that is where pieces come from
+    tried = {(x, -depth, o) for depth, x, o in todo}
+    heapq.heapify(todo)
+    while todo:
+        depth, x, end = heapq.heappop(todo)
+        yield x, -depth, end
+        for dx, dy, start in back[end]:
+            if (position := (x + dx, dy - depth, start)) not in tried:
+                tried.add(position)
+                if mover.fits(position):
+                    heapq.heappush(todo, (depth - dy, x + dx, start))
 
 
 def can_jump(rules: RuleSet) -> bool:

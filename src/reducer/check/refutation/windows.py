@@ -4,14 +4,14 @@ A well ends exactly full, so later pieces of the prefix cover the window's empty
 supply of the prefix's types, granted moves, no need of support, and empty space beyond both cuts.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Set
 from functools import cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from reducer.budget import Budget
-from reducer.check.moves import Board, Cells, Mover, Position
+from reducer.check.moves import Board, Cells, Mover
 from reducer.check.refutation.granted import covering, filled, origins
 from reducer.check.refutation.lines import Rejected
 from reducer.check.refutation.pictures import Picture, marked
@@ -75,7 +75,7 @@ class _Window:
         self._doors = self._outside | above | (self._below if dead.leaks else set())
         self._board = filled(Board((0,) * width, top + CUT), marked(dead.picture, walls, 0, CUT))
         self._rules, self._budget = rules, budget
-        self.reaches = cache(self._reaches)
+        self.reaches, self._sinks = cache(self._reaches), cache(self._gets_below)
 
     def covers(self, letters: Set[str], cell: Cell, taken: Set[Cell]) -> list[Cover]:
         """Every way for a piece that lies in the well to cover `cell` and none of `taken`."""
@@ -101,10 +101,14 @@ class _Window:
         letter, cells = piece
         mover = Mover(filled(self._board, taken), self._rules, letter)
         ends = [position for position in covering(mover, cells[:1]) if mover.cells(position) == cells]
-        return self._comes(mover, ends, self._doors) or (
-            self._comes(mover, ends, self._below) and self._comes(mover, covering(mover, self._below), self._doors)
-        )
-
-    def _comes(self, mover: Mover, ends: Iterable[Position], source: Set[Cell]) -> bool:
         self._budget.check()
-        return any(not source.isdisjoint(mover.cells(position)) for position in origins(mover, ends))
+        from_below = False
+        for passed in map(mover.cells, origins(mover, ends)):
+            if not self._doors.isdisjoint(passed):
+                return True
+            from_below = from_below or not self._below.isdisjoint(passed)
+        return from_below and self._sinks(letter, taken)
+
+    def _gets_below(self, letter: str, taken: frozenset[Cell]) -> bool:
+        mover = Mover(filled(self._board, taken), self._rules, letter)
+        return any(not self._doors.isdisjoint(mover.cells(at)) for at in origins(mover, covering(mover, self._below)))

@@ -1,0 +1,133 @@
+"""Following a proof, step by step. The claim comes from the scheme alone."""
+
+import codecs
+import gzip
+import io
+import zlib
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from reducer.budget import Budget
+from reducer.check.refutation.lines import GZIP, MAX_BYTES, Rejected
+from reducer.check.scheme.format import FORMAT, Proof, Sound
+from reducer.check.scheme.lemmas import Invariant
+from reducer.check.scheme.roles import Played, check_complete
+from reducer.check.scheme.setting import check_setting, theorem
+from reducer.check.scheme.stretches import Steps
+from reducer.check.scheme.sums import Loads, check_sums
+from reducer.check.scheme.wells import check_count, check_lock
+from reducer.errors import InputError, TooLarge
+from reducer.records import Source, read_bytes, source_name
+from reducer.schemes import Scheme
+from reducer.schemes.lots import lots
+from reducer.tetris.rules import RuleSet
+
+
+@dataclass(frozen=True)
+class Cases:
+    """What the checker worked out on its way through the sound half, for those who print the proof."""
+
+    invariant: Invariant
+    steps: list[Steps]
+    loads: list[Loads]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Which halves of the claim a proof shows: `sound`, that a win gives groups, and `complete`, the converse.
+
+    `faults` names the step at which each other half fails, and `theorem` is what was shown, in words.
+    """
+
+    sound: bool
+    complete: bool
+    faults: tuple[str, ...]
+    theorem: str | None
+    cases: Cases | None = field(default=None, repr=False, compare=False)
+    played: list[list[Played]] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def proves(self) -> bool:
+        return self.sound and self.complete
+
+    @property
+    def fault(self) -> str | None:
+        return self.faults[0] if self.faults else None
+
+
+def check_proof(
+    scheme: Scheme, proof: Proof | Source, *, timeout: float | None = None, memory: float | None = None
+) -> Judgement:
+    """Whether the proof, or the file that holds it, shows the scheme right at every size.
+
+    Raises InputError for a file that cannot be read, and OutOfBudget past `timeout` seconds or `memory` MB.
+    """
+    return judge(scheme, proof if isinstance(proof, Proof) else read_proof(proof), Budget(timeout, memory))
+
+
+def judge(scheme: Scheme, proof: Proof, budget: Budget) -> Judgement:
+    faults, cases, played = [], None, None
+    try:
+        rules = check_setting(scheme)
+        if proof.rules != scheme.rules:
+            raise Rejected(
+                f"the rules: the proof was written for {proof.rules!r:.40}, not {scheme.rules!r} (see --rules)"
+            )
+    except Rejected as fault:
+        return Judgement(False, False, (str(fault),), None)
+    try:
+        if proof.sound is None:
+            raise Rejected("it has no argument that a win gives groups")
+        cases = _check_sound(scheme, rules, proof.sound, budget)
+    except Rejected as fault:
+        faults.append(str(fault))
+    try:
+        if proof.complete is None:
+            raise Rejected("it has no argument that groups give a win")
+        played = check_complete(scheme, rules, proof.complete, budget)
+    except Rejected as fault:
+        faults.append(str(fault))
+    sound, complete = cases is not None, played is not None
+    link = {(True, True): "if and only if", (True, False): "only if", (False, True): "if"}.get((sound, complete))
+    return Judgement(sound, complete, tuple(faults), link and theorem(scheme, link), cases, played)
+
+
+def _check_sound(scheme: Scheme, rules: RuleSet, sound: Sound, budget: Budget) -> Cases:
+    queue = lots(scheme, sound.whole)
+    prefix, wells = queue[: sound.prefix], set(sound.wells)
+    if not len(wells) == len(sound.wells) == len(sound.outlines) == len(sound.rests):
+        raise Rejected("the count: the proof does not have one outline and one rest for each well")
+    if not wells <= set(range(len(scheme.gadgets))):
+        raise Rejected("the count: a well is none of the scheme's gadgets")
+    check_count(scheme, queue)
+    check_lock(scheme, rules, prefix, wells)
+    if len(sound.lemmas) > len(prefix) or not any(lot.numbered for lot in prefix[: len(sound.lemmas)]):
+        raise Rejected("the gadget lemma: the lemmas must cover the numbers, and stay within the prefix")
+    if any(window.leaks for window in sound.windows):
+        raise Rejected("the gadget lemma: a window leaks, though a well opens at its top only")
+    invariant = Invariant(scheme, rules, prefix, sound, budget)
+    steps, before = [], invariant.starts
+    for lot, lemma in zip(prefix, sound.lemmas, strict=False):
+        steps.append(Steps(scheme, lot.parts, lemma.counts))
+        invariant.check(lot, steps[-1], lemma, before)
+        before = set(lemma.idle)
+    return Cases(invariant, steps, check_sums(scheme, prefix, steps, sound, invariant, budget))
+
+
+def read_proof(source: Source) -> Proof:
+    """JSON, plain or in gzip. Raises InputError."""
+    name, data = source_name(source), read_bytes(source)
+    try:
+        text = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1) if data.startswith(GZIP) else data
+        if len(text) > MAX_BYTES:
+            raise TooLarge(f"{name}: the proof unpacks to more than the limit of {MAX_BYTES >> 20} MB")
+        record = msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8), type=dict[str, Any])
+        if record.get("format") != FORMAT:
+            raise InputError(f"{name}: its format is {record.get('format')!r:.40}; a scheme's proof is {FORMAT}")
+        return msgspec.convert(record, Proof)
+    except (OSError, EOFError, zlib.error):
+        raise InputError(f"{name}: the proof is cut short or damaged") from None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{name}: not a proof of a scheme: {str(error)[:200]}") from None

@@ -1,0 +1,92 @@
+"""What both halves of a proof assume about the rules and the board, and the theorem in words."""
+
+from fractions import Fraction
+
+from reducer.check.refutation.granted import can_jump
+from reducer.check.refutation.lines import Rejected
+from reducer.check.scheme.counts import never_below
+from reducer.schemes import Affine, Gadget, Scheme
+from reducer.schemes.sizes import is_natural
+from reducer.tetris.rules import RULES, RuleSet
+
+GOALS = {"rows": "clear {} rows", "tetrises": "clear four rows at once {} times", "pieces": "fix {} pieces"}
+
+
+def rows_of(gadget: Gadget) -> list[str]:
+    return [row for part in gadget.parts for row in part.items]
+
+
+def in_every_row(scheme: Scheme, gadget: Gadget, mark: str) -> bool:
+    """Whether the gadget is there at every size, and has a cell of this kind in each row."""
+    return never_below(scheme, gadget.copies, 1) and all(mark in row for row in rows_of(gadget))
+
+
+def check_setting(scheme: Scheme) -> RuleSet:
+    """The rule set with the entry at the centre. Entering anywhere adds plays, but none that granted moves lack."""
+    if scheme.rotation is not None or can_jump(RULES[scheme.rules]):
+        raise Rejected("the rules: the argument covers the built-in rule sets only")
+    if scheme.hold:
+        raise Rejected("the rules: the argument does not cover a hold, which changes the order of the queue")
+    if sum(section.copies is None for section in scheme.queue) != 1:
+        raise Rejected("the queue: the argument needs exactly one section with each_number")
+    if not (never_below(scheme, scheme.height, 1) and never_below(scheme, scheme.headroom, 1)):
+        raise Rejected("the board: at some size it has no rows, or no headroom")
+    if not any(in_every_row(scheme, gadget, "#") for gadget in scheme.gadgets):
+        raise Rejected("the board: no gadget has a filled cell in every row")
+    _check_walls(scheme)
+    return RULES[scheme.rules]
+
+
+def _check_walls(scheme: Scheme) -> None:
+    """No empty cell of one gadget lies beside one of the next, whichever gadgets have no copies at some size."""
+    for index, left in enumerate(scheme.gadgets):
+        twice = not never_below(scheme, Affine(1) - left.copies)
+        if twice and any(row[0] == row[-1] == "." for row in rows_of(left)):
+            raise Rejected(f"the board: no wall parts one {left.name} from the next")
+        for right in scheme.gadgets[index + 1 :]:
+            if any(row[-1] == "." for row in rows_of(left)) and any(row[0] == "." for row in rows_of(right)):
+                raise Rejected(f"the board: no whole wall parts the {left.name} from the {right.name}")
+            if never_below(scheme, right.copies, 1):
+                break
+
+
+def rows_asked(scheme: Scheme) -> Affine:
+    """A win clears at least so many rows. To clear them wins, if for tetrises they go four at a time."""
+    if scheme.objective == "rows":
+        return scheme.height if scheme.k is None else scheme.k
+    if scheme.objective == "tetrises" and scheme.k is not None:
+        return scheme.k * 4
+    if scheme.objective == "tetrises" and is_natural(scheme.height * Fraction(1, 4), scheme.target_multiple):
+        return scheme.height
+    if scheme.objective == "empty" and scheme.k in (None, Affine(1)):
+        return scheme.height
+    raise Rejected(f"the goal: the argument does not cover this goal under the objective {scheme.objective}")
+
+
+def hypotheses(scheme: Scheme) -> str:
+    multiple = f" that is a multiple of {scheme.target_multiple}" if scheme.target_multiple > 1 else ""
+    return (
+        f"for every s >= 1, every T{multiple}, and all 3s {'distinct ' * scheme.distinct}whole numbers with "
+        "T/4 < a < T/2 that sum to sT, in any order"
+    )
+
+
+def game_in_words(scheme: Scheme) -> str:
+    """Such as "under srs, the player can clear all 6*T + 22 rows"."""
+    rules = f"under {scheme.rules}" + " with entry anywhere" * (scheme.entry != "centre") + " with a hold" * scheme.hold
+    if scheme.objective == "empty":
+        goal = "empty the board" + ("" if scheme.k in (None, Affine(1)) else f" {scheme.k} times")
+    elif scheme.k is not None:
+        goal = GOALS[scheme.objective].format(scheme.k)
+    else:
+        all_of = {"rows": f"all {scheme.height}", "tetrises": scheme.height * Fraction(1, 4), "pieces": "all"}
+        goal = GOALS[scheme.objective].format(all_of[scheme.objective])
+    limit = "" if scheme.limit is None else f" within a limit of {scheme.limit} rows, judged {scheme.loss}"
+    return f"{rules}, the player can {goal}{limit}"
+
+
+def theorem(scheme: Scheme, link: str = "if and only if") -> str:
+    return (
+        f"In the game that {scheme.name} builds, {hypotheses(scheme)}: {game_in_words(scheme)} {link} "
+        "the numbers can be split into s triples that each sum to T."
+    )

@@ -1,0 +1,45 @@
+"""A stretch of the queue as an automaton, which accepts it whatever its counts are."""
+
+import math
+from collections.abc import Sequence
+
+from reducer.check.refutation.lines import Rejected
+from reducer.check.scheme.counts import check_repeat
+from reducer.check.scheme.format import Repeat
+from reducer.schemes import Part, Scheme
+
+_MOST_STEPS = 10_000
+
+
+class Steps:
+    """Step i places `letters[i]`, and one of `next[i]` follows. Step `end` is past the last piece.
+
+    `fewest[i]` and `most[i]` bound the pieces still to come at step i.
+    """
+
+    def __init__(self, scheme: Scheme, parts: Sequence[Part], repeats: Sequence[Repeat]) -> None:
+        if len(parts) != len(repeats):
+            raise Rejected(f"the queue: the proof has {len(repeats)} parts for a stretch that has {len(parts)}")
+        words = []
+        for part, repeat in zip(parts, repeats, strict=True):
+            check_repeat(scheme, part.times, repeat, "the queue")
+            words += [("".join(part.items) * repeat.least, False), ("".join(part.items) * repeat.step, True)]
+        self.letters = "".join(word for word, _ in words)
+        self.end = step = len(self.letters)
+        if self.end > _MOST_STEPS:
+            raise Rejected(f"the queue: a stretch has more than {_MOST_STEPS:,} steps")
+        self.next: dict[int, list[int]] = {}
+        self.fewest: dict[int, int] = {step: 0}
+        self.most: dict[int, float] = {step: 0}
+        self.first, fewest, endless = [step], 0, False
+        for word, loops in reversed(words):
+            if not word:
+                continue
+            start, endless = step - len(word), endless or loops
+            for index in range(start, step):
+                self.next[index] = [index + 1]
+                self.fewest[index] = fewest + step - index
+                self.most[index] = math.inf if endless else self.fewest[index]
+            self.next[step - 1] = [start, *self.first] if loops else self.first
+            self.first = [start, *self.first] if loops else [start]
+            step, fewest = start, fewest + (0 if loops else len(word))

@@ -1,0 +1,108 @@
+"""`reducer prove`, and the part of `reducer check` that takes a scheme."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from reducer.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
+from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json
+from reducer.errors import InputError
+from reducer.text import clip, printable
+
+if TYPE_CHECKING:
+    from reducer.prove import Conclusion
+    from reducer.tetris import Variant
+
+app = typer.Typer()
+
+
+@app.command()
+def prove(
+    name: Annotated[
+        str, typer.Option("--reduction", metavar="R", help="A FILE.toml, or a built-in reduction that is a scheme.")
+    ] = "dhl2002",
+    rules: Rules = None,
+    entry: EntryOption = None,
+    loss: LossOption = None,
+    hold: Hold = None,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the proof for `reducer check`, in gzip if FILE ends .gz.")
+    ] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the proof as a page, with pictures.")] = None,
+    latex: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the proof as LaTeX with TikZ.")] = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    memory: Memory = None,
+    json: Json = False,
+) -> None:
+    """Prove a scheme right for every instance. Exit 0 if proved, 1 if refuted, and 3 if unknown."""
+    from reducer.prove import prove, scheme_of, write_proof
+    from reducer.records import Inputs
+    from reducer.tetris import Variant
+
+    outputs = [path for path in (certificate, html, latex) if path is not None]
+    Inputs([name, *filter(None, [rules])]).protect(*outputs)
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError("--certificate, --html and --latex each need a file of their own")
+    scheme = scheme_of(name, Variant.typed(rules, entry, loss, hold))
+    conclusion = prove(scheme, timeout=timeout, memory=memory)
+    written = []
+    if conclusion.answer == "proved" and conclusion.proof:
+        written = [str(path) for path in outputs]
+        if certificate:
+            write_proof(conclusion.proof, certificate)
+        if html or latex:
+            from reducer.report.theorem import write_theorem
+
+            write_theorem(conclusion, html=html, latex=latex)
+    if json:
+        print_json(conclusion.record() | {"files": written})
+    else:
+        for line in [*_words(conclusion), *(f"  Wrote {path}." for path in written)]:
+            print(printable(line))
+    Status(mismatch=conclusion.answer == "refuted", undecided=conclusion.answer == "unknown").exit()
+
+
+def _words(conclusion: "Conclusion") -> list[str]:
+    scheme, found = conclusion.scheme, conclusion.counterexample
+    lines = [f"{scheme.name} under {scheme.rules}: {conclusion.answer} ({conclusion.seconds:.1f} s)"]
+    if conclusion.answer == "proved":
+        return [*lines, f"  Theorem. {conclusion.theorem}", "  The independent checker has accepted the proof."]
+    if found:
+        lines.append(f"  {found.target}: {clip(' '.join(map(str, found.numbers)), 2000)}: {found.reason}.")
+    lines.append(f"  The proof fails at {conclusion.reason}.")
+    if conclusion.theorem:
+        lines.append(f"  It is proved {'sound' if conclusion.sound else 'complete'}. {conclusion.theorem}")
+    elif not found:
+        lines.append("  Neither half is proved.")
+    return lines if found else [*lines, "  No counterexample was found; `reducer hunt` can look for longer."]
+
+
+def is_scheme(name: str) -> bool:
+    from reducer.schemes.files import BUILT_IN
+
+    return name.lower().endswith(".toml") or (name in BUILT_IN and not Path(name).is_file())
+
+
+def check_scheme(name: str, certificate: str, variant: "Variant", budget: Budget, json: bool) -> None:
+    """A built-in scheme and a file are both read without the code of reductions or of the prover."""
+    from reducer.check.scheme import check_proof
+    from reducer.schemes import built_in, read_scheme
+
+    scheme = (read_scheme(name) if name.lower().endswith(".toml") else built_in(name)).under(variant)
+    record: dict[str, Any]
+    try:
+        judgement = check_proof(scheme, certificate, timeout=budget.timeout, memory=budget.memory)
+    except OutOfBudget as stop:
+        record, words = {"answer": "unknown", "proves": None, "reason": str(stop)}, f"the proof is unchecked: {stop}"
+    else:
+        record = {"answer": "proved" if judgement.proves else "unknown"}
+        record |= {field: getattr(judgement, field) for field in ("proves", "fault", "sound", "complete", "theorem")}
+        words = f"the proof is accepted. {judgement.theorem}"
+        if not judgement.proves:
+            words = f"the proof is rejected: {judgement.fault}"
+    if json:
+        print_json({"reduction": scheme.name, "rules": scheme.rules} | record)
+    else:
+        print(printable(f"{scheme.name}: {words}"))
+    Status(mismatch=record["proves"] is False, undecided=record["proves"] is None).exit()

@@ -1,0 +1,63 @@
+"""Counts that vary, as loops: in a stretch of the queue, and in the rows of a gadget."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+from reducer.check.scheme.format import Repeat
+from reducer.schemes import Affine, Part
+from reducer.schemes.sizes import least
+
+FEW = 12
+"""A constant count above this is treated as a loop."""
+
+
+class Stuck(Exception):
+    """A step of the proof could not be found."""
+
+    def __init__(self, step: str, reason: str) -> None:
+        super().__init__(f"{step}: {reason}")
+
+
+def stride(count: Affine, multiple: int) -> int:
+    """The greatest number that divides every difference between two values of the count. 0 for a constant."""
+    return math.gcd(int(count.s), int(count.T * multiple), int(count.a))
+
+
+def repeat(count: Affine, multiple: int, step: int, loops: int = 0) -> Repeat:
+    """The count as a loop of `step`, of which at most `loops` turns are certain."""
+    low = int(least(count, multiple))
+    if count.constant and low <= FEW:
+        return Repeat(low, 0)
+    return Repeat(min(low, low % step + loops * step), step)
+
+
+class Pattern:
+    """The pieces of some parts as numbered steps. `after[i]` may follow step i, and `end` stands for no more."""
+
+    def __init__(self, parts: Sequence[Part], multiple: int) -> None:
+        steps = [step if 0 < (step := stride(part.times, multiple)) <= FEW else 1 for part in parts]
+        self.counts = tuple(repeat(part.times, multiple, step, 1) for part, step in zip(parts, steps, strict=True))
+        self.letters, self.loops = "", {}
+        for part, count in zip(parts, self.counts, strict=True):
+            self.letters += "".join(part.items) * count.least
+            if count.step:
+                self.loops[len(self.letters)] = len(self.letters) + len(part.items) * count.step
+                self.letters += "".join(part.items) * count.step
+        self.end = len(self.letters)
+        back = {stop: start for start, stop in self.loops.items()}
+        self.first = self._from(0)
+        self.after = [self._from(back.get(step + 1, step + 1)) for step in range(self.end)]
+
+    def _from(self, step: int) -> list[int]:
+        return [step, *(self._from(self.loops[step]) if step in self.loops else ())]
+
+    def left(self, step: int) -> tuple[int, float]:
+        """The fewest and the most pieces that may be still to come at a step."""
+        skipped = sum(stop - start for start, stop in self.loops.items() if start > step)
+        return self.end - step - skipped, math.inf if step < max(self.loops.values(), default=0) else self.end - step
+
+
+def advance(parts: Sequence[Part], cells: int) -> int:
+    """The fewest repeats of some rows with so many empty `cells` that whole turns of a block's loop fill."""
+    return Fraction(4 * sum(len(part.items) * part.times.a for part in parts), cells).numerator

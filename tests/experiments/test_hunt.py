@@ -5,7 +5,7 @@ import known
 import pytest
 
 from reducer.errors import InputError
-from reducer.experiments import hunting as module
+from reducer.experiments import hunter as module
 from reducer.experiments.findings import hunt_to_dict
 from reducer.experiments.hunting import hunt
 from reducer.experiments.suspects import at_random, nearly_yes, rank, simpler
@@ -131,6 +131,9 @@ def test_the_command_saves_a_counterexample_that_can_be_checked(reducer):
     done = reducer("hunt", "--reduction", BROKEN / "split_block.py", "--json", "--out", "found")
     record = json.loads(done.stdout)
     assert (done.returncode, record["kind"], record["numbers"]) == (1, "no-became-yes", [4, 4, 4, 4, 4, 6])
-    assert "its block began in" in record["hunt"]["diagnosis"]["text"]
+    ledger = record["hunt"]["ledger"]
+    assert [sum(row) for row in ledger] == [12, 12, 12, 12, 12, 18]
+    assert [sum(column) for column in zip(*ledger, strict=True)] == [39, 39, 0]
+    assert record["hunt"]["diagnosis"]["facts"][0]["cause"] == "split" and record["hunt"]["stuck_at"] is None
     assert reducer("check", "found/game.json", "found/play.json").returncode == 0
     assert json.loads(reducer("solve", "found/hunt.json", "--json").stdout)["answer"] == "no"

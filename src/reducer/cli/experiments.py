@@ -6,22 +6,33 @@ import dataclasses
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import Json, Memory, Rules, Status, Timeout, print_json, warn
+from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json, warn
 from reducer.cli.generate import Groups, Seed
 from reducer.cli.reduce import ReductionName
 from reducer.errors import InputError
 
 if TYPE_CHECKING:
-    from reducer.verify import Climb
+    from reducer.verify import Climb, Options
 
 app = typer.Typer()
 
 _MAX_VALUES = 10_000
+
+
+def options_of(
+    reduction: str, rules: str | None, entry: str | None, loss: str | None, hold: bool | None, **others: Any
+) -> "Options":
+    """The options of an experiment, from the words that were typed."""
+    from reducer.tetris import Variant
+    from reducer.verify import Options
+
+    typed = Variant.typed(None, entry, loss, hold)
+    return Options(reduction=reduction, rules=rules, entry=typed.entry, loss=typed.loss, hold=hold, **others)
 
 
 @app.command()
@@ -35,15 +46,18 @@ def climb(
     seed: Seed = 0,
     reduction: ReductionName = "dhl2002",
     rules: Rules = None,
+    entry: EntryOption = None,
+    loss: LossOption = None,
+    hold: Hold = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     memory: Memory = None,
     json: Annotated[bool, typer.Option("--json", help="The output is a JSON line with or without this.")] = False,
 ) -> None:
     """Search for the instance of one size that costs an engine the most. The timeout is for the whole climb."""
     from reducer.partition.write import instance_to_dict
-    from reducer.verify import Options, climb
+    from reducer.verify import climb
 
-    options = Options(reduction=reduction, rules=rules, timeout=timeout, memory=memory)
+    options = options_of(reduction, rules, entry, loss, hold, timeout=timeout, memory=memory)
     best = climb(
         s, target, engine=engine, steps=steps, enough=enough, sample=sample, seed=seed, options=options, progress=_gain
     )
@@ -56,7 +70,7 @@ def climb(
     warn(f"best: {best.effort.count:,} {best.unit}, {best.ratio:.1f} times the median ({medians})")
     if best.stopped:
         warn(f"stopped at instance {best.tried:,}: {best.stopped}")
-    ended = best.stopped is None or (best.stopped.startswith("timeout") and best.tried > 2 * sample)
+    ended = best.stopped is None or (best.out_of_time and best.tried > 2 * sample)
     Status(mismatch=best.effort.mismatch is not None, undecided=not ended).exit()
 
 
@@ -83,6 +97,9 @@ def sweep(
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the plot to a .svg, .png or .pdf.")] = None,
     reduction: ReductionName = "dhl2002",
     rules: Rules = None,
+    entry: EntryOption = None,
+    loss: LossOption = None,
+    hold: Hold = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     memory: Memory = None,
     json: Json = False,
@@ -90,10 +107,12 @@ def sweep(
     """Measure the share of YES and each engine's effort across s and T, as CSV and a plot."""
     from reducer.draw.plots import FORMATS
     from reducer.draw.sweep import plot_sweep
-    from reducer.verify import Options, SweepRow, sweep
+    from reducer.records import Inputs
+    from reducer.verify import SweepRow, sweep
 
     if plot is not None and (plot.suffix.lower() not in FORMATS or not plot.parent.is_dir()):
         raise InputError(f"{plot}: the plot needs a folder that exists, and a name that ends in {', '.join(FORMATS)}")
+    Inputs(filter(None, (reduction, rules))).protect(plot, out and out / "sweep.csv", out and out / "sweep.svg")
     measured = sweep(
         _values("--groups", groups or ["20,30,40"]),
         _values("--target", target) if target else None,
@@ -101,7 +120,7 @@ def sweep(
         kinds=_items("--kind", kind or ["uniform,planted"]),
         count=count,
         seed=seed,
-        options=Options(reduction=reduction, rules=rules, timeout=timeout, memory=memory),
+        options=options_of(reduction, rules, entry, loss, hold, timeout=timeout, memory=memory),
     )
     status, rows = Status(), list[SweepRow]()
     with contextlib.ExitStack() as stack:

@@ -7,17 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import Json, Memory, Rules, Status, print_json
+from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, print_json
+from reducer.cli.experiments import options_of
 from reducer.cli.reduce import ReductionName, Scale
 from reducer.text import counted, printable
 
 if TYPE_CHECKING:
+    from reducer.diagnosis.mismatch import Diagnosis
     from reducer.experiments.hunting import Hunt
     from reducer.verify import Result
 
 app = typer.Typer()
 
-_MARGIN_ROWS = 6
 _MOST_ROWS = 120
 _MOST_LISTED = 10
 
@@ -26,6 +27,9 @@ _MOST_LISTED = 10
 def hunt(
     name: ReductionName = "dhl2002",
     rules: Rules = None,
+    entry: EntryOption = None,
+    loss: LossOption = None,
+    hold: Hold = None,
     scale: Scale = "minimal",
     timeout: Annotated[float, typer.Option(metavar="S", max=1e9, help="Seconds for the whole hunt.")] = DEFAULT_TIMEOUT,
     memory: Memory = 2000,
@@ -38,12 +42,13 @@ def hunt(
     from rich.console import Console
     from rich.text import Text
 
-    from reducer.experiments.findings import hunt_to_dict, save_hunt
+    from reducer.experiments.findings import SAVED, hunt_to_dict, save_hunt
     from reducer.experiments.hunting import hunt as run_hunt
-    from reducer.verify import Options
+    from reducer.records import Inputs
 
-    options = Options(reduction=name, rules=rules, scale=scale, timeout=timeout, memory=memory)
+    options = options_of(name, rules, entry, loss, hold, scale=scale, timeout=timeout, memory=memory)
     if out is not None:
+        Inputs(filter(None, (name, rules))).protect(*(out / file for file in SAVED))
         out.mkdir(parents=True, exist_ok=True)
     with Console(stderr=True).status("hunting") as spinner:
 
@@ -51,23 +56,23 @@ def hunt(
             spinner.update(Text(f"hunting: {result.name}: {result.kind or result.verdict}"))
 
         found = run_hunt(options, count=count, seed=seed, progress=progress)
+    status = Status(mismatch=found.verdict == "mismatch", undecided=found.verdict == "undecided")
+    paths = [] if out is None else save_hunt(found, out)
     if json:
         print_json(hunt_to_dict(found))
     else:
         print("\n".join(map(printable, _lines(found))))
-    if out is not None:
-        paths = save_hunt(found, out)
-        if not json:
+        if paths:
             print(f"\nSaved {', '.join(map(printable, paths))}")
-    Status(mismatch=found.verdict == "mismatch", undecided=found.verdict == "undecided").exit()
+    status.exit()
 
 
 def _lines(found: "Hunt") -> Iterator[str]:
     from reducer.reductions.reduction import title
 
-    heading = title(found.reduction, found.reconstruction) + (f" under {found.rules}" if found.rules else "")
+    heading = title(found.reduction, found.reconstruction) + (f" under {found.played}" if found.played else "")
     if (result := found.mismatch) is None:
-        yield f"{heading}: no mismatch in {found.seconds:.0f} s."
+        yield f"{heading}: {_headline(found)}"
     else:
         yield f"{heading}: MISMATCH {result.kind}"
         yield from _mismatch(found, result)
@@ -75,15 +80,27 @@ def _lines(found: "Hunt") -> Iterator[str]:
         yield from ("", "Agreed:" if result else "Agreed, which is evidence and not a proof:")
     for row in found.covered:
         whole = "" if row.up_to is None else f", with every ascending one up to T = {row.up_to}"
+        settled = f"; {row.settled:,} won by the forward map, and not found blind" if row.settled else ""
         count = counted(row.agreed, f"{row.answer.upper()} instance")
-        yield f"  s = {row.s}: {count}, the largest T = {row.largest_target}{whole}"
+        yield f"  s = {row.s}: {count}, the largest T = {row.largest_target}{whole}{settled}"
+    if found.skipped:
+        yield from ("", f"Skipped: {counted(found.skipped, 'instance')} that the reduction does not admit")
     if found.undecided:
         yield from ("", f"Undecided: {counted(len(found.undecided), 'instance')}")
         yield from (f"  {result.name}: {result.reason}" for result in found.undecided[:_MOST_LISTED])
     if len(found.undecided) > _MOST_LISTED:
         yield "  ... and larger ones, which --json lists"
-    if not (result or found.covered or found.undecided):
+    if not (result or found.covered or found.undecided or found.skipped):
         yield "The time ran out before any instance was decided."
+
+
+def _headline(found: "Hunt") -> str:
+    """Finding nothing says little if one of the two directions was never put to the test."""
+    seconds = f"in {found.seconds:.0f} s"
+    if not found.untested:
+        return f"no mismatch {seconds}."
+    answers = {"soundness": "NO ", "completeness": "YES "}[found.untested[0]] if len(found.untested) == 1 else ""
+    return f"{' and '.join(found.untested).upper()} UNTESTED: no {answers}instance was decided {seconds}."
 
 
 def _mismatch(found: "Hunt", result: "Result") -> Iterator[str]:
@@ -91,33 +108,40 @@ def _mismatch(found: "Hunt", result: "Result") -> Iterator[str]:
 
     scaled = f" (multiplied by {result.scale} for the construction)" if result.scale > 1 else ""
     yield f"  {result.name}{scaled}: {result.reason}."
+    if (diagnosis := found.diagnosis) is not None:
+        yield from (f"  {text}" for text in [fact.text for fact in diagnosis.facts] or [diagnosis.text])
+    if (other := found.map_fault) is not None:
+        yield f"  Also {other.kind} on {other.name}: {other.reason}."
     if found.smallest:
         yield f"  It is the smallest: every smaller ascending instance of up to {MOST_GROUPS} groups was decided."
     else:
         yield "  It is the smallest found; some smaller instances were not reached or stayed undecided."
-    if found.diagnosis is not None:
-        yield f"  {found.diagnosis.text}"
-    if (other := found.map_fault) is not None:
-        yield f"  Also {other.kind} on {other.name}: {other.reason}."
-    piece = found.diagnosis.piece if found.diagnosis else None
-    if result.kind == "no-became-yes":
-        yield from _pictures(result, piece)
-    elif result.kind == "yes-became-no" and (alive := result.tetris.alive)[1:]:
-        first = max(0, len(alive) - _MOST_LISTED)
-        yield f"  States alive after pieces {first} to {len(alive)}: {' '.join(map(str, alive[first:]))} 0"
+    if diagnosis is not None:
+        yield from _evidence(result, diagnosis)
 
 
-def _pictures(result: "Result", piece: int | None) -> Iterator[str]:
-    """The cheating play: around `piece`, and at its fullest."""
+def _evidence(result: "Result", diagnosis: "Diagnosis") -> Iterator[str]:
+    """The ledger and the cheating play; or the furthest play; or else the regions whose count is wrong."""
+    from reducer.diagnosis.labels import labelled
+    from reducer.diagnosis.regions import lay_out
     from reducer.draw import Picture
+    from reducer.draw.causes import ledger_lines, piece_lines, region_lines, share_lines
 
     game, play = result.tetris.game, result.tetris.play
-    if game is None or play is None:
+    if game is None:
         return
-    if piece is not None and (cells := play[piece - 1].cells):
-        heights = [y for _, y in cells]
-        rows = range(min(heights) - _MARGIN_ROWS, max(heights) + _MARGIN_ROWS + 1)
-        yield from ("", *Picture(game, play, piece, rows).text().partition("\nqueue:")[0].splitlines()[1:])
-    top = len(game.rows) + 4
-    yield from ("", "The cheating play, which the checker has replayed, at its fullest:")
-    yield from Picture(game, play, rows=range(top - _MOST_ROWS, top)).text().splitlines()
+    if diagnosis.ledger:
+        yield from ("", *ledger_lines(diagnosis.ledger))
+    if play is not None:
+        if diagnosis.piece:
+            yield from ("", *piece_lines(game, play, diagnosis.piece))
+        top = len(game.rows) + 4
+        yield from ("", "The cheating play, which the checker has replayed, at its fullest:")
+        yield from Picture(game, play, rows=range(top - _MOST_ROWS, top)).text().splitlines()
+    elif (furthest := diagnosis.furthest) and furthest.play:
+        yield from ("", "The play that gets furthest" + (", with that cell marked *:" if furthest.cell else ":"))
+        yield from piece_lines(game, furthest.play, len(furthest.play), furthest.cell)
+    else:
+        game = labelled(game, [result.scale * int(number) for number in result.numbers])
+        layout = lay_out(game)
+        yield from ("", *region_lines(game, layout), "", *share_lines(layout))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from reducer.check import Replay
 from reducer.diagnosis.counts import cells_needed, rows_needed, spare_cells
-from reducer.diagnosis.facts import Fact, listed
+from reducer.diagnosis.facts import Fact, series
 from reducer.diagnosis.labels import labelled, name_piece
 from reducer.diagnosis.ledger import Entry, Ledger, amount, keep_ledger
 from reducer.diagnosis.regions import span, why_open
@@ -43,7 +43,7 @@ def find_cheat(game: Game, replay: Replay, numbers: Sequence[int] = ()) -> Cheat
 
 def _spans(rows: Iterable[int]) -> str:
     runs = [[y for _, y in run] for _, run in itertools.groupby(enumerate(sorted(rows)), lambda at: at[1] - at[0])]
-    return "y = " + listed((span(run[0], run[-1] + 1) for run in runs), 4)
+    return "y = " + series((span(run[0], run[-1] + 1) for run in runs), 4)
 
 
 def _spare(game: Game, replay: Replay, ledger: Ledger) -> Iterator[Fact]:
@@ -60,7 +60,7 @@ def _spare(game: Game, replay: Replay, ledger: Ledger) -> Iterator[Fact]:
 
 
 def _first_waste(game: Game, replay: Replay) -> int | None:
-    """The first piece that shuts in a cell which stays empty to the end; else the first with a cell that never clears."""
+    """The first piece that shuts in a cell which stays empty to the end; else the first that is never cleared."""
     standing, filled, placed = list(range(game.height)), set(), []
     for cells, gone in zip(replay.cells, replay.cleared, strict=True):
         placed.append([((x, standing[y]), (x, standing[y - 1]) if y else None) for x, y in cells])
@@ -127,10 +127,10 @@ def _splits(ledger: Ledger) -> Iterator[Fact]:
     piece = next(piece for piece, name in placed if name != placed[0][1])
     text = (
         f"Block {worst + 1} of {len(moved)}, for the number {ledger.numbers[worst]}, is split:"
-        f" {listed(used.values())} of its pieces go into buckets {listed(used)}. It changes bucket at piece {piece}."
+        f" {series(used.values())} of its pieces go into buckets {series(used)}. It changes bucket at piece {piece}."
     )
     if others := [place for place, pieces in enumerate(moved, 1) if pieces and place != worst + 1]:
-        text += f" Also split: block{'s' * (len(others) > 1)} {listed(others)}."
+        text += f" Also split: block{'s' * (len(others) > 1)} {series(others)}."
     yield Fact("split", text, piece, {"block": worst + 1, "pieces": row})
 
 

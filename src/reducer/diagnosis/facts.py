@@ -31,7 +31,7 @@ class Fact:
     figures: dict[str, Any] = field(default_factory=dict)
 
 
-def listed(items: Iterable[object], most: int = 8) -> str:
+def series(items: Iterable[object], most: int = 8) -> str:
     """Such as "12, 57 and 3"."""
     words = list(map(str, items))
     if len(words) > most:

@@ -10,20 +10,25 @@ import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_
+from typing import NamedTuple
 
 from reducer.budget import Budget
 from reducer.diagnosis.basins import Basin, Box, find_basins
-from reducer.diagnosis.facts import listed
+from reducer.diagnosis.facts import series
 from reducer.diagnosis.labels import blocks, is_named, tidy_labels
 from reducer.tetris import Game, Label
+from reducer.tetris.rules import Shape
+
+_Misfit = tuple[int, ...]
 
 _MOST_GUESSES = 6
 """Hollows that are tried as the bucket when s is 1."""
 
 _MOST_SHARES = 8
 _MOST_PARTS = 32
-_KEPT = 50
+_KEPT = 100
 """The best ways to share out the parts so far, which are the ones extended."""
 
 
@@ -85,7 +90,7 @@ class Share:
             return first.title
         if first.bucket:
             return f"buckets 1 {'and' if len(self.regions) == 2 else 'to'} {last.name}"
-        return f"regions {listed(region.name for region in self.regions)}"
+        return f"regions {series(region.name for region in self.regions)}"
 
     @property
     def names(self) -> list[str]:
@@ -94,7 +99,7 @@ class Share:
     @property
     def meant(self) -> str:
         """The parts in words; empty if there are none."""
-        return listed(dict.fromkeys(f"'{part.text}'" if part.number is None else "the blocks" for part in self.parts))
+        return series(dict.fromkeys(f"'{part.text}'" if part.number is None else "the blocks" for part in self.parts))
 
 
 @dataclass(frozen=True)
@@ -149,7 +154,7 @@ def lay_out(game: Game, budget: Budget | None = None) -> Layout:
     """The layout of a game whose pieces all have labels. Without blocks it has no buckets."""
     wholes = find_basins(game, budget or Budget())
     guesses = [_share_out(game, _regions(wholes, buckets)) for buckets in _buckets(wholes, len(blocks(game)) // 3)]
-    return Layout(min(guesses, key=lambda shares: (_misfit([share.excess for share in shares])[0], -len(shares))))
+    return Layout(min(guesses, key=lambda guess: (guess[0][:3], -len(guess[1])))[1])
 
 
 def _buckets(wholes: list[Basin], s: int) -> list[list[Basin]]:
@@ -186,37 +191,66 @@ def _letters() -> Iterator[str]:
         yield from map("".join, itertools.product(string.ascii_uppercase, repeat=length))
 
 
-def _share_out(game: Game, regions: list[Region]) -> tuple[Share, ...]:
+def _share_out(game: Game, regions: list[Region]) -> tuple[_Misfit, tuple[Share, ...]]:
     """The blocks are meant for the buckets. The other parts are dealt out, the longest first, to leave least over."""
     alike = defaultdict(list)
     for region in regions:
         left, right, low, high = region.bounds
         alike[region.bucket or (region.cells, right - left, high - low, region.sealed)].append(region)
-    shares = sorted(
-        (Share(tuple(group)) for group in alike.values()), key=lambda s: (not s.regions[0].bucket, -s.cells)
-    )
+    shares = [Share(tuple(group)) for group in alike.values()]
+    shares.sort(key=lambda share: (not share.regions[0].bucket, -share.cells))
     if not shares or not (shares[0].regions[0].bucket or any(map(is_named, game.labels))):
-        return tuple(shares)
+        return (), tuple(shares)
     parts = defaultdict(list)
     for label in tidy_labels(game):
         parts[label.text if label.number is None else None].append(label)
-    own = parts.pop(None, [])
+    shares[0] = replace(shares[0], parts=tuple(parts.pop(None, ())))
     longest = sorted(parts.values(), key=lambda labels: -Share((), tuple(labels)).pieces)[:_MOST_PARTS]
-    shares[0] = replace(shares[0], parts=tuple(own))
-    ways = [([share.excess for share in shares[:_MOST_SHARES]], list[int]())]
+    fitting = [_fitting(game, share.regions[0]) for share in shares[:_MOST_SHARES]]
+    ways = [_Way(tuple(share.excess for share in shares[:_MOST_SHARES]))]
     for labels in longest:
+        letters = set().union(*(game.pieces[label.start : label.end] for label in labels))
         cells = Share((), tuple(labels)).excess
-        following = (
-            ([*excess[:i], excess[i] + cells, *excess[i + 1 :]], [*dealt, i])
-            for excess, dealt in ways
-            for i in range(len(excess))
-        )
-        ways = heapq.nsmallest(_KEPT, following, key=lambda way: _misfit(way[0]))
-    for labels, i in zip(longest, ways[0][1], strict=True):
+        following = (way.deal(i, cells, letters <= fits) for way in ways for i, fits in enumerate(fitting))
+        ways = heapq.nsmallest(_KEPT, following, key=_Way.misfit)
+    for labels, i in zip(longest, ways[0].dealt, strict=True):
         shares[i] = replace(shares[i], parts=tuple(sorted([*shares[i].parts, *labels], key=lambda part: part.start)))
-    return tuple(shares)
+    return ways[0].misfit(), tuple(shares)
 
 
-def _misfit(excess: Sequence[int]) -> tuple[int, int, int]:
-    """The cells left over or lacking; then the fewer shares that have any, and the more evenly, the better."""
-    return sum(map(abs, excess)), sum(map(bool, excess)), sum(cells * cells for cells in excess)
+class _Way(NamedTuple):
+    """The excess of each share, the share that each part was `dealt` to, and those that got a piece too wide."""
+
+    excess: tuple[int, ...]
+    dealt: tuple[int, ...] = ()
+    unfit: tuple[int, ...] = ()
+
+    def deal(self, share: int, cells: int, fits: bool) -> "_Way":
+        excess = (*self.excess[:share], self.excess[share] + cells, *self.excess[share + 1 :])
+        return _Way(excess, (*self.dealt, share), self.unfit if fits else (*self.unfit, share))
+
+    def misfit(self) -> _Misfit:
+        """A part is meant for a region that it does not fit only if the count is exact, as with a wrong key."""
+        over = [abs(cells) for cells in self.excess]
+        unlikely = sum(over[share] > 0 for share in self.unfit)
+        return unlikely, sum(over), len(self.unfit), sum(map(bool, over)), sum(cells * cells for cells in over)
+
+
+def _fitting(game: Game, region: Region) -> set[str]:
+    """The pieces that lie inside the region in some position, reachable or not."""
+    rows = [*row_masks([region])[region.bounds.low :], 0, 0, 0]
+    windows = set(zip(rows, rows[1:], rows[2:], rows[3:], strict=False))
+
+    def fits(shape: Shape) -> bool:
+        left, low = map(min, zip(*shape, strict=True))
+        return any(reduce(and_, (window[y - low] >> x - left for x, y in shape)) for window in windows)
+
+    return {letter for letter, piece in game.rule_set.pieces.items() if any(map(fits, piece.shapes))}
+
+
+def row_masks(regions: Sequence[Region]) -> list[int]:
+    """The cells of the regions, row by row from y = 0, with bit x for column x."""
+    rows = [0] * max((region.bounds.high for region in regions), default=0)
+    for left, right, low, high in (box for region in regions for box in region.boxes):
+        rows[low:high] = [row | (1 << right) - (1 << left) for row in rows[low:high]]
+    return rows

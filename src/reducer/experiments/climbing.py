@@ -20,7 +20,7 @@ class Climb:
     """The costliest `instance` decided so far, or the first to show a mismatch, after `tried` instances.
 
     `medians` holds the median effort on random instances of this size, by kind. `stopped` is why the climb
-    ended early, if it did.
+    ended early, if it did, and `out_of_time` says that it was for its timeout.
     """
 
     instance: Instance
@@ -29,6 +29,7 @@ class Climb:
     medians: dict[str, float]
     tried: int
     stopped: str | None = None
+    out_of_time: bool = False
 
     @property
     def ratio(self) -> float:
@@ -99,7 +100,8 @@ class _Climber:
             return replace(here, stopped=f"mismatch: {effort.mismatch}")
         if effort.answer == "unknown":
             late = self._budget.remaining == 0
-            return replace(before, stopped=f"timeout after {self._budget.timeout:g} s" if late else effort.reason)
+            why = f"timeout after {self._budget.timeout:g} s" if late else effort.reason
+            return replace(before, stopped=why, out_of_time=late)
         if effort.count > before.effort.count:
             self._progress(here)
         self._best = here if effort.rank >= before.effort.rank else before

@@ -1,6 +1,6 @@
 """What one instance costs one engine, counted in the engine's own steps so that a busy machine changes nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reducer.budget import Answer
 from reducer.errors import InputError
@@ -38,7 +38,7 @@ def check_engine(engine: str) -> None:
 def measure(pool: Pool, instance: Instance, engine: str, options: Options) -> Cost:
     """The Tetris search is measured in a whole comparison, so that no mismatch goes unseen."""
     if engine == "search":
-        result = compare_in(pool, instance, options)
+        result = compare_in(pool, instance, replace(options, settle=False))
         side = result.tetris
         return Cost(side.answer, side.states, side.seconds, side.reason, result.kind)
     solution = solve_in(pool, instance, engine, options.timeout, options.memory)

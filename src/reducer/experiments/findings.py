@@ -5,23 +5,32 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from reducer.diagnosis.mismatch import diagnosis_to_dict
 from reducer.experiments.hunting import Hunt
 from reducer.experiments.matrices import Entry
 from reducer.tetris import game_to_dict, play_to_dict
 from reducer.verify.result import Result, result_to_json
 
-HUNT_FORMAT = "reducer-hunt/1"
-MATRIX_FORMAT = "reducer-matrix/1"
+SAVED = ("hunt.json", "game.json", "play.json", "furthest.json")
+"""The files that `save_hunt` may write."""
+
+
+def _format(name: str, *newer: object) -> str:
+    """Version 2 is for a record that a reader of version 1 would take for more than it shows."""
+    return f"reducer-{name}/{2 if any(newer) else 1}"
 
 
 def hunt_to_dict(hunt: Hunt) -> dict[str, Any]:
     """A mismatch is its result, with the rest under "hunt". Without one, the rest is the whole record."""
     rest = {
-        "format": HUNT_FORMAT,
+        "format": _format("hunt", hunt.variant, hunt.skipped, *(row.settled for row in hunt.covered)),
         "verdict": hunt.verdict,
         "reduction": hunt.reduction,
         "reconstruction": hunt.reconstruction,
         "rules": hunt.rules,
+        **hunt.variant,
+        "untested": list(hunt.untested),
+        "skipped": hunt.skipped,
         "agreed": sum(row.agreed for row in hunt.covered),
         "covered": [asdict(row) for row in hunt.covered],
         "undecided": [
@@ -31,22 +40,27 @@ def hunt_to_dict(hunt: Hunt) -> dict[str, Any]:
     }
     if hunt.mismatch is None:
         return rest
-    diagnosis = None if hunt.diagnosis is None else asdict(hunt.diagnosis)
+    found = hunt.diagnosis
     map_fault = None if hunt.map_fault is None else _as_dict(hunt.map_fault)
-    rest |= {"smallest": hunt.smallest, "diagnosis": diagnosis, "map_fault": map_fault}
+    rest |= {"smallest": hunt.smallest, "diagnosis": found and diagnosis_to_dict(found), "map_fault": map_fault}
+    rest |= {
+        "ledger": [list(row) for row in found.ledger.rows] if found and found.ledger else None,
+        "stuck_at": found.furthest.piece if found and found.furthest else None,
+        "spare_cells": found and found.spare_cells,
+    }
     return _as_dict(hunt.mismatch) | {"hunt": rest}
 
 
 def save_hunt(hunt: Hunt, folder: str | Path) -> list[Path]:
-    """Write hunt.json, which with a mismatch is an instance file too, and the mismatch's game.json and play.json."""
-    tetris = hunt.mismatch and hunt.mismatch.tetris
-    records = {
-        Path(folder, "hunt.json"): hunt_to_dict(hunt),
-        Path(folder, "game.json"): game_to_dict(tetris.game) if tetris and tetris.game else None,
-        Path(folder, "play.json"): play_to_dict(tetris.play) if tetris and tetris.play is not None else None,
-    }
+    """Write hunt.json, which with a mismatch is an instance file too, and the mismatch's game.json and play.json.
+
+    A game that cannot be won has no play.json, but may have the play that gets furthest.
+    """
+    game, play = (hunt.mismatch.tetris.game, hunt.mismatch.tetris.play) if hunt.mismatch else (None, None)
+    plays = play, hunt.diagnosis.furthest.play if hunt.diagnosis and hunt.diagnosis.furthest else None
+    records = hunt_to_dict(hunt), game and game_to_dict(game), *(p if p is None else play_to_dict(p) for p in plays)
     Path(folder).mkdir(parents=True, exist_ok=True)
-    written = {path: record for path, record in records.items() if record is not None}
+    written = {Path(folder, name): record for name, record in zip(SAVED, records, strict=True) if record}
     for path, record in written.items():
         path.write_text(json.dumps(record) + "\n", encoding="utf-8")
     return list(written)
@@ -59,7 +73,7 @@ def entry_to_dict(entry: Entry) -> dict[str, Any]:
         for result in entry.results
     ]
     return {
-        "format": MATRIX_FORMAT,
+        "format": _format("matrix"),
         "reduction": entry.reduction,
         "reconstruction": entry.reconstruction,
         "rules": entry.rules,

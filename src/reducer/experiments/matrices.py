@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from reducer.experiments.hunting import ENGINES, compare_by_turns
+from reducer.experiments.hunter import ENGINES, compare_by_turns
 from reducer.experiments.suspects import named
 from reducer.partition import Instance, prepare
 from reducer.reductions import BUILT_IN

@@ -1,4 +1,7 @@
-"""The instances that a hunt tries, and the order in which one is smaller than another."""
+"""The instances that a hunt tries, and the order in which one is smaller than another.
+
+With `distinct`, no number of an instance occurs twice.
+"""
 
 import heapq
 import itertools
@@ -16,6 +19,7 @@ Rank = tuple[int, int, tuple[int, ...]]
 
 _MOST_RANDOM_GROUPS = 5
 _LARGEST_RANDOM_TARGET = 64
+_ROOM_FOR_DISTINCT = 24
 _NUDGES = 20
 
 
@@ -33,8 +37,8 @@ def named(numbers: list[int] | tuple[int, ...]) -> Instance:
 class Census:
     """Every instance of up to MOST_GROUPS groups with its numbers ascending, smallest first, solved when needed."""
 
-    def __init__(self) -> None:
-        self._unseen = heapq.merge(*map(_ascending, range(1, MOST_GROUPS + 1)), key=rank)
+    def __init__(self, distinct: bool = False) -> None:
+        self._unseen = heapq.merge(*(_ascending(s, distinct) for s in range(1, MOST_GROUPS + 1)), key=rank)
         self.seen: list[tuple[Instance, Answer]] = []
 
     def __iter__(self) -> Iterator[tuple[Instance, Answer]]:
@@ -45,40 +49,41 @@ class Census:
             yield self.seen[index]
 
 
-def _ascending(s: int) -> Iterator[Instance]:
-    targets = filter(has_instances, itertools.count())
-    return (named(rank(instance)[2]) for target in targets for instance in all_instances(s, target))
+def _ascending(s: int, distinct: bool) -> Iterator[Instance]:
+    targets = (target for target in itertools.count() if has_instances(target, s, distinct=distinct))
+    return (named(rank(instance)[2]) for target in targets for instance in all_instances(s, target, distinct=distinct))
 
 
-def _sizes(rng: random.Random) -> Iterator[tuple[int, int, int]]:
+def _sizes(rng: random.Random, distinct: bool) -> Iterator[tuple[int, int, int]]:
     """s, T and a seed. The sizes grow slowly, so that the cheap ones come first."""
     for step in itertools.count():
         s = rng.randint(2, min(_MOST_RANDOM_GROUPS, 3 + step // 20))
-        yield s, rng.randint(13, min(_LARGEST_RANDOM_TARGET, 20 + step // 2)), rng.getrandbits(32)
+        room = _ROOM_FOR_DISTINCT * s * distinct
+        yield s, room + rng.randint(13, min(_LARGEST_RANDOM_TARGET, 20 + step // 2)), rng.getrandbits(32)
 
 
-def at_random(seed: int) -> Iterator[Instance]:
+def at_random(seed: int, distinct: bool = False) -> Iterator[Instance]:
     """Planted and uniform instances by turns, with their numbers shuffled."""
-    for draw, (s, target, its_seed) in zip(itertools.cycle((planted, uniform)), _sizes(random.Random(seed))):
-        yield named(rank(next(draw(s, target, seed=its_seed)))[2])
+    for draw, (s, target, its_seed) in zip(itertools.cycle((planted, uniform)), _sizes(random.Random(seed), distinct)):
+        yield named(rank(next(draw(s, target, seed=its_seed, distinct=distinct)))[2])
 
 
-def nearly_yes(seed: int) -> Iterator[Instance]:
+def nearly_yes(seed: int, distinct: bool = False) -> Iterator[Instance]:
     """NO instances made from a planted YES by moving 1 from one number to another."""
     rng = random.Random(f"nearly {seed}")
-    for s, target, its_seed in _sizes(rng):
-        yes = rank(next(planted(s, target, seed=its_seed)))[2]
+    for s, target, its_seed in _sizes(rng, distinct):
+        yes = rank(next(planted(s, target, seed=its_seed, distinct=distinct)))[2]
         for _ in range(_NUDGES):
             numbers = list(yes)
             giver, taker = rng.sample(range(3 * s), 2)
             numbers[giver] -= 1
             numbers[taker] += 1
-            if _in_bounds(numbers) and solve(instance := named(numbers)).answer == "no":
+            if _is_valid(numbers, distinct) and solve(instance := named(numbers)).answer == "no":
                 yield instance
                 break
 
 
-def simpler(instance: Instance) -> list[Instance]:
+def simpler(instance: Instance, distinct: bool = False) -> list[Instance]:
     """Smaller instances that keep something of this one, smallest first.
 
     They drop a group, divide or lower all the numbers, take 1 from s of them, or sort.
@@ -94,11 +99,13 @@ def simpler(instance: Instance) -> list[Instance]:
     for start in range(2 * s + 1):
         candidates.append([number - (i in by_size[start : start + s]) for i, number in enumerate(numbers)])
     candidates.append(sorted(numbers))
-    valid = {named(candidate) for candidate in candidates if candidate and _in_bounds(candidate)}
+    valid = {named(candidate) for candidate in candidates if candidate and _is_valid(candidate, distinct)}
     return sorted((smaller for smaller in valid if rank(smaller) < rank(instance)), key=rank)
 
 
-def _in_bounds(numbers: list[int]) -> bool:
+def _is_valid(numbers: list[int], distinct: bool) -> bool:
+    if distinct and len(set(numbers)) < len(numbers):
+        return False
     target, rest = divmod(sum(numbers), len(numbers) // 3)
     low, high = bounds(target)
     return rest == 0 and low <= min(numbers) and max(numbers) <= high

@@ -1,0 +1,110 @@
+"""Why the game of a YES instance cannot be won: a count that does not add up, or else where the best play sticks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from reducer.budget import Budget
+from reducer.diagnosis.counts import cells_needed, rows_needed
+from reducer.diagnosis.facts import Fact
+from reducer.diagnosis.furthest import Furthest, find_furthest
+from reducer.diagnosis.labels import blocks, labelled, name_piece
+from reducer.diagnosis.locks import earliest_clear
+from reducer.diagnosis.plays import Openings
+from reducer.diagnosis.regions import Layout, Share, lay_out
+from reducer.tetris import Game
+from reducer.text import counted
+
+_TRIED = {
+    "all": "No play gets past {}. ",
+    "tidy": "No play that builds up from the floor gets past {}. ",
+    "some": "The furthest play found sticks at {}. ",
+}
+_ENDS = {
+    "hole": "At best it leaves the cell {cell}{where}, which no piece to come can fill.",
+    "unreachable": "Under {game.rules_in_words}, no piece can reach the cell {cell}{where}, even at the start.",
+    "sticks-out": "It has no place within the rows to clear; at best it wastes the cell {cell}, and none is to spare.",
+    "limit": "It has no place below the limit of {game.limit}; at best it fills the cell {cell}.",
+    "no-room": "It has no room to enter.",
+    "queue-ends": "The queue ends there, short of {game.k} {game.counts}.",
+}
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """The first of the `facts` decides. `furthest` is looked for only if every count adds up."""
+
+    facts: tuple[Fact, ...]
+    furthest: Furthest | None = None
+
+
+def find_obstacle(game: Game, numbers: Sequence[int] = (), *, timeout: float | None = None) -> Obstacle:
+    """What stands in the way in a game that is known to be lost. The scaled `numbers` serve if it has no labels.
+
+    After `timeout` seconds, the furthest play found so far stands.
+    """
+    game = labelled(game, numbers)
+    layout, openings = lay_out(game), Openings(game, Budget())
+    if facts := tuple(faulty_counts(openings, layout)):
+        return Obstacle(facts)
+    openings.budget = Budget(timeout)
+    if (furthest := find_furthest(openings, layout)) is None:
+        return Obstacle(())
+    cell = furthest.cell
+    region = layout.at(*cell) if cell and (earliest_clear(openings) or len(game.pieces)) >= furthest.piece else None
+    piece = name_piece(game, furthest.index) if furthest.piece else "the start"
+    text = "" if furthest.end == "unreachable" else _TRIED[furthest.tried].format(piece)
+    text += _ENDS[furthest.end].format(cell=cell, game=game, where=f" of {region.title}" if region else "")
+    return Obstacle((Fact("stuck", text, furthest.piece or None, {"end": furthest.end, "cell": cell}),), furthest)
+
+
+def faulty_counts(openings: Openings, layout: Layout) -> Iterator[Fact]:
+    """The regions whose cells are not those of their pieces, where every cell counts; then the game's own total."""
+    game, rows = openings.game, rows_needed(openings.game)
+    supplied, first = 4 * len(game.pieces), earliest_clear(openings)
+    locked = first is None or first > max((block.end for block in blocks(game)), default=len(game.pieces))
+    if layout.buckets and rows == len(game.board) and (locked or supplied <= cells_needed(game, rows)):
+        spare = max(0, supplied - cells_needed(game, rows))
+        yield from (_miscount(share) for share in layout.shares if share.excess and not 0 < share.excess <= spare)
+    if rows is not None and (needed := cells_needed(game, rows)) > supplied:
+        text = f"The queue is short: {counted(rows, 'row')} need {needed:,} cells, and it brings {supplied:,}."
+        yield Fact("shortage", text, None, {"needed": needed, "supplied": supplied})
+    elif rows is None and game.k > len(game.pieces):
+        text = f"The queue is short: it has {counted(len(game.pieces), 'piece')}, and k is {game.k:,}."
+        yield Fact("shortage", text, None, {"needed": 4 * game.k, "supplied": supplied})
+    elif rows is None and first is None and game.limit is not None:
+        room = openings.cover(set(game.pieces), openings.start.filled, openings.frame.rows(0, game.limit)).bit_count()
+        if room < 4 * game.k:
+            yield from (_miscount(share) for share in layout.shares[:1] if layout.buckets and share.excess > 0)
+            text = f"The board is too small: no row can clear, {counted(game.k, 'piece')} bring {4 * game.k:,} cells,"
+            text += f" and only {room:,} are within reach below the limit."
+            yield Fact("shortage", text, None, {"needed": 4 * game.k, "supplied": room})
+
+
+def _miscount(share: Share) -> Fact:
+    first, count = share.regions[0], len(share.regions)
+    _, _, low, high = first.bounds
+    size = f"{counted(first.cells, 'cell')} in {counted(high - low, 'row')}"
+    alike = all(region.cells == first.cells for region in share.regions)
+    text = f"{share.title[0].upper()}{share.title[1:]} "
+    text += f"has {size}" if count == 1 else f"have {share.cells:,} cells" + f" ({size} each)" * alike
+    pronoun = "it" if count == 1 else "them"
+    if not share.parts:
+        text += f", but no piece is meant for {pronoun}."
+    else:
+        text += f", but the {counted(share.pieces, 'piece')} meant for {pronoun} ({share.meant})"
+        text += f" bring {4 * share.pieces:,}: {counted(abs(share.excess), 'cell')}"
+        text += " too many." if share.excess > 0 else " too few."
+        rows, rest = divmod(abs(share.excess), count * _usual_width(share))
+        if not rest:
+            text += f" So {'it is' if count == 1 else 'each is'} {counted(rows, 'row')} too"
+            text += f" {'short' if share.excess > 0 else 'tall'} for its pieces."
+    names = [region.name for region in share.regions]
+    figures = {"regions": names, "buckets": first.bucket, "cells": share.cells, "pieces": share.pieces}
+    return Fact("region-count", text, None, figures)
+
+
+def _usual_width(share: Share) -> int:
+    """The width of a region whose walls are straight for most of its height; else more than any excess."""
+    region = share.regions[0]
+    left, right, low, high = max(region.boxes, key=lambda box: box.high - box.low)
+    return right - left if 2 * (high - low) > region.bounds.high - region.bounds.low else abs(share.excess) + 1

@@ -30,7 +30,7 @@ def plot_graph(graph: nx.DiGraph[Any], path: str | Path) -> None:
             f"{len(graph):,} positions and {graph.number_of_edges():,} moves are past a picture's limit of "
             f"{MAX_NODES} and {MAX_EDGES:,}; write a .dot or .graphml file"
         )
-    labels = {node: clip(printable(label), _LONGEST_LABEL) for node, label in graph.nodes(data="label")}
+    labels = {node: clip(printable(data["label"]), _LONGEST_LABEL) for node, data in graph.nodes.items()}
     widths = {node: _LETTER_INCHES * max(len(label), 7) + 0.15 for node, label in labels.items()}
     places = _places(graph, {node: width + _GAP_INCHES for node, width in widths.items()})
     half = max(3.0, max(abs(x) + widths[node] / 2 for node, (x, _) in places.items()) + 1.0)
@@ -85,7 +85,7 @@ def _places(graph: nx.DiGraph[Any], widths: dict[Any, float]) -> dict[Any, tuple
 
 
 def _bend(start: Any, end: Any, places: dict[Any, tuple[float, float]], widths: dict[Any, float], half: float) -> float:
-    """The gentlest curve from one node to another that hides least behind the rest, and stays on the page."""
+    """The gentlest curve between two nodes that hides least behind the rest, and stays on the page."""
     import numpy as np
 
     a, b = np.array(places[start]), np.array(places[end])
@@ -97,6 +97,7 @@ def _bend(start: Any, end: Any, places: dict[Any, tuple[float, float]], widths: 
     def hidden(bend: float) -> int:
         control = (a + b) / 2 + bend * np.array([b[1] - a[1], a[0] - b[0]])  # as matplotlib's arc3 has it
         points = (1 - t) ** 2 * a + 2 * t * (1 - t) * control + t**2 * b
-        return int((abs(points - centres) < reach).all(axis=2).sum() + 10 * (abs(points[:, 0]) > half).sum())
+        astray = (abs(points[:, 0]) > half) | (points[:, 1] > a[1] + 1e-6) | (points[:, 1] < b[1] - 1e-6)
+        return int((abs(points - centres) < reach).all(axis=2).sum() + 10 * astray.sum())
 
     return 0 if hidden(0) == 0 else min(_BENDS, key=hidden)

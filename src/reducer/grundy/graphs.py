@@ -73,7 +73,8 @@ def game_graph(
     with game.running():
         moves = _reachable(game, game.state(positions), budget)
     nodes = {state: game.positions(state) for state in moves}
-    graph: nx.DiGraph[tuple[P, ...]] = nx.DiGraph(name=game.name, **{"misere": True} if misere else {})
+    graph: nx.DiGraph[tuple[P, ...]] = nx.DiGraph(name=game.name)
+    graph.graph |= {"misere": True} if misere else {}
     for node in nodes.values():
         worth = game.worth(node, budget, misere=misere)
         graph.add_node(

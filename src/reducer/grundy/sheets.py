@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reducer.errors import InputError
 from reducer.grundy.literal import Sheet
-from reducer.grundy.numbers import pair_at_least, parse_pair, parse_whole
+from reducer.grundy.numbers import parse_pair, parse_whole
 from reducer.records import Source, read_lines, source_name
 
 _Line = tuple[int, list[int] | InputError]
@@ -20,12 +20,13 @@ def read_sheets(source: Source) -> Iterator[Sheet | InputError]:
     try:
         for number, sides in _paired(_lines(source)):
             empty = False
-            try:
-                if isinstance(sides, InputError):
-                    raise sides
-                yield pair_at_least(sides, 1, "a side")
-            except InputError as error:
-                yield error.at(f"{source_name(source)}, line {number}")
+            if isinstance(sides, list) and min(sides) < 1:
+                sides = InputError(f"a side must be at least 1, not {min(sides)}")
+            yield (
+                sides.at(f"{source_name(source)}, line {number}")
+                if isinstance(sides, InputError)
+                else (sides[0], sides[1])
+            )
     except InputError as error:
         yield error
     else:

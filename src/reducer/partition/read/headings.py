@@ -1,5 +1,6 @@
 """What the heading of a CSV column, or the key of a JSON record, stands for."""
 
+import difflib
 import functools
 import re
 from collections.abc import Sequence
@@ -43,6 +44,13 @@ def _ranked(word: str) -> tuple[str, int]:
 
 def is_known(heading: str) -> bool:
     return bool(_ranked(plain(heading))[0])
+
+
+@functools.lru_cache(maxsize=1024)
+def misspelt(heading: str) -> str | None:
+    """The optional role that an unknown heading was probably meant for."""
+    near = difflib.get_close_matches(plain(heading)[:40], ["target", "expected"], cutoff=0.8)
+    return near[0] if near and not is_known(heading) else None
 
 
 def roles_of(headings: Sequence[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """One instance to a JSON record, or to a line of text such as `13: 4 4 4 4 4 6`."""
 
 import contextlib
-import difflib
+import functools
 import logging
 import re
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from reducer.errors import InputError
 from reducer.partition.instance import Instance
 from reducer.partition.numbers import NUMERAL
-from reducer.partition.read.headings import check_roles, is_known, plain, roles_of
+from reducer.partition.read.headings import check_roles, misspelt, roles_of
 from reducer.partition.read.lines import (
     GLANCE,
     Text,
@@ -59,9 +59,8 @@ def instance_from_record(source: Record) -> Instance:
         hint = "; this looks like a game" if "pieces" in record else ""
         raise InputError(f'an instance needs "numbers", a list{hint}')
     for key in record:
-        near = difflib.get_close_matches(plain(key)[:40], ["target", "expected"], cutoff=0.8)
-        if near and not is_known(key) and near[0] not in fields:
-            logging.getLogger("reducer").warning('%s: ignored %r; did you mean "%s"?', place, key[:40], near[0])
+        if (meant := misspelt(key)) and meant not in fields:
+            logging.getLogger("reducer").warning('%s: ignored %r; did you mean "%s"?', place, key[:40], meant)
     name, origin = fields.get("name"), record.get("origin")
     return Instance(
         _with_copies(fields["numbers"], fields.get("times", fields.get("count"))),
@@ -75,17 +74,19 @@ def instance_from_record(source: Record) -> Instance:
 
 def _fields(record: dict[str, Any]) -> dict[str, Any]:
     """A record's values by their role. Only a list can be the numbers, or a count of their copies."""
-    lists = {key: value for key, value in record.items() if isinstance(value, list | str)}
-    keys = [
-        key
-        for key, value in record.items()
-        if value not in (None, "") and (key in lists or roles_of([key]) not in (["numbers"], ["count"]))
-    ]
+    given = tuple((key, isinstance(value, list | str)) for key, value in record.items() if value not in (None, ""))
+    return {role: record[key] for role, key in _keys(given).items()}
+
+
+@functools.lru_cache(maxsize=64)
+def _keys(given: tuple[tuple[str, bool], ...]) -> dict[str, str]:
+    """The key of each role, among keys that are given with whether they hold a list. Most records share theirs."""
+    keys = [key for key, listed in given if listed or roles_of([key]) not in (["numbers"], ["count"])]
     roles = roles_of(keys)
     check_roles(keys, roles)
     if roles.count("numbers") > 1:
         raise InputError('an instance needs "numbers", one list')
-    return {role: record[key] for key, role in zip(keys, roles, strict=True)}
+    return dict(zip(roles, keys, strict=True))
 
 
 def _with_copies(numbers: list[Any] | str, times: object) -> list[Any]:

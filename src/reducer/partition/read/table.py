@@ -25,6 +25,8 @@ from reducer.partition.read.plain import split_target
 from reducer.partition.write import FORMULA_MARKS
 from reducer.records import MAX_FILE_BYTES
 
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Header:
@@ -106,9 +108,9 @@ def read_table(text: Text, header: Header) -> Iterator[Instance | InputError]:
     for first in rows:
         if isinstance(first, InputError):
             yield first
-        elif not first.numbers:
+        elif not first.numbers and first.times is None:
             yield _instance([first])
-        elif len(first.numbers) == 1:
+        elif len(first.numbers) == 1 or (len(first.numbers) < 3 and first.times is not None):
             ignored = (heading for heading, role in zip(header.headings, header.roles, strict=True) if not role)
             for heading, cell in zip(ignored, first.ignored, strict=False):
                 if first.times is None and NUMERAL.fullmatch(cell) and heading.strip() and not is_known(heading):
@@ -182,7 +184,9 @@ def _gathered(rows: Iterator[_Row | InputError]) -> Iterator[Instance | InputErr
             raise InputError(f"{row}; reading stops here, as the row may belong to any instance")
         name = row.name or name
         instances.setdefault(name, []).append(row)
-    if len(instances) > 1 and all(len(each) == 1 and len(each[0].numbers) == 1 for each in instances.values()):
+    if len(instances) > 1 and len(instances[name]) == 1 and _TOTAL.fullmatch(name):
+        logging.getLogger("reducer").warning("%s: skipped as a total", instances.pop(name)[0].place)
+    if len(instances) > 1 and all(len(each) == 1 and len(each[0].numbers) < 3 for each in instances.values()):
         items = [replace(row, name="") for (row,) in instances.values()]
         if len({row.target for row in items} - {None}) < 2:
             return iter([_instance(items)])

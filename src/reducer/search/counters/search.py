@@ -1,0 +1,53 @@
+"""Decide a game that has counters: the tops, then for each end its stretches, a packing, a real play and the ending."""
+
+from dataclasses import replace
+
+from reducer.search.counters.columns import find_columns
+from reducer.search.counters.exact import ExactPlay, Position
+from reducer.search.counters.packing import Packing
+from reducer.search.counters.stretches import Layers, Stretches
+from reducer.search.counters.tops import Tops
+from reducer.search.outcome import Outcome, Unsuited
+from reducer.search.task import Task
+from reducer.search.turns import Turns
+from reducer.tetris import Game
+
+STEPS = ("heaviest", "twins", "sums")
+
+
+def search_counters(task: Task) -> Outcome:
+    """Raises Unsuited and OutOfBudget."""
+    game, effort = task.game, task.effort
+    columns, turns = find_columns(game, effort.budget), Turns(game)
+    tops = Tops(game, columns, turns)
+    layers = Layers(game, tops, effort)
+    if len(layers.states) == 1:
+        raise Unsuited("the first piece might clear a row beside the deep columns")
+    capacities = tuple(counter.capacity for counter in columns.counters)
+    ending, doubt = None, None
+    for end in layers.ends:
+        stretches = Stretches(game, tops, layers, end, capacities, effort)
+        packing = Packing(stretches.outcomes, capacities, end.full, task.without)
+        if (chosen := packing.choose(end.pieces, effort)) is None:
+            continue
+        if (last := ExactPlay(game, columns, tops, turns, effort).find(end, stretches, chosen)) is None:
+            doubt = "the counters can be packed with granted moves, but the exact moves could not follow"
+            continue
+        if end.won:
+            return Outcome("yes", "counters", turns.play(last.trail))
+        if ending is not None:
+            raise Unsuited("the pieces before a row beside the deep columns may clear can leave several boards")
+        ending = task.decide(_ending(game, turns, end.pieces, last))
+        if ending.play is not None:
+            return Outcome("yes", "counters", turns.play(last.trail) + ending.play)
+        if not packing.tight:
+            doubt = "the counters have room to spare when a row beside them may clear"
+    if doubt:
+        raise Unsuited(doubt)
+    return Outcome("no", "counters")
+
+
+def _ending(game: Game, turns: Turns, pieces: int, last: Position) -> Game:
+    rows = [f"{row:0{game.width}b}"[::-1] for row in reversed(turns.frame.unpack(last.board)) if row]
+    drawn = tuple(row.replace("0", ".").replace("1", "#") for row in rows)
+    return replace(game, rows=drawn, pieces=game.pieces[pieces:], k=game.k - last.state.score)

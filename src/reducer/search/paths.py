@@ -1,0 +1,31 @@
+"""Depth-first search through layers, for engines whose states form a graph with one step for each piece or stretch."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import TypeVar
+
+State = TypeVar("State")
+
+
+def find_path(
+    start: State,
+    length: int,
+    successors: Callable[[int, State], Iterable[State]],
+    key: Callable[[State], Hashable] = lambda state: state,
+) -> list[State] | None:
+    """The states after each of `length` steps, or None if there is no such path.
+
+    `successors` is given the number of steps made. States with one `key` after as many steps must fare alike.
+    """
+    path, lost = [start], [set[Hashable]() for _ in range(length + 1)]
+    options: list[Iterator[State]] = []
+    while 0 < len(path) <= length:
+        if len(options) < len(path):
+            options.append(iter(successors(len(options), path[-1])))
+        for state in options[-1]:
+            if key(state) not in lost[len(path)]:
+                path.append(state)
+                break
+        else:
+            options.pop()
+            lost[len(options)].add(key(path.pop()))
+    return path[1:] if path else None

@@ -1,0 +1,86 @@
+import random
+from collections import Counter
+from dataclasses import replace
+from itertools import product
+
+import pytest
+from counter_games import alone, mirrored, planted, solved
+
+from reducer.budget import Budget
+from reducer.check import check_play
+from reducer.reductions import load_reduction
+from reducer.search import search
+from reducer.search.counters import STEPS, search_counters
+from reducer.search.counters.columns import Columns, find_columns
+from reducer.search.counters.columns import Counter as Column
+from reducer.search.counters.packing import Packing
+from reducer.search.effort import Effort
+from reducer.search.outcome import Unsuited
+from reducer.tetris import RULES
+
+YES, NO = ([11, 8, 10, 7, 8, 9, 10, 8, 7], 26), ([10, 9, 10, 10, 7, 7, 10, 8, 7], 26)
+
+
+def test_it_agrees_with_the_plain_search():
+    for game, expected in solved():
+        outcome = alone(search_counters, game)
+        assert outcome.answer == expected, game
+        assert expected == "no" or check_play(game, outcome.play).proves, game
+    answers = Counter(expected for _, expected in solved())
+    assert min(answers["yes"], answers["no"]) > 60
+
+
+def test_a_game_built_around_a_win_is_never_lost():
+    rng = random.Random(1)
+    outcomes = [(game, alone(search_counters, game)) for game in (planted(rng) for _ in range(150))]
+    decided = [(game, outcome) for game, outcome in outcomes if outcome]
+    assert len(decided) > 20
+    assert all(outcome.answer == "yes" and check_play(game, outcome.play).proves for game, outcome in decided)
+
+
+@pytest.mark.parametrize("without", [(), *((step,) for step in STEPS)])
+def test_a_packing_is_found_just_if_there_is_one(without):
+    rng, found = random.Random(2), Counter()
+    for _ in range(400):
+        capacities = tuple(rng.choice([4, 4, 5]) for _ in range(3))
+        full = set(rng.sample(range(3), rng.choice([0, 0, 1, 2])))
+        outcomes = []
+        for size in rng.choices(range(1, 5), k=rng.randint(3, 6)):
+            loads = {tuple(size * (c == taker) for c in range(3)) for taker in range(3) if rng.random() < 0.9}
+            outcomes.append(loads | {tuple(rng.choices(range(3), k=3))} if rng.random() < 0.1 else loads)
+
+        def fits(loads, capacities=capacities, full=full):
+            totals = list(map(sum, zip(*loads, strict=True)))
+            return all(totals[c] == room if c in full else totals[c] <= room for c, room in enumerate(capacities))
+
+        chosen = Packing(outcomes, capacities, full, without).choose(0, Effort(Budget()))
+        assert (chosen is not None) == any(map(fits, product(*outcomes)))
+        assert chosen is None or (fits(chosen) and all(map(set.__contains__, outcomes, chosen)))
+        found[chosen is None] += 1
+    assert min(found.values()) > 80
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_the_survival_reduction_and_its_mirror_image(rules):
+    for instance, expected in ((YES, "yes"), (NO, "no")):
+        game = load_reduction("two-pieces2024", rules).reduce(*instance)
+        for outcome in (search(game), search(mirrored(game))):
+            assert (outcome.answer, outcome.method) == (expected, "counters")
+
+
+def test_a_finale_that_clears_the_deep_rows_is_left_to_the_other_engines():
+    game = load_reduction("three-pieces2024").reduce([4, 5, 5, 4, 4, 4], 13)
+    for k, expected in ((game.k, "yes"), (game.k + 1, "no")):
+        outcome = search(replace(game, k=k), engine="counters")
+        assert (outcome.answer, outcome.method) == (expected, "counters")
+
+
+def test_the_counters_leave_out_a_sealed_column():
+    game = load_reduction("two-pieces2024").reduce([4, 5, 5, 4, 4, 4], 13)
+    assert find_columns(game, Budget()) == Columns((Column(4, 0, 13), Column(6, 0, 13)), line=52, base=48)
+
+
+@pytest.mark.parametrize(("change", "why"), [({"hold": True}, "hold"), ({"limit": None}, "no limit")])
+def test_it_says_why_a_game_does_not_suit(change, why):
+    with pytest.raises(Unsuited, match=why):
+        find_columns(replace(load_reduction("two-pieces2024").reduce(*NO), **change), Budget())

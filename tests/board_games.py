@@ -121,6 +121,28 @@ def variant(rng):
     return game
 
 
+def planted(rng):
+    """Pieces are lifted straight up out of full rows, so dropping them back in the reverse order wins.
+
+    A row that fills on the way lies below all the later pieces, so they just fall further.
+    """
+    while True:
+        width, count, length = rng.choice([5, 8, 10, 10, 61, 64, 130]), rng.randint(2, 7), rng.randint(4, 9)
+        filled, pieces = {(x, y) for x in range(width) for y in range(count)}, ""
+        for _ in range(400):
+            letter, x, y = rng.choice(LETTERS), width - 1 - rng.randrange(min(width, 10)), rng.randrange(count)
+            cells = {(x + dx, y + dy) for dx, dy in rng.choice(RULES["srs"].pieces[letter].shapes)}
+            if len(pieces) < length and cells <= filled and not any((u, v + 1) in filled - cells for u, v in cells):
+                filled, pieces = filled - cells, letter + pieces
+        rows = ["".join(".#"[(x, y) in filled] for x in range(width)) for y in reversed(range(count))]
+        rows = [row for row in rows if "." in row]
+        game = Game(
+            width=width, height=count + 5, rows=rows, pieces=pieces, k=len(rows), rules=rng.choice(["srs", "hard-drop"])
+        )
+        if len(pieces) >= 3:
+            return replace(game, objective="empty", k=1, hold=True) if rng.random() < 0.3 else game
+
+
 @cache
 def solved(kind, count):
     """So many games of one kind, each with the plain search's answer."""

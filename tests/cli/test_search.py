@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -7,7 +8,7 @@ from reducer.cli import search as command
 
 YES = {"name": "win", "rules": "srs", "width": 4, "height": 6, "rows": ["#...", "###."], "pieces": "J", "k": 2}
 NO = YES | {"name": "loss", "pieces": "O", "expected": "yes"}
-HARD = {"name": "hard", "width": 10, "height": 20, "rows": [], "pieces": "SZ" * 5 + "S", "k": 4, "rules": "srs"}
+HARD = {"name": "hard", "width": 21, "height": 20, "rows": [], "pieces": "O" * 22, "k": 4, "rules": "srs"}
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def test_a_timeout_is_exit_3_with_progress_and_the_rest_still_runs(search, monke
     code, (hard, yes), err = search([HARD, YES], "--json", "--timeout", "0.3")
     assert (code, hard["answer"], yes["answer"]) == (3, "unknown", "yes")
     assert "4 spare cells" in hard["reason"]
-    assert "hard: piece 1 of 11, 1 state alive" in err
+    assert re.search(r"hard: piece \d+ of 22, [\d,]+ states? alive", err)
 
 
 def test_a_bad_game_is_exit_2_and_the_rest_still_runs(search):
@@ -74,8 +75,12 @@ def test_an_unknown_choice_is_one_line(search, option):
 
 
 def test_steps_are_switched_off(search):
-    assert search([YES], "--json")[1][0]["method"] == "tilings"
-    assert search([YES], "--json", "--without", "parity,tilings", "--without", "walls")[1][0]["method"] == "boards"
+    lost = {"width": 6, "height": 8, "rows": ["##....", "##...."], "pieces": "JO", "k": 2}
+    pruned, unpruned = (
+        search([lost], "--json"),
+        search([lost], "--json", "--without", "parity,tilings", "--without", "walls"),
+    )
+    assert pruned[1][0]["states"] < unpruned[1][0]["states"]
 
 
 def test_maximize(search):

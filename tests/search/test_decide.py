@@ -9,7 +9,7 @@ from reducer.errors import InputError
 from reducer.search import Outcome, decide, effort, search
 from reducer.tetris import Game, Label, Placement
 
-HARD = Game(width=10, height=20, rows=(), pieces="SZ" * 5 + "S", k=4, rules="srs")
+HARD = Game(width=21, height=20, rows=(), pieces="O" * 22, k=4, rules="srs")
 
 
 @pytest.mark.parametrize("name", ["small-games", "trap-games"])
@@ -19,7 +19,7 @@ def test_the_known_answers(name):
 
 @pytest.mark.parametrize("engine", ["auto", "plain", "sat", "beam"])
 def test_a_timeout_is_unknown(engine):
-    outcome = search(HARD, engine=engine, timeout=0.05)
+    outcome = search(replace(HARD, height=8), engine=engine, timeout=0.05)
     assert (outcome.answer, outcome.play) == ("unknown", None)
     assert outcome.reason.startswith("timeout after 0.05 s")
 

@@ -9,7 +9,7 @@ from reducer.reductions import load_reduction
 from reducer.search import maximize, search
 from reducer.tetris import Game
 
-HARD = Game(width=10, height=20, rows=(), pieces="SZ" * 5 + "S", k=4, rules="srs")
+HARD = Game(width=21, height=20, rows=(), pieces="O" * 22, k=4, rules="srs")
 
 
 def test_the_best_value_is_the_plain_searchs():

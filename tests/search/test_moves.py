@@ -8,7 +8,6 @@ from variant_games import KINDS, one_piece
 from reducer.budget import Budget, OutOfBudget
 from reducer.check.moves import Board, Mover
 from reducer.check.refutation import granted
-from reducer.search.boards.placements import Placer
 from reducer.search.moves import can_jump, frame
 from reducer.tetris import RULES
 
@@ -47,16 +46,6 @@ def test_granted_moves_include_the_exact_ones_of_every_fuller_board(rules):
         fits = space.fits(game.pieces, space.everything ^ board & rng.getrandbits(space.size))
         wider = space.granted(game.pieces, fits, space.entry(game.pieces, fits))
         assert all(some & more == some for some, more in zip(exact, wider, strict=True)), game
-
-
-@pytest.mark.parametrize("rules", RULES)
-def test_straight_drops_and_the_flood_after_them_are_all_the_placements(rules):
-    for game, space, board in random_boards(rules, 500):
-        placer, legal = Placer(space, 0, Budget(), drops=True), space.placements(game.pieces, board)
-        options = [option for batch in placer.batches(board, game.pieces, space.everything, False) for option in batch]
-        found = [(shape << position, clears) for shape, position, clears in options]
-        assert sorted(found) == sorted((piece, bool(space.clear(board | piece)[1])) for piece in legal), game
-        assert all(placer.allows(board, game.pieces, shape, position) for shape, position, _ in options)
 
 
 def test_a_flood_stops_when_the_budget_ends():

@@ -42,7 +42,7 @@ _ON_REQUEST = (
 
 ENGINES = ("auto", *(engine.name for engine in (*_SPECIAL, _GENERAL, *_ON_REQUEST)))
 
-_RETIRED = ("symmetry",)
+_RETIRED = ("symmetry", "parity")
 """Names that are still accepted, and switch nothing off."""
 
 STEPS = (*_GENERAL.steps, *(step for row in _SPECIAL for step in (row.name, *row.steps)), *_RETIRED)
@@ -106,8 +106,6 @@ def check_choices(engine: str, without: Collection[str]) -> None:
 
 def _take_turns(task: Task, game: Game, name: str) -> Outcome:
     """Under "auto" the engines share the time. A special engine asked for by name has it all, until it gives up."""
-    if game.variants and name != "sat":
-        name = "plain"
     special = [engine for engine in _SPECIAL if engine.name not in task.without]
     if name == "auto":
         engines = [*(engine for engine in special if len(game.pieces) >= engine.fewest_pieces), _GENERAL]

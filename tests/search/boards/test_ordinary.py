@@ -1,17 +1,20 @@
+import itertools
 import random
 from dataclasses import replace
 
 import pytest
-from board_games import LETTERS, OUTSIDE_COUNTS, mixed, orderings
+from board_games import LETTERS, OUTSIDE_COUNTS, mixed, orderings, planted, varied
 
 from reducer.reductions import load_reduction
 from reducer.search import Cache, search
-from reducer.search.boards import STEPS, depth_first, shared, tilings
+from reducer.search.boards import STEPS, driver, engine
 from reducer.tetris import RULES, Game
+
+pytestmark = pytest.mark.usefixtures("compiled")
 
 
 def disagreements(**options):
-    return [game for game, answer in mixed() if search(game, **options).answer != answer]
+    return [game for game, answer in mixed() + varied() if search(game, **options).answer != answer]
 
 
 def test_the_random_games_have_both_answers_under_every_rule_set_and_objective():
@@ -19,17 +22,34 @@ def test_the_random_games_have_both_answers_under_every_rule_set_and_objective()
     assert len({(game.objective, answer) for game, answer in mixed()}) == 6
 
 
+def test_the_random_games_have_both_answers_under_every_variant():
+    fields = {(game.hold, game.entry, game.rotation is None, answer) for game, answer in varied()}
+    assert len(fields) == 16
+    assert {answer for game, answer in varied() if game.objective == "empty"} == {"yes", "no"}
+
+
 @pytest.mark.parametrize("without", [(), *[(step,) for step in STEPS], STEPS], ids="-".join)
 def test_no_answer_depends_on_a_step(without):
-    bounds = {"transpositions", "parity", "walls", "drops", "ordering"}  # tilings would hide these on tight games
-    assert disagreements(without=(*without, *["tilings"] * bool(bounds & set(without))), cache=Cache()) == []
+    hidden = {"transpositions", "walls", "drops", "ordering"}  # tilings would hide these on tight games
+    assert disagreements(without=(*without, *["tilings"] * bool(hidden & set(without))), cache=Cache()) == []
+
+
+def test_a_game_built_around_a_win_is_never_lost():
+    rng, cache = random.Random(3), Cache()
+    games = [planted(rng) for _ in range(120)]
+    assert {game.objective for game in games} == {"rows", "empty"} and max(game.width for game in games) > 62
+    assert [game for game in games if search(game, engine="boards", cache=cache, timeout=60).answer != "yes"] == []
+
+
+def test_a_retired_step_is_still_accepted():
+    assert search(Game(width=4, height=6, rows=(), pieces="I", k=1), without=["parity"]).answer == "yes"
 
 
 @pytest.mark.parametrize(
     ("step", "rows", "pieces"),
     [
         ("cell-count", "###... ###... ###...", "TO"),
-        ("parity", "##.... ##....", "JO"),
+        ("tilings", "##.... ##....", "JO"),
         ("walls", "...#... ...#...", "TTO"),
         ("transpositions", "", "OOOO"),
     ],
@@ -37,7 +57,8 @@ def test_no_answer_depends_on_a_step(without):
 def test_each_step_saves_states(step, rows, pieces):
     rows = tuple(rows.split())
     game = Game(width=len(rows[0]) if rows else 7, height=8, rows=rows, pieces=pieces, k=len(rows) or 2)
-    pruned, unpruned = search(game, without=["tilings"]), search(game, without=["tilings", step])
+    others = {"tilings"} - {step}
+    pruned, unpruned = search(game, without=others), search(game, without={*others, step})
     assert (pruned.answer, unpruned.answer) == ("no", "no")
     assert pruned.states < unpruned.states
 
@@ -50,6 +71,22 @@ def test_the_outside_counts(rows, length, count):
     assert set(answers.values()) == {"yes", "no"}
 
 
+@pytest.mark.parametrize(
+    ("rows", "first", "count"),
+    [  # from the tests of knewjade/solution-finder (MIT)
+        ("#####....# ######...# #######..# ######...#", "", 514),
+        ("#####..... ######.... #######... ######....", "I", 711),
+        ("######.... ######.... ######.... ######....", "T", 744),
+    ],
+)
+def test_the_outside_counts_with_a_hold(rows, first, count):
+    cache, game = Cache(), Game(width=10, height=20, rows=rows.split(), pieces="", k=1, rules="srs")
+    queues = (first + "".join(queue) for queue in itertools.permutations(LETTERS, 4))
+    games = (replace(game, pieces=queue, objective="empty", hold=True) for queue in queues)
+    answers = [search(game, cache=cache).answer for game in games]
+    assert (answers.count("yes"), answers.count("no")) == (count, 840 - count)
+
+
 def test_tilings_and_boards_agree_on_longer_queues_than_the_plain_search_takes():
     rng, answers = random.Random(1), []
     for _ in range(60):
@@ -57,7 +94,7 @@ def test_tilings_and_boards_agree_on_longer_queues_than_the_plain_search_takes()
         pieces = "".join(rng.choices(LETTERS, k="".join(rows).count(".") // 4))
         game = Game(width=10, height=9, rows=rows, k=len(rows), pieces=pieces, rules=rng.choice(list(RULES)))
         listed, searched = search(game), search(game, without=["tilings"])
-        assert (listed.method, listed.answer) == ("tilings", searched.answer), game
+        assert listed.answer == searched.answer and listed.states <= searched.states, game
         answers.append(listed.answer)
     assert set(answers) == {"yes", "no"}
 
@@ -76,15 +113,18 @@ def test_sharing_changes_no_outcome():
             objective=rng.choice(["rows", "rows", "pieces"]),
             limit=rng.choice([None, 2]),
         )
-        without = rng.choice([(), ("parity",)])
+        without = rng.choice([(), ("walls",)])
         together, alone = search(game, cache=cache, without=without), search(game, without=without)
         assert replace(together, seconds=0) == replace(alone, seconds=0), game
 
 
 def test_full_tables_lose_no_answer(monkeypatch):
-    monkeypatch.setattr(depth_first, "_TABLE_BYTES", 500)
-    monkeypatch.setattr(shared, "_MAX_BYTES", 5_000)
-    monkeypatch.setattr(tilings, "_MAX_TILINGS", 1)
+    game = Game(width=7, height=8, rows=(), pieces="OOOOOO", k=1)
+    roomy = search(game, without=["beam", "cell-count"])
+    monkeypatch.setattr(driver, "TABLE_BYTES", 500)
+    monkeypatch.setattr(engine, "_KNOWN_TILINGS", 16)
+    cramped = search(game, without=["beam", "cell-count"])
+    assert (roomy.answer, cramped.answer) == ("no", "no") and roomy.states < cramped.states
     assert disagreements(cache=Cache()) == []
 
 
@@ -93,17 +133,6 @@ def test_a_search_that_timed_out_leaves_the_cache_sound():
     stopped = [search(game, cache=cache, timeout=number * 1e-5).answer for number, game in enumerate(games)]
     assert "unknown" in stopped
     assert [search(game, cache=cache).answer for game in games].count("yes") == OUTSIDE_COUNTS[0][2] // 4
-
-
-@pytest.mark.parametrize("rules", ["instantaneous", "srs"])
-def test_a_tall_ending_takes_one_state_for_each_piece(rules):
-    rows = ("#" * 12 + "...", "#" * 12 + ".##", *["#" * 14 + "."] * 400)
-    game = Game(width=15, height=416, rows=rows, pieces="L" + "I" * 100, k=402, rules=rules)
-    cache = Cache()
-    first, again = (search(game, without=["wells"], cache=cache) for _ in range(2))
-    assert (first.answer, first.states) == ("yes", 100)
-    assert replace(again, seconds=0) == replace(first, seconds=0)
-    assert search(replace(game, pieces="J" + "I" * 100), without=["wells"], cache=cache).answer == "no"
 
 
 @pytest.mark.parametrize("rules", ["hard-drop", "srs", "20g"])

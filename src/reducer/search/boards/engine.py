@@ -1,0 +1,134 @@
+"""The search on whole boards: which steps a game gets, and in what order."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reducer.budget import OutOfBudget
+from reducer.search.boards.bounds import spare_cells
+from reducer.search.boards.driver import Driver, TableFull
+from reducer.search.boards.kernel.records import Style, Tiles
+from reducer.search.boards.native import lazy_zeros, zeros
+from reducer.search.boards.shafts import win_down_a_shaft
+from reducer.search.boards.tables import tile_table
+from reducer.search.outcome import Argument, Outcome
+from reducer.search.task import Task
+from reducer.tetris import Game, Play
+from reducer.text import counted
+
+STEPS = ("transpositions", "cell-count", "walls", "tilings", "drops", "ordering", "beam", "shafts", "sharing")
+
+_NOT_IN_THE_CHECKER = {"walls", "tilings", "beam", "shafts"}
+
+_HEAD_START = 5_000
+"""The states that the depth-first search gets, beyond one for each piece, before the first beam."""
+
+_STATES_PER_BEAM_STATE = 4
+_FIRST_WIDTH, _GROWTH = 4, 3
+
+_LOW_AND_SNUG, _ANY_ORDER = Style(step=3, overhang=24, height=2, clear=12), Style()
+_BEAMS = (
+    Style(step=10, overhang=20, covered=6, sealed=80, waste=10),  # fills a gadget's shapes snugly
+    Style(step=10, overhang=20, sealed=80, waste=20),  # the same, with no fear of overhangs
+    Style(step=10, overhang=40, covered=10, sealed=80, height=3),  # plays an open board low and flat
+)
+
+_KNOWN_TILINGS = 2**20
+_LONG_QUEUE, _KEPT_OUTCOMES = range(11, 5_000), 256
+
+
+class Shared:
+    """What one game leaves for the next. It is all the values of pure functions, keyed by all their arguments, so a
+    game gets the same play and the same counts of states whatever was searched before it."""
+
+    def __init__(self) -> None:
+        self.tiles = Tiles(**tile_table(), known=lazy_zeros(2 * _KNOWN_TILINGS), rows=zeros(8))
+        self.outcomes: dict[tuple[Game, frozenset[str]], Outcome] = {}
+
+
+def search_boards(task: Task) -> Outcome:
+    """Decide the game. The play of a yes has cells only. Raises OutOfBudget."""
+    outcome = _remembered(task)
+    if not task.log or outcome.answer != "no":
+        return outcome
+    outcome = _remembered(replace(task, without={*task.without, *_NOT_IN_THE_CHECKER}))
+    argument = Argument("boards", lambda: [{"alive": outcome.alive}])
+    return replace(outcome, argument=argument) if outcome.answer == "no" else outcome
+
+
+def search_beams(task: Task) -> Outcome:
+    """Look for a win with ever wider beams. The answer is never no. Raises OutOfBudget."""
+    if task.game.k == 0:
+        return Outcome("yes", "beam", ())
+    for play in _beams(task, _shared(task)):
+        if play is not None:
+            return Outcome("yes", "beam", play)
+    raise OutOfBudget("the widest beams found no win")
+
+
+def _shared(task: Task) -> Shared:
+    return Shared() if "sharing" in task.without else task.cache.of(Shared)
+
+
+def _remembered(task: Task) -> Outcome:
+    """A batch of reduced games has the same few endings."""
+    shared, effort = _shared(task), task.effort
+    if len(task.game.pieces) not in _LONG_QUEUE:
+        return _decide(task, shared)
+    key, before = (task.game, frozenset(task.without)), effort.states
+    if known := shared.outcomes.get(key):
+        effort.states += known.states
+        return known
+    outcome = replace(_decide(task, shared), states=effort.states - before)
+    if len(shared.outcomes) == _KEPT_OUTCOMES:
+        shared.outcomes.clear()
+    shared.outcomes[key] = outcome
+    return outcome
+
+
+def _decide(task: Task, shared: Shared) -> Outcome:
+    """The depth-first search decides. Ever wider beams take turns with it, to find wins that it would come to late."""
+    game, effort, without = task.game, task.effort, task.without
+    if game.k == 0:
+        return Outcome("yes", "boards", ())
+
+    def begin(game: Game) -> Driver:
+        search = Driver(game, without, shared.tiles, _ANY_ORDER if "ordering" in without else _LOW_AND_SNUG)
+        search.run(effort, len(game.pieces) + _HEAD_START)
+        return search
+
+    try:
+        if "shafts" not in without and (play := win_down_a_shaft(game, lambda shorter: begin(shorter).play)):
+            return Outcome("yes", "boards", play)
+        search, before = begin(game), effort.states
+        for play in () if search.finished or "beam" in without else _beams(task, shared):
+            if play is not None:
+                return Outcome("yes", "beam", play)
+            search.run(effort, _STATES_PER_BEAM_STATE * (effort.states - before))
+            if search.finished:
+                break
+            before = effort.states
+        search.run(effort)
+    except OutOfBudget:
+        if game.objective == "rows" and (spare := spare_cells(game)) > 0:  # they switch off nearly every step
+            effort.obstacle = counted(spare, "spare cell")
+        raise
+    if search.play is None:
+        return Outcome("no", "boards", alive=search.alive)
+    return Outcome("yes", "boards", search.play)
+
+
+def _beams(task: Task, shared: Shared) -> Iterator[Play | None]:
+    """The win of each beam, if it has one: every style in turn, and then all again, wider, until none could help."""
+    for rounds in itertools.count():
+        for style in _BEAMS:
+            beam = Driver(task.game, task.without, shared.tiles, style, _FIRST_WIDTH * _GROWTH**rounds)
+            try:
+                beam.run(task.effort)
+            except TableFull:
+                return
+            play, narrowed = beam.play, beam.search.narrowed
+            del beam
+            yield play
+            if not narrowed:  # it has seen all that a wider one would
+                return

@@ -63,8 +63,17 @@ def find_complete(scheme: Scheme, rules: RuleSet, budget: Budget) -> Complete:
     )
 
 
+def _hosts(scheme: Scheme) -> Iterator[dict[int, Affine]]:
+    """Ways to choose the s copies that take the groups: of one gadget, or all those of a few."""
+    yield from ({index: _S} for index in range(len(scheme.gadgets)))
+    for count in (2, 3, 4):
+        for some in itertools.combinations(enumerate(scheme.gadgets[:FEW]), count):
+            if sum((gadget.copies for _, gadget in some), _ZERO) == _S:
+                yield {index: gadget.copies for index, gadget in some}
+
+
 def _deals(scheme: Scheme, queue: Sequence[Lot], budget: Budget) -> Iterator[list[Hand]]:
-    """One gadget takes the groups in s of its copies, and one copy of another takes whatever is left, last."""
+    """Some s copies take the groups, and one copy of a gadget takes whatever is left, last."""
     multiple, gadgets = scheme.target_multiple, scheme.gadgets
     sizes = [length(lot.parts) * 4 for lot in queue]
     sizes = [Affine(size.one, size.s, size.T + Fraction(size.a, 3)) for size in sizes]
@@ -98,12 +107,13 @@ def _deals(scheme: Scheme, queue: Sequence[Lot], budget: Budget) -> Iterator[lis
             fewer = [count - (times(share, copies) or _ZERO) for count, share in zip(left, own, strict=True)]
             yield from ([(gadget, copies, own), *others] for others in hands(seats[1:], fewer, last))
 
-    for host, last in itertools.permutations(range(len(gadgets)), 2):
-        others = [each.copies - _S * (index == host) - _ONE * (index == last) for index, each in enumerate(gadgets)]
+    for hosts, last in itertools.product(_hosts(scheme), range(len(gadgets))):
+        others = [each.copies - hosts.get(index, _ZERO) - _ONE * (index == last) for index, each in enumerate(gadgets)]
         if all(is_natural(count, multiple) for count in others) and all(
             "." in row for part in gadgets[last].parts for row in part.items
         ):
-            seats = [(host, _S, True), *((index, n, False) for index, n in enumerate(others) if n != _ZERO)]
+            seats = [(index, count, True) for index, count in hosts.items()]
+            seats += [(index, count, False) for index, count in enumerate(others) if count != _ZERO]
             for deal in hands(seats, [lot.times for lot in queue], last):
                 opens = next(index for index, share in enumerate(deal[-1][2]) if share != _ZERO)
                 if all(share == _ZERO for hand in deal[:-1] for share in hand[2][opens + 1 :]):

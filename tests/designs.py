@@ -1,0 +1,148 @@
+"""Schemes that the prover was not written for, made from the published ones by changing their text."""
+
+import re
+from pathlib import Path
+
+from reducer import schemes
+from reducer.schemes import parse_scheme
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+DHL, JOURNAL, TEMPRANO = (
+    Path(schemes.__file__).with_name(f"{name}.toml").read_text() for name in ("dhl2002", "journal2004", "temprano2015")
+)
+JLS = (EXAMPLES / "schemes" / "jls.toml").read_text()
+PADDED = (EXAMPLES / "broken" / "padded.toml").read_text()
+
+
+def changed(text, *pairs, top=""):
+    """Each of `pairs` is some text and, after it, what replaces it."""
+    for old, new in zip(pairs[::2], pairs[1::2], strict=True):
+        assert old in text, old
+        text = text.replace(old, new)
+    return f"{top}\n{text}"
+
+
+def mirrored(text):
+    head, *gadgets = text[: text.index("[[queue]]")].split("[[gadget]]")
+    board = "".join("[[gadget]]" + re.sub(r"[#.]+", lambda row: row[0][::-1], each) for each in gadgets[::-1])
+    turn = str.maketrans("JLSZ", "LJZS")
+    queue = re.sub(r'(?<!, )"[IJLOSTZ]+"|(?<=\], )"[IJLOSTZ]+"', lambda word: word[0].translate(turn), text[text.index("[[queue]]") :])
+    return head + board + queue
+
+
+def gadget(rows, copies=1):
+    return f'[[gadget]]\ncopies = "{copies}"\nrows = {rows}\n'
+
+
+def with_gadget(text, rows, copies=1):
+    return text.replace("[[queue]]", gadget(rows, copies) + "[[queue]]", 1)
+
+
+def with_section(text, before, pieces, copies=1):
+    section = f'[[queue]]\nname = "{before}"'
+    return changed(text, section, f'[[queue]]\nname = "padding"\ncopies = {copies}\npieces = {pieces}\n{section}')
+
+
+def temprano(filler, units, multiple=1):
+    """With `filler` fillers in a block, and buckets of so many `units`."""
+    return changed(
+        TEMPRANO,
+        *('"a"', f'"{filler}"', '"T + 4"', f'"{units} + 1"'),
+        *("4*T + 12", f"4*({units})", "4*T + 16", f"4*({units}) + 4"),
+        top=f"target_multiple = {multiple}",
+    )
+
+
+def padded(units, copies):
+    """padded.toml with so many blocks of padding, each of so many `units`."""
+    spare = 4 * units * copies
+    return changed(
+        PADDED,
+        *("2408", str(spare), "2424", str(spare + 16), "606", str(units * copies + 4)),
+        *("300", str(units - 1), "copies = 2", f"copies = {copies}"),
+    )
+
+
+BUCKET = '[["#...", "4*T + 12"], "#..# #.## #.## ####"]'
+
+RIGHT = {
+    "jls": JLS,
+    "mirrored jls": mirrored(JLS),
+    "mirrored temprano": mirrored(TEMPRANO),
+    "mirrored journal": mirrored(JOURNAL),
+    "twice the fillers": temprano("2*a", "2*T + 3"),
+    "a filler fewer": temprano("a - 1", "T"),
+    "fillers that grow with s": temprano("3*a + s + 20", "3*T + 3*s + 63"),
+    "fillers that grow with T": temprano("a + T/2", "5*T/2 + 3", 2),
+    "fillers that fall with a": temprano("T - a", "2*T + 3"),
+    "journal with twice the fillers": changed(
+        JOURNAL, '"a"', '"2*a"', "T + 3", "2*T + 3", "5*T + 16", "10*T + 16", "5*T/4", "5*T/2", "multiple = 4", "multiple = 2"
+    ),
+    "two shafts and a wall": changed(
+        with_gadget(with_gadget(TEMPRANO, '[["##", "4*T + 16"]]', "s + T"), '[["#.", "4*T + 16"]]'), "T + 4", "2*T + 8"
+    ),
+    "buckets on both sides": with_gadget(changed(TEMPRANO, 'copies = "s"', 'copies = "s - 1"'), BUCKET),
+    "a floor that grows": changed(
+        TEMPRANO, '####"]', '####", ["####", "4*s + 4*T"]]', "4*T + 16", "8*T + 4*s + 16", '"T + 4"', '"2*T + s + 4"'
+    ),
+    "closers as copies": changed(JLS, 'pieces = [["JLL", "s"], ', 'copies = "s"\npieces = ["JLL"]\n[[queue]]\npieces = ['),
+    "padding that fills a bucket": with_section(
+        changed(TEMPRANO, '"s"', '"s + 1"'), "bucket closers", '["J", ["TTL", "T + 2"], "LZ"]'
+    ),
+    "openers": with_section(
+        changed(
+            TEMPRANO,
+            *('#.## ####"', '#.## #..# #.## #.## ####"'.replace("#.## #..# #.## #.## ####", "#.## #.## #.## #.## #.## ####")),
+            *("4*T + 16", "4*T + 20", '"T + 4"', '"T + 5"'),
+        ),
+        "block",
+        '[["I", "s"]]',
+    ),
+    "tetrises": changed(TEMPRANO, top='objective = "tetrises"'),
+    "an empty board within a limit": changed(
+        JOURNAL, top='objective = "empty"\nlimit = "5*T + 18"\nloss = "before-clear"\nentry = "anywhere"'
+    ),
+}
+del RIGHT["openers"]
+
+SURVIVAL = """format = "reducer-scheme/1"
+rules = "hard-drop"
+objective = "pieces"
+headroom = 8
+limit = "4*T + 2"
+[[gadget]]
+rows = ["#.##", ["##.#", "4*T - 1"]]
+[[gadget]]
+copies = "s"
+rows = [[".#", "4*T"]]
+[[queue]]
+each_number = true
+pieces = [["O", "s + 1"], ["I", "a"], "O"]
+"""
+
+WRONG = {
+    "padded": PADDED,
+    "deep_bucket": changed(SURVIVAL, "4*T", "4*(T + 1)"),
+    "low_ceiling": changed(SURVIVAL, "4*T + 2", "4*T + 1"),
+    "low_goal": changed(TEMPRANO, top='k = "4*T"'),
+    "split_block": changed(
+        TEMPRANO,
+        *(', "#..# #.## #.## ####"', "", "4*T + 12", "4*T", "4*T + 16", "4*T", '"T + 4"', '"T"'),
+        *('["J", ["TTL", "a"], "LZ"]', '[["TTL", "a"]]', '[["J", "s"]]', "[]"),
+    ),
+    "tall_bucket": changed(DHL, '"T + 3"', '"T + 4"', "6*T + 20", "6*T + 26"),
+    "two_closers": changed(TEMPRANO, '["J", "s"]', '["J", 2]'),
+    "wrong_filler": changed(DHL, "JZJJO", "JSJJO"),
+    "wrong_key": changed(DHL, '["L"]', '["J"]'),
+    "padded further": padded(1001, 2),
+    "padded three times": padded(200, 3),
+    "a goal that outgrows the board": changed(TEMPRANO, top='k = "5*T - 3"').replace('"5*T - 3"', '"4*T + 15 + s/2 + s/2 - 1"'),
+    "a limit that the board outgrows": changed(TEMPRANO, top="limit = 2000"),
+    "blocks that forget their number": temprano("5", "18"),
+    "no headroom to stand an I": changed(TEMPRANO, "headroom = 5", "headroom = 1"),
+}
+WRONG["a goal that outgrows the board"] = changed(TEMPRANO, top='k = "4*T + 14 + s"')
+
+
+def scheme(text):
+    return parse_scheme(text, "mine.toml")

@@ -1,10 +1,12 @@
 """Schemes that the prover was not written for, made from the published ones by changing their text."""
 
+import math
 import re
 from pathlib import Path
 
 from reducer import schemes
 from reducer.schemes import parse_scheme
+from reducer.tetris import RULES
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 DHL, JOURNAL, TEMPRANO = (
@@ -146,3 +148,56 @@ WRONG["a goal that outgrows the board"] = changed(TEMPRANO, top='k = "4*T + 14 +
 
 def scheme(text):
     return parse_scheme(text, "mine.toml")
+
+
+def _drops(profile, letters):
+    """Each piece that can fall onto columns of these heights and leave no hole, with the heights after it."""
+    for letter in letters:
+        for shape in RULES["hard-drop"].pieces[letter].shapes:
+            columns = [sorted(y for x, y in shape if x == at) for at in sorted({x for x, _ in shape})]
+            for left in range(len(profile) - len(columns) + 1):
+                if len({profile[left + x] - ys[0] for x, ys in enumerate(columns)}) == 1:
+                    added = [0] * left + [len(ys) for ys in columns] + [0] * len(profile)
+                    yield letter, tuple(map(int.__add__, profile, added))
+
+
+def _words(profile, goal, letters, longest):
+    """The words that take the profile to the goal, some rows higher, with the number of those rows."""
+    found, front = set(), {("", profile)}
+    for _ in range(longest):
+        front = {(word + letter, after) for word, now in front for letter, after in _drops(now, letters)}
+        found |= {(word, min(now)) for word, now in front if tuple(y - min(now) for y in now) == goal}
+    return sorted(found)
+
+
+def invented(rng):
+    """A random scheme whose blocks do fill its buckets. Whether they can be placed in other ways too is open."""
+    while True:
+        width, letters = rng.choice([2, 3, 3, 3, 4]), rng.sample("JLOSTZ", rng.choice([3, 4]))
+        floor, working = ([rng.randrange(4) for _ in range(width)] for _ in range(2))
+        floor, working = (tuple(y - min(profile) for y in profile) for profile in (floor, working))
+        ways = [(floor, working), (working, working), (working, floor), (floor, (0,) * width)]
+        if all(words := [_words(start, goal, letters, 4) for start, goal in ways]):
+            break
+    (opener, first), (filler, each), (ender, last), (closer, top) = map(rng.choice, words)
+    rows = 3 * (first + last) + top
+    base, multiple = 4 - rows % 4, 4 // math.gcd(each, 4)
+    steps = " ".join("#" + "".join("#."[y >= height] for height in floor) for y in reversed(range(max(floor))))
+    return f"""format = "reducer-scheme/1"
+rules = "{rng.choice(["hard-drop", "hard-drop", "instantaneous", "srs"])}"
+headroom = 5
+target_multiple = {multiple}
+[[gadget]]
+name = "bucket"
+copies = "s"
+rows = [["#{"." * width}", "{each}*T + {rows - max(floor)}"], "{steps}", ["#{"#" * width}", {base}]]
+[[gadget]]
+name = "shaft"
+rows = [["#.#", "{each}*T + {rows + base}"]]
+[[queue]]
+each_number = true
+pieces = ["{opener}", ["{filler}", "a"], "{ender}"]
+[[queue]]
+name = "ending"
+pieces = [["{closer}", "s"], ["I", "({each}*T + {rows + base})/4"]]
+"""

@@ -1,12 +1,13 @@
 """Instances on which a scheme may be wrong, and their confirmation by the blind search."""
 
+import contextlib
 import heapq
 import itertools
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from reducer.budget import Budget
+from reducer.budget import Budget, OutOfBudget
 from reducer.errors import TooLarge
 from reducer.partition import Instance, solve
 from reducer.prove.sound import Model
@@ -17,8 +18,14 @@ from reducer.schemes.scheme import length
 from reducer.schemes.sizes import numbers_for, targets
 from reducer.search import Cache, search
 
-_MOST_GROUPS, _LARGEST = 6, 200_000
-"""How far the loads are followed: in s, and in s times T."""
+_GROUPS, _LARGEST = range(2, 7), 20_000
+"""How far the loads are followed, in s and in T."""
+
+BRIEFLY = 40.0
+"""The seconds spent on instances that nothing points to. `hunt` can look for longer."""
+
+_LONGEST = 300.0
+"""The seconds for the one instance that the loads point to."""
 
 _DRAWS = 40
 
@@ -38,15 +45,31 @@ class Counterexample:
 def find_counterexample(
     scheme: Scheme, models: Sequence[Model], answers: set[str], budget: Budget
 ) -> Counterexample | None:
-    """Try instances with the given `answers`, briefly at first and then for longer. Raises OutOfBudget."""
-    rng, cache = random.Random(0), Cache()
-    suspects: Iterable[tuple[Numbers, str, float]] = itertools.chain(
-        ((each, "no", 20.0) for model in models[-1:] for each in _packed(scheme, model, rng, budget)),
-        ((each, answer, 1.5) for each, answer in _spread(scheme, answers, rng, budget)),
-    )
+    """Try the instance that the loads point to, and then a spread of those with these `answers`."""
+    rng = random.Random(0)
+
+    def briefly() -> Budget:
+        return Budget(BRIEFLY if budget.remaining is None else min(BRIEFLY, budget.remaining), budget.memory)
+
+    with contextlib.suppress(OutOfBudget):
+        packed = next(_packed(scheme, models[-1], rng, briefly()), None) if models else None
+        seconds = _LONGEST if budget.remaining is None else min(_LONGEST, 0.9 * budget.remaining)
+        if packed and (found := _confirm(scheme, [(packed, "no")], seconds, Budget(seconds, budget.memory))):
+            return found
+    with contextlib.suppress(OutOfBudget):
+        return _confirm(scheme, _spread(scheme, answers, rng, limit := briefly()), 1.5, limit)
+    return None
+
+
+def _confirm(
+    scheme: Scheme, instances: Iterable[tuple[Numbers, str]], first: float, budget: Budget
+) -> Counterexample | None:
+    """Give each game to the blind search for `first` seconds, and for longer once a few are undecided."""
+    suspects = ((each, answer, first) for each, answer in instances)
+    cache, again = Cache(), list[tuple[Numbers, str, float]]()
     while True:
         undecided = []
-        for (numbers, target), answer, seconds in suspects:
+        for (numbers, target), answer, seconds in itertools.chain(again, suspects):
             budget.check()
             try:
                 built = game(scheme, numbers, target).blind()
@@ -54,17 +77,17 @@ def find_counterexample(
                 continue
             except MalformedGame as fault:
                 return Counterexample(tuple(numbers), target, "malformed-game", f"the game is not legal: {fault}")
-            found = search(built, timeout=min(seconds, budget.remaining or seconds), memory=budget.memory, cache=cache)
+            found = search(built, timeout=min(seconds, budget.remaining or 0.01), memory=budget.memory, cache=cache)
             if found.answer == "unknown":
-                undecided.append(((numbers, target), answer, 4 * seconds))
-                if len(undecided) == 4:
+                undecided += [((numbers, target), answer, 3 * seconds)] * (found.limit == "time")
+                if len(undecided) > len(again) + 2:
                     break
             elif found.answer != answer:
                 words = f"the instance is a {answer.upper()}, but its game can{'not' * (answer == 'yes')} be won"
                 return Counterexample(tuple(numbers), target, f"{answer}-became-{found.answer}", words)
         if not undecided:
             return None
-        suspects = itertools.chain(undecided, suspects)
+        again = undecided
 
 
 def _shared(rng: random.Random, total: int, count: int, target: int) -> list[int]:
@@ -117,21 +140,16 @@ def _crossings(scheme: Scheme) -> Iterator[tuple[int, int]]:
 
 
 def _packed(scheme: Scheme, model: Model, rng: random.Random, budget: Budget) -> Iterator[Numbers]:
-    """A few NO instances, smallest first, whose stretches fill the wells exactly by the model's loads."""
+    """NO instances, small ones first, whose stretches fill the wells exactly by the model's loads."""
     block = [lot.numbered for lot in model.lots].index(True)
     slope, multiple = int(4 * length(model.lots[block].parts).a), scheme.target_multiple
     rooms = [(load, int(load.room.one), int(load.room.s), int(load.room.T * multiple)) for load in model.loads]
     if not slope or all(load.counts[block] == 0 or _is_group(load.room, load.counts[block]) for load in model.loads):
         return
-    by_size = [
-        zip(itertools.count(s * multiple, s * multiple), itertools.repeat(s)) for s in range(2, _MOST_GROUPS + 1)
-    ]
-    found = 0
-    for size, s in heapq.merge(*by_size):
+    sizes = [[(target * s**3, s, target) for target in range(multiple, _LARGEST, multiple)] for s in _GROUPS]
+    for _, s, target in heapq.merge(*sizes):
         budget.check()
-        if size > _LARGEST or found == 3:
-            return
-        target, fitting = size // s, []
+        fitting = []
         low, high = target // 4 + 1, (target - 1) // 2
         for load, one, per_s, per_target in rooms:
             total, odd = divmod(one + per_s * s + per_target * (target // multiple), slope)
@@ -144,7 +162,6 @@ def _packed(scheme: Scheme, model: Model, rng: random.Random, budget: Budget) ->
             if any(counts[block] not in (0, 3) or total not in (0, target) for counts, total in packing):
                 draws = ([a for n, t in packing for a in _shared(rng, t, n[block], target)] for _ in range(4))
                 if numbers := next((each for each in draws if _answer(scheme, each, target, budget) == "no"), None):
-                    found += 1
                     yield sorted(numbers), target
                     break
 

@@ -1,6 +1,5 @@
 """Proving a scheme right for every instance, or else looking for an instance on which it is wrong."""
 
-import contextlib
 import gzip
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -26,9 +25,6 @@ from reducer.reductions.reduction import find_reduction
 from reducer.schemes import Scheme
 from reducer.tetris import Variant
 from reducer.version import __version__
-
-REFUTING_SECONDS = 40.0
-"""The longest that a counterexample is looked for. `hunt` can look for longer."""
 
 
 @dataclass(frozen=True)
@@ -99,9 +95,7 @@ def prove(
     found = None
     if refute and not judgement.proves:
         answers = {answer for answer, shown in (("no", judgement.sound), ("yes", judgement.complete)) if not shown}
-        seconds = REFUTING_SECONDS if budget.remaining is None else min(REFUTING_SECONDS, budget.remaining)
-        with contextlib.suppress(OutOfBudget):
-            found = find_counterexample(scheme, attempt.models, answers, Budget(seconds, memory))
+        found = find_counterexample(scheme, attempt.models, answers, budget)
     return Conclusion(
         answer="proved" if judgement.proves else "refuted" if found else "unknown",
         scheme=scheme,

@@ -1,17 +1,23 @@
 """`reducer explain`."""
 
+import functools
+import itertools
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT, OutOfBudget
-from reducer.cli.common import Json, Rules, Status, Timeout, print_json, warn
-from reducer.cli.reduce import ReductionName
+from reducer.budget import Budget, OutOfBudget
+from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json, warn
+from reducer.cli.reduce import ReductionName, Scale
 from reducer.errors import InputError
-from reducer.text import printable
+from reducer.text import chosen, counted, printable
 
 if TYPE_CHECKING:
+    from reducer.diagnosis.explanation import Explanation
+    from reducer.draw.automaton import Graph
+    from reducer.partition import Instance
     from reducer.tetris import Game
 
 app = typer.Typer()
@@ -19,63 +25,142 @@ app = typer.Typer()
 
 @app.command()
 def explain(
+    context: typer.Context,
     source: Annotated[
         str | None, typer.Argument(metavar="[INPUT]", help="A file with one instance. Without it: 16: 5 6 5 5 5 6.")
     ] = None,
     name: ReductionName = "dhl2002",
     rules: Rules = None,
+    entry: EntryOption = None,
+    loss: LossOption = None,
+    hold: Hold = None,
+    scale: Scale = "minimal",
     game_file: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Explain this game instead.")] = None,
+    automaton: Annotated[bool, typer.Option(help="Look for the automaton, which takes longer than the rest.")] = True,
     out: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="Also write .graphml, .svg, .png or .pdf. May be repeated."),
+        typer.Option(
+            metavar="FILE", help="Write the automaton as .graphml, .tex, .svg, .png or .pdf. May be repeated."
+        ),
     ] = None,
-    timeout: Timeout = DEFAULT_TIMEOUT,
+    timeout: Timeout = 60.0,
+    memory: Memory = 2000,
     json: Json = False,
 ) -> None:
-    """Show a gadget's automaton as the search discovers it: well shapes, pieces and dead ends."""
-    import networkx as nx
+    """Show a game's regions, its counts of cells, its lock and, where it has wells, its automaton."""
+    from reducer.runs.workers import head_start
 
-    from reducer.draw.automaton import automaton_text, write_automaton
+    if name.lower().endswith((".py", ".toml")) and not game_file:  # its worker loads while this process does
+        context.with_resource(head_start("reducer.diagnosis.subject"))
+
+    from reducer.diagnosis.explanation import examine, explanation_to_dict
+    from reducer.diagnosis.subject import Subject, build_subject
+    from reducer.draw.automaton import automaton_text, check_suffix, write_automaton
+    from reducer.records import Inputs
     from reducer.reductions import MalformedGame, ReductionFailed
-    from reducer.search import explain
+    from reducer.reductions.reduction import SCALES, find_reduction
+    from reducer.tetris import Variant
+    from reducer.tetris.files import rules_record
+    from reducer.tetris.reading import read_game
 
     if source and game_file:
         raise InputError("give an instance or --game, not both")
+    if out and not automaton:
+        raise InputError("--out writes the automaton, so it cannot go with --no-automaton")
+    Inputs(filter(None, (source, game_file, name, rules))).protect(*map(check_suffix, out or ()))
+    status, budget, variant = Status(), Budget(timeout, memory), Variant.typed(rules, entry, loss, hold)
     try:
-        game, title = _stored(game_file, rules) if game_file else _reduced(source, name, rules)
-        graph = explain(game, timeout=timeout)
-    except (MalformedGame, ReductionFailed, OutOfBudget) as error:
-        warn(error)
-        Status(mismatch=isinstance(error, MalformedGame), undecided=True).exit()
-    graph.graph["name"] = title = printable(title)
-    for path in out or ():
-        write_automaton(graph, path, f"{title} under {game.rules}")
-    if json:
-        print_json(nx.node_link_data(graph, edges="edges"))
+        if game_file:
+            stored = read_game(game_file)
+            title, game, numbers = Subject(str(stored.name), variant.apply(stored))
+        else:
+            reduction, scale = find_reduction(name).under(variant), chosen("scale", scale, SCALES)
+            title, game, numbers = build_subject(_instance(source), reduction, scale, budget)
+        found = examine(game, numbers, budget)
+    except (MalformedGame, ReductionFailed, OutOfBudget, MemoryError) as error:
+        status.mismatch, status.undecided = isinstance(error, MalformedGame), True
+        warn(str(error) or "the system has no more memory")
+        status.exit()
+    if not json:
+        print("\n".join(map(printable, [title, *_lines(found), ""])), flush=True)
+    graph = _automaton(game, budget, status) if automaton else "it was not asked for"
+    if isinstance(graph, str):
+        for path in out or ():
+            warn(f"{path} was not written, as there is no automaton")
+            status.undecided = True
     else:
-        print("\n".join([title, "", *automaton_text(graph)]))
+        graph.graph["name"] = printable(title)
+        for path in out or ():
+            write_automaton(graph, path, printable(f"{title} under {game.rules_in_words}"))
+    if json:
+        about = {"format": "reducer-explanation/1", "name": title} | rules_record(game)
+        print_json(about | explanation_to_dict(found) | _graph_record(graph))
+    else:
+        lines = [f"No automaton: {graph}."] if isinstance(graph, str) else ["The automaton:", *automaton_text(graph)]
+        print("\n".join(map(printable, lines)))
+    status.exit()
 
 
-def _stored(source: str, rules: str | None) -> tuple["Game", str]:
-    from dataclasses import replace
+def _instance(source: str | None) -> "Instance | None":
+    from reducer.partition import read_instances
 
-    from reducer.tetris.reading import read_game
-
-    game = read_game(source)
-    return replace(game, rules=rules or game.rules), str(game.name)
-
-
-def _reduced(source: str | None, name: str, rules: str | None) -> tuple["Game", str]:
-    from itertools import islice
-
-    from reducer.partition import Instance, read_instances
-    from reducer.reductions import load_reduction
-    from reducer.reductions.instances import reduced
-
-    instance, *others = islice(read_instances(source), 2) if source else [Instance((5, 6, 5, 5, 5, 6))]
+    if not source:
+        return None
+    instance, *others = itertools.islice(read_instances(source), 2)
     if isinstance(instance, InputError):
         raise instance
     if others:
         raise InputError(f"{source}: there is more than one instance; give a file with one")
-    reduction = load_reduction(name, rules)
-    return reduced(instance, reduction, "minimal", False)[0], reduction.title
+    return instance
+
+
+def _automaton(game: "Game", budget: Budget, status: Status) -> "Graph | str":
+    """The graph, or why there is none. It is found in a worker, which the limits can stop at any point."""
+    from reducer.runs.workers import Failure, Job, Pool
+    from reducer.search.wells.automaton import explain, lacks_automaton
+
+    try:
+        if reason := lacks_automaton(game, budget):
+            return reason
+        with Pool() as pool:
+            found = pool.run(Job(functools.partial(explain, game), budget.remaining, budget.memory))
+    except (OutOfBudget, MemoryError) as stop:
+        found = Failure(str(stop) or "the system has no more memory")
+    if isinstance(found, Failure):
+        status.undecided = True
+        return f"timeout after {budget.timeout:g} s" if budget.remaining == 0 else found.reason
+    return str(found) if isinstance(found, InputError) else found
+
+
+def _graph_record(graph: "Graph | str") -> dict[str, Any]:
+    if isinstance(graph, str):
+        return {"no_automaton": graph, "nodes": [], "edges": []}
+    import networkx as nx
+
+    return {"no_automaton": None, **nx.node_link_data(graph, edges="edges")}
+
+
+def _lines(found: "Explanation") -> Iterator[str]:
+    from reducer.draw.causes import piece_lines, region_lines, share_lines
+    from reducer.draw.moment import describe_game
+
+    game, spare = found.game, found.spare_cells
+    marks = {cell: "*" for leak in found.leaks for cell in leak.cells}
+    yield from (describe_game(game), "")
+    yield "The regions, with a number for each bucket" + ", and * where a piece leaks" * bool(marks) + ":"
+    yield from (*region_lines(game, found.layout, marks), "", *share_lines(found.layout), "")
+    if found.paved:
+        yield "Rows above the stack can clear and take cells too, so an excess need not be a fault."
+    if spare is None:
+        yield "Spare cells: no count applies, since the aim is to survive, and rows may clear or there is no limit."
+    elif spare >= 0:
+        yield f"Spare cells: {spare:,}." + " Every cell counts." * (not spare)
+    else:
+        yield f"Spare cells: {spare:,}. The game lacks {counted(-spare, 'cell')}, and cannot be won."
+    yield from (fact.text for fact in found.miscounts)
+    yield found.clearing
+    yield from (leak.fact(game).text for leak in found.leaks)
+    if found.layout.buckets and not found.leaks:
+        yield "On the starting board, no piece of a block can lie in a region that is no bucket."
+    if play := found.first_clear.play:
+        yield from ("", "The first clear found:", *piece_lines(game, play, len(play)))

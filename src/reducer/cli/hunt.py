@@ -123,7 +123,7 @@ def _mismatch(found: "Hunt", result: "Result") -> Iterator[str]:
 def _evidence(result: "Result", diagnosis: "Diagnosis") -> Iterator[str]:
     """The ledger and the cheating play; or the furthest play; or else the regions whose count is wrong."""
     from reducer.diagnosis.labels import labelled
-    from reducer.diagnosis.regions import lay_out
+    from reducer.diagnosis.layout import lay_out
     from reducer.draw import Picture
     from reducer.draw.causes import ledger_lines, piece_lines, region_lines, share_lines
 

@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from reducer.budget import Budget
+from reducer.diagnosis.counts import counted_top
 from reducer.tetris import Game
 
 _GAP = re.compile(r"\.+")
@@ -24,7 +25,7 @@ class Box(NamedTuple):
 
 @dataclass(eq=False)
 class Basin:
-    """Empty cells that are connected without rising to where they would join others, or to the top of the stack.
+    """Empty cells that are connected without rising to where they would join others, or to the top.
 
     It holds its own `boxes` and all of the basins in `parts`, which joined to make it. `cells` counts both.
     """
@@ -50,12 +51,12 @@ class Basin:
 
 
 def find_basins(game: Game, budget: Budget) -> list[Basin]:
-    """The connected sets of empty cells below the top of the stack. One is `sealed` unless it reaches that top."""
+    """The connected sets of empty cells below `counted_top`. One is `sealed` unless it reaches that top."""
     gaps: Callable[[str], list[tuple[int, int]]] = cache(lambda row: [gap.span() for gap in _GAP.finditer(row)])
     found: list[Basin] = []
     below: list[tuple[int, int, Basin]] = []
     low = 0
-    for row, equal in itertools.groupby(game.rows[::-1][: len(game.board)]):
+    for row, equal in itertools.groupby(game.rows[::-1][: counted_top(game)]):
         budget.check()
         high, here, first = low + len(list(equal)), [], 0
         for left, right in gaps(row):

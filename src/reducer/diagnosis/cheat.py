@@ -11,7 +11,7 @@ from reducer.diagnosis.facts import Fact, series
 from reducer.diagnosis.labels import labelled, name_piece
 from reducer.diagnosis.ledger import Entry, Ledger, amount, keep_ledger
 from reducer.diagnosis.regions import span, why_open
-from reducer.tetris import Game
+from reducer.tetris import Cell, Game
 from reducer.text import counted
 
 
@@ -61,7 +61,7 @@ def _spare(game: Game, replay: Replay, ledger: Ledger) -> Iterator[Fact]:
 
 def _first_waste(game: Game, replay: Replay) -> int | None:
     """The first piece that shuts in a cell which stays empty to the end; else the first that is never cleared."""
-    standing, filled, placed = list(range(game.height)), set(), []
+    standing, filled, placed = list(range(game.height)), set[Cell](), []
     for cells, gone in zip(replay.cells, replay.cleared, strict=True):
         placed.append([((x, standing[y]), (x, standing[y - 1]) if y else None) for x, y in cells])
         filled.update(cell for cell, _ in placed[-1])

@@ -25,3 +25,12 @@ def spare_cells(game: Game) -> int | None:
     """The cells that the queue brings beyond those needed; negative if it brings too few, and None for survival."""
     rows = rows_needed(game)
     return None if rows is None else 4 * len(game.pieces) - cells_needed(game, rows)
+
+
+def counted_top(game: Game) -> int:
+    """The top of the stack; or, if no cell is to spare, of the rows that every win clears."""
+    rows, gaps = rows_needed(game), [game.width - row.bit_count() for row in game.board]
+    if not rows or rows >= len(gaps) or 4 * len(game.pieces) > cells_needed(game, rows):
+        return len(gaps)
+    most = sorted(gaps)[rows - 1]
+    return 1 + max(y for y, gap in enumerate(gaps) if gap <= most)

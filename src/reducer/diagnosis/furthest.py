@@ -12,7 +12,6 @@ from typing import Literal
 from reducer.budget import Budget, OutOfBudget
 from reducer.diagnosis.counts import rows_needed
 from reducer.diagnosis.labels import blocks
-from reducer.diagnosis.locks import earliest_clear
 from reducer.diagnosis.plays import Opening, Openings
 from reducer.diagnosis.regions import Layout
 from reducer.tetris import Cell, Play
@@ -73,7 +72,7 @@ class _Judge:
         self._survival = rows_needed(game) is None
         self._room = openings.room() & board.rows(0, game.limit if self._survival and game.limit else game.height)
         self._layout, self._due, self.passed_over = layout, 0, False
-        if not self._survival or (game.limit is not None and earliest_clear(openings) is None):
+        if not self._survival or (game.limit is not None and openings.earliest_clear is None):
             reach = openings.cover(self._last, openings.start.filled, self._room)
             self._due = reach | openings.cells_of(layout.buckets)
             self._due &= self._room if self._survival else self._room & board.rows(0, len(game.board))

@@ -1,13 +1,16 @@
 """What the parts of a queue stand for, whether or not the reduction has said."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from reducer.tetris import Game, Label
+from reducer.tetris.rules import PIECES
 
 _LONGEST_PART = 24
 _MOST_RUNS = 8
+_RUN = re.compile("|".join(f"{letter}+" for letter in PIECES))
 
 
 def tidy_labels(game: Game) -> list[Label]:
@@ -36,26 +39,28 @@ def blocks(game: Game) -> list[Label]:
 
 def find_blocks(pieces: str, numbers: Sequence[int]) -> tuple[Label, ...]:
     """Labels for a queue that has none, if it begins with an initiator, a fillers and a terminator for each a."""
-    for initiator, filler, terminator in itertools.product(range(_LONGEST_PART + 1), repeat=3):
-        start = initiator + filler * numbers[0]
-        parts = pieces[:initiator], pieces[initiator : initiator + filler], pieces[start : start + terminator]
-        ends = [0]
-        for number in numbers if parts[1] else ():
-            if not pieces.startswith(block := parts[0] + parts[1] * number + parts[2], ends[-1]):
-                break
-            ends.append(ends[-1] + len(block))
-        if len(ends) > len(numbers):
-            spans = zip(itertools.pairwise(ends), numbers, strict=True)
-            return tuple(Label(*span, f"block of {number}", number) for span, number in spans)
+    for initiator, filler in itertools.product(range(_LONGEST_PART + len(numbers)), range(1, _LONGEST_PART + 1)):
+        head, unit, start = pieces[:initiator], pieces[initiator : initiator + filler], initiator + filler * numbers[0]
+        for terminator in range(_LONGEST_PART + 1) if unit and pieces.startswith(unit * numbers[0], initiator) else ():
+            ends = [0]
+            for number in numbers:
+                if not pieces.startswith(block := head + unit * number + pieces[start : start + terminator], ends[-1]):
+                    break
+                ends.append(ends[-1] + len(block))
+            else:
+                spans = zip(itertools.pairwise(ends), numbers, strict=True)
+                return tuple(Label(*span, f"block of {number}", number) for span, number in spans)
     return ()
 
 
-def _unnamed(pieces: str, start: int, end: int) -> Iterator[Label]:
-    """A label for each run of one letter, or one for them all if there are many."""
-    runs = [len(list(run)) for _, run in itertools.islice(itertools.groupby(pieces[start:end]), _MOST_RUNS + 1)]
-    for length in runs if len(runs) <= _MOST_RUNS else [end - start]:
-        yield Label(start, start + length, _by_number(start, start + length))
-        start += length
+def letter_runs(pieces: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The start and end of each run of one letter; or of them all as one, if there are many."""
+    runs = [run.span() for run in itertools.islice(_RUN.finditer(pieces, start, end), _MOST_RUNS + 1)]
+    return runs if len(runs) <= _MOST_RUNS else [(start, end)]
+
+
+def _unnamed(pieces: str, start: int, end: int) -> list[Label]:
+    return [Label(*run, _by_number(*run)) for run in letter_runs(pieces, start, end)]
 
 
 def _by_number(start: int, end: int) -> str:

@@ -9,7 +9,8 @@ from functools import cached_property
 
 from reducer.check import Replay
 from reducer.diagnosis.labels import blocks
-from reducer.diagnosis.regions import Layout, Region, lay_out
+from reducer.diagnosis.layout import lay_out
+from reducer.diagnosis.regions import Layout, Region
 from reducer.tetris import Game, Label
 
 
@@ -74,7 +75,7 @@ def keep_ledger(game: Game, replay: Replay) -> Ledger:
     """The ledger of a replay. The game has a label on every piece."""
     layout, found = lay_out(game), blocks(game)
     standing = list(range(len(game.board)))  # the first y of each starting row that is left; new rows lie above them
-    entries, cleared = {}, {}
+    entries, cleared = dict[int, Entry](), dict[int, int]()
     for piece, (index, cells, gone) in enumerate(zip(replay.pieces, replay.cells, replay.cleared, strict=True), 1):
         regions = [region for x, y in cells if y < len(standing) and (region := layout.at(x, standing[y]))]
         names = [region.name for region in regions]

@@ -1,6 +1,5 @@
 """What keeps the rows from clearing, and the blocks in their buckets: when a row can first clear, and what leaks."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,22 +10,23 @@ from reducer.diagnosis.plays import Opening, Openings
 from reducer.diagnosis.regions import Layout, Region, Share, why_open
 from reducer.search.moves import bits
 from reducer.tetris import Cell, Game, Play
-from reducer.tetris.rules import PIECES
 
 _WIDTHS = (6, 300)
-_WORK = 20_000
+_WORK = 8_000
 _MOST_SHARES = 16
+_DENT_ROWS = 4
 
 
 @dataclass(frozen=True)
 class FirstClear:
     """In a play that can still win, no row clears before `piece`, from 1; None if none can before the queue ends.
 
-    `play` is the shortest opening found that does clear a row. If it has as many pieces, `piece` is exact.
+    `play` is the shortest opening found that does clear a `row`. If it has as many pieces, `piece` is exact.
     """
 
     piece: int | None
     play: Play | None = None
+    row: int = 0
 
 
 @dataclass(frozen=True)
@@ -46,37 +46,9 @@ class Leak:
         )
 
 
-def earliest_clear(openings: Openings) -> int | None:
-    """The first piece by which each gap of some row is within reach of a piece so far, and enough pieces have come."""
-    game, board, start = openings.game, openings.frame, openings.start
-    room, covered, best = openings.room(), 0, None
-    allowed = room & board.rows(0, game.height if game.limit is None else game.limit)
-    last = 0  # the piece that clears the row may pass the limit, or leave the rows that it clears with
-    for index in sorted(map(game.pieces.index, set(game.pieces))):
-        covered |= openings.cover(game.pieces[index], start.filled, allowed)
-        last |= openings.cover(game.pieces[index], start.filled, room) if allowed != room else 0
-        free, lacking, beyond = (
-            board.unpack(board.everything & ~(start.filled | cells)) for cells in (0, covered, covered | last)
-        )
-        for gaps, open_, unreached in set(zip(free, lacking, beyond, strict=True)):
-            if not unreached and open_ < (open_ & -open_ or 1) << 4:
-                piece = max(index + 1 - game.hold, _pieces_for(game, gaps))
-                best = piece if best is None else min(best, piece)
-    return best if best is not None and best <= len(game.pieces) else None
-
-
-def _pieces_for(game: Game, gaps: int) -> int:
-    """The fewest pieces that can fill these cells of one row. A piece's cells in a row lie side by side."""
-    runs = [len(run) for run in f"{gaps:b}".split("0") if run]
-    widest = {letter: 4 if letter == "I" else 2 if letter == "O" else 3 for letter in PIECES}
-    brought = itertools.accumulate(map(widest.__getitem__, game.pieces))
-    by_cells = next((count for count, cells in enumerate(brought, 1) if cells >= sum(runs)), len(game.pieces) + 1)
-    return max(by_cells - game.hold, sum(-(-run // 4) for run in runs))
-
-
 def first_clear(openings: Openings) -> FirstClear:
-    """`earliest_clear`, sharpened by trying openings for a little while."""
-    least, shortest = earliest_clear(openings), None
+    """`openings.earliest_clear`, sharpened by trying openings for a little while."""
+    least, shortest = openings.earliest_clear, None
     if least is None:
         return FirstClear(None)
     enough = openings.work + _WORK
@@ -84,7 +56,7 @@ def first_clear(openings: Openings) -> FirstClear:
     def alive(at: Opening) -> bool:
         return not openings.over_limit(at) and openings.can_pay(at)
 
-    for width in _WIDTHS if least * openings.game.width < _WORK // 20 else ():
+    for width in _WIDTHS if least * openings.game.width < _WORK // 8 else ():
         for level, whole in openings.beam(width, alive, lambda at: 0 if at.cleared else min(at.gaps)):
             if not level:
                 if whole:
@@ -98,7 +70,7 @@ def first_clear(openings: Openings) -> FirstClear:
                 break
         if openings.work > enough or (shortest and shortest.length == least):
             break
-    return FirstClear(least, shortest and openings.play(shortest))
+    return FirstClear(least, openings.play(shortest), min(shortest.cleared)) if shortest else FirstClear(least)
 
 
 def find_leaks(openings: Openings, layout: Layout) -> Iterator[Leak]:
@@ -108,9 +80,7 @@ def find_leaks(openings: Openings, layout: Layout) -> Iterator[Leak]:
     for block in blocks(game):
         pieces = game.pieces[block.start : block.end]
         firsts = {letter: block.start + pieces.index(letter) for letter in set(pieces)} | firsts
-    others = [
-        share for share in layout.shares[:_MOST_SHARES] if not (share.regions[0].bucket or share.regions[0].sealed)
-    ]
+    others = [share for share in layout.shares[:_MOST_SHARES] if _is_off_limits(game, share)]
     if not others or not layout.buckets:
         return
     resting = {letter: board.resting(letter, openings.start.filled, openings.budget.check) for letter in firsts}
@@ -125,3 +95,10 @@ def find_leaks(openings: Openings, layout: Layout) -> Iterator[Leak]:
                 assert region is not None, "the piece lies inside the share"
                 yield Leak(firsts[letter], cells, region, share)
                 break
+
+
+def _is_off_limits(game: Game, share: Share) -> bool:
+    """Open regions other than buckets; but not shallow dents that no other pieces fill, which the blocks may pave."""
+    region = share.regions[0]
+    dent = not share.parts and region.bounds.low >= len(game.board) - _DENT_ROWS
+    return not (region.bucket or region.sealed or dent)

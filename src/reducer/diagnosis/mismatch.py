@@ -85,7 +85,7 @@ def _cheat(game: Game, play: Play, reduction: Reduction | None, numbers: list[in
 
 def _intended_fault(game: Game, reduction: Reduction | None, numbers: list[int], target: int) -> Iterator[Fact]:
     with contextlib.suppress(*_MAP_ERRORS):
-        play = reduction and reduction.forward(numbers, target, solve(Instance(numbers)).groups or ())
+        play = reduction.forward(numbers, target, solve(Instance(numbers)).groups or ()) if reduction else None
         if play is not None and (fault := check_play(game, play).fault):
             yield Fact("forward-map", f"The intended play fails: {fault}.")
 
@@ -114,7 +114,8 @@ def _unintended(game: Game, replay: Replay, reduction: Reduction, numbers: list[
 
 def diagnosis_to_dict(diagnosis: Diagnosis) -> dict[str, Any]:
     """Numbers, totals and the target are the game's, which are the instance's times its scale."""
-    record = {"piece": diagnosis.piece, "text": diagnosis.text, "facts": [asdict(fact) for fact in diagnosis.facts]}
+    record: dict[str, Any] = {"piece": diagnosis.piece, "text": diagnosis.text}
+    record["facts"] = [asdict(fact) for fact in diagnosis.facts]
     if ledger := diagnosis.ledger:
         totals = [int(total) if total.denominator == 1 else round(float(total), 3) for total in ledger.totals]
         record |= {"numbers": ledger.numbers, "target": int(ledger.target), "totals": totals}

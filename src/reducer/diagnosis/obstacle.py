@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from reducer.budget import Budget
-from reducer.diagnosis.counts import cells_needed, rows_needed
+from reducer.diagnosis.counts import cells_needed, counted_top, rows_needed
 from reducer.diagnosis.facts import Fact
 from reducer.diagnosis.furthest import Furthest, find_furthest
-from reducer.diagnosis.labels import blocks, labelled, name_piece
-from reducer.diagnosis.locks import earliest_clear
+from reducer.diagnosis.labels import labelled, name_piece
+from reducer.diagnosis.layout import lay_out
 from reducer.diagnosis.plays import Openings
-from reducer.diagnosis.regions import Layout, Share, lay_out
+from reducer.diagnosis.regions import Layout, Share
 from reducer.tetris import Game
 from reducer.text import counted
 
@@ -31,7 +31,7 @@ _ENDS = {
 
 @dataclass(frozen=True)
 class Obstacle:
-    """The first of the `facts` decides. `furthest` is looked for only if every count adds up."""
+    """The first of the `facts` decides. `furthest` is looked for only if the counts leave a win possible."""
 
     facts: tuple[Fact, ...]
     furthest: Furthest | None = None
@@ -50,19 +50,22 @@ def find_obstacle(game: Game, numbers: Sequence[int] = (), *, timeout: float | N
     if (furthest := find_furthest(openings, layout)) is None:
         return Obstacle(())
     cell = furthest.cell
-    region = layout.at(*cell) if cell and (earliest_clear(openings) or len(game.pieces)) >= furthest.piece else None
+    region = layout.at(*cell) if cell and (openings.earliest_clear or len(game.pieces)) >= furthest.piece else None
     piece = name_piece(game, furthest.index) if furthest.piece else "the start"
     text = "" if furthest.end == "unreachable" else _TRIED[furthest.tried].format(piece)
     text += _ENDS[furthest.end].format(cell=cell, game=game, where=f" of {region.title}" if region else "")
-    return Obstacle((Fact("stuck", text, furthest.piece or None, {"end": furthest.end, "cell": cell}),), furthest)
+    stuck = Fact("stuck", text, furthest.piece or None, {"end": furthest.end, "cell": cell})
+    over = [
+        share for share in layout.shares if share.excess and layout.buckets and rows_needed(game) == counted_top(game)
+    ]
+    return Obstacle((stuck, *map(_miscount, over)), furthest)
 
 
 def faulty_counts(openings: Openings, layout: Layout) -> Iterator[Fact]:
-    """The regions whose cells are not those of their pieces, where every cell counts; then the game's own total."""
+    """The regions whose cells are not those of their pieces, by more than is to spare; then the game's own total."""
     game, rows = openings.game, rows_needed(openings.game)
-    supplied, first = 4 * len(game.pieces), earliest_clear(openings)
-    locked = first is None or first > max((block.end for block in blocks(game)), default=len(game.pieces))
-    if layout.buckets and rows == len(game.board) and (locked or supplied <= cells_needed(game, rows)):
+    supplied = 4 * len(game.pieces)
+    if layout.buckets and rows == counted_top(game):
         spare = max(0, supplied - cells_needed(game, rows))
         yield from (_miscount(share) for share in layout.shares if share.excess and not 0 < share.excess <= spare)
     if rows is not None and (needed := cells_needed(game, rows)) > supplied:
@@ -71,13 +74,11 @@ def faulty_counts(openings: Openings, layout: Layout) -> Iterator[Fact]:
     elif rows is None and game.k > len(game.pieces):
         text = f"The queue is short: it has {counted(len(game.pieces), 'piece')}, and k is {game.k:,}."
         yield Fact("shortage", text, None, {"needed": 4 * game.k, "supplied": supplied})
-    elif rows is None and first is None and game.limit is not None:
-        room = openings.cover(set(game.pieces), openings.start.filled, openings.frame.rows(0, game.limit)).bit_count()
-        if room < 4 * game.k:
-            yield from (_miscount(share) for share in layout.shares[:1] if layout.buckets and share.excess > 0)
-            text = f"The board is too small: no row can clear, {counted(game.k, 'piece')} bring {4 * game.k:,} cells,"
-            text += f" and only {room:,} are within reach below the limit."
-            yield Fact("shortage", text, None, {"needed": 4 * game.k, "supplied": room})
+    elif rows is None and not openings.earliest_clear and (lacking := -(openings.spare_room() or 0)) > 0:
+        yield from (_miscount(share) for share in layout.shares[:1] if layout.buckets and share.excess > 0)
+        text = f"The board is too small: no row can clear, {counted(game.k, 'piece')} bring {4 * game.k:,} cells,"
+        text += f" and only {4 * game.k - lacking:,} are within reach below the limit."
+        yield Fact("shortage", text, None, {"needed": 4 * game.k, "supplied": 4 * game.k - lacking})
 
 
 def _miscount(share: Share) -> Fact:

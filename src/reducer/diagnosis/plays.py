@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from reducer.budget import Budget
 from reducer.diagnosis.counts import rows_needed
@@ -113,6 +114,42 @@ class Openings:
         if sum(fullest) < 4 * len(game.pieces) or not fullest:
             return board.everything
         return board.pack([(1 << game.width) - 1 if gap <= fullest[-1] else 0 for gap in gaps])
+
+    def spare_room(self) -> int | None:
+        """For survival when no row can clear: the cells within reach below the limit, less those of k pieces."""
+        if self.game.limit is None:
+            return None
+        reach = self.cover(set(self.game.pieces), self.start.filled, self.frame.rows(0, self.game.limit))
+        return reach.bit_count() - 4 * self.game.k
+
+    @cached_property
+    def earliest_clear(self) -> int | None:
+        """No play that can still win clears a row before this piece, from 1; None if it never does.
+
+        By then each gap of some row is within reach of a piece so far, and enough pieces have come. Only the piece
+        that clears the row can pass the limit, so the gaps that need that lie within four columns.
+        """
+        game, board, filled, room = self.game, self.frame, self.start.filled, self.room()
+        below = room & board.rows(0, game.height if game.limit is None else game.limit)
+        covered, reached, best = 0, 0, len(game.pieces) + 1
+        for index in sorted(map(game.pieces.index, set(game.pieces))):
+            if best <= index + 1 - game.hold:
+                break
+            covered |= self.cover(game.pieces[index], filled, below)
+            reached |= covered if below == room else self.cover(game.pieces[index], filled, room)
+            rows = (board.unpack(board.everything & ~(filled | cells)) for cells in (0, covered, reached))
+            for gaps, high, unreached in set(zip(*rows, strict=True)):
+                if not unreached and high < (high & -high or 1) << 4:
+                    best = min(best, max(index + 1 - game.hold, self._pieces_for(gaps)))
+        return best if best <= len(game.pieces) else None
+
+    def _pieces_for(self, gaps: int) -> int:
+        """The fewest pieces that can fill these cells of one row. A piece's cells in a row lie side by side."""
+        runs, pieces = [len(run) for run in f"{gaps:b}".split("0") if run], self.game.pieces
+        brought = itertools.accumulate({"I": 4, "O": 2}.get(letter, 3) for letter in pieces)
+        cells = gaps.bit_count()
+        by_cells = next((count for count, so_far in enumerate(brought, 1) if so_far >= cells), len(pieces) + 2)
+        return max(by_cells - self.game.hold, sum(-(-run // 4) for run in runs))
 
     def cells_of(self, regions: Sequence[Region]) -> int:
         return self.frame.pack(row_masks(regions) or [0])

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from reducer.draw.shapes import GRID, Box, Pen, Shapes, Word
 
 _POINTS_PER_CELL = 8.0
-_FONT = r"\sffamily\fontsize{10}{10}\selectfont"
-_PAGE = (345.0, 500.0)
+FONT = r"\sffamily\fontsize{10}{10}\selectfont"
+PAGE = (345.0, 500.0)
 """The room in points that a figure has in LaTeX's article class."""
 
 _BOXES_PER_PATH = 6
@@ -15,28 +15,32 @@ _BOXES_PER_PATH = 6
 
 def tikz(shapes: Shapes, title: str) -> str:
     """The picture shrinks to fit a page. Its words are piece letters and numbers, so they need no escaping."""
-    unit = min(_POINTS_PER_CELL, _PAGE[0] / shapes.width, _PAGE[1] / shapes.height)
+    unit = min(_POINTS_PER_CELL, PAGE[0] / shapes.width, PAGE[1] / shapes.height)
     colours = {*shapes.areas, *(pen.colour for pen in shapes.lines), *(word.colour for word in shapes.words)}
     lines = [
         f"% {title}",
-        rf"\begin{{tikzpicture}}[x={unit:.4f}pt, y=-{unit:.4f}pt, inner sep=0pt, font={_FONT}]",
-        *(rf"\definecolor{{{_name(colour)}}}{{HTML}}{{{colour[1:].upper()}}}" for colour in sorted(colours)),
+        rf"\begin{{tikzpicture}}[x={unit:.4f}pt, y=-{unit:.4f}pt, inner sep=0pt, font={FONT}]",
+        *map(define_colour, sorted(colours)),
         *_paths(_stroke(GRID, unit), "--", shapes.lines[GRID]),
     ]
     for colour, boxes in shapes.areas.items():  # stroked too, or viewers show hairlines between rectangles
-        lines += _paths(rf"\filldraw[{_name(colour)}, line width={0.03 * unit:.3f}pt]", "rectangle", boxes)
+        lines += _paths(rf"\filldraw[{colour_name(colour)}, line width={0.03 * unit:.3f}pt]", "rectangle", boxes)
     for pen, boxes in shapes.lines.items():
         lines += _paths(_stroke(pen, unit), "--", boxes) if pen != GRID else []
     return "\n".join([*lines, *(_word(word, unit) for word in shapes.words), "\\end{tikzpicture}%\n"])
 
 
-def _name(colour: str) -> str:
+def colour_name(colour: str) -> str:
     return f"reducer{colour[1:]}"
+
+
+def define_colour(colour: str) -> str:
+    return rf"\definecolor{{{colour_name(colour)}}}{{HTML}}{{{colour[1:].upper()}}}"
 
 
 def _stroke(pen: Pen, unit: float) -> str:
     style = "dashed" if pen.dashed else "line cap=rect"
-    return rf"\draw[{_name(pen.colour)}, line width={pen.width * unit:.3f}pt, {style}]"
+    return rf"\draw[{colour_name(pen.colour)}, line width={pen.width * unit:.3f}pt, {style}]"
 
 
 def _paths(command: str, join: str, boxes: list[Box]) -> Iterator[str]:
@@ -47,5 +51,5 @@ def _paths(command: str, join: str, boxes: list[Box]) -> Iterator[str]:
 
 def _word(word: Word, unit: float) -> str:
     anchor = "east" if word.anchor == "end" else "center"
-    style = f"text={_name(word.colour)}, scale={word.size * unit / 10:.3f}, anchor={anchor}"
+    style = f"text={colour_name(word.colour)}, scale={word.size * unit / 10:.3f}, anchor={anchor}"
     return rf"\node[{style}] at ({word.x:g},{word.y:g}) {{{word.text}}};"

@@ -30,19 +30,29 @@ _PLAYS = 100
 LOOKAHEAD_FAULT = "the next pieces then have no home"
 
 
-def explain(game: Game, *, timeout: float | None = None) -> "Graph":
+def lacks_automaton(game: Game, budget: Budget) -> str | None:
+    """Why `explain` would refuse the game, if it would."""
+    if game.hold:
+        return "with a hold, the pieces come in no fixed order"
+    try:
+        find_wells(game.blind(), budget)
+    except NoWells as fault:
+        return f"the game has no wells to explain: {fault}"
+    return None
+
+
+def explain(game: Game, *, timeout: float | None = None, memory: float | None = None) -> "Graph":
     """The automaton of a game's wells, with granted moves.
 
     Nodes have a `kind` ("start", "live", "full" or "dead") and a `shape`: lines of "#" and ".", top first. A dead
     end shows its piece's letter in the shape and has a `reason`. Edges have a `piece` and the `placement` as a shape.
     The graph's `complete` is false if only some of the plays were followed.
-    Raises InputError if the game has no wells, and OutOfBudget at the timeout.
+    Raises InputError if the game has no wells, and OutOfBudget past `timeout` seconds or `memory` MB.
     """
-    budget = Budget(timeout)
-    try:
-        structure = find_wells(game.blind(), budget)
-    except NoWells as fault:
-        raise InputError(f"the game has no wells to explain: {fault}") from None
+    budget = Budget(timeout, memory)
+    if reason := lacks_automaton(game, budget):
+        raise InputError(reason)
+    structure = find_wells(game.blind(), budget)
     wells, stages = lay_out(structure, (), Atlases(), Effort(budget))
     cases = _Cases(structure.prefix, stages)
     level, complete = [(wells, -1)], True
@@ -58,7 +68,7 @@ def explain(game: Game, *, timeout: float | None = None) -> "Graph":
         }
         level, complete = list(following.values())[:_PLAYS], complete and len(following) <= _PLAYS
     graph = cases.graph([view.state for view, _ in wells])
-    graph.graph.update(rules=game.rules, complete=complete)
+    graph.graph.update(rules=game.rules_in_words, complete=complete)
     return graph
 
 

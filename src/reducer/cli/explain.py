@@ -68,22 +68,22 @@ def explain(
     if out and not automaton:
         raise InputError("--out writes the automaton, so it cannot go with --no-automaton")
     Inputs(filter(None, (source, game_file, name, rules))).protect(*map(check_suffix, out or ()))
-    status, budget, variant = Status(), Budget(timeout, memory), Variant.typed(rules, entry, loss, hold)
+    status, variant = Status(), Variant.typed(rules, entry, loss, hold)
     try:
         if game_file:
             stored = read_game(game_file)
             title, game, numbers = Subject(str(stored.name), variant.apply(stored))
         else:
             reduction, scale = find_reduction(name).under(variant), chosen("scale", scale, SCALES)
-            title, game, numbers = build_subject(_instance(source), reduction, scale, budget)
-        found = examine(game, numbers, budget)
+            title, game, numbers = build_subject(_instance(source), reduction, scale, Budget(timeout, memory))
+        found = examine(game, numbers, Budget(timeout, memory))
     except (MalformedGame, ReductionFailed, OutOfBudget, MemoryError) as error:
         status.mismatch, status.undecided = isinstance(error, MalformedGame), True
         warn(str(error) or "the system has no more memory")
         status.exit()
     if not json:
         print("\n".join(map(printable, [title, *_lines(found), ""])), flush=True)
-    graph = _automaton(game, budget, status) if automaton else "it was not asked for"
+    graph = _automaton(game, Budget(timeout, memory), status) if automaton else "it was not asked for"
     if isinstance(graph, str):
         for path in out or ():
             warn(f"{path} was not written, as there is no automaton")
@@ -123,12 +123,12 @@ def _automaton(game: "Game", budget: Budget, status: Status) -> "Graph | str":
         if reason := lacks_automaton(game, budget):
             return reason
         with Pool() as pool:
-            found = pool.run(Job(functools.partial(explain, game), budget.remaining, budget.memory))
+            found = pool.run(Job(functools.partial(explain, game), budget.timeout, budget.memory))
     except (OutOfBudget, MemoryError) as stop:
         found = Failure(str(stop) or "the system has no more memory")
     if isinstance(found, Failure):
         status.undecided = True
-        return f"timeout after {budget.timeout:g} s" if budget.remaining == 0 else found.reason
+        return found.reason
     return str(found) if isinstance(found, InputError) else found
 
 

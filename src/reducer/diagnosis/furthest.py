@@ -41,7 +41,7 @@ class Furthest:
     tried: Tried
 
 
-def find_furthest(openings: Openings, layout: Layout) -> Furthest | None:
+def find_furthest(openings: Openings, layout: Layout, budget: Budget) -> Furthest | None:
     """Widen a beam until it holds every play, or the work or the budget is spent. None if no play was seen to end.
 
     Pieces that hang on a wall, far above a floor, only put the end off. So such plays count only if they get further
@@ -49,6 +49,7 @@ def find_furthest(openings: Openings, layout: Layout) -> Furthest | None:
     """
     judge, best, exhaustive = _Judge(openings, layout), openings.start, False
     after_blocks = max((block.end for block in blocks(openings.game)), default=0)
+    unhurried, openings.budget = openings.budget, budget
     with contextlib.suppress(OutOfBudget):
         for width in (_FIRST_WIDTH * 4**step for step in itertools.count()):
             for level, whole in openings.beam(width, judge.is_tidy, openings.edges):
@@ -61,7 +62,7 @@ def find_furthest(openings: Openings, layout: Layout) -> Furthest | None:
         for level, _ in openings.beam(_FIRST_WIDTH, judge.is_alive, openings.edges) if judge.passed_over else ():
             if level and level[0].length > max(best.length, after_blocks - 1):
                 best, exhaustive = level[0], False
-    openings.budget = Budget()
+    openings.budget = unhurried
     return judge.ending(best, "some" if not exhaustive else "tidy" if judge.passed_over else "all")
 
 
@@ -124,6 +125,7 @@ class _Judge:
             return None
         end: End = "hole"
         regions = [region for cell in board.cells(at.cells) if (region := self._layout.at(*cell))]
+        regions += [share.regions[0] for share in self._layout.shares if share.is_meant(at.index)]
         entered = 0 if last.rows_cleared or not self._due else openings.cells_of(regions[:1]) & self._room
         holes, earlier = self._holes(at, entered), self._holes(last)
         if not last.length and earlier and not self.is_alive(last):

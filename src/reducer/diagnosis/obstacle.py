@@ -46,8 +46,7 @@ def find_obstacle(game: Game, numbers: Sequence[int] = (), *, timeout: float | N
     layout, openings = lay_out(game), Openings(game, Budget())
     if facts := tuple(faulty_counts(openings, layout)):
         return Obstacle(facts)
-    openings.budget = Budget(timeout)
-    if (furthest := find_furthest(openings, layout)) is None:
+    if (furthest := find_furthest(openings, layout, Budget(timeout))) is None:
         return Obstacle(())
     cell = furthest.cell
     region = layout.at(*cell) if cell and (openings.earliest_clear or len(game.pieces)) >= furthest.piece else None

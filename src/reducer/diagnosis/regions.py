@@ -70,6 +70,9 @@ class Share:
             return f"buckets 1 {'and' if len(self.regions) == 2 else 'to'} {last.name}"
         return f"regions {series(region.name for region in self.regions)}"
 
+    def is_meant(self, index: int) -> bool:
+        return any(part.start <= index < part.end for part in self.parts)
+
     @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(part.text if part.number is None else "blocks" for part in self.parts))

@@ -1,12 +1,13 @@
-import json
 from pathlib import Path
 
 import networkx as nx
 import pytest
 
+from reducer.errors import InputError
 from reducer.reductions import load_reduction
 from reducer.search import explain
 from reducer.search.wells.automaton import LOOKAHEAD_FAULT
+from reducer.tetris import Game
 
 
 @pytest.fixture(scope="module")
@@ -45,13 +46,14 @@ def test_under_hard_drop_nothing_fills_a_bucket():
 
 
 def test_the_command_writes_graphml_and_a_picture(reducer, tmp_path):
-    done = reducer("explain", "--reduction", "temprano2015", "--out", "a.graphml", "--out", "a.svg")
+    done = reducer("explain", "--reduction", "temprano2015", "--out", "a.graphml", "--out", "a.svg", "--out", "a.tex")
     assert done.returncode == 0 and "(reconstruction)" in done.stdout and "J -> shape 1" in done.stdout
     assert nx.has_path(nx.read_graphml(tmp_path / "a.graphml"), "shape 0", "full")
     assert "<svg" in Path(tmp_path / "a.svg").read_text()
+    arrows = {(a, b) for a, b in nx.read_graphml(tmp_path / "a.graphml").edges() if a != b and "dead" not in b}
+    assert Path(tmp_path / "a.tex").read_text().count("controls") == len(arrows)
 
 
-def test_a_game_without_wells_is_refused(reducer):
-    game = {"width": 4, "height": 6, "rows": ["#...", "###."], "pieces": "JO", "k": 2}
-    done = reducer("explain", "--game", "-", stdin=json.dumps(game))
-    assert (done.returncode, done.stderr) == (2, "reducer: the game has no wells to explain: 4 spare cells\n")
+def test_a_game_without_wells_is_refused():
+    with pytest.raises(InputError, match="no wells to explain: 4 spare cells"):
+        explain(Game(width=4, height=6, rows=["#...", "###."], pieces="JO", k=2))

@@ -1,0 +1,20 @@
+"""The tutorial's construction, with no shaft."""
+
+from reducer.reductions import assemble, beside, blocks, stack
+
+FLOOR = """
+    #..#
+    #.##
+    #.##
+"""
+
+
+def reduce(numbers, target):
+    s = len(numbers) // 3
+    bucket = stack(("#...", 4 * (target + 3)), FLOOR)
+    shaft = stack(("#", len(bucket)))
+    queue = [
+        *blocks(numbers, "J", "TTL", "LZ"),
+        ("bucket closers", "J" * s),
+    ]
+    return assemble(beside(*[bucket] * s, shaft), queue, headroom=5, rules="hard-drop")

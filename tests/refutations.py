@@ -13,9 +13,11 @@ from well_games import well_game
 
 from reducer.budget import Budget
 from reducer.check.refutation.judge import judge
-from reducer.check.refutation.lines import binding
+from reducer.check.refutation.lines import FORMAT, binding
 from reducer.reductions import load_reduction
 from reducer.search import search, write_refutation
+from reducer.search.decide import decide
+from reducer.search.effort import Effort
 from reducer.search.wells import NoWells, find_wells
 
 NO, YES = ([5, 5, 5, 5, 5, 7], 16), ([5, 5, 5, 5, 6, 6], 16)
@@ -28,6 +30,12 @@ def reduced(name, answer, rules=None):
 
 
 @cache
+def tall(name, answer):
+    """Its wells are tall enough to fold."""
+    return load_reduction(name).reduce({"no": [31, 31, 31, 35, 35, 37], "yes": [31, 31, 33, 34, 35, 36]}[answer], 100)
+
+
+@cache
 def packed(game):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "refutation")
@@ -37,6 +45,20 @@ def packed(game):
 
 def lines_of(game):
     return [json.loads(line) for line in gzip.decompress(packed(game)).splitlines()]
+
+
+def logged(game, without=(), engine="wells"):
+    """The outcome of one engine, and the lines of its refutation if it says no."""
+    outcome = decide(game, Effort(Budget()), engine, without, log=True)
+    if outcome.argument is None:
+        return outcome, None
+    header = {"format": FORMAT, "game": binding(game)}
+    lines = [header, {"argument": outcome.argument.name}, *outcome.argument.lines()]
+    return outcome, msgspec.json.decode(msgspec.json.encode(lines))
+
+
+def line_with(lines, key):
+    return next(line for line in lines[1:] if key in line)
 
 
 def text_of(lines):

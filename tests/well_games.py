@@ -1,5 +1,7 @@
 """Random small games that have wells, or just miss having them."""
 
+from dataclasses import replace
+
 from reducer.search.moves import bits, frame
 from reducer.tetris import RULES, Game
 
@@ -69,3 +71,24 @@ def well_game(rng, height=4, pieces=4, wells=None, scattered=False):
         k=k,
         rules=rng.choice(list(RULES)),
     )
+
+
+def survival_game(rng, **sizes):
+    """The wells of `well_game` under a limit, with a row that cannot clear in time, or one that just can."""
+    game = well_game(rng, **sizes)
+    prefix = game.pieces.rstrip("I") if rng.random() < 0.7 else game.pieces
+    objective = rng.choice(["pieces", "pieces", "rows"])
+    return replace(
+        game,
+        pieces=prefix,
+        objective=objective,
+        k=max(len(prefix) - rng.choice([0, 0, 0, 1]), 1) if objective == "pieces" else 1,
+        limit=len(game.rows) + rng.choice([0, 0, 0, 0, 1]),
+        loss=rng.choice(["after-clear", "before-clear"]),
+        entry=rng.choice(["centre", "anywhere"]),
+    )
+
+
+def mirrored(game):
+    swap = str.maketrans("JLSZ", "LJZS")
+    return replace(game, rows=[row[::-1] for row in game.rows], pieces=game.pieces.translate(swap))

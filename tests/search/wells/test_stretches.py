@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
+from well_games import mirrored
 
 from reducer.budget import Budget
 from reducer.reductions import load_reduction
@@ -24,11 +25,6 @@ def cuts(game):
 def answers(game):
     ways = [(), ["itineraries"], ["finish"], ["stretches"]]
     return {search(game, engine="wells", without=without, cache=CACHE).answer for without in ways}
-
-
-def mirrored(game):
-    swap = str.maketrans("JLSZ", "LJZS")
-    return replace(game, rows=[row[::-1] for row in game.rows], pieces=game.pieces.translate(swap))
 
 
 def shafts(depths, pieces):

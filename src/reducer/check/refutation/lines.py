@@ -4,6 +4,7 @@ import codecs
 import gzip
 import hashlib
 import io
+import json
 import zlib
 from typing import Annotated, Any, TypeVar
 
@@ -12,6 +13,7 @@ from msgspec import Meta
 
 from reducer.errors import InputError, TooLarge
 from reducer.tetris import Game
+from reducer.tetris.files import variant_fields
 
 FORMAT = "reducer-refutation/2"
 SUFFIX = ".refutation.gz"
@@ -75,6 +77,8 @@ class Lines:
 def binding(game: Game) -> dict[str, str | int | None]:
     """What a header says about its game. No argument rests on it: it tells the user that two files were mixed up."""
     texts = {"board": " ".join(row for row in game.rows if "#" in row), "queue": game.pieces}
+    if game.rotation is not None:
+        texts["rotation"] = json.dumps(variant_fields(game)["rotation"], sort_keys=True)
     names = ("rules", "objective", "k", "limit", "width", "height", "entry", "loss", "hold")
     hashes = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in texts.items()}
     return {name: getattr(game, name) for name in names} | hashes
@@ -84,5 +88,5 @@ def check_binding(game: Game, stated: dict[str, Any]) -> None:
     for field, value in binding(game).items():
         if stated.get(field) != value:
             other = f"{field} {stated.get(field)!r:.40}, not {value!r}"
-            other = f"another {field}" if field in ("board", "queue") else other
+            other = f"another {field}" if field in ("board", "queue", "rotation") else other
             raise Rejected(f"the binding: it was written for a game with {other}")

@@ -40,12 +40,14 @@ def test_with_the_objectives_that_also_count_rows():
 
 
 def test_a_piece_may_stick_out_over_the_limit_if_it_clears_a_row():
-    """An O fills the left well. The T fits nowhere under the limit, but with its point down it clears the top row."""
-    game = Game(width=7, height=8, rows=("..##.##", "..####."), pieces="OO", k=2, objective="pieces", limit=2)
+    """The I shuts the well. The T fits nowhere under the limit, but it clears the top row, and so opens it again."""
+    rows = ("....#.###", "#..#####.", "#..#####.")
+    game = Game(width=9, height=8, rows=rows, pieces="ITO", k=3, objective="pieces", limit=3)
     with pytest.raises(NoWells):
-        find_wells(replace(game, pieces="OT"), Budget())
-    assert search(replace(game, pieces="OT"), engine="wells").answer == "yes"
-    assert (find_wells(game, Budget()).prefix, search(game, engine="wells").answer) == ("O", "no")
+        find_wells(game, Budget())
+    assert search(game, engine="wells").answer == "yes"
+    strict = replace(game, loss="before-clear")
+    assert (find_wells(strict, Budget()).prefix, search(strict, engine="wells").answer) == ("IT", "no")
 
 
 @pytest.mark.parametrize("answer", ["yes", "no"])

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 from reducer.budget import Budget
 from reducer.check.moves import Board, Mover
-from reducer.tetris import Game
+from reducer.tetris import Cell, Game
 
 MARGIN = 8
 """Rows and columns around the board that are never empty, so that no shift runs from one column into the next."""
+
+Reached = list[tuple[list[Cell], int]]
+"""For each orientation: the piece's cells, counted from its first, and the set of places where that first can be."""
 
 
 class Plane:
@@ -44,11 +47,8 @@ class Plane:
         left, right, below, above = (self.shifted(cells, *step) for step in ((-1, 0), (1, 0), (0, -1), (0, 1)))
         return (left | right | below | above) & self.empty
 
-    def reach(self, letter: str, inside: int, budget: Budget) -> tuple[bool, int]:
-        """Whether granted moves bring the piece wholly `inside` some cells, and all the cells that it passes.
-
-        A position is known here by the first cell of the piece. No kick may jump a wall.
-        """
+    def reach(self, letter: str, budget: Budget) -> Reached:
+        """Where granted moves can bring the piece. No kick may jump a wall."""
         mover = Mover(self._board, self._game.rule_set, letter)
         firsts = [min(shape) for shape in mover.piece.shapes]
         shapes = [[(x - u, y - v) for x, y in shape] for shape, (u, v) in zip(mover.piece.shapes, firsts, strict=True)]
@@ -68,13 +68,22 @@ class Plane:
                 u, v = firsts[end][0] - firsts[o][0], firsts[end][1] - firsts[o][1]
                 for dx, dy in kicks:
                     reached[end] |= self.shifted(reached[o], u + dx, v + dy) & fits[end]
-        passed = 0
-        for shape, positions in zip(shapes, reached, strict=True):
-            for cell in shape:
-                passed |= self.shifted(positions, *cell)
-        return any(self._within(shape, inside) & found for shape, found in zip(shapes, reached, strict=True)), passed
+        return list(zip(shapes, reached, strict=True))
 
-    def _within(self, shape: list[tuple[int, int]], cells: int) -> int:
+    def lies_within(self, reached: Reached, cells: int) -> bool:
+        """Whether one of the positions has all its four cells among `cells`."""
+        return any(positions & self._within(shape, cells) for shape, positions in reached)
+
+    def covers(self, reached: Reached, cells: int) -> bool:
+        """Whether one of the positions has all of `cells`, of which there is at least one, among its own."""
+        for shape, positions in reached:
+            for x, y in shape:
+                place = self.shifted(cells & -cells, -x, -y) & positions
+                if not cells & ~sum(self.shifted(place, *cell) for cell in shape):
+                    return True
+        return False
+
+    def _within(self, shape: list[Cell], cells: int) -> int:
         a, b, c, d = (self.shifted(cells, -x, -y) for x, y in shape)
         return a & b & c & d
 

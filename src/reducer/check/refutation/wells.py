@@ -74,14 +74,17 @@ def check_claim(game: Game, claim: Claim, budget: Budget) -> tuple[Plane, int]:
         left_over ^= cells
     if (area := (gaps ^ left_over).bit_count()) != 4 * claim.prefix or not 0 < claim.prefix <= len(game.pieces):
         raise Rejected(f"the wells: they have {area} cells, but the prefix has {claim.prefix} pieces")
-    never_filled = left_over
+    if unlocked := rows & ~plane.rows_of(left_over):
+        raise Rejected(f"the wells: filling them would clear the row y = {unlocked.bit_length() - 1}")
+    # A piece may stick out over a limit if it clears a row, which is then one of the top three.
+    top = rows.bit_length()
+    exposed = range(max(top - 3, 0), top) if claim.by == "limit" and game.loss == "after-clear" else ()
     for letter in sorted(set(game.pieces[: claim.prefix])):
-        gets_in, passed = plane.reach(letter, left_over, budget)
-        if gets_in:
+        reached = plane.reach(letter, budget)
+        if plane.lies_within(reached, left_over):
             raise Rejected(f"the wells: the prefix's {letter} can lie in the counted rows outside every well")
-        never_filled &= ~passed if claim.by == "limit" else -1  # it may stick out over the limit if it clears a row
-    if unlocked := rows & ~plane.rows_of(never_filled):
-        raise Rejected(f"the wells: the prefix could clear the row y = {unlocked.bit_length() - 1}")
+        if any(plane.covers(reached, left_over & plane.columns([1 << y] * game.width)) for y in exposed):
+            raise Rejected(f"the wells: the prefix's {letter} can stick out over the limit and clear a row")
     return plane, gaps ^ left_over
 
 

@@ -1,9 +1,13 @@
 """Find the wells of a game: regions that a prefix of the queue must fill exactly, before any row can clear."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import product
+from operator import and_, or_
 
 from reducer.budget import Budget
-from reducer.search.moves import Frame, can_jump, frame
+from reducer.search.moves import Frame, bits, can_jump, frame
 from reducer.search.wells.count import Counted, NoWells, counted_rows
 from reducer.search.wells.repeats import Repeat, find_repeat
 from reducer.tetris import Game
@@ -106,12 +110,11 @@ class _Board:
         game = self._game
         queue = game.pieces[: game.k] if game.objective == "pieces" else game.pieces
         firsts = sorted(map(queue.index, set(queue)))
-        usable = touched = best = 0
+        usable, best, reached = 0, 0, dict[str, list[int]]()
         for first, end in zip(firsts, [*firsts[1:], len(queue)], strict=False):
-            homes, cells = self._reach(queue[first])
+            reached[queue[first]], homes = self._reach(queue[first])
             usable = self._regions(usable | homes, self._gaps)
-            touched |= cells if self._counted.by == "limit" else 0
-            if sum(map(bool, self._frame.unpack(self._gaps & ~usable & ~touched))) < sum(self._rows):
+            if not self._locked(self._gaps ^ usable, reached):
                 break
             pieces, odd_cells = divmod(self._area(usable), 4)
             if not odd_cells and first < pieces <= end:
@@ -120,16 +123,29 @@ class _Board:
             raise NoWells("no prefix of the queue has to fill regions exactly before a row can clear")
         return best
 
-    def _reach(self, letter: str) -> tuple[int, int]:
-        """By granted moves: a cell of each position inside the gaps, and every cell of every position."""
-        board, homes, cells = self._frame, 0, 0
+    def _reach(self, letter: str) -> tuple[list[int], int]:
+        """The positions that granted moves reach, and a cell of each one that lies inside the gaps."""
+        board = self._frame
         fits = board.fits(letter, self._free)
-        reached = board.granted(letter, fits, board.entry(letter, fits))
-        for form, positions, inside in zip(board.forms[letter], reached, board.fits(letter, self._gaps), strict=True):
-            homes |= self._regular(positions) & inside
-            for offset in (0, *form.offsets):
-                cells |= positions << offset
-        return homes, cells
+        reached = list(map(self._regular, board.granted(letter, fits, board.entry(letter, fits))))
+        return reached, reduce(or_, map(and_, reached, board.fits(letter, self._gaps)))
+
+    def _locked(self, left_over: int, reached: Mapping[str, list[int]]) -> bool:
+        """Whether no row can clear while these cells get no piece that lies wholly in the counted rows.
+
+        A piece that sticks out over a limit survives only by clearing a row, for which it must cover all that is left
+        over there. That can only be one of the top three.
+        """
+        board, top = self._frame, len(self._rows)
+        if sum(map(bool, board.unpack(left_over))) < sum(self._rows):
+            return False
+        if self._counted.by == "limit" and self._game.loss == "after-clear":
+            for y, (letter, positions) in product(range(max(top - 3, 0), top), reached.items()):
+                for index in bits(left_over & board.rows(y, y + 1)):
+                    positions = list(map(and_, positions, board.touching(letter, 1 << index)))
+                if any(positions):
+                    return False
+        return True
 
     def _regular(self, cells: int) -> int:
         y, period = self._repeat.y, self._repeat.period

@@ -5,16 +5,14 @@ import random
 from collections import Counter
 from dataclasses import replace
 from functools import cache
-from itertools import permutations
 
 import pytest
-from forging import alter, winnable_neighbours
+from forging import alter
 from refutations import fault, games_with_wells, line_with, logged, rebound, reduced, tall
 
 from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.reductions import load_reduction
-from reducer.search import search
 from reducer.search.wells import find_wells
 
 COVERED = [10, 10, 11, 11, 11, 13, 14, 14, 14], 36
@@ -158,21 +156,23 @@ def test_a_walk_that_gets_through():
     assert "can take the whole prefix" in fault(lost, lines)
 
 
-def reordered(game):
-    """Games with the same wells and the same pieces that can be won."""
-    prefix = find_wells(game, Budget()).prefix
-    orders = sorted(set(permutations(prefix)))[:24]
-    games = (replace(game, pieces="".join(order) + game.pieces[len(prefix) :]) for order in orders)
-    return [other for other in games if search(other, engine="wells").answer == "yes"][:3]
+def spoilt(rng, game):
+    """Games that are lost, with the wells of this one."""
+    length = len(find_wells(game, Budget()).prefix)
+    for _ in range(3):
+        pieces = rng.choices(game.pieces[:length], k=length)
+        other = replace(game, pieces="".join(pieces) + game.pieces[length:])
+        outcome, lines = logged(other, rng.choice([(), (), ["stretches"]]))
+        if outcome.answer == "no" and outcome.method == "wells":
+            yield lines
 
 
 def test_altered_at_random():
     """However a refutation is altered, it is not accepted for a game that can be won."""
     rng, seen = random.Random(1), Counter()
     steps = ("the count", "well", "the window", "the stretch", "the itineraries", "the walk", "not a line")
-    for game in games_with_wells("no", 40):
-        true = logged(game, rng.choice([(), (), ["stretches"]]))[1]
-        for winnable in dict.fromkeys([*winnable_neighbours(rng, game), *reordered(game)]):
+    for winnable in games_with_wells("yes", 30):
+        for true in spoilt(rng, winnable):
             for changes in (0, 1, 1, 1, 2, 2, 3, 5):
                 header, *rest = rebound(copy.deepcopy(true), winnable)
                 for _ in range(changes):

@@ -12,9 +12,9 @@ from reducer.budget import Budget
 from reducer.reductions import load_reduction
 from reducer.search import Cache, search
 from reducer.search.effort import Effort
-from reducer.search.wells import find_wells, structure
-from reducer.search.wells.layout import Atlases, lay_out
+from reducer.search.wells import find_wells, layout, structure
 from reducer.search.wells.repeats import Repeat, find_repeat, repeats_until
+from reducer.search.wells.signatures import NOTHING
 from reducer.tetris import Game
 
 CACHE = Cache()
@@ -128,11 +128,16 @@ def test_the_cost_of_a_no_does_not_grow_with_the_target():
     assert states(100) <= states(10)
 
 
-def test_a_piece_that_can_hang_anywhere_unfolds_the_wells():
+def test_a_piece_that_can_hang_anywhere_unfolds_the_wells(monkeypatch):
     """An O may lie in any notch, however high."""
     game = beside_a_shaft(["....", "....", "..##", "..##"] * 80, "O" * 240)
-    wells, _ = lay_out(find_wells(game, Budget()), (), Atlases(), Effort(Budget()))
-    assert [(view.folded, hidden) for view, hidden in wells] == [(False, 0)]
+
+    def first_move(words, wells, most, effort):
+        return wells[0][0].moves(words.at(0), NOTHING)
+
+    monkeypatch.setattr(layout, "Stretches", first_move)
+    ((view, hidden),), moves = layout.lay_out(find_wells(game, Budget()), (), layout.Atlases(), Effort(Budget()))
+    assert (view.folded, hidden) == (False, 0) and max(y for y, _ in moves.values()) > 300
 
 
 @pytest.mark.parametrize("seed", [2, 5])

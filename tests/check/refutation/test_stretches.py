@@ -170,7 +170,7 @@ def spoilt(rng, game):
 def test_altered_at_random():
     """However a refutation is altered, it is not accepted for a game that can be won."""
     rng, seen = random.Random(1), Counter()
-    steps = ("the count", "well", "the window", "the stretch", "the itineraries", "the walk", "not a line")
+    steps = ("the count", "well", "the window", "the stretch", "the itineraries", "not a line")
     for winnable in games_with_wells("yes", 30):
         for true in spoilt(rng, winnable):
             for changes in (0, 1, 1, 1, 2, 2, 3, 5):

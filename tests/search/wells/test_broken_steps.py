@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 from refutations import fault, games_with_wells, logged, reduced, tall
 
+from reducer.reductions import load_reduction
 from reducer.search.wells import STEPS, bystanders, count, exact, itineraries, multisets, stretches, structure, views
 from reducer.search.wells.states import Atlas
 from reducer.search.wells.strips import Strips
@@ -33,8 +34,17 @@ def one_unit_fewer(start, *arguments):
     return view, hidden - 1
 
 
+def past_the_block(repeats_until, text, *arguments):
+    end = repeats_until(text, *arguments)
+    return end + 90 if end + 200 < len(text) else end
+
+
 def small():
     return games_with_wells("yes", 30) + games_with_wells("yes", 20, height=7, pieces=5)
+
+
+def long():
+    return [load_reduction("temprano2015").reduce([124, 124, 132, 136, 140, 144], 400)]
 
 
 def folded():
@@ -49,7 +59,7 @@ FAULTS = [
     ("lookahead", small, Strips, "takes", lambda f, self, strip, word: len(word) < 2 and f(self, strip, word), ""),
     ("height", small, Atlas, "placements", lambda f, *given: [p for p in f(*given) if p[0] == 0], ""),
     ("repeats", folded, views.Folds, "start", one_unit_fewer, "well 1"),
-    ("repeats", folded, stretches, "repeats_until", lambda f, *given: f(*given) + 300, "stretch"),
+    ("repeats", long, stretches, "repeats_until", past_the_block, "stretch"),
     ("repeats", folded, views.Fold, "views", lambda f, *given: iter(list(f(*given))[-1:]), ""),
     ("stretches", small, bystanders.Bystanders, "_might_take", lambda f, *given: False, "another well may take"),
     ("finish", small, stretches.Stretches, "prospects", lambda f, self: [*f(self)[1:], {}], "is missing"),

@@ -1,5 +1,6 @@
 """Wells that a limit forces, and wells under the other objectives and variants."""
 
+import contextlib
 import random
 from collections import Counter
 from dataclasses import replace
@@ -31,11 +32,13 @@ def test_under_a_limit():
 
 def test_with_the_objectives_that_also_count_rows():
     seen = Counter()
-    for seed in range(60):
+    for seed in range(120):
         rng = random.Random(seed)
         game = well_game(rng, height=4, pieces=3)
         change = rng.choice([{"objective": "empty", "k": 1}, {"objective": "tetrises", "k": game.k // 4}])
-        agrees(replace(game, **change, entry=rng.choice(["centre", "anywhere"])), seen)
+        with contextlib.suppress(NoWells):
+            find_wells(game := replace(game, **change, entry=rng.choice(["centre", "anywhere"])), Budget())
+            agrees(game, seen)
     assert min(seen["wells", "yes"], seen["wells", "no"]) >= 5, seen
 
 

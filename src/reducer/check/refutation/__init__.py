@@ -1,4 +1,4 @@
-"""Refutations: the certificates of a no. docs/certificates.md gives the format, and the argument in full.
+"""Refutations: the certificates of a no. docs/certificates.md gives the format, and the argument for each rule.
 
-Read in this order: format, judge, boards, counting, structure, wells, windows, granted.
+Start at judge.py and arguments.py, whose table names the file of each argument.
 """

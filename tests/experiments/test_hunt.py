@@ -1,5 +1,8 @@
 import itertools
 import json
+from collections import Counter
+from dataclasses import replace
+from types import SimpleNamespace
 
 import known
 import pytest
@@ -11,6 +14,9 @@ from reducer.experiments.hunting import hunt
 from reducer.experiments.suspects import at_random, nearly_yes, rank, simpler
 from reducer.partition import Instance, prepare, solve
 from reducer.verify import Options, compare
+from reducer.verify.comparison import blank_result
+from reducer.verify.result import PartitionSide, TetrisSide
+from reducer.verify.verdict import judge
 
 BROKEN = known.ROOT / "examples" / "broken"
 
@@ -92,9 +98,61 @@ def test_a_wrong_answer_is_preferred_to_a_failed_map(hunted):
     assert (found.mismatch.kind, found.mismatch.name, found.map_fault) == ("bad-backward-map", "3: 1 1 1", None)
 
 
-def test_suspects_are_valid_and_repeatable():
-    near, drawn = (list(itertools.islice(stream(1), 20)) for stream in (nearly_yes, at_random))
-    assert drawn == list(itertools.islice(at_random(1), 20))
+def test_only_instances_that_meet_the_preconditions_count(hunted):
+    found = hunted("assert len(set(numbers)) == 3 * s", more="DISTINCT = True", count=12)
+    assert (found.verdict, found.skipped, found.untested) == ("agree", 0, ())
+    found = hunted("assert target % 2 == 0", more="admits = lambda numbers, target: target % 2 == 0", count=12)
+    assert (found.verdict, sum(row.agreed for row in found.covered)) == ("agree", 12) and found.skipped
+    assert hunt_to_dict(found)["format"] == "reducer-hunt/2"
+
+
+def test_the_smallest_undecided_no_gets_most_of_the_time(monkeypatch):
+    """On a clock of its own: each NO is won, but only in 45 seconds."""
+    clock, spent = SimpleNamespace(elapsed=0.0), Counter()
+
+    def compare_in(pool, instance, options):
+        answer = solve(instance).answer
+        seconds = min(options.timeout, 0.1 if answer == "yes" else 45)
+        clock.elapsed += seconds
+        spent[instance.name if answer == "no" else "yes"] += seconds
+        tetris = TetrisSide(answer="yes" if seconds < options.timeout else "unknown", pieces=1)
+        blank = blank_result(instance, options, options.find_reduction())
+        return judge(replace(blank, partition=PartitionSide(answer=answer), tetris=tetris, seconds=seconds))
+
+    monkeypatch.setattr(module, "compare_in", compare_in)
+    hunter = module.Hunter(None, Options(timeout=120), clock, lambda result: None, False)
+    hunter.find(None, 0)
+    assert hunter.mismatch.name == "13: 4 4 4 4 4 6" and spent[hunter.mismatch.name] > 0.6 * clock.elapsed
+
+
+def test_the_headline_says_that_soundness_went_untested_and_under_which_rules(reducer, tmp_path):
+    (tmp_path / "mine.py").write_text(ORACLE.format(twist="assert yes"))
+    arguments = ("hunt", "--reduction", "mine.py", "--count", 4, "--hold", "--entry", "Anywhere")
+    done = reducer(*arguments, "--out", "found")
+    headline = done.stdout.splitlines()[0].lower()
+    assert done.returncode == 3 and "soundness untested" in headline and "no mismatch" not in headline
+    record = json.loads((tmp_path / "found" / "hunt.json").read_text())
+    assert (record["untested"], record["hold"], record["entry"]) == (["soundness"], True, "anywhere")
+
+
+def test_a_hunt_writes_over_no_input(reducer, tmp_path):
+    (tmp_path / "mine.py").write_text(ORACLE.format(twist="yes = True"))
+    (tmp_path / "game.json").symlink_to("mine.py")
+    assert reducer("hunt", "--reduction", "mine.py", "--out", ".").returncode == 2
+
+
+def test_the_command_marks_where_the_furthest_play_sticks(reducer, tmp_path):
+    done = reducer("hunt", "--reduction", BROKEN.parent / "drafts" / "swapped_filler.py", "--out", "found")
+    record = json.loads((tmp_path / "found" / "hunt.json").read_text())["hunt"]
+    assert (done.returncode, record["stuck_at"], record["ledger"]) == (1, 3, None) and " 5 #Lt*#.#" in done.stdout
+    assert len(json.loads((tmp_path / "found" / "furthest.json").read_text())["play"]) == 3
+
+
+@pytest.mark.parametrize("distinct", [False, True])
+def test_suspects_are_valid_and_repeatable(distinct):
+    near, drawn = (list(itertools.islice(stream(1, distinct), 20)) for stream in (nearly_yes, at_random))
+    assert drawn == list(itertools.islice(at_random(1, distinct), 20))
+    assert all(len(set(instance.numbers)) == len(instance.numbers) for instance in near + drawn) == distinct
     assert {solve(instance).answer for instance in near} == {"no"}
     for instance in near + drawn:
         assert all(prepare(smaller).bounded and rank(smaller) < rank(instance) for smaller in simpler(instance))

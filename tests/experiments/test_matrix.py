@@ -3,8 +3,9 @@ import json
 import known
 import pytest
 
-from reducer.experiments.matrices import INSTANCES, Entry
+from reducer.experiments.matrices import DISTINCT_INSTANCES, INSTANCES, Entry, columns, matrix
 from reducer.partition import solve
+from reducer.verify import Options
 from reducer.verify.result import PartitionSide, Result, TetrisSide
 from reducer.verify.verdict import judge
 
@@ -38,14 +39,45 @@ def test_two_unknowns_do_not_agree():
 
 def test_the_instances_have_both_answers():
     assert [solve(instance).answer for instance in INSTANCES] == ["yes", "yes", "no", "yes", "no"]
+    assert [solve(instance).answer for instance in DISTINCT_INSTANCES] == ["yes", "yes", "no"]
+    assert all(len(set(instance.numbers)) == len(instance.numbers) for instance in DISTINCT_INSTANCES)
 
 
 def test_the_command(reducer):
     chosen = ("--reduction", "journal2004", "--rules", "instantaneous", "--rules", "hard-drop")
     done = reducer("matrix", "-", *chosen, stdin="4 4 4")
     assert done.returncode == 1
-    assert done.stdout.splitlines()[2] == "| journal2004 (reconstruction) | agrees        | incomplete |"
+    assert done.stdout.splitlines()[2] == "| journal2004 (reconstruction) | proved        | incomplete |"
     plugin = known.ROOT / "examples" / "broken" / "split_block.py"
     done = reducer("matrix", "-", "--reduction", plugin, "--rules", "hard-drop", "--json", stdin="4 4 4 4 4 6")
     record = json.loads(done.stdout)
     assert record["finding"] == "unsound" and record["results"][0]["tetris"]["play"]
+
+
+def test_a_mismatch_stands_against_a_theorem():
+    assert Entry("r", "srs", (result("no", "unknown"),), theorem="for all").finding == "proved"
+    assert Entry("r", "srs", (result("no", "yes"),), theorem="for all").finding == "unsound"
+
+
+def test_the_further_columns_come_only_if_no_rule_is_asked_for():
+    free, hold = list(columns(Options()).values())[4:]
+    assert (free.rules, free.entry, hold.rules, hold.hold) == ("20g", "anywhere", None, True)
+    assert [variant.hold for variant in columns(Options(hold=True)).values()] == [True] * 4
+    assert list(columns(Options(), ["SRS", "srs"])) == ["srs"]
+
+
+def test_a_record_has_its_variant(reducer):
+    chosen = ("--reduction", "temprano2015", "--rules", "20G", "--entry", "anywhere", "--no-prove", "--json")
+    record = json.loads(reducer("matrix", "-", *chosen, stdin="4 4 4").stdout)
+    assert (record["format"], record["rules"], record["entry"]) == ("reducer-matrix/2", "20g", "anywhere")
+    assert (record["finding"], record["results"][0]["entry"]) == ("agrees", "anywhere")
+
+
+def test_a_reduction_for_distinct_numbers_gets_instances_that_it_admits(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "DISTINCT = True\ndef reduce(numbers, target):\n    return dict(width=4, height=4, rows=[], pieces='I', k=1)\n"
+    )
+    (entry,) = matrix(reductions=[tmp_path / "mine.py"], rules=["srs"])
+    assert (entry.finding, len(entry.results)) == ("unsound", 3)
+    (entry,) = matrix(list(INSTANCES), reductions=[tmp_path / "mine.py"], rules=["srs"])
+    assert (entry.finding, entry.skipped) == ("undecided", 5)

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reducer.cli.common import Json, Memory, Status, Timeout, print_json
+from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Status, Timeout, print_json
+from reducer.cli.experiments import options_of
 from reducer.cli.solve import good_instances
 from reducer.text import printable
 
@@ -23,9 +24,13 @@ def matrix(
     ] = None,
     reductions: Annotated[
         list[str] | None,
-        typer.Option("--reduction", metavar="R", help="Only this built-in or FILE.py. May be repeated."),
+        typer.Option("--reduction", metavar="R", help="Only this built-in, FILE.toml or FILE.py. May be repeated."),
     ] = None,
-    rules: Annotated[list[str] | None, typer.Option(help="Only this rule set. May be repeated.")] = None,
+    rules: Annotated[list[str] | None, typer.Option(help="Only this rule set or FILE.toml. May be repeated.")] = None,
+    entry: EntryOption = None,
+    loss: LossOption = None,
+    hold: Hold = None,
+    prove: Annotated[bool, typer.Option(help="Try to prove each scheme that shows no fault.")] = True,
     timeout: Timeout = 20.0,
     memory: Memory = 2000,
     json: Json = False,
@@ -35,27 +40,26 @@ def matrix(
     from rich.text import Text
 
     from reducer.experiments.findings import entry_to_dict
-    from reducer.experiments.matrices import INSTANCES
+    from reducer.experiments.matrices import INSTANCES, columns
     from reducer.experiments.matrices import matrix as run_matrix
     from reducer.reductions import BUILT_IN
-    from reducer.tetris import RULES
-    from reducer.verify import Options
 
     status, entries = Status(), []
     instances = list(good_instances(inputs or [], None, status))
     if inputs and not instances:
         status.exit()
-    options = Options(timeout=timeout, memory=memory)
-    names, rule_sets = dict.fromkeys(reductions or BUILT_IN), dict.fromkeys(rules or RULES)
+    options = options_of(BUILT_IN[0], None, entry, loss, hold, timeout=timeout, memory=memory)
+    names, rules = dict.fromkeys(reductions or BUILT_IN), rules or None
+    cells = len(names) * len(columns(options, rules))
     with Console(stderr=True).status("comparing") as spinner:
-        for entry in run_matrix(instances or INSTANCES, options, reductions=names, rules=rule_sets):
-            entries.append(entry)
-            spinner.update(Text(f"comparing: {len(entries)} of {len(names) * len(rule_sets)} done"))
-            status.undecided |= entry.finding == "undecided"
-            status.mismatch |= entry.finding not in ("agrees", "undecided")
+        for found in run_matrix(instances or INSTANCES, options, reductions=names, rules=rules, prove=prove):
+            entries.append(found)
+            spinner.update(Text(f"comparing: {len(entries)} of {cells} done"))
+            status.undecided |= found.finding == "undecided"
+            status.mismatch |= found.finding not in ("proved", "agrees", "undecided")
     if json:
-        for entry in entries:
-            print_json(entry_to_dict(entry))
+        for found in entries:
+            print_json(entry_to_dict(found))
     else:
         print("\n".join(map(printable, _lines(entries))))
     status.exit()
@@ -63,12 +67,12 @@ def matrix(
 
 def _lines(entries: list["Entry"]) -> Iterator[str]:
     """A table that reads as text and as Markdown, then the evidence for each of its cells."""
-    rows: dict[str, list[str]] = {"reduction": list(dict.fromkeys(entry.rules for entry in entries))}
+    rows: dict[str, list[str]] = {"reduction": list(dict.fromkeys(entry.column for entry in entries))}
     for entry in entries:
         rows.setdefault(entry.title, []).append(entry.finding)
-    table = [[title.replace("|", r"\|"), *cells] for title, cells in rows.items()]
+    table = [[cell.replace("|", r"\|") for cell in (title, *cells)] for title, cells in rows.items()]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     table.insert(1, ["-" * width for width in widths])
     yield from ("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in table)
     yield ""
-    yield from (f"- {entry.title} under {entry.rules}: {entry.evidence}" for entry in entries)
+    yield from (f"- {entry.title} under {entry.played}: {entry.evidence}" for entry in entries)

@@ -73,12 +73,16 @@ def entry_to_dict(entry: Entry) -> dict[str, Any]:
         for result in entry.results
     ]
     return {
-        "format": _format("matrix"),
+        "format": _format("matrix", entry.variant, entry.theorem, entry.skipped, *(r.tetris.settled for r in results)),
         "reduction": entry.reduction,
         "reconstruction": entry.reconstruction,
         "rules": entry.rules,
+        **entry.variant,
+        "column": entry.column,
         "finding": entry.finding,
         "evidence": entry.evidence,
+        "theorem": entry.theorem,
+        "skipped": entry.skipped,
         "results": [_as_dict(result) for result in results],
     }
 

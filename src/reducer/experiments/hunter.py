@@ -10,7 +10,7 @@ from typing import Any
 from reducer.budget import Answer, Budget
 from reducer.errors import InputError, Skipped
 from reducer.experiments.suspects import Census, Rank, at_random, nearly_yes, rank, simpler
-from reducer.partition import Instance
+from reducer.partition import Instance, solve
 from reducer.runs.batch import compare_in
 from reducer.runs.workers import Pool
 from reducer.verify.comparison import blank_result
@@ -73,9 +73,9 @@ def variant_of(result: Result) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(result, name)) != getattr(Result, name)}
 
 
-def _is_slow(result: Result, *answers: Answer) -> bool:
-    """Whether an undecided instance, with one of these direct answers, used so much of its time that more may help."""
-    return result.partition.answer in answers and result.seconds > (result.timeout or math.inf) / 2
+def _is_slow(result: Result) -> bool:
+    """Whether an undecided instance used so much of its time that more may help."""
+    return result.seconds > (result.timeout or math.inf) / 2
 
 
 def _instance(result: Result) -> Instance:
@@ -94,6 +94,7 @@ class Hunter:
         self._first_try = min(FIRST_TRY_SECONDS, self._deadline / 3)
         self._decided: set[Rank] = set()
         self._agreed: dict[Rank, Answer] = {}
+        self._open_no: set[Rank] = set()
         self._settled: set[Rank] = set()
         self.skipped: set[Rank] = set()
         self.undecided: dict[Rank, Result] = {}
@@ -143,7 +144,7 @@ class Hunter:
         focused = 0.0
         for _ in turns:
             yield
-            slow = (key for key, result in self.undecided.items() if _is_slow(result, "no"))
+            slow = (key for key, result in self.undecided.items() if key in self._open_no and _is_slow(result))
             if not (result := self.undecided.get(min(slow, default=(0, 0, ())))):
                 continue
             start, before = self._budget.elapsed, result.timeout or 0.0
@@ -188,7 +189,7 @@ class Hunter:
             slow = [
                 (result.timeout * key[0] ** 2, key, result.timeout)
                 for key, result in self.undecided.items()
-                if result.timeout and _is_slow(result, "yes", "unknown")
+                if result.timeout and key not in self._open_no and _is_slow(result)
             ]
             if slow:
                 _, key, seconds = min(slow)
@@ -216,6 +217,8 @@ class Hunter:
             return  # the end of the hunt cut it short, so it counts as not reached
         else:
             self.undecided[rank(instance)] = replace(result, tetris=replace(result.tetris, game=None, play=None))
+            if solve(instance).answer == "no":  # the result does not say so if the reduction was stopped
+                self._open_no.add(rank(instance))
         self._progress(result)
 
     def _at_most(self, seconds: float) -> float:

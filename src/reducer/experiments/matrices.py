@@ -1,20 +1,29 @@
-"""Every construction under every rule set, on the same YES and NO instances."""
+"""Every construction under every rule set, on the same YES and NO instances, and with a proof where one is found."""
 
+import contextlib
+import functools
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
-from reducer.experiments.hunter import ENGINES, compare_by_turns
+from reducer.errors import Skipped
+from reducer.experiments.hunter import ENGINES, compare_by_turns, variant_of
 from reducer.experiments.suspects import named
 from reducer.partition import Instance, prepare
-from reducer.reductions import BUILT_IN
+from reducer.reductions import BUILT_IN, Reduction
 from reducer.reductions.reduction import find_reduction, title
-from reducer.runs.workers import Pool
-from reducer.tetris import RULES
+from reducer.runs.workers import Job, Pool
+from reducer.tetris import RULES, Variant
+from reducer.verify.comparison import blank_result
 from reducer.verify.options import Options
 from reducer.verify.result import Result
 
-Finding = Literal["agrees", "unsound", "incomplete", "unsound and incomplete", "malformed", "undecided"]
+Finding = Literal["proved", "agrees", "unsound", "incomplete", "unsound and incomplete", "malformed", "undecided"]
+
+FURTHER_COLUMNS = {"20g, free entry": Variant("20g", entry="anywhere"), "hold": Variant(hold=True)}
+"""They follow the rule sets, unless any rule is asked for. The hold goes with each construction's own rules."""
+
+_PROOF_TIMEOUTS = 3
 
 INSTANCES = tuple(
     map(
@@ -33,14 +42,25 @@ INSTANCES = tuple(
 The groups of a YES interleave, so that it cannot be won by filling one bucket after another.
 """
 
+DISTINCT_INSTANCES = tuple(map(named, ([6, 8, 7], [11, 12, 15, 13, 16, 17], [11, 12, 13, 14, 15, 21])))
+"""For a reduction that admits none of those: two YES instances and a NO."""
+
 
 @dataclass(frozen=True)
 class Entry:
-    """One reduction under one rule set. Its `results` are the evidence, with their witnesses inline."""
+    """One reduction in one `column`. Its `results` are the evidence, with their witnesses inline.
+
+    `variant` has each of entry, loss, hold and rotation that is not the classic one. `theorem` is what the checker
+    accepted for every size, if it accepted a whole proof. `skipped` instances broke a precondition.
+    """
 
     reduction: str
     rules: str
     results: tuple[Result, ...]
+    column: str = ""
+    variant: dict[str, Any] = field(default_factory=dict, hash=False)
+    theorem: str | None = None
+    skipped: int = 0
 
     @property
     def reconstruction(self) -> bool:
@@ -51,8 +71,19 @@ class Entry:
         return title(self.reduction, self.reconstruction)
 
     @property
+    def played(self) -> str:
+        """All the rules in words."""
+        return next(
+            (result.played for result in self.results if result.tetris.pieces and result.played),
+            self.column or self.rules,
+        )
+
+    @property
     def finding(self) -> Finding:
-        """Unsound if a NO became a YES, incomplete if a YES became a NO. A failed certificate map is neither."""
+        """Unsound if a NO became a YES, incomplete if a YES became a NO. A failed certificate map is neither.
+
+        A mismatch stands even against a theorem.
+        """
         kinds = {result.kind for result in self.results}
         if "no-became-yes" in kinds:
             return "unsound and incomplete" if "yes-became-no" in kinds else "unsound"
@@ -60,6 +91,8 @@ class Entry:
             return "incomplete"
         if "malformed-game" in kinds:
             return "malformed"
+        if self.theorem:
+            return "proved"
         return "undecided" if self._open or not self.results else "agrees"
 
     @property
@@ -67,16 +100,26 @@ class Entry:
         """The counts, then the first instance of each kind that did not simply agree."""
         equal = [result.tetris.answer for result in self.results if result.partition.answer == result.tetris.answer]
         parts = [f"{equal.count('yes')} YES and {equal.count('no')} NO of {len(self.results)} agree"]
+        if settled := sum(result.tetris.settled for result in self.results):
+            parts.append(f"{settled} of the YES won by the forward map, and not found blind")
         for kind in dict.fromkeys(result.kind for result in self.results if result.kind):
             same = [result for result in self.results if result.kind == kind]
             parts.append(f"{len(same)} {kind}, first {same[0].name}")
         if self._open:
             parts.append(f"{len(self._open)} undecided, first {self._open[0].name}")
-        return "; ".join(parts)
+        parts += [f"{self.skipped} skipped by a precondition"] * bool(self.skipped)
+        return "; ".join(parts + ["the checker accepted a proof for every size"] * bool(self.theorem))
 
     @property
     def _open(self) -> list[Result]:
         return [result for result in self.results if "unknown" in (result.partition.answer, result.tetris.answer)]
+
+
+def columns(options: Options, rules: Iterable[str] | None = None) -> dict[str, Variant]:
+    """The columns of a matrix by their headings. The entry, loss and hold of `options` go for all of them."""
+    asked = [Variant(name, options.entry, options.loss, options.hold) for name in (RULES if rules is None else rules)]
+    plain = rules is None and (options.entry, options.loss, options.hold) == (None, None, None)
+    return {str(variant.rules): variant for variant in asked} | (FURTHER_COLUMNS if plain else {})
 
 
 def matrix(
@@ -84,18 +127,53 @@ def matrix(
     options: Options | None = None,
     *,
     reductions: Iterable[str] = BUILT_IN,
-    rules: Iterable[str] = tuple(RULES),
+    rules: Iterable[str] | None = None,
+    prove: bool = True,
 ) -> Iterator[Entry]:
-    """An entry for each reduction and rule set. `options.timeout` is for one instance, and as much again for the beam.
+    """An entry for each reduction and each of the `columns`. With `prove`, a scheme that shows no fault is proved.
 
+    `options.timeout` is for one instance, as much again for the beam, and three times as much for a proof.
     Raises InputError for an unknown name, an instance out of bounds, or a game past the size limits.
     """
-    options, rules = options or Options(), list(rules)
-    found = [find_reduction(name, rule_set) for name in reductions for rule_set in rules]
+    options = options or Options()
+    variants, found = columns(options, rules), [find_reduction(name) for name in reductions]
     for instance in instances:
         prepare(instance, allow_out_of_bounds=options.allow_out_of_bounds)
     with Pool() as pool:
         for reduction in found:
-            tries = [replace(options, reduction=reduction, rules=None, engine=engine) for engine in ENGINES]
-            results = tuple(compare_by_turns(pool, instance, tries) for instance in instances)
-            yield Entry(reduction.name, str(reduction.rules), results)
+            for column, variant in variants.items():
+                own = replace(options, reduction=reduction.under(variant), rules=None)
+                entry = _entry(pool, instances, own, column)
+                if not entry.results and instances is INSTANCES:
+                    entry = _entry(pool, DISTINCT_INSTANCES, own, column)
+                if prove and entry.finding in ("agrees", "undecided"):
+                    entry = replace(entry, theorem=_proved(pool, own))
+                yield entry
+
+
+def _entry(pool: Pool, instances: Sequence[Instance], options: Options, column: str) -> Entry:
+    reduction, tries = options.find_reduction(), [replace(options, engine=engine) for engine in ENGINES]
+    results = []
+    for instance in instances:
+        with contextlib.suppress(Skipped):
+            results.append(compare_by_turns(pool, instance, tries))
+    built = (result for result in results if result.tetris.pieces is not None)
+    example = next(built, None) or blank_result(INSTANCES[0], options, reduction)
+    skipped = len(instances) - len(results)
+    return Entry(reduction.name, example.rules or column, tuple(results), column, variant_of(example), None, skipped)
+
+
+def _proved(pool: Pool, options: Options) -> str | None:
+    reduction = options.find_reduction()
+    if reduction.scheme is None:
+        return None
+    seconds = options.timeout and _PROOF_TIMEOUTS * options.timeout
+    theorem = pool.run(Job(functools.partial(_theorem, reduction, seconds), seconds, options.memory))
+    return theorem if isinstance(theorem, str) else None
+
+
+def _theorem(reduction: Reduction, timeout: float | None) -> str | None:
+    from reducer.prove import prove
+
+    found = prove(reduction, timeout=timeout, refute=False)
+    return found.theorem if found.answer == "proved" else None

@@ -2,11 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: verify test lint census benchmark setup
+.PHONY: verify hard test lint census benchmark setup
 
 verify: $(VENV)/.ready
-	$(BIN)/python scripts/verify_reduction.py instances --cross-check --out out/verify
+	$(BIN)/python scripts/verify_reduction.py instances --cross-check --certify --out out/verify
+	$(BIN)/reducer prove --certificate out/verify/proof.json --html out/verify/proof.html
 	$(BIN)/reducer sg verify --out out/verify
+
+# Exit 3 is let through: the report lists the instances that stay undecided.
+hard: $(VENV)/.ready
+	$(BIN)/python scripts/verify_reduction.py instances/hard --jobs 1 --memory 2000 --out out/hard || [ $$? = 3 ]
 
 test: $(VENV)/.ready-dev
 	$(BIN)/pytest -n auto
@@ -29,6 +34,7 @@ $(VENV)/.ready: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable .
 	$(BIN)/python -m compileall -q src
+	$(BIN)/python -m reducer.search.boards.compiler
 	touch $@
 
 $(VENV)/.ready-dev: $(VENV)/.ready

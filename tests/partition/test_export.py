@@ -13,7 +13,7 @@ from reducer.partition.export import recorded_instance
 from reducer.version import __version__
 
 INSTANCES = [
-    *list(read_instances(bundled_instances()))[::4],
+    *[instance for instance in read_instances(bundled_instances()) if instance.s <= 4][::4],
     Instance([4, 4, 4, 4, 4, 6], 13, "name\nEnd\np cnf 0 0", "no"),
     Instance([1, 1, 1, 5, 6, 6], 10, "out of bounds", "no"),
     Instance([1, 1, 1, 7, 5, 5], 10, "out of bounds", "yes"),

@@ -72,7 +72,7 @@ def test_huge_numbers_are_exact(last):
 def test_the_ladder_and_the_bundled_instances_get_their_expected_answers():
     bundled = list(read_instances(bundled_instances()))
     assert sum(instance.expected == "no" for instance in bundled) >= 15
-    assert {instance.s for instance in bundled} == {1, 2, 3, 4}
+    assert {instance.s for instance in bundled} == {1, 2, 3, 4, 12, 20}
     for instance in [*bundled, *read_instances(known.CASES / "ladder.jsonl")]:
         assert {solve(instance, method=method).answer for method in ("auto", "ilp", "sat")} == {instance.expected}
 

@@ -1,5 +1,7 @@
 import json
 
+import toy
+
 from reducer.tetris import game_from_dict
 
 
@@ -30,3 +32,25 @@ def test_list(reducer):
     assert "journal2004 (reconstruction)" in text and "20g" in text
     records = [json.loads(line) for line in reducer("list", "--json").stdout.splitlines()]
     assert [record["kind"] for record in records] == ["reduction"] * 6 + ["rules"] * 4
+
+
+def test_a_plug_in_that_hangs_or_dies_costs_its_one_instance(reducer, tmp_path):
+    plugin = toy.plugin(tmp_path, "if target == 3: stick()\nif target == 6: os._exit(1)")
+    done = reducer("reduce", "-", "--reduction", plugin, "--timeout", 1, stdin="1 1 1\n2 2 2\n3 3 3")
+    hung, died = done.stderr.splitlines()
+    assert (done.returncode, done.stdout.count("\n")) == (3, 1)
+    assert "line 1: timeout after 1 s" in hung and "line 2: the worker died" in died
+
+
+def test_variants_go_into_the_game(reducer):
+    options = "--reduction DHL2002 --rules 20G --entry ANYWHERE --loss before-clear --hold --scale Paper"
+    record = json.loads(reducer("reduce", "-", *options.split(), stdin="1 1 1").stdout)
+    fields = [record[name] for name in ("format", "reduction", "rules", "entry", "loss", "hold", "scale")]
+    assert fields == ["reducer-game/2", "dhl2002", "20g", "anywhere", "before-clear", True, 4]
+
+
+def test_skipped_instances_are_counted_and_are_no_fault(reducer, tmp_path):
+    plugin = toy.plugin(tmp_path, after="DISTINCT = True")
+    done = reducer("reduce", "-", "--reduction", plugin, stdin="1 1 1\n4 5 6\n2 2 2")
+    assert (done.returncode, done.stdout.count("\n")) == (0, 1)
+    assert "needs distinct numbers" in done.stderr and "2 instances skipped" in done.stderr

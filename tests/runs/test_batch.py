@@ -136,3 +136,13 @@ def test_stopping_early_ends_the_workers_and_frees_the_folder(tmp_path):
     results.close()
     assert all(toy.gone(pid) for _, pid in calls(tmp_path))
     assert [result.target for result in verify([triple(1)], options, out=tmp_path / "out")] == [3]
+
+
+def test_an_edit_to_a_module_imported_inside_reduce_is_another_option(tmp_path):
+    options = Options(reduction=toy.plugin(tmp_path, "import helper; game['k'] = helper.goal()"))
+    (tmp_path / "helper.py").write_text("def goal():\n    from deeper import K\n    return K")
+    verdicts = []
+    for goal in (1, 22):
+        (tmp_path / "deeper.py").write_text(f"K = {goal}")
+        verdicts += [result.verdict for result in verify([toy.YES], options, jobs=1, out=tmp_path / "out")]
+    assert verdicts == ["agree", "mismatch"]

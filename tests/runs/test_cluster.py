@@ -1,9 +1,12 @@
 import json
+import logging
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -12,9 +15,10 @@ from toy import calls, eventually, gone, triple
 
 from reducer.errors import InputError
 from reducer.runs import cluster
+from reducer.runs.provenance import Code, describe
 from reducer.verify import Options, read_results, verify
 
-pytest.importorskip("distributed", reason="the extra `cluster` is not installed")
+distributed = pytest.importorskip("distributed", reason="the extra `cluster` is not installed")
 
 DASK = [sys.executable, "-m", "dask"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -22,26 +26,29 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 
 @pytest.fixture
 def dask(tmp_path, monkeypatch):
-    """A scheduler and two workers, started as the manual says: its address, and their processes."""
-    home, file = tmp_path / "cluster", tmp_path / "cluster/scheduler.json"
+    """Start a scheduler, and then workers, as the manual says. `path` is where a process looks for modules first."""
+    home, file, processes = tmp_path / "cluster", tmp_path / "cluster/scheduler.json", []
     home.mkdir()
     monkeypatch.setenv("TMPDIR", str(home))
-    commands = [["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * 2]
-    processes = [
-        subprocess.Popen([*DASK, *command, *LOOPBACK, "--scheduler-file", file], cwd=home, stderr=subprocess.DEVNULL)
-        for command in commands
-    ]
-    try:
+
+    def start(path=None):
+        role = ["worker", "--nthreads", "1", "--no-nanny"] if processes else ["scheduler", "--port", "0"]
+        env = os.environ | ({"PYTHONPATH": str(path)} if path else {})
+        command = [*DASK, *role, *LOOPBACK, "--scheduler-file", file]
+        processes.append(subprocess.Popen(command, cwd=home, stderr=subprocess.DEVNULL, env=env))
         eventually(lambda: file.exists() and file.read_text().endswith("}"))
-        yield json.loads(file.read_text())["address"], processes
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+        start.address = json.loads(file.read_text())["address"]
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.wait()
 
 
 def test_a_batch_on_a_cluster(tmp_path, dask):
-    address, (scheduler, *workers) = dask
+    scheduler, *workers = dask(), dask(), dask()
+    address = dask.address
     inside = """
     Path(__file__).unlink(missing_ok=True)
     if target == 9 and not (HERE / "free").exists(): stick()
@@ -82,6 +89,38 @@ def test_a_batch_on_a_cluster(tmp_path, dask):
 
     with pytest.raises(ConnectionError, match="is gone"):
         list(verify(scheduler_dies(), options, scheduler=address))
+
+
+def test_workers_without_this_code_are_named_and_never_used(tmp_path, dask, caplog, monkeypatch):
+    bare, edited = tmp_path / "bare", tmp_path / "edited"
+    bare.mkdir()
+    (bare / "reducer.py").write_text("raise ModuleNotFoundError(\"No module named 'reducer'\")")
+    shutil.copytree(Path(cluster.__file__).parents[1], edited / "reducer")
+    with (edited / "reducer/verify/verdict.py").open("a") as file:
+        file.write("judge = None\n")
+    dask(bare), dask(bare), dask(edited)
+    monkeypatch.setattr(logging.getLogger("reducer"), "handlers", [])
+    options, given = Options(reduction=toy.plugin(tmp_path)), [triple(number) for number in range(1, 7)]
+    with distributed.Client(dask.address, set_as_default=False) as client:
+        client.wait_for_workers(2)
+        unfit = list(client.nthreads())
+        with pytest.raises(ConnectionError, match="can serve"):
+            list(verify(given, options, scheduler=dask.address, out=tmp_path / "out"))
+        assert not calls(tmp_path) and not list(read_results(tmp_path / "out"))
+        assert all(word in caplog.text for word in (*unfit, "No module named 'reducer'", "with other code"))
+        dask()
+        client.wait_for_workers(3)
+    assert [result.verdict for result in verify(given, options, scheduler=dask.address)] == ["agree"] * 6
+    assert len({pid for _, pid in calls(tmp_path)}) == 1
+
+
+def test_another_copy_of_a_module_that_the_plugin_imports_is_other_code(tmp_path):
+    (tmp_path / "helper.py").write_text("K = 1")
+    reduction = Options(reduction=toy.plugin(tmp_path, "import helper")).find_reduction()
+    code = Code(reduction, describe(reduction))
+    assert code.difference() is None
+    (tmp_path / "helper.py").write_text("K = 2")
+    assert "another helper.py" in code.difference()
 
 
 def test_a_scheduler_that_does_not_answer_is_bad_input(monkeypatch):

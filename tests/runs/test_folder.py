@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from reducer.errors import InputError
+from reducer.outputs import Reports
 from reducer.runs.folder import open_folder
 from reducer.tetris import Game, Placement
 from reducer.verify import Result, Run, read_results, read_run, with_witness
@@ -132,3 +133,16 @@ def test_a_damaged_folder_is_refused_and_left_as_it_is(tmp_path, damage):
     with pytest.raises(InputError, match=r"line 1|run\.json"):
         fill(tmp_path, "A", "b")
     assert results.read_bytes() == before
+
+
+def test_reports_follow_their_results_and_the_users_own_stay(tmp_path):
+    fill(tmp_path, "A", "a")
+    with Reports(tmp_path).writing("report.md") as file:
+        file.write(b"of A")
+    (tmp_path / "report.tex").write_text("the user's")
+    fill(tmp_path, "B", "b")
+    assert not (tmp_path / "report.md").exists() and (tmp_path / "other-options/A/report.md").exists()
+    fill(tmp_path, "A")
+    assert (tmp_path / "report.md").read_text() == "of A"
+    fill(tmp_path, "A", "more")
+    assert not (tmp_path / "report.md").exists() and (tmp_path / "report.tex").read_text() == "the user's"

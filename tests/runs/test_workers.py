@@ -82,3 +82,8 @@ def test_each_failure_costs_one_job(pool):
         "the program failed: ZeroDivisionError: division by zero",
         f"the worker died (signal 9, {signal.strsignal(9)})",
     ]
+
+
+def test_a_failure_names_the_limit_that_was_reached(pool):
+    jobs = running("import time; time.sleep(60)", timeout=0.01), running("raise MemoryError"), running("1 / 0")
+    assert [pool.run(job).limit for job in jobs] == ["time", "memory", None]

@@ -206,3 +206,13 @@ def test_a_damaged_refutation_is_rejected_and_a_large_one_only_uncertified(tmp_p
     monkeypatch.setattr(*((refutation, "write_steps", cut) if fault == "damaged" else (files, "read_bytes", refuse)))
     result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True))
     assert (result.tetris.rejected, result.verdict == "agree", result.certified) == (rejected, not rejected, False)
+
+
+@pytest.mark.parametrize(("engine", "searches"), [("auto", 1), ("plain", 2)])
+def test_a_no_is_certified_from_the_log_of_its_search_if_the_engine_keeps_one(tmp_path, monkeypatch, engine, searches):
+    from reducer.search import rota
+
+    begun, decide = [], rota.Rota.decide
+    monkeypatch.setattr(rota.Rota, "decide", lambda self: begun.append(self) or decide(self))
+    result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True, engine=engine))
+    assert (result.certified, len(begun)) == (True, searches)

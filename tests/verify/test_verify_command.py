@@ -14,7 +14,7 @@ import toy
 from toy import calls, eventually, gone
 
 from reducer import cli, partition
-from reducer.verify import read_results, read_run
+from reducer.verify import read_results, read_run, with_witness
 
 COMMAND = [sys.executable, "-m", "reducer", "verify"]
 
@@ -231,3 +231,43 @@ def test_a_rejected_certificate_exits_1(verify, tmp_path):
     broken = "from reducer import search\nsearch.search = lambda game, **_: search.Outcome('no', 'broken')"
     code, output, _ = verify("4 4 4 4 4 6", "--reduction", toy.plugin(tmp_path, "game['k'] = 1", broken), "--certify")
     assert code == 1 and "its certificate failed" in output and "0 certified" in output
+
+
+def test_names_are_read_in_any_case_and_steps_between_commas(verify, tmp_path, no_reports):
+    options = "--rules SRS --method SAT --engine Auto --scale MINIMAL --format Text --without Windows,HEIGHT --out out"
+    assert verify("1 1 1", "--reduction", toy.plugin(tmp_path), *options.split())[0] == 0
+    recorded = [read_run("out").options[name] for name in ("rules", "method", "engine", "scale", "without")]
+    assert recorded == ["srs", "sat", "auto", "minimal", ["height", "windows"]]
+
+
+def test_variants_are_recorded_and_an_edited_rule_file_is_another_option(verify, tmp_path, no_reports):
+    options = ["--reduction", toy.plugin(tmp_path), "--rules", "mine.toml", "--entry", "anywhere", "--no-hold"]
+    for base in ("srs", "srs", "instantaneous"):
+        (tmp_path / "mine.toml").write_text(f'base = "{base}"')
+        code, output, _ = verify("1 1 1", *options, "--out", "out")
+    (result,) = read_results("out")
+    run, game = read_run("out"), with_witness("out", result).tetris.game
+    assert (code, len(calls(tmp_path))) == (0, 2) and "under mine with entry anywhere: 1 of 1 agreed" in output
+    assert (result.format, result.entry, result.rotation) == ("reducer-result/2", "anywhere", run.options["rotation"])
+    assert (game.entry, game.rotation.name, run.options["hold"]) == ("anywhere", "mine", False)
+    assert "--entry anywhere --no-hold" in run.commands[0]
+
+
+def test_skipped_instances_are_counted_and_not_undecided(verify, tmp_path):
+    plugin = toy.plugin(tmp_path, after="DISTINCT = True")
+    code, output, _ = verify("1 1 1\n4 5 6\n2 2 2", "--reduction", plugin)
+    assert code == 0 and "1 of 1 agreed" in output and "0 undecided, 2 skipped" in output
+    assert "1 instance skipped, so nothing was tested" in verify("1 1 1", "--reduction", plugin)[2]
+
+
+@pytest.mark.parametrize(
+    ("name", "as_input"),
+    [("report.tex", False), ("report.csv", True), ("run.json", True), ("witnesses/mine.txt", True)],
+)
+def test_a_file_of_the_users_stops_the_run_before_it_starts(verify, tmp_path, name, as_input):
+    (path := tmp_path / "paper" / name).parent.mkdir(parents=True)
+    path.write_text("1 1 1")
+    (tmp_path / "link.txt").symlink_to(path)
+    code, output, errors = verify("1 1 1", *["link.txt"] * as_input, "--out", "paper")
+    assert (code, output, len(errors.splitlines())) == (2, "", 1) and ("an input" in errors) == as_input
+    assert (path.read_text(), len(os.listdir(tmp_path / "paper"))) == ("1 1 1", 1)

@@ -1,0 +1,65 @@
+"""A folder says what was left out of its run, and whether the run finished."""
+
+import pytest
+import toy
+from toy import triple
+
+from reducer.errors import InputError, Skipped
+from reducer.partition import Instance
+from reducer.runs import ledger
+from reducer.verify import Options, read_run, verify
+from reducer.verify.result import LISTED, Batch
+
+
+def test_refused_and_skipped_instances_are_counted_and_listed(tmp_path):
+    options, out = Options(reduction=toy.plugin(tmp_path, after="DISTINCT = True")), tmp_path / "out"
+    given = [Instance([4, 5, 6]), InputError("unreadable"), Instance([1, 1, 8], name="wide"), triple(1)]
+    *_, skipped = verify(given, options, jobs=1, out=out)
+    run = read_run(out)
+    assert isinstance(skipped, Skipped)
+    assert (run.finished, run.batches[0].done, run.refused, run.skipped) == (True, 1, 2, 1)
+    assert [line.split(":")[0] for line in run.refusals + run.skips] == ["unreadable", "wide", "triple-1"]
+    list(verify(given[:1], options, jobs=1, out=out))
+    assert (read_run(out).finished, read_run(out).refusals, read_run(out).skips) == (True, (), ())
+
+
+def test_a_run_is_unfinished_from_its_start_until_its_own_inputs_are_read_to_the_end(tmp_path):
+    options, out = Options(reduction=toy.plugin(tmp_path)), tmp_path / "out"
+    given = [triple(1), triple(2)]
+    results = verify(given, options, jobs=1, out=out)
+    next(results)
+    assert read_run(out).finished is False
+    results.close()
+    list(verify([triple(3)], options, jobs=1, out=out))
+    assert [batch.finished for batch in read_run(out).batches] == [False, True] and read_run(out).finished is False
+    list(verify(given, options, jobs=1, out=out))
+    assert read_run(out).finished is True
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "replaced"),
+    [
+        ("a", "a", True),
+        ("a", "in/../a", True),
+        ("a", "b a", True),
+        ("in/c", "in", True),
+        ("a typo", "a", True),
+        ("a b", "a", False),
+        ("in", "in/c", False),
+        ("in/c", ".", False),
+    ],
+)
+def test_which_batch_takes_the_place_of_which(tmp_path, monkeypatch, earlier, later, replaced):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").mkdir()
+    for name in ("a", "b", "in/c"):
+        (tmp_path / name).touch()
+    old, new = (ledger.begun(sources.split(), tmp_path / "out") for sources in (earlier, later))
+    assert ledger.after([old], new) == ((new,) if replaced else (old, new))
+
+
+def test_every_refusal_is_counted_though_not_all_are_listed():
+    batch = Batch()
+    for number in range(LISTED + 5):
+        batch = ledger.without(batch, InputError(f"line {number}"))
+    assert (batch.refused, len(batch.refusals), batch.refusals[0]) == (LISTED + 5, LISTED, "line 0")

@@ -92,3 +92,14 @@ def test_a_refutation_by_each_argument(name):
     (game,) = read_games(STORED.parent / "2" / f"{name}.game.json")
     ruling = check_refutation(game, STORED.parent / "2" / f"{name}.refutation.gz")
     assert ruling.proves and ruling.arguments[0] == name
+
+
+def test_a_run_with_variants_a_settled_yes_and_instances_left_out():
+    folder = STORED.parent / "2" / "run"
+    (result,), run = read_results(folder), read_run(folder)
+    assert holds(json.loads(result_to_json(result)), json.loads((folder / "results.jsonl").read_text()))
+    assert (result.played, result.tetris.settled) == ("mine with entry anywhere and a hold", True)
+    assert (run.finished, run.refused, run.skipped, run.rotation) == (True, 1, 1, result.rotation)
+    tetris = with_witness(folder, result).tetris
+    assert tetris.game.hold and check_play(tetris.game, tetris.play).proves
+    assert read_run(RUN).finished is None

@@ -248,7 +248,7 @@ def test_variants_are_recorded_and_an_edited_rule_file_is_another_option(verify,
     (result,) = read_results("out")
     run, game = read_run("out"), with_witness("out", result).tetris.game
     assert (code, len(calls(tmp_path))) == (0, 2) and "under mine with entry anywhere: 1 of 1 agreed" in output
-    assert (result.format, result.entry, result.rotation) == ("reducer-result/2", "anywhere", run.options["rotation"])
+    assert (result.format, result.entry, result.rotation) == ("reducer-result/2", "anywhere", run.rotation)
     assert (game.entry, game.rotation.name, run.options["hold"]) == ("anywhere", "mine", False)
     assert "--entry anywhere --no-hold" in run.commands[0]
 

@@ -92,11 +92,10 @@ class Code:
 
 def run_record(options: Options, reduction: Reduction, about: About, command: str | None) -> Run:
     """Its fingerprint covers the code of reducer and of a plug-in, and every option but the limits."""
-    variant = reduction.variant
-    settings = vars(options) | vars(variant) | {"reduction": reduction.name, "rules": reduction.rules}
-    settings["rotation"] = variant.rotation and rules_to_dict(variant.rotation)
+    settings = vars(options) | vars(reduction.variant) | {"reduction": reduction.name, "rules": reduction.rules}
+    rotation = None if (table := settings.pop("rotation")) is None else rules_to_dict(table)
     decisive = {name: value for name, value in settings.items() if name not in _LIMITS}
-    text = json.dumps([__version__, own_code(), about.code, decisive], sort_keys=True)
+    text = json.dumps([__version__, own_code(), about.code, decisive, rotation], sort_keys=True)
     return Run(
         fingerprint=hashlib.sha256(text.encode()).hexdigest()[:12],
         started=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -106,6 +105,7 @@ def run_record(options: Options, reduction: Reduction, about: About, command: st
         source=about.source,
         reconstruction=about.reconstruction,
         versions=_versions(),
+        rotation=rotation,
     )
 
 

@@ -29,7 +29,7 @@ Stage = Literal["reducing", "solving", "searching", "mapping", "certifying", "cr
 SideName = Literal["partition", "tetris"]
 Indices = tuple[tuple[int, ...], ...]
 
-_MAP_SECONDS, _MAP_SECONDS_A_PIECE = 0.1, 1e-4
+_MAP_SECONDS, _MAP_SECONDS_A_PIECE = 0.25, 1e-4
 """The time that the search leaves for the forward map of a YES: a few times what a built-in one takes."""
 
 

@@ -178,7 +178,7 @@ class Run:
 
     `options` holds the fields of `Options`. `commands` lists each distinct command line that wrote to the folder.
     `source` is the reduction's citation, and `started` is in ISO 8601. `batches` has the last one for each set of
-    inputs; the first release kept none.
+    inputs; the first release kept none. `rotation` is the table of a rule file.
     """
 
     format: Literal["reducer-run/1"] = "reducer-run/1"
@@ -190,6 +190,7 @@ class Run:
     source: str = ""
     reconstruction: bool = False
     versions: dict[str, str]
+    rotation: dict[str, Any] | None = None
     batches: tuple[Batch, ...] = ()
 
     @property

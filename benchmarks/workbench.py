@@ -1,4 +1,4 @@
-"""Each construction on the ladder, the checker on a tall game, and hunt on each broken gadget."""
+"""Each construction on the ladder and under variants, the checker on a tall game, hunt and explain."""
 
 import argparse
 import json
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from reducer.check import check_play
 from reducer.partition import Instance, solve
-from reducer.reductions import load_reduction
+from reducer.reductions import BUILT_IN, load_reduction
 from reducer.tetris import Placement
 
 ROOT = Path(__file__).parent.parent
@@ -24,6 +24,17 @@ RUNGS = {
     "dhl2002-gap:4": ("s2-T16", "s3-T26"),
     "dhl2002-gap:40": ("s2-T16", "s3-T26"),
 }
+
+DRAFTS = {
+    "first_draft": (),
+    "goal_one_lower": (),
+    "leaky_lid": (),
+    "no_lock": (),
+    "short_bucket": (),
+    "split_three_ways": ("--scale", "paper"),
+    "swapped_filler": (),
+}
+"""The drafts that are known to be wrong, with the options that show it."""
 
 
 def run(*arguments: object, stdin: str = "") -> tuple[dict, float]:
@@ -65,27 +76,54 @@ def checker() -> None:
 
 
 def gallery(timeout: float) -> None:
-    print("| Hunt in | Found | Instance | Shown smallest | Seconds |\n|---|---|---|---|---:|")
+    print("| Hunt in | Found | Instance | Cause | Shown smallest | Seconds |\n|---|---|---|---|---|---:|")
     examples = ROOT / "examples"
-    for path in [*sorted(examples.glob("broken/*.py")), examples / "mirrored_dhl2002.py"]:
-        found, seconds = run("hunt", "--reduction", path, "--timeout", timeout)
+    drafts = (examples / "drafts" / f"{name}.py" for name in DRAFTS)
+    for path in [*sorted(examples.glob("broken/*.py")), *drafts, examples / "mirrored_dhl2002.py"]:
+        found, seconds = run("hunt", "--reduction", path, "--timeout", timeout, *DRAFTS.get(path.stem, ()))
         if found["verdict"] == "mismatch":
-            cells = f"{found['kind']} | {found['name']} | {'yes' if found['hunt']['smallest'] else 'no'}"
+            hunt = found["hunt"]
+            cause = next((fact["cause"] for fact in (hunt["diagnosis"] or {}).get("facts", ())), "")
+            cells = f"{found['kind']} | {found['name']} | {cause} | {'yes' if hunt['smallest'] else 'no'}"
         else:
-            cells = f"nothing; {found['agreed']:,} agreed, {len(found['undecided'])} undecided | |"
+            cells = f"nothing; {found['agreed']:,} agreed, {len(found['undecided'])} undecided | | |"
         print(f"| {path.name} | {cells} | {seconds:.1f} |", flush=True)
+
+
+def explaining() -> None:
+    print("| `explain --no-automaton` | Seconds, s = 2 and T = 16 | s = 30 and T = 120 |\n|---|---:|---:|")
+    for name in [*BUILT_IN, *sorted((ROOT / "examples" / "drafts").glob("*.py"))]:
+        given = (json.dumps(LADDER[f"{size}-yes"]) for size in ("s2-T16", "s30-T120"))
+        times = [run("explain", "-", "--reduction", name, "--no-automaton", stdin=text)[1] for text in given]
+        print(f"| {Path(name).name} | {' | '.join(f'{seconds:.2f}' for seconds in times)} |", flush=True)
+
+
+def variants(timeout: float) -> None:
+    """The smallest NO with a hold gets twice the timeout."""
+    print("| Reduction | Rules | Instance | Verdict | Seconds | In the way |\n|---|---|---|---|---:|---|")
+    rungs = (record for record in LADDER.values() if len(record["numbers"]) <= 15 and record["target"] <= 104)
+    free = [("temprano2015", json.dumps(record), "--rules", "20g", "--entry", "anywhere") for record in rungs]
+    for name, text, *options in [*free, *((name, "13: 4 4 4 4 4 6", "--hold") for name in BUILT_IN)]:
+        limits = ("--jobs", 1, "--memory", 2000, "--timeout", timeout * (1 + ("--hold" in options)))
+        result, seconds = run("verify", "-", "--reduction", name, *options, *limits, stdin=text)
+        verdict = (result["kind"] or result["verdict"]) + " (by the forward map)" * result["tetris"]["settled"]
+        instance = f"s = {len(result['numbers']) // 3}, T = {result['target']}, {result['partition']['answer']}"
+        cells = name, " ".join(options), instance, verdict, f"{seconds:.1f}", result["tetris"]["reason"] or ""
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("ladder", "checker", "gallery"))
+    parser.add_argument("--only", choices=("ladder", "variants", "checker", "gallery", "explain"))
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each instance and each hunt")
     parser.add_argument("--whole-ladder", action="store_true", help="all thirteen sizes for every construction")
     arguments = parser.parse_args()
     parts = {
         "ladder": lambda: ladder(arguments.timeout, arguments.whole_ladder),
+        "variants": lambda: variants(arguments.timeout),
         "checker": checker,
         "gallery": lambda: gallery(arguments.timeout),
+        "explain": explaining,
     }
     for name, part in parts.items():
         if arguments.only in (None, name):

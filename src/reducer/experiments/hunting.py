@@ -51,7 +51,7 @@ class Hunt:
 
     @property
     def verdict(self) -> Verdict:
-        return "mismatch" if self.mismatch else "agree" if self.covered and not self.undecided else "undecided"
+        return "mismatch" if self.mismatch else "undecided" if self.undecided or self.untested else "agree"
 
 
 def hunt(

@@ -91,21 +91,11 @@ RIGHT = {
     "padding that fills a bucket": with_section(
         changed(TEMPRANO, '"s"', '"s + 1"'), "bucket closers", '["J", ["TTL", "T + 2"], "LZ"]'
     ),
-    "openers": with_section(
-        changed(
-            TEMPRANO,
-            *('#.## ####"', '#.## #..# #.## #.## ####"'.replace("#.## #..# #.## #.## ####", "#.## #.## #.## #.## #.## ####")),
-            *("4*T + 16", "4*T + 20", '"T + 4"', '"T + 5"'),
-        ),
-        "block",
-        '[["I", "s"]]',
-    ),
     "tetrises": changed(TEMPRANO, top='objective = "tetrises"'),
     "an empty board within a limit": changed(
         JOURNAL, top='objective = "empty"\nlimit = "5*T + 18"\nloss = "before-clear"\nentry = "anywhere"'
     ),
 }
-del RIGHT["openers"]
 
 SURVIVAL = """format = "reducer-scheme/1"
 rules = "hard-drop"
@@ -136,14 +126,14 @@ WRONG = {
     "two_closers": changed(TEMPRANO, '["J", "s"]', '["J", 2]'),
     "wrong_filler": changed(DHL, "JZJJO", "JSJJO"),
     "wrong_key": changed(DHL, '["L"]', '["J"]'),
+    "padded a little": padded(31, 2),
     "padded further": padded(1001, 2),
     "padded three times": padded(200, 3),
-    "a goal that outgrows the board": changed(TEMPRANO, top='k = "5*T - 3"').replace('"5*T - 3"', '"4*T + 15 + s/2 + s/2 - 1"'),
+    "a goal that outgrows the board": changed(TEMPRANO, top='k = "4*T + 14 + s"'),
     "a limit that the board outgrows": changed(TEMPRANO, top="limit = 2000"),
     "blocks that forget their number": temprano("5", "18"),
     "no headroom to stand an I": changed(TEMPRANO, "headroom = 5", "headroom = 1"),
 }
-WRONG["a goal that outgrows the board"] = changed(TEMPRANO, top='k = "4*T + 14 + s"')
 
 
 def scheme(text):

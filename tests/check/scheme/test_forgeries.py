@@ -1,0 +1,213 @@
+"""Each forged proof fails at the step that is false."""
+
+from functools import cache
+
+import pytest
+from designs import DHL, JLS, JOURNAL, PADDED, RIGHT, TEMPRANO, changed, scheme, temprano, with_gadget, with_section
+from msgspec.structs import replace
+
+from reducer.check.refutation.windows import DeadWindow, Split
+from reducer.check.scheme import check_proof
+from reducer.check.scheme.format import Repeat, Weighing
+from reducer.prove import prove
+from reducer.tetris import Variant
+
+FILLED = RIGHT["padding that fills a bucket"]
+
+
+@cache
+def proof_of(text):
+    conclusion = prove(scheme(text), refute=False)
+    assert conclusion.answer == "proved"
+    return conclusion.proof
+
+
+def at(items, index, **changes):
+    """The tuple with these fields of one item changed."""
+    items = list(items)
+    items[index] = replace(items[index], **changes)
+    return tuple(items)
+
+
+def unsound(text, other=None, **changes):
+    """Why the sound half of the scheme's proof, so changed, fails for it or for the `other` scheme."""
+    proof = proof_of(text)
+    judgement = check_proof(scheme(other or text), replace(proof, sound=replace(proof.sound, **changes)))
+    assert not judgement.sound and not judgement.proves
+    return judgement.faults[0]
+
+
+def incomplete(text, other=None, **changes):
+    proof = proof_of(text)
+    judgement = check_proof(scheme(other or text), replace(proof, complete=replace(proof.complete, **changes)))
+    assert not judgement.complete and not judgement.proves
+    return judgement.faults[-1]
+
+
+@pytest.mark.parametrize(
+    ("other", "fault"),
+    [
+        (JLS, "the gadgets: the proof has 2 parts for the bucket"),
+        (PADDED, "the count: the prefix does not have as many cells"),
+        (changed(TEMPRANO, "TTL", "TLT"), "the gadget lemma: it lacks a state"),
+        (changed(TEMPRANO, '"T + 4"', '"T + 5"'), "the count: the queue does not have as many cells"),
+        (changed(TEMPRANO, top='k = "4*T + 15"'), "the count: the goal does not always need all"),
+        (changed(TEMPRANO, top='objective = "pieces"'), "the goal"),
+        (changed(TEMPRANO, top="hold = true"), "the rules: the argument does not cover a hold"),
+        (changed(TEMPRANO, "TTL", "TIL"), "the lock: the piece I can get into the shaft"),
+        (changed(TEMPRANO, '"#.#"', '".##"'), "the board: no whole wall parts the bucket from the shaft"),
+        (changed(TEMPRANO, '"#..# ', '".##. '), "the board: no wall parts one bucket from the next"),
+        (changed(TEMPRANO, "headroom = 5", 'headroom = "s - 1"'), "the board: at some size it has no rows"),
+        (changed(TEMPRANO, '[["#.#", "4*T + 16"]]', '["###", ["#.#", "4*T + 14"], "..#"]'), "the board: no whole wall"),
+        (changed(TEMPRANO, '[["#.#", "4*T + 16"]]', '["###", ["#.#", "4*T + 14"], "#.."]'), "the lock: no gadget but"),
+        (temprano("5", "18"), "the arithmetic: a bucket may take 3 of block"),
+        (temprano("a - 1", "T"), "the queue: the count a - 1 is not always 1"),
+    ],
+)
+def test_another_schemes_proof_does_not_show_it_sound(other, fault):
+    assert unsound(TEMPRANO, other).startswith(fault)
+
+
+@pytest.mark.parametrize(
+    ("other", "fault"),
+    [
+        (changed(TEMPRANO, top='k = "4*T + 15 + s"'), "the goal: it may need more"),
+        (changed(TEMPRANO, top="limit = 100000"), "the goal: the limit"),
+        (changed(TEMPRANO, "headroom = 5", "headroom = 3"), "the I may have no room"),
+        (changed(TEMPRANO, "headroom = 5", 'headroom = "s + 1"'), "may have no room"),
+        (changed(TEMPRANO, '"J", "s"', '"L", "s"'), "the plays: step 27"),
+        (changed(TEMPRANO, '"J", "s"', '"J", 2'), "the deal: the shares of bucket closers do not add up to 2"),
+        (changed(TEMPRANO, 'copies = "s"', 'copies = "2*s - 1"'), "the deal: the roles of the bucket do not add up"),
+        (with_gadget(TEMPRANO, '[["#.", "4*T + 16"]]'), "the deal: the roles of the gadget 3 do not add up"),
+    ],
+)
+def test_another_schemes_proof_does_not_show_it_complete(other, fault):
+    assert fault in incomplete(TEMPRANO, other)
+
+
+def test_the_proof_of_a_lock_fails_for_another_key_and_for_tetrises():
+    assert "in the lock" in incomplete(JOURNAL, changed(JOURNAL, '["T"]', '["S"]'))
+    assert "clears rows, but not four" in incomplete(JOURNAL, changed(JOURNAL, top='objective = "tetrises"\nk = "T"'))
+    assert not check_proof(scheme(DHL), proof_of(JOURNAL)).theorem
+
+
+@pytest.mark.parametrize(("rules", "fault"), [("hard-drop", "can only fall"), ("20g", "the way across the top")])
+def test_a_proof_does_not_hold_under_other_rules_by_naming_them(rules, fault):
+    other, proof = scheme(JOURNAL).under(Variant(rules)), proof_of(JOURNAL)
+    assert "written for 'instantaneous'" in check_proof(other, proof).fault
+    assert fault in check_proof(other, replace(proof, rules=rules)).faults[-1]
+
+
+def test_dead_windows_of_hard_drop_are_judged_afresh_under_freer_rules():
+    judgement = check_proof(scheme(JLS).under(Variant("srs")), replace(proof_of(JLS), rules="srs"))
+    assert not judgement.sound and judgement.fault.startswith("dead window")
+
+
+def test_every_state_and_case_of_the_invariant_is_needed():
+    sound = proof_of(TEMPRANO).sound
+    (lemma,) = sound.lemmas
+    for state in lemma.idle:
+        fewer = tuple(each for each in lemma.idle if each != state)
+        assert unsound(TEMPRANO, lemmas=at(sound.lemmas, 0, idle=fewer)).startswith("the gadget lemma for block")
+    for step, cases in enumerate(lemma.busy):
+        busy = (*lemma.busy[:step], cases[:-1], *lemma.busy[step + 1 :])
+        assert f"is left out of step {step}" in unsound(TEMPRANO, lemmas=at(sound.lemmas, 0, busy=busy))
+    assert "it lacks a state of the bucket" in unsound(TEMPRANO, states=(*sound.states[:-1], (0, "")))
+
+
+def test_a_missing_window_leaves_a_state_unaccounted_for():
+    windows = proof_of(TEMPRANO).sound.windows
+    assert "it lacks a state" in unsound(TEMPRANO, windows=windows[1:])
+
+
+def test_a_live_window_cannot_be_called_dead():
+    windows, picture = proof_of(TEMPRANO).sound.windows, "####...### ####**#### ####*##### ####*##### ########## "
+    for split in (None, Split((4, 8), ())):
+        fault = unsound(TEMPRANO, windows=(*windows, DeadWindow("J", picture, False, split)))
+        assert fault.startswith(f"dead window {len(windows)}: the window is not shown dead")
+
+
+def test_a_stretch_that_ends_in_two_wells_is_refused():
+    sound = proof_of(TEMPRANO).sound
+    (lemma,) = sound.lemmas
+    busy = (*lemma.busy[:-1], (*lemma.busy[-1], (*lemma.busy[-1][-1], lemma.idle[0])))
+    assert "a stretch may end in 2 wells" in unsound(TEMPRANO, lemmas=at(sound.lemmas, 0, busy=busy))
+
+
+def test_a_cutoff_that_is_too_small():
+    sound = proof_of(JOURNAL).sound
+    for cutoff in (0, 1, max(sound.margins)):
+        assert unsound(JOURNAL, cutoff=cutoff).startswith(f"the cut-off: {cutoff} rows are too few")
+    assert "there is no move" in incomplete(JOURNAL, cutoff=5)
+
+
+def test_false_outlines():
+    outlines = proof_of(TEMPRANO).sound.outlines
+    unit = outlines[0].units[0]
+    assert "not whole units" in unsound(TEMPRANO, outlines=at(outlines, 0, units=(unit * 2,)))
+    assert "no row that another lacks" in unsound(TEMPRANO, outlines=at(outlines, 0, units=(unit, "#... ")))
+    for first in (Repeat(28, 4), Repeat(0, 8), Repeat(24, 0)):
+        assert "is not always" in unsound(TEMPRANO, outlines=at(outlines, 0, counts=(first, Repeat(1, 0))))
+
+
+def test_a_loop_cannot_be_left_out_of_a_stretch():
+    lemmas = proof_of(TEMPRANO).sound.lemmas
+    counts = Repeat(1, 0), Repeat(1, 0), Repeat(1, 0)
+    assert unsound(TEMPRANO, lemmas=at(lemmas, 0, counts=counts)).startswith("the queue: the count a is not always")
+
+
+def test_false_sums():
+    assert unsound(TEMPRANO, rests=(3,)).startswith("the arithmetic: the rests of the wells do not add up")
+    assert unsound(TEMPRANO, rests=(8,)).startswith("the arithmetic: a bucket may be left with 4 gaps")
+    assert unsound(FILLED, weighings=(Weighing((1, 3), (2,)),)).startswith("the arithmetic: a bucket may weigh more")
+    assert unsound(FILLED, weighings=(Weighing((1, 0), (3,)),)).startswith("the arithmetic: the bounds of a weighing")
+
+
+@pytest.mark.parametrize(("first", "second", "answer"), [("T", "T + 1", "proved"), ("T - 2", "T + 3", "unknown")])
+def test_padding_that_can_share_a_bucket_with_numbers_fails_at_the_arithmetic(first, second, answer):
+    """Two blocks of padding fill a bucket. In the second case one number can complete one, and two the other."""
+    text = changed(temprano("2*a", "2*T + 3"), '"s"', '"s + 1"')
+    for fillers in (first, second):
+        text = with_section(text, "bucket closers", f'["J", ["TTL", "{fillers}"], "LZ"]')
+    conclusion = prove(scheme(text), refute=False)
+    assert (conclusion.answer, conclusion.complete) == (answer, True)
+    assert conclusion.step == (None if answer == "proved" else "the arithmetic")
+
+
+def test_false_layouts():
+    assert unsound(TEMPRANO, prefix=1).startswith("the count: the prefix")
+    assert unsound(TEMPRANO, wells=(1,)).startswith("the count: the prefix")
+    assert unsound(TEMPRANO, wells=(7,)).startswith("the count: a well is none")
+    assert unsound(TEMPRANO, lemmas=()).startswith("the gadget lemma: the lemmas must cover the numbers")
+
+
+def test_every_move_is_needed():
+    roles = proof_of(TEMPRANO).complete.roles
+    for index in (0, len(roles[0].moves) // 2, len(roles[0].moves) - 1):
+        moves = roles[0].moves[:index] + roles[0].moves[index + 1 :]
+        assert "there is no move" in incomplete(TEMPRANO, roles=at(roles, 0, moves=moves))
+
+
+def test_false_moves():
+    roles = proof_of(JOURNAL).complete.roles
+    moves = roles[0].moves
+    for changes, fault in [
+        ({"moves": moves[0].moves[:-1]}, "does not come to rest"),
+        ({"moves": moves[0].moves + "D"}, "is blocked"),
+        ({"x": -3}, "no room to stand"),
+    ]:
+        assert fault in incomplete(JOURNAL, roles=at(roles, 0, moves=at(moves, 0, **changes)))
+
+
+def test_false_deals():
+    roles = proof_of(TEMPRANO).complete.roles
+    assert "not one group" in incomplete(TEMPRANO, roles=roles[::-1])
+    assert "do not add up" in incomplete(TEMPRANO, roles=at(roles, 0, shares=("2", "1", "0")))
+    assert "not a whole number" in incomplete(TEMPRANO, roles=at(roles, 0, copies="s - 2"))
+
+
+def test_half_a_proof_proves_half():
+    proof = proof_of(TEMPRANO)
+    sound, complete = (check_proof(scheme(TEMPRANO), replace(proof, **{half: None})) for half in ("complete", "sound"))
+    assert (sound.proves, sound.sound, " rows only if the numbers" in sound.theorem) == (False, True, True)
+    assert (complete.proves, complete.complete, " rows if the numbers" in complete.theorem) == (False, True, True)

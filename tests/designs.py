@@ -28,7 +28,7 @@ def mirrored(text):
     head, *gadgets = text[: text.index("[[queue]]")].split("[[gadget]]")
     board = "".join("[[gadget]]" + re.sub(r"[#.]+", lambda row: row[0][::-1], each) for each in gadgets[::-1])
     turn = str.maketrans("JLSZ", "LJZS")
-    queue = re.sub(r'(?<!, )"[IJLOSTZ]+"|(?<=\], )"[IJLOSTZ]+"', lambda word: word[0].translate(turn), text[text.index("[[queue]]") :])
+    queue = re.sub(r'"[IJLOSTZ]+"', lambda word: word[0].translate(turn), text[text.index("[[queue]]") :])
     return head + board + queue
 
 
@@ -78,7 +78,17 @@ RIGHT = {
     "fillers that grow with T": temprano("a + T/2", "5*T/2 + 3", 2),
     "fillers that fall with a": temprano("T - a", "2*T + 3"),
     "journal with twice the fillers": changed(
-        JOURNAL, '"a"', '"2*a"', "T + 3", "2*T + 3", "5*T + 16", "10*T + 16", "5*T/4", "5*T/2", "multiple = 4", "multiple = 2"
+        JOURNAL,
+        '"a"',
+        '"2*a"',
+        "T + 3",
+        "2*T + 3",
+        "5*T + 16",
+        "10*T + 16",
+        "5*T/4",
+        "5*T/2",
+        "multiple = 4",
+        "multiple = 2",
     ),
     "two shafts and a wall": changed(
         with_gadget(with_gadget(TEMPRANO, '[["##", "4*T + 16"]]', "s + T"), '[["#.", "4*T + 16"]]'), "T + 4", "2*T + 8"
@@ -87,7 +97,9 @@ RIGHT = {
     "a floor that grows": changed(
         TEMPRANO, '####"]', '####", ["####", "4*s + 4*T"]]', "4*T + 16", "8*T + 4*s + 16", '"T + 4"', '"2*T + s + 4"'
     ),
-    "closers as copies": changed(JLS, 'pieces = [["JLL", "s"], ', 'copies = "s"\npieces = ["JLL"]\n[[queue]]\npieces = ['),
+    "closers as copies": changed(
+        JLS, 'pieces = [["JLL", "s"], ', 'copies = "s"\npieces = ["JLL"]\n[[queue]]\npieces = ['
+    ),
     "padding that fills a bucket": with_section(
         changed(TEMPRANO, '"s"', '"s + 1"'), "bucket closers", '["J", ["TTL", "T + 2"], "LZ"]'
     ),
@@ -191,3 +203,38 @@ pieces = ["{opener}", ["{filler}", "a"], "{ender}"]
 name = "ending"
 pieces = [["{closer}", "s"], ["I", "({each}*T + {rows + base})/4"]]
 """
+
+
+def altered(rng, text):
+    """The scheme with one or two random changes, most of which keep the count of cells."""
+
+    def spot(pattern):
+        return rng.choice(list(re.finditer(pattern, text)))
+
+    def put(match, new):
+        return text[: match.start()] + new + text[match.end() :]
+
+    def shuffled(match):
+        return put(match, "".join(rng.sample(match[0], len(match[0]))))
+
+    def longer():
+        """More fillers in each block, and a board to hold them."""
+        more = 4 * rng.randrange(1, 3)
+        grown = re.sub(r'"[^"]*T[^"]*\+[^"]*"', lambda count: count[0].replace("T", f"(T + {3 * more})"), text)
+        return grown.replace('"a"', f'"a + {more}"')
+
+    word = r'(?<=")[IJLOSTZ]+(?=")'
+    changes = [
+        lambda: put(spot(r'[IJLOSTZ](?=[IJLOSTZ]*")'), rng.choice("IJLOSTZ")),
+        lambda: shuffled(spot(word)),
+        lambda: shuffled(spot(r"[#.]{3,}")),
+        lambda: put(spot(r"instantaneous|hard-drop|srs"), rng.choice(["instantaneous", "hard-drop", "srs", "20g"])),
+        lambda: put(spot(r"(?<=headroom = ).*"), rng.choice(["2", "3", "4", '"s + 2"', '"T"'])),
+        lambda: put(spot(r"(?<=\+ )\d+"), str(rng.randrange(30))),
+        lambda: mirrored(text),
+        lambda: mirrored(text)[: mirrored(text).index("[[queue]]")] + text[text.index("[[queue]]") :],
+        longer,
+    ]
+    for _ in range(rng.choice([1, 1, 2])):
+        text = rng.choice(changes)()
+    return text

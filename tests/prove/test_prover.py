@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from designs import JOURNAL, PADDED, RIGHT, SURVIVAL, TEMPRANO, WRONG, changed, scheme
 
@@ -7,7 +9,7 @@ from reducer.partition import Instance, solve
 from reducer.prove import prove, write_proof
 from reducer.reductions import load_reduction
 from reducer.schemes import built_in
-from reducer.tetris import Variant
+from reducer.tetris import RULES, Variant
 
 QUICK = ["deep_bucket", "low_ceiling", "low_goal", "split_block", "tall_bucket", "two_closers"]
 QUICK += ["a goal that outgrows the board", "a limit that the board outgrows", "no headroom to stand an I"]
@@ -65,14 +67,15 @@ def test_a_counterexample_meets_the_preconditions():
 )
 def test_what_the_argument_does_not_cover_is_unknown(reduction, rules, step, sound):
     conclusion = prove(reduction, rules, refute=False)
-    assert (conclusion.answer, conclusion.step, conclusion.sound, conclusion.complete) == ("unknown", step, sound, False)
+    assert (conclusion.answer, conclusion.step, conclusion.sound, conclusion.complete) == (
+        "unknown",
+        step,
+        sound,
+        False,
+    )
 
 
 def test_a_rotation_system_of_ones_own_is_unknown():
-    from dataclasses import replace
-
-    from reducer.tetris import RULES
-
     own = replace(RULES["hard-drop"], summary="the same name and another table")
     assert prove(scheme(TEMPRANO), Variant(rotation=own), refute=False).step == "the rules"
 

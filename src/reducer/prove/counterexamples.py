@@ -111,7 +111,8 @@ def _spread(scheme: Scheme, answers: set[str], rng: random.Random, budget: Budge
     roomy = [multiple * -(-target // multiple) for target in (40, 72, 160, 400, 1000)]
     sizes = [(1, first[0]), *((2, target) for target in first), (1, first[-1]), (3, first[-1]), *_crossings(scheme)]
     sizes += [(s, target) for target in roomy[:2] for s in (1, 2, 3, 4, 5)] + [(2, target) for target in roomy[2:]]
-    for s, target in dict.fromkeys(sizes):
+    small = [(s, target) for target in first[5:] for s in (2, 3, 4)]
+    for s, target in [*dict.fromkeys(sizes), *small, *small]:
         wanted = set(answers) - ({"no"} if s == 1 else set())
         for _ in range(_DRAWS):
             if not wanted:

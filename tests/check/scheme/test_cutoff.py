@@ -70,7 +70,9 @@ def intended_play(one, conclusion, numbers, target, groups):
             ((word, _),) = lot.parts
             dealt = [(s, word, times)]
         elif lot.numbered:
-            dealt = [(seat[n], word, int(count(s, target, a))) for n, a in enumerate(numbers) for word, count in lot.parts]
+            dealt = [
+                (seat[n], word, int(count(s, target, a))) for n, a in enumerate(numbers) for word, count in lot.parts
+            ]
         else:
             dealt = [(place, lot.parts[0].items, 1) for place in range(times)]
         for place, word, count in dealt:

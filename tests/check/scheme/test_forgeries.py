@@ -175,6 +175,7 @@ def test_padding_that_can_share_a_bucket_with_numbers_fails_at_the_arithmetic(fi
 
 
 def test_false_layouts():
+    assert unsound(TEMPRANO, prefix=-1).startswith("the format")
     assert unsound(TEMPRANO, prefix=1).startswith("the count: the prefix")
     assert unsound(TEMPRANO, wells=(1,)).startswith("the count: the prefix")
     assert unsound(TEMPRANO, wells=(7,)).startswith("the count: a well is none")

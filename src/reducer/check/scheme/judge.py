@@ -70,7 +70,7 @@ def check_proof(
 def judge(scheme: Scheme, proof: Proof, budget: Budget) -> Judgement:
     faults, cases, played = [], None, None
     try:
-        rules = check_setting(scheme)
+        rules, proof = check_setting(scheme), _as_written(proof)
         if proof.rules != scheme.rules:
             raise Rejected(
                 f"the rules: the proof was written for {proof.rules!r:.40}, not {scheme.rules!r} (see --rules)"
@@ -92,6 +92,14 @@ def judge(scheme: Scheme, proof: Proof, budget: Budget) -> Judgement:
     sound, complete = cases is not None, played is not None
     link = {(True, True): "if and only if", (True, False): "only if", (False, True): "if"}.get((sound, complete))
     return Judgement(sound, complete, tuple(faults), link and theorem(scheme, link), cases, played)
+
+
+def _as_written(proof: Proof) -> Proof:
+    """A proof made in memory is held to the same bounds as one in a file."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(proof), Proof)
+    except msgspec.ValidationError as error:
+        raise Rejected(f"the format: {error}") from None
 
 
 def _check_sound(scheme: Scheme, rules: RuleSet, sound: Sound, budget: Budget) -> Cases:

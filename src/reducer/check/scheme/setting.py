@@ -1,5 +1,6 @@
 """What both halves of a proof assume about the rules and the board, and the theorem in words."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from reducer.check.refutation.granted import can_jump
@@ -27,8 +28,8 @@ def check_setting(scheme: Scheme) -> RuleSet:
         raise Rejected("the rules: the argument covers the built-in rule sets only")
     if scheme.hold:
         raise Rejected("the rules: the argument does not cover a hold, which changes the order of the queue")
-    if sum(section.copies is None for section in scheme.queue) != 1:
-        raise Rejected("the queue: the argument needs exactly one section with each_number")
+    if [bool(section.parts) for section in scheme.queue if section.copies is None] != [True]:
+        raise Rejected("the queue: the argument needs exactly one section of pieces with each_number")
     if not (never_below(scheme, scheme.height, 1) and never_below(scheme, scheme.headroom, 1)):
         raise Rejected("the board: at some size it has no rows, or no headroom")
     if not any(in_every_row(scheme, gadget, "#") for gadget in scheme.gadgets):
@@ -71,17 +72,18 @@ def hypotheses(scheme: Scheme) -> str:
     )
 
 
-def game_in_words(scheme: Scheme) -> str:
+def game_in_words(scheme: Scheme, spell: Callable[[Affine], str] = str) -> str:
     """Such as "under srs, the player can clear all 6*T + 22 rows"."""
     rules = f"under {scheme.rules}" + " with entry anywhere" * (scheme.entry != "centre") + " with a hold" * scheme.hold
     if scheme.objective == "empty":
-        goal = "empty the board" + ("" if scheme.k in (None, Affine(1)) else f" {scheme.k} times")
+        goal = "empty the board" + ("" if scheme.k in (None, Affine(1)) else f" {spell(scheme.k or Affine())} times")
     elif scheme.k is not None:
-        goal = GOALS[scheme.objective].format(scheme.k)
+        goal = GOALS[scheme.objective].format(spell(scheme.k))
     else:
-        all_of = {"rows": f"all {scheme.height}", "tetrises": scheme.height * Fraction(1, 4), "pieces": "all"}
+        rows, fours = spell(scheme.height), spell(scheme.height * Fraction(1, 4))
+        all_of = {"rows": f"all {rows}", "tetrises": fours, "pieces": "all"}
         goal = GOALS[scheme.objective].format(all_of[scheme.objective])
-    limit = "" if scheme.limit is None else f" within a limit of {scheme.limit} rows, judged {scheme.loss}"
+    limit = "" if scheme.limit is None else f" within a limit of {spell(scheme.limit)} rows, judged {scheme.loss}"
     return f"{rules}, the player can {goal}{limit}"
 
 

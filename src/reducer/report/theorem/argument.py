@@ -11,7 +11,7 @@ from reducer.check.scheme.roles import Played
 from reducer.check.scheme.setting import game_in_words
 from reducer.prove import Conclusion
 from reducer.report.theorem import cases, sketches
-from reducer.report.theorem.paper import Figure, Heading, Paper, Paragraph, Table, Words, joined, say
+from reducer.report.theorem.paper import Figure, Heading, Paper, Paragraph, Table, Words, formula, joined, say
 from reducer.schemes import Affine, Part, Scheme
 from reducer.schemes.affine import parse_affine
 from reducer.schemes.lots import Lot, lots
@@ -42,7 +42,7 @@ def _claim(scheme: Scheme, writer: str) -> Blocks:
             "Let $s >= 1$, let $T${}, and let $3s$ {}whole numbers $a$ with $T/4 < a < T/2$ sum to $sT$, in any order. "
             "In the game built below, {} if and only if the numbers can be split into $s$ triples that each sum "
             "to $T$.",
-            *(multiple, "distinct " * scheme.distinct, game_in_words(scheme).replace("*", "")),
+            *(multiple, "distinct " * scheme.distinct, say(game_in_words(scheme, lambda count: f"${formula(count)}$"))),
         ),
         "Theorem",
     )

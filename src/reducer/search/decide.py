@@ -6,7 +6,7 @@ from dataclasses import replace
 from reducer.budget import Budget, Limit, OutOfBudget
 from reducer.check import check_play
 from reducer.errors import InputError
-from reducer.search import boards, counters, spare, wells
+from reducer.search import boards, chambers, counters, spare, wells
 from reducer.search.cache import Cache
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome, Progress
@@ -26,6 +26,7 @@ def _sat(task: Task) -> Outcome:
 
 
 _SPECIAL = (
+    Engine("chambers", chambers.search_chambers, chambers.STEPS, _MANY_PIECES),  # wells that branch from a corridor
     Engine("wells", wells.search_wells, wells.STEPS, _MANY_PIECES),  # a prefix must fill some regions exactly
     Engine("counters", counters.search_counters, counters.STEPS, _MANY_PIECES),  # deep columns under a limit
     Engine("spare", spare.search_spare, spare.STEPS, _MANY_PIECES),  # a few cells to spare, or a hold

@@ -139,6 +139,21 @@ class Frame:
             cells = cells & self.rows(0, y) | (cells & self.rows(y + 1, self.height)) << 1
         return cells
 
+    def connected(self, seeds: int, cells: int, check: Callable[[], None]) -> int:
+        """`seeds`, and all of `cells` that are joined to them edge to edge. `check` is called as they spread."""
+        before = 0
+        while seeds != before:
+            check()
+            before = seeds
+            seeds |= fall((seeds << 1 | seeds >> 1 | seeds << self.stride | seeds >> self.stride) & cells, cells)
+        return seeds
+
+    def regions(self, cells: int, check: Callable[[], None]) -> Iterator[int]:
+        """The connected parts of `cells`."""
+        while cells:
+            yield (region := self.connected(cells & -cells, cells, check))
+            cells ^= region
+
     # Positions
 
     def fits(self, letter: str, free: int) -> list[int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reducer.budget import Budget
-from reducer.search.moves import Frame, bits, can_jump, fall, frame
+from reducer.search.moves import Frame, bits, can_jump, frame
 from reducer.search.outcome import Unsuited
 from reducer.tetris import Game
 
@@ -42,12 +42,12 @@ def find_columns(game: Game, budget: Budget) -> Columns:
         raise Unsuited("a kick can carry a piece through a wall, or up a column")
     board = frame(game.rule_set, game.width, game.height)
     free = board.everything ^ board.pack(game.board)
-    runs = list(_narrow_runs(board, free, _connected(board, board.top_row & free, free, budget)))
+    runs = list(_narrow_runs(board, free, board.connected(board.top_row & free, free, budget.check)))
     deep = max([4, *(len(rows) // 2 for _, rows in runs)])
     line = max((rows.stop for _, rows in runs if len(rows) >= deep), default=game.height)
     if line >= game.height:
         raise Unsuited("no deep column opens on the board")
-    under = _connected(board, board.rows(line, line + 1), free & board.rows(0, line), budget) & board.rows(0, line)
+    under = board.connected(board.rows(line, line + 1), free & board.rows(0, line), budget.check) & board.rows(0, line)
     clipped = (
         (x, rows.start, (min(rows.stop, line) - rows.start) // 4) for x, rows in _narrow_runs(board, free, under)
     )
@@ -68,15 +68,6 @@ def _turns_upright(game: Game) -> bool:
     piece = game.rule_set.pieces["I"]
     upright = [len({x for x, _ in shape}) == 1 for shape in piece.shapes]
     return game.rule_set.movement != "drop" and any(upright[start] and upright[end] for start, end in piece.kicks)
-
-
-def _connected(board: Frame, seeds: int, free: int, budget: Budget) -> int:
-    before = 0
-    while seeds != before:
-        budget.check()
-        before = seeds
-        seeds |= fall((seeds << 1 | seeds >> 1 | seeds << board.stride | seeds >> board.stride) & free, free)
-    return seeds
 
 
 def _narrow_runs(board: Frame, free: int, region: int) -> Iterator[tuple[int, range]]:

@@ -1,0 +1,77 @@
+"""The corridor: all the cells on which the late pieces of a prefix can lie. The early pieces must fill the others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reducer.search.chambers.panes import Panes
+from reducer.search.moves import Form, Frame, bits
+
+
+@dataclass(frozen=True)
+class Corridor:
+    """The pieces of `prefix` from `split` on are late. In a winning play they lie wholly in `cells`."""
+
+    prefix: str
+    split: int
+    cells: int
+
+    @property
+    def late(self) -> str:
+        return types(self.prefix[self.split :])
+
+    @property
+    def late_cells(self) -> int:
+        return 4 * (len(self.prefix) - self.split)
+
+    @property
+    def lasting(self) -> str:
+        """The types of the early pieces, which may lie anywhere."""
+        return types(self.prefix[: self.split])
+
+    def shut_off(self, panes: Panes, early: bool, filled: int) -> int:
+        """The cells of the wells that no later piece can cover, once the corridor's cells `filled` are.
+
+        Late pieces find every other cell of the wells filled, so they can only move through the corridor. If `early`
+        pieces have left them too little room there, every cell counts as shut off.
+        """
+        board, passage = panes.board, (panes.free & ~panes.wells | self.cells) ^ filled
+        covered = _covered(board, self.late, passage, self.cells)
+        if early:
+            if covered.bit_count() < self.late_cells:
+                return panes.wells
+            covered |= _covered(board, self.lasting, panes.free ^ filled, panes.wells)
+        return panes.wells & ~covered
+
+
+def types(pieces: str) -> str:
+    return "".join(sorted(set(pieces)))
+
+
+def corridors(prefix: str, panes: Panes) -> Iterator[Corridor]:
+    """One for each place in the prefix after which some type never comes again."""
+    letters = types(prefix)
+    for split in sorted(prefix.rindex(letter) + 1 for letter in letters)[:-1]:
+        late, cells = types(prefix[split:]), 0
+        earlier = "".join(letter for letter in letters if letter not in late)
+        for letter in late:
+            for form, positions in inside(panes.board, letter, panes.free, panes.wells):
+                for piece in (form.mask << index for index in bits(positions)):
+                    if piece & ~cells and not panes.too_late(piece, letter, letters, earlier):
+                        cells |= piece
+        yield Corridor(prefix, split, cells)
+
+
+def inside(board: Frame, letter: str, free: int, cells: int) -> Iterator[tuple[Form, int]]:
+    """Each form, with its positions inside `cells` that granted moves reach through `free`."""
+    fits = board.fits(letter, free)
+    reached = board.granted(letter, fits, board.entry(letter, fits))
+    return zip(board.forms[letter], map(int.__and__, reached, board.fits(letter, cells)), strict=True)
+
+
+def _covered(board: Frame, letters: str, free: int, cells: int) -> int:
+    covered = 0
+    for letter in letters:
+        for form, positions in inside(board, letter, free, cells):
+            for offset in (0, *form.offsets):
+                covered |= positions << offset
+    return covered

@@ -1,0 +1,59 @@
+"""Decide a game whose wells branch: find the corridor, then follow the prefix through the rooms, then the ending."""
+
+from dataclasses import replace
+
+from reducer.search.chambers.corridor import Corridor, corridors
+from reducer.search.chambers.panes import Panes
+from reducer.search.chambers.rooms import Rooms
+from reducer.search.chambers.walk import Walk
+from reducer.search.moves import frame
+from reducer.search.outcome import Outcome, Unsuited
+from reducer.search.task import Task
+from reducer.search.wells import find_wells
+from reducer.search.wells.structure import Well
+from reducer.tetris import Placement
+
+STEPS = ("corridor", "shut", "tidy")
+
+MOST_PIECES = 3000
+"""Each state is a whole board, so a longer queue is left to the search on wells."""
+
+BESIDE = 4
+"""A well branches if it has two parts side by side in so many rows running."""
+
+
+def search_chambers(task: Task) -> Outcome:
+    """Raises Unsuited and OutOfBudget."""
+    game, effort = task.game, task.effort
+    if len(game.pieces) > MOST_PIECES:
+        raise Unsuited(f"the queue has over {MOST_PIECES:,} pieces")
+    structure = find_wells(game, effort.budget)
+    if not any(map(_branches, structure.wells)):
+        raise Unsuited("no well branches")
+    board = frame(game.rule_set, game.width, game.height)
+    free = board.everything ^ board.pack(game.board)
+    panes = Panes(board, free, free & board.pack(structure.ending.board), effort.budget)
+    corridor = _narrowest(structure.prefix, panes, "corridor" not in task.without)
+    rooms = Rooms(panes, corridor, task.without)
+    for successors in (rooms.successors,) if "tidy" in task.without else (rooms.tidy_successors, rooms.successors):
+        walk = Walk(successors, panes, structure.prefix, effort)
+        if (pieces := walk.with_exact_moves()) is not None:
+            break
+    else:
+        return Outcome("no", "chambers", alive=walk.alive())
+    ending = task.decide(structure.ending)
+    if ending.play is None:
+        return replace(ending, method="chambers", alive=(), argument=None)
+    return Outcome("yes", "chambers", tuple(Placement(board.cells(piece)) for piece in pieces) + ending.play)
+
+
+def _branches(well: Well) -> bool:
+    parts = ["12"[(row & ~(row << 1)).bit_count() > 1] for row in well.cells]
+    return "2" * BESIDE in "".join(parts)
+
+
+def _narrowest(prefix: str, panes: Panes, wanted: bool) -> Corridor:
+    """The corridor with the fewest cells to spare. Raises Unsuited."""
+    whole = Corridor(prefix, len(prefix), panes.wells)
+    found = corridors(prefix, panes) if wanted else ()
+    return min([*found, whole], key=lambda corridor: corridor.cells.bit_count() - corridor.late_cells)

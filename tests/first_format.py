@@ -41,7 +41,7 @@ class DeadWindows:
         reached = Window(space, cells | piece, outside, leaks).reaches((letter, piece // (piece & -piece), piece))
         if reached and (cases := Window(space, cells, outside, leaks).refute(self.letters)) is None:
             return False
-        line = log._window(letter, Window(space, cells, outside, leaks), piece, cases)
+        line = log.drawn_window(letter, Window(space, cells, outside, leaks), piece, cases)
         self.found.append(msgspec.convert(line, DeadWindow))
         return True
 
@@ -51,7 +51,7 @@ def claim_of(game):
 
     def picture(well):
         rows = [(0, 0, 0), *well.repeat.whole([(*row, 0) for row in zip(well.cells, well.outside, strict=True)])]
-        return log._picture([*rows, (0, 0, 0)], well.width)
+        return log.picture([*rows, (0, 0, 0)], well.width)
 
     wells = tuple(Well(well.x, well.y - 1, picture(well)) for well in structure.wells)
     rows = tuple(y for y, counted in enumerate(structure.counted.rows) if counted)

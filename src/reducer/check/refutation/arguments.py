@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from reducer.budget import Budget
 from reducer.check.refutation.boards import follow_boards
+from reducer.check.refutation.chambers.rooms import follow_chambers
+from reducer.check.refutation.counters.ends import follow_counters
 from reducer.check.refutation.lines import Lines, Rejected
 from reducer.check.refutation.stretches import follow_stretches
 from reducer.check.refutation.walk import follow_walk
@@ -18,6 +20,8 @@ Follower = Callable[[Game, Lines, Budget], Game | None]
 
 ARGUMENTS: dict[str, Follower] = {
     "boards": follow_boards,
+    "chambers": follow_chambers,
+    "counters": follow_counters,
     "ending": follow_ending,
     "stretches": follow_stretches,
     "walk": follow_walk,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from reducer.budget import Budget
 from reducer.check.moves import Board, Mover
+from reducer.check.refutation.placements import each
 from reducer.tetris import Cell, Game
 
 MARGIN = 8
@@ -47,16 +48,37 @@ class Plane:
         left, right, below, above = (self.shifted(cells, *step) for step in ((-1, 0), (1, 0), (0, -1), (0, 1)))
         return (left | right | below | above) & self.empty
 
-    def reach(self, letter: str, budget: Budget) -> Reached:
-        """Where granted moves can bring the piece. No kick may jump a wall."""
+    def band(self, low: int, high: int) -> int:
+        """The empty cells with low <= y < high."""
+        return self.empty & self.columns([(1 << min(high, self._game.height)) - (1 << max(low, 0))] * self._game.width)
+
+    def joined(self, seeds: int, cells: int) -> int:
+        """`seeds`, with all of `cells` that are connected to them."""
+        before = 0
+        while seeds != before:
+            before = seeds
+            for step in ((0, -1), (0, 1), (-1, 0), (1, 0)):
+                seeds = self._slide(seeds, cells, *step)
+        return seeds
+
+    def cell(self, index: int) -> Cell:
+        x, y = divmod(index, self._column)
+        return x - MARGIN, y - MARGIN
+
+    def cells(self, cells: int) -> tuple[Cell, ...]:
+        return tuple(sorted(map(self.cell, each(cells))))
+
+    def reach(self, letter: str, budget: Budget, blocked: int = 0) -> Reached:
+        """Where granted moves can bring the piece, if the cells `blocked` are filled too. No kick may jump a wall."""
         mover = Mover(self._board, self._game.rule_set, letter)
         firsts = [min(shape) for shape in mover.piece.shapes]
         shapes = [[(x - u, y - v) for x, y in shape] for shape, (u, v) in zip(mover.piece.shapes, firsts, strict=True)]
-        fits, reached, before = [self._within(shape, self.empty) for shape in shapes], [0] * len(shapes), [-1]
+        fits = [self.within(shape, self.empty & ~blocked) for shape in shapes]
+        reached, before = [0] * len(shapes), [-1]
         picks = mover.anywhere or (mover.movement == "drop" and mover.enter())
         for start in mover.starts() if picks else [(mover.width // 2 - 1, 0)]:
             if position := mover.at_top(*start):
-                reached[position[2]] |= self.columns([1], *mover.cells(position)[0])
+                reached[position[2]] |= self.columns([1], *mover.cells(position)[0]) & fits[position[2]]
         free = mover.movement != "drop"
         while reached != before:
             before = list(reached)
@@ -72,7 +94,7 @@ class Plane:
 
     def lies_within(self, reached: Reached, cells: int) -> bool:
         """Whether one of the positions has all its four cells among `cells`."""
-        return any(positions & self._within(shape, cells) for shape, positions in reached)
+        return any(positions & self.within(shape, cells) for shape, positions in reached)
 
     def covers(self, reached: Reached, cells: int) -> bool:
         """Whether one of the positions has all of `cells`, of which there is at least one, among its own."""
@@ -83,7 +105,8 @@ class Plane:
                     return True
         return False
 
-    def _within(self, shape: list[Cell], cells: int) -> int:
+    def within(self, shape: list[Cell], cells: int) -> int:
+        """The places from which the shape lies wholly among `cells`."""
         a, b, c, d = (self.shifted(cells, -x, -y) for x, y in shape)
         return a & b & c & d
 

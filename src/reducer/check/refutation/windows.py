@@ -4,7 +4,7 @@ A well ends exactly full, so later pieces of the prefix cover the window's empty
 supply of the prefix's types, granted moves, no need of support, and empty space beyond both cuts.
 """
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from functools import cache
 from typing import Annotated
 
@@ -49,7 +49,31 @@ def check_window(dead: DeadWindow, rules: RuleSet, letters: Set[str], budget: Bu
             raise Rejected(f"the window is not shown dead: its {dead.letter} can get to its place")
         return
     window = _Window(dead, "#*", rules, budget)
-    todo: list[tuple[tuple[Cover, ...], Split]] = [((), dead.split)]
+    _check_cases(window, letters, (), dead.split, window.has_order, budget)
+
+
+def check_late_window(dead: DeadWindow, rules: RuleSet, letters: Set[str], earlier: Set[str], budget: Budget) -> None:
+    """Check that no cover of the window includes the piece "*", if it comes after all those of the types `earlier`."""
+    if dead.split is None:
+        raise Rejected("the window is not shown dead: it has no cases")
+    window, piece = _Window(dead, "#", rules, budget), (dead.letter, tuple(sorted(marked(dead.picture, "*", 0, CUT))))
+
+    def possible(pieces: list[Cover]) -> bool:
+        in_the_way = frozenset(cell for letter, cells in pieces[1:] if letter in earlier for cell in cells)
+        return window.reaches(piece, in_the_way) and window.has_order(pieces)
+
+    _check_cases(window, letters, (piece,), dead.split, possible, budget)
+
+
+def _check_cases(
+    window: "_Window",
+    letters: Set[str],
+    placed: tuple[Cover, ...],
+    split: Split,
+    possible: Callable[[list[Cover]], bool],
+    budget: Budget,
+) -> None:
+    todo = [(placed, split)]
     while todo:
         budget.check()
         placed, split = todo.pop()
@@ -59,7 +83,7 @@ def check_window(dead: DeadWindow, rules: RuleSet, letters: Set[str], budget: Bu
         for cover in window.covers(letters, split.cell, taken):
             if cover[1] in cases:
                 todo.append(((*placed, cover), cases[cover[1]]))
-            elif window.has_order([*placed, cover]):
+            elif possible([*placed, cover]):
                 raise Rejected(f"the window is not shown dead: it has no case for {cover[0]} at {list(cover[1])}")
 
 

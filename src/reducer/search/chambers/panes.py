@@ -67,6 +67,7 @@ class Panes:
 
     def __init__(self, board: Frame, free: int, wells: int, budget: Budget) -> None:
         self.board, self.free, self.wells, self.budget = board, free, wells, budget
+        self.margins = MARGINS
         self.answers: dict[Question, Cases | None] = {}
         self._uncovered: dict[tuple[int, int, int, int, str], bool] = {}
         self.at, self.around = cache(self._at), cache(self._around)
@@ -85,7 +86,7 @@ class Panes:
 
     def _around(self, piece: int) -> list[Pane]:
         y = min(self.board.cell(index)[1] for index in bits(piece))
-        return [pane for margin in MARGINS for pane in self.at(y, margin) if pane.cells & piece]
+        return [pane for margin in self.margins for pane in self.at(y, margin) if pane.cells & piece]
 
     def uncovered(self, pane: Pane, filled: int, letters: str) -> bool:
         """Whether the pane has cells that `letters` cannot cover, once the cells `filled` are."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cache, partial
 
 from reducer.search.chambers.corridor import Corridor, inside, types
-from reducer.search.chambers.panes import MARGINS, Panes
+from reducer.search.chambers.panes import Panes
 from reducer.search.moves import bits
 
 STOREY = 32
@@ -56,7 +56,7 @@ class Rooms:
         panes, view = self._panes, 0
         for y in range(panes.board.height):
             if near := room & panes.board.rows(y, y + 4):
-                view |= sum(pane.cells for pane in panes.at(y, MARGINS[-1]) if pane.cells & near)
+                view |= sum(pane.cells for pane in panes.at(y, panes.margins[-1]) if pane.cells & near)
         return view & panes.wells
 
     def _placements(self, room: int, letter: str, early: bool, filled: int) -> list[int]:

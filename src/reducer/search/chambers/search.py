@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from reducer.search.chambers import log
 from reducer.search.chambers.corridor import Corridor, corridors
 from reducer.search.chambers.panes import Panes
 from reducer.search.chambers.rooms import Rooms
 from reducer.search.chambers.walk import Walk
 from reducer.search.moves import frame
-from reducer.search.outcome import Outcome, Unsuited
+from reducer.search.outcome import Argument, Outcome, Unsuited
 from reducer.search.task import Task
 from reducer.search.wells import find_wells
 from reducer.search.wells.structure import Well
@@ -35,15 +36,15 @@ def search_chambers(task: Task) -> Outcome:
     panes = Panes(board, free, free & board.pack(structure.ending.board), effort.budget)
     corridor = _narrowest(structure.prefix, panes, "corridor" not in task.without)
     rooms = Rooms(panes, corridor, task.without)
-    for successors in (rooms.successors,) if "tidy" in task.without else (rooms.tidy_successors, rooms.successors):
-        walk = Walk(successors, panes, structure.prefix, effort)
-        if (pieces := walk.with_exact_moves()) is not None:
-            break
-    else:
-        return Outcome("no", "chambers", alive=walk.alive())
+    tidy, walk = (Walk(moves, panes, structure.prefix, effort) for moves in (rooms.tidy_successors, rooms.successors))
+    if (pieces := ("tidy" not in task.without and tidy.with_exact_moves()) or walk.with_exact_moves()) is None:
+        why = Argument("chambers", lambda: log.steps(structure, panes, corridor, walk))
+        return Outcome("no", "chambers", alive=walk.alive(), argument=why if task.log else None)
     ending = task.decide(structure.ending)
     if ending.play is None:
-        return replace(ending, method="chambers", alive=(), argument=None)
+        then = ending.argument
+        argument = then and Argument("ending", lambda: [log.claim(structure), {"argument": then.name}, *then.lines()])
+        return replace(ending, method="chambers", alive=(), argument=argument)
     return Outcome("yes", "chambers", tuple(Placement(board.cells(piece)) for piece in pieces) + ending.play)
 
 

@@ -1,13 +1,14 @@
 """Decide a game that has counters: the tops, then for each end its stretches, a packing, a real play and the ending."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from reducer.search.counters.columns import find_columns
+from reducer.search.counters.columns import Columns, find_columns
 from reducer.search.counters.exact import ExactPlay, Position
 from reducer.search.counters.packing import Packing
 from reducer.search.counters.stretches import Layers, Stretches
 from reducer.search.counters.tops import Tops
-from reducer.search.outcome import Outcome, Unsuited
+from reducer.search.outcome import Argument, Outcome, Unsuited
 from reducer.search.task import Task
 from reducer.search.turns import Turns
 from reducer.tetris import Game
@@ -44,7 +45,17 @@ def search_counters(task: Task) -> Outcome:
             doubt = "the counters have room to spare when a row beside them may clear"
     if doubt:
         raise Unsuited(doubt)
-    return Outcome("no", "counters")
+    alive = tuple(len(states) for states in layers.states if states)
+    why = Argument("counters", lambda: _steps(columns, layers, ending))
+    return Outcome("no", "counters", alive=alive, argument=why if task.log else None)
+
+
+def _steps(columns: Columns, layers: Layers, ending: Outcome | None) -> Iterator[object]:
+    """docs/search-counters.md has the format."""
+    yield {"line": columns.line, "counters": columns.counters, "alive": list(map(len, layers.states))}
+    if ending is not None and ending.argument is not None:
+        yield {"argument": ending.argument.name}
+        yield from ending.argument.lines()
 
 
 def _ending(game: Game, turns: Turns, pieces: int, last: Position) -> Game:

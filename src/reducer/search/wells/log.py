@@ -44,7 +44,7 @@ def stretches(structure: Structure, wells: Wells, stages: Stages, cover: NoCover
 def _opening(structure: Structure, wells: Wells, stages: Stages) -> Iterator[object]:
     yield claim(structure, wells)
     all_strips = dict.fromkeys(view.state.atlas.strips for view, _ in wells)
-    dead = [_window(*found) for strips in all_strips for found in strips.dead_windows()]
+    dead = [drawn_window(*found) for strips in all_strips for found in strips.dead_windows()]
     words = stages.words
     yield {"margins": MARGINS, "lookahead": words.depth, "longer": sorted(words.longer), "windows": len(dead)}
     yield from sorted(dead, key=lambda window: (window["picture"], window["letter"], window["leaks"]))
@@ -56,20 +56,20 @@ def _well(well: Well, state: WellState) -> dict[str, object]:
     rows = view.state.rows(view.state.height)
     floor = view.state.height - view.fold.anchor.height if view.folded else 0
     top, unit, floor_rows = (
-        _picture([(row, row >> well.width, 0) for row in part], well.width)
+        picture([(row, row >> well.width, 0) for row in part], well.width)
         for part in (rows[floor:], view.fold.unit, rows[:floor])
     )
     return {"x": well.x, "y": well.y, "top": top, "unit": unit, "repeats": hidden, "floor": floor_rows}
 
 
-def _window(letter: str, window: Window, piece: int, cases: Cases | None) -> dict[str, object]:
+def drawn_window(letter: str, window: Window, piece: int, cases: Cases | None) -> dict[str, object]:
     space = window.frame
     rows = list(zip(*map(space.unpack, (window.cells, window.outside, piece)), strict=True))[CUT:-CUT]
     split = cases and _split(space, cases)
-    return {"letter": letter, "picture": _picture(rows, space.width), "leaks": window.leaks, "split": split}
+    return {"letter": letter, "picture": picture(rows, space.width), "leaks": window.leaks, "split": split}
 
 
-def _picture(rows: list[tuple[int, int, int]], width: int) -> str:
+def picture(rows: list[tuple[int, int, int]], width: int) -> str:
     """From rows of the well's cells, the cells outside it and a piece's cells, lowest first."""
     return "".join(
         "".join("*" if piece >> x & 1 else "." if cells >> x & 1 else "#o"[outside >> x & 1] for x in range(width))

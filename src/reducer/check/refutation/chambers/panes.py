@@ -1,0 +1,84 @@
+"""Panes: windows on one branch of the wells. No winning play shows one that the file has proved dead.
+
+A pane holds the cells of some rows that are connected within CUT rows of them. One move takes a piece no further than
+that, so a move that ends in the pane never starts on a cell that its window draws as a wall.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+
+from reducer.budget import Budget
+from reducer.check.refutation.lines import Lines, Rejected
+from reducer.check.refutation.plane import Plane
+from reducer.check.refutation.windows import CUT, DeadWindow, check_late_window, check_window
+from reducer.tetris.rules import RuleSet
+
+SIDE = 3
+"""Columns of wall on either side of a picture. Beyond a cut they are empty, and no piece reaches further."""
+
+Letters = Annotated[str, Meta(pattern=r"\AI?J?L?O?S?T?Z?\Z")]
+
+
+class _Dead(Struct):
+    """The types `letters` cannot cover the `window`. A piece "*" in it comes after all those of the types `earlier`."""
+
+    letters: Letters
+    earlier: Letters
+    window: DeadWindow
+
+
+class Pane(NamedTuple):
+    """The `cells` of the starting board in the rows from `low` to `high` - 1."""
+
+    cells: int
+    low: int
+    high: int
+    leaks: bool
+
+
+class Panes:
+    def __init__(self, plane: Plane, wells: int, margins: Sequence[int]) -> None:
+        self._plane, self._wells, self._margins = plane, wells, margins
+        self._dead: set[tuple[str, bool, str, str, str]] = set()
+        self.around, self._pane, self.is_dead = cache(self._around), cache(self._find_pane), cache(self._is_dead)
+
+    def take_window(self, lines: Lines, rules: RuleSet, budget: Budget) -> None:
+        """Check the dead window on the next line. Raises Rejected."""
+        dead = lines.take(_Dead)
+        window, late = dead.window, "*" in dead.window.picture
+        if late:
+            check_late_window(window, rules, set(dead.letters), set(dead.earlier), budget)
+        elif window.split is None:
+            raise Rejected("the window is not shown dead: it has no cases")
+        else:
+            check_window(window, rules, set(dead.letters), budget)
+        self._dead.add((window.picture, window.leaks, dead.letters, window.letter * late, dead.earlier))
+        lines.windows += 1
+
+    def _around(self, cell: int, y: int) -> list[Pane]:
+        """The panes of a piece that covers `cell` and has its lowest cell in row y."""
+        spans = [(y - margin, y + 4 + margin) for margin in self._margins]
+        return [self._pane(self._plane.joined(cell, self._plane.band(a - CUT, b + CUT)), a, b) for a, b in spans]
+
+    def _find_pane(self, region: int, low: int, high: int) -> Pane:
+        """It leaks if the space under it opens on anything but the pane itself and the cells of the wells."""
+        plane, cells = self._plane, region & self._plane.band(low, high)
+        under = plane.joined(cells, plane.band(0, max(low, 0))) & ~cells
+        return Pane(cells, low, high, bool(under & ~self._wells or plane.next_to(under) & ~under & ~cells))
+
+    def _is_dead(
+        self, pane: Pane, filled: int, letters: str, piece: int = 0, letter: str = "", earlier: str = ""
+    ) -> bool:
+        """Whether the pane is dead once its cells `filled` are, or with the late `piece`."""
+        plane, empty = self._plane, self._wells & ~filled
+        left, right = (plane.cell(cells.bit_length() - 1)[0] for cells in (pane.cells & -pane.cells, pane.cells))
+        marks = {"*": piece, ".": empty & ~piece, "o": ~self._wells}
+        rows = [["#"] * (right - left + 1 + 2 * SIDE) for _ in range(pane.low, pane.high)]
+        for mark, cells in marks.items():
+            for x, y in plane.cells(cells & pane.cells):
+                rows[pane.high - 1 - y][x - left + SIDE] = mark
+        picture = "".join("".join(row) + " " for row in rows)
+        return (picture, pane.leaks, letters, letter, earlier) in self._dead

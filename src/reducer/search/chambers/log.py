@@ -1,0 +1,38 @@
+"""The steps of a search on chambers, as the lines of a refutation. docs/search-chambers.md has the format."""
+
+from collections.abc import Iterator
+
+from reducer.search.chambers.corridor import Corridor
+from reducer.search.chambers.panes import Panes
+from reducer.search.chambers.rooms import STOREY
+from reducer.search.chambers.walk import Walk
+from reducer.search.wells.log import drawn_window, picture
+from reducer.search.wells.structure import Structure, Well
+
+
+def claim(structure: Structure) -> dict[str, object]:
+    return {"by": structure.counted.by, "prefix": len(structure.prefix), "wells": list(map(_well, structure.wells))}
+
+
+def steps(structure: Structure, panes: Panes, corridor: Corridor, walk: Walk) -> Iterator[object]:
+    board = panes.board
+    dead = [(question, cases) for question, cases in panes.answers.items() if cases is not None]
+    banned = {(before.bit_count() // 4, before ^ after) for before, states in walk.banned.items() for after in states}
+    yield claim(structure)
+    yield {
+        "split": corridor.split,
+        "corridor": board.cells(corridor.cells),
+        "margins": panes.margins,
+        "storey": STOREY,
+        "doubted": [(played, board.cells(piece)) for played, piece in sorted(banned)],
+        "alive": walk.alive(),
+        "windows": len(dead),
+    }
+    for question, cases in dead:
+        window = drawn_window(question.letter or question.letters[0], question.window(), question.piece, cases)
+        yield {"letters": question.letters, "earlier": question.earlier, "window": window}
+
+
+def _well(well: Well) -> dict[str, object]:
+    rows = well.repeat.whole([(*row, 0) for row in zip(well.cells, well.outside, strict=True)])
+    return {"x": well.x, "y": well.y, "top": picture(rows, well.width), "unit": "", "repeats": 0, "floor": ""}

@@ -47,7 +47,7 @@ def origins(mover: Mover, ends: Iterable[Position]) -> Iterator[Position]:
 
 def can_jump(rules: RuleSet) -> bool:
     """Whether some turn leaves a piece neither overlapping its old cells nor sharing an edge with one."""
-    return any(
+    return rules.movement != "drop" and any(
         all(abs(x + dx - u) + abs(y + dy - v) > 1 for x, y in piece.shapes[end] for u, v in piece.shapes[start])
         for piece in rules.pieces.values()
         for (start, end), kicks in piece.kicks.items()

@@ -41,8 +41,8 @@ def check_columns(game: Game, claim: Claim) -> None:
     """Raises Rejected."""
     stick = game.rule_set.pieces["I"]
     upright = {o for o, shape in enumerate(stick.shapes) if len({y for _, y in shape}) == 4}
-    kicks = can_jump(game.rule_set) or any(upright.issuperset(turn) for turn in stick.kicks)
-    if game.hold or (kicks and game.rule_set.movement != "drop"):
+    climbs = game.rule_set.movement != "drop" and any(upright.issuperset(turn) for turn in stick.kicks)
+    if game.hold or climbs or can_jump(game.rule_set):
         raise Rejected("the counters: a piece could come out of turn, pass through a wall or climb a column")
     if claim.line >= game.height or len({column[:2] for column in claim.counters}) < len(claim.counters):
         raise Rejected("the counters: the line is not on the board, or a column is listed twice")

@@ -9,6 +9,7 @@ from reducer.check.refutation.boards import follow_boards
 from reducer.check.refutation.chambers.rooms import follow_chambers
 from reducer.check.refutation.counters.ends import follow_counters
 from reducer.check.refutation.lines import Lines, Rejected
+from reducer.check.refutation.stranded import follow_stranded
 from reducer.check.refutation.stretches import follow_stretches
 from reducer.check.refutation.walk import follow_walk
 from reducer.check.refutation.wells import follow_ending
@@ -23,6 +24,7 @@ ARGUMENTS: dict[str, Follower] = {
     "chambers": follow_chambers,
     "counters": follow_counters,
     "ending": follow_ending,
+    "stranded": follow_stranded,
     "stretches": follow_stretches,
     "walk": follow_walk,
 }

@@ -4,7 +4,7 @@ Its one line says how many states the search visited after each piece. The board
 since the checker must make each one anyway. The numbers bound its work, and a search that lost a state is found out.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -28,12 +28,19 @@ class _State(NamedTuple):
     spare: str
 
 
-def follow_boards(game: Game, lines: Lines, budget: Budget) -> None:
-    """Raises Rejected if a play wins, or if more states are alive than the line says."""
+def follow_boards(
+    game: Game, lines: Lines, budget: Budget, lost: Callable[[Board, str, int], bool] | None = None
+) -> None:
+    """Raises Rejected if a play wins, or if more states are alive than the line says.
+
+    Another rule may add that a board is `lost`, given the unplayed pieces and the points that are still needed.
+    """
     visited = iter(lines.take(_Visited).alive)
     start = _State(Board.of(game), 0, game.pieces[:1])
     states = set() if _hopeless(game, 0, start, deficits(start.board)) else {start}
     for played in range(len(game.pieces)):
+        if lost is not None:
+            states = {s for s in states if not lost(s.board, s.spare + game.pieces[played + 1 :], game.k - s.score)}
         if not states:
             return
         if len(states) > (stated := next(visited, 0)):

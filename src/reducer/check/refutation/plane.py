@@ -17,8 +17,8 @@ Reached = list[tuple[list[Cell], int]]
 class Plane:
     """The columns follow one another, each from the floor up."""
 
-    def __init__(self, game: Game) -> None:
-        self._game, self._board = game, Board.of(game)
+    def __init__(self, game: Game, board: Board | None = None) -> None:
+        self._game, self._board = game, board or Board.of(game)
         self._column = game.height + 2 * MARGIN
         self.empty = self.columns([~column & (1 << game.height) - 1 for column in self._board.columns])
 

@@ -1,38 +1,62 @@
-"""The engine: look for a win in ever wider beams."""
+"""The engine: look for a win in ever wider beams, and between them try to cover every play."""
+
+import math
 
 from reducer.search.outcome import Outcome, Unsuited
+from reducer.search.spare.exhaust import Exhaustion
 from reducer.search.spare.finder import Finder
 from reducer.search.task import Task
 from reducer.tetris import Game
 from reducer.text import counted
 
-STEPS = ("lanes",)
+STEPS = ("lanes", "stranded")
 
 MAX_CELLS, MAX_GIVEN_UP, MIN_ROWS = 100_000, 4, 8
+
 _FIRST_WIDTH, _GROWTH = 16, 3
+
+_MOST_OWED = 4
+"""If more cells may be stranded, the boards are too many to cover."""
 
 
 def search_spare(task: Task) -> Outcome:
     """Raises Unsuited and OutOfBudget."""
-    game = task.game
+    game, width, obstacles = task.game, _FIRST_WIDTH, []
     given_up, spare = _slack(game)
-    task.effort.obstacle = counted(spare, "spare cell") + " and a hold" * game.hold
-    if "lanes" not in task.without:
-        finder, width = Finder(game, given_up, task.effort), _FIRST_WIDTH
-        while (play := finder.find(width)) is None and finder.crowded:
-            width *= _GROWTH
-        if play is not None:
+    task.effort.obstacle = counted(spare, "spare cell")
+    finder = None if "lanes" in task.without else Finder(game, given_up, task.effort)
+    try:
+        exhaustion = None if "stranded" in task.without else _exhaustion(task)
+    except Unsuited as fault:
+        exhaustion, obstacles = None, [str(fault)]
+    while finder:
+        if (play := finder.find(width)) is not None:
             return Outcome("yes", "spare", play)
-    raise Unsuited("no play wins by small cheats")
+        if not finder.crowded:
+            obstacles.insert(0, "no win by giving up rows, dumping pieces or leaving one over")
+            break
+        if exhaustion and (outcome := exhaustion.run(width)):
+            return outcome
+        width *= _GROWTH
+    if exhaustion and (outcome := exhaustion.run(math.inf)):
+        return outcome
+    raise Unsuited(", but ".join(obstacles) or "its steps are off")
+
+
+def _exhaustion(task: Task) -> Exhaustion:
+    exhaustion = Exhaustion(task.game, task.effort)
+    if (allowed := exhaustion.allowance) and (not allowed.due or allowed.cells > _MOST_OWED):
+        raise Unsuited("too many holes may stay or be filled late to cover every play")
+    return exhaustion
 
 
 def _slack(game: Game) -> tuple[int, int]:
     """How many rows of the stack may stay unfilled, and how many cells the queue has beyond the cheapest to clear."""
-    lacks = sorted(game.width - row.bit_count() for row in game.board)
     if game.objective not in ("rows", "tetrises"):
         raise Unsuited(f"the objective is {game.objective}")
     if game.width * game.height > MAX_CELLS:
         raise Unsuited(f"the board has over {MAX_CELLS:,} cells")
+    lacks = sorted(game.width - row.bit_count() for row in game.board)
     rows = game.k * (4 if game.objective == "tetrises" else 1)
     if len(lacks) < MIN_ROWS or not 0 < rows <= len(lacks) <= rows + MAX_GIVEN_UP:
         raise Unsuited("the goal is not to clear nearly all of a tall stack")

@@ -50,9 +50,9 @@ class Finder:
         self._shafts = {index for index, is_shaft in enumerate(shafts) if is_shaft}
         reserve = len(sealed) + sum(areas[index] for index in self._shafts)
         self._last = len(game.pieces) - (reserve - given_up + 3) // 4
-        tight = (sum(areas) + len(sealed) - reserve) // 4
-        self._first = min(tight, self._last) - 1
-        leftovers = letters if game.hold else "".join(sorted(set(game.pieces[tight:]))) * (tight < self._last)
+        ending = len(game.pieces[: self._last].rstrip(game.pieces[self._last : self._last + 1]))
+        self._first = min((sum(areas) + len(sealed) - reserve) // 4, ending) - 1
+        leftovers = letters if game.hold else _leftovers(game.pieces[ending:]) if ending < self._last else ""
         self._ledger = Ledger(game, given_up, leftovers)
         self.crowded = False
 
@@ -132,3 +132,8 @@ class Finder:
             sketch.append((letter, tuple((x + left, y) for x, y in lane.frame.cells(piece))))
             state = state.before
         return sketch[::-1]
+
+
+def _leftovers(ending: str) -> str:
+    """The letters that an ending with too many pieces can spare: any that differ from its first, or else that one."""
+    return "".join(sorted(set(ending) - {ending[0]})) or ending[0]

@@ -37,7 +37,8 @@ class Finisher:
         """A winning play that starts as the sketch does, if a short search finds one."""
         turns, frame = self._turns, self._turns.frame
         pieces = [sum(1 << frame.index(x, y) for x, y in cells if y < frame.height) for _, cells in sketch]
-        board, score, trail, later = turns.start, 0, None, sum(pieces)
+        board, score, later = turns.start, 0, sum(pieces)
+        trail: Trail = None
         for played, (letter, _) in enumerate(sketch):
             self._budget.check()
             found = [move for move in turns.successors(board, letter) if move[0] << move[1] == pieces[played]]
@@ -61,7 +62,8 @@ class Finisher:
 
     def _end(self, start: _Node) -> Play | None:
         """Depth first, the lowest placement first."""
-        stack, seen = [iter([start])], set()
+        stack = [iter([start])]
+        seen: set[tuple[int, int, int, str]] = set()
         while stack and len(seen) < len(self._game.pieces) - start.played + _DETOURS:
             if (node := next(stack[-1], None)) is None:
                 stack.pop()

@@ -216,3 +216,11 @@ def test_a_no_is_certified_from_the_log_of_its_search_if_the_engine_keeps_one(tm
     monkeypatch.setattr(rota.Rota, "decide", lambda self: begun.append(self) or decide(self))
     result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True, engine=engine))
     assert (result.certified, len(begun)) == (True, searches)
+
+
+def test_with_a_hold_the_backward_map_gets_the_cells_in_the_order_of_the_queue(tmp_path):
+    """The O cannot be played first, and is left in the hold."""
+    backward = "def backward(numbers, target, cells): return [[0, 1, 2], [3, 4, 5]] * (list(map(len, cells)) == [0, 4])"
+    plugin = toy.plugin(tmp_path, "game.update(pieces='OI', limit=1)", backward)
+    result = compare(toy.YES, Options(reduction=plugin, hold=True))
+    assert (result.verdict, result.backward_map, result.tetris.play[0].hold) == ("agree", "passed", True)

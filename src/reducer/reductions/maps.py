@@ -42,7 +42,8 @@ def buckets_of(game: Game, cells: Sequence[Cells], width: int, *, left: int = 0,
     starts = [label.start for label in game.labels if label.number is not None]
     groups: list[list[int]] = [[] for _ in range(len(starts) // 3)]
     for index, start in enumerate(starts):
-        bucket = (min(cells[start + piece])[0] - left) // width if start + piece < len(cells) else -1
+        fixed = cells[start + piece] if start + piece < len(cells) else ()
+        bucket = (min(fixed)[0] - left) // width if fixed else -1
         if 0 <= bucket < len(groups):
             groups[bucket].append(index)
     return groups

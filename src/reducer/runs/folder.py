@@ -55,6 +55,8 @@ def open_folder(path: Path, run: Run, sources: Iterable[str | Path] = (ledger.ST
         raise InputError(f"{path}: this is a file, and results need a folder")
     path.mkdir(parents=True, exist_ok=True)
     with locked(path):
+        for part in (*path.glob(f"{RESULTS_FILE}.*.part"), *path.glob(f"{WITNESSES}/*.part")):
+            part.unlink()  # left by a run that was killed
         run = _take_over(path, run)
         try:
             with contextlib.closing(Folder(path, run, ledger.begun(sources, path))) as folder:

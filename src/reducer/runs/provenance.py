@@ -93,7 +93,8 @@ class Code:
 def run_record(options: Options, reduction: Reduction, about: About, command: str | None) -> Run:
     """Its fingerprint covers the code of reducer and of a plug-in, and every option but the limits."""
     settings = vars(options) | vars(reduction.variant) | {"reduction": reduction.name, "rules": reduction.rules}
-    rotation = None if (table := settings.pop("rotation")) is None else rules_to_dict(table)
+    del settings["rotation"]
+    rotation = None if (table := reduction.variant.rotation) is None else rules_to_dict(table)
     decisive = {name: value for name, value in settings.items() if name not in _LIMITS}
     text = json.dumps([__version__, own_code(), about.code, decisive, rotation], sort_keys=True)
     return Run(

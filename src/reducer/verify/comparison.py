@@ -1,6 +1,7 @@
 """One instance by both routes: solved directly, and reduced to a game that is searched blind."""
 
 import contextlib
+import gc
 import importlib
 import re
 from collections.abc import Callable, Iterator
@@ -13,12 +14,12 @@ from reducer.errors import InputError
 from reducer.partition import Instance, Solution, check_groups, prepare, solve
 from reducer.reductions import MalformedGame, Reduction, ReductionFailed, scale_factor
 from reducer.reductions.maps import Cells
-from reducer.tetris import Game
+from reducer.tetris import Game, Play
 from reducer.tetris.files import rules_record
 from reducer.tetris.rotation import rules_to_dict
 from reducer.verify.certification import Certification, certify_partition, certify_tetris
 from reducer.verify.options import Options
-from reducer.verify.packing import packed
+from reducer.verify.packing import LONG, packed
 from reducer.verify.result import Groups, Kind, Result, Side
 from reducer.verify.verdict import judge
 
@@ -30,7 +31,7 @@ SideName = Literal["partition", "tetris"]
 Indices = tuple[tuple[int, ...], ...]
 
 _MAP_SECONDS, _MAP_SECONDS_A_PIECE = 0.25, 1e-4
-"""The time that the search leaves for the forward map of a YES: a few times what a built-in one takes."""
+"""The time that the search leaves for the forward map of a YES: a little more than a built-in one takes."""
 
 
 @dataclass(frozen=True)
@@ -218,11 +219,13 @@ class Comparison:
         if groups is None or (tetris.answer == "unknown" and not self._options.settle):
             return
         self._begin("mapping")
+        if len(game.pieces) > LONG:
+            gc.collect()  # the search's own copy of the play
         with self._in_a_map():
             self._forward(game, groups)
         if (tetris := self._draft.result.tetris).answer == "yes":
             with self._in_a_map():
-                self._backward([entry.cells or () for entry in tetris.play or ()])
+                self._backward(_cells_by_piece(game, tetris.play or ()))
 
     @contextlib.contextmanager
     def _in_a_map(self) -> Iterator[None]:
@@ -324,3 +327,12 @@ class Comparison:
 
     def _record_side(self, name: SideName, **fields: Any) -> None:
         self._record(**{name: replace(getattr(self._draft.result, name), **fields)})
+
+
+def _cells_by_piece(game: Game, play: Play) -> list[Cells]:
+    """In the order of the queue, which a hold makes differ from that of the play. A piece left held has none."""
+    if not game.hold:
+        return [entry.cells or () for entry in play]
+    replay = check_play(game, play)
+    fixed = dict(zip(replay.pieces, replay.cells, strict=True))
+    return [fixed.get(index, ()) for index in range(max(fixed, default=-1) + 1)]

@@ -112,3 +112,8 @@ def test_the_command_ends_when_a_plug_in_hangs_and_writes_over_no_input(reducer,
     assert done.returncode == 3 and "timeout" in done.stderr
     (tmp_path / "mine.tex").symlink_to("mine.py")
     assert reducer("explain", "--reduction", "mine.py", "--out", "mine.tex").returncode == 2
+
+
+def test_a_shaft_with_as_many_cells_as_a_bucket_is_no_bucket():
+    layout = examine(game_of("padded", [77, 85, 91, 91, 124, 128])).layout
+    assert [region.cells for region in layout.regions] == [3616, 3616, 7228, 3616] and len(layout.buckets) == 2

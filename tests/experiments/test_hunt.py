@@ -11,6 +11,7 @@ from reducer.errors import InputError
 from reducer.experiments import hunter as module
 from reducer.experiments.findings import hunt_to_dict
 from reducer.experiments.hunting import hunt
+from reducer.experiments.proving import Opinion
 from reducer.experiments.suspects import at_random, nearly_yes, rank, simpler
 from reducer.partition import Instance, prepare, solve
 from reducer.verify import Options, compare
@@ -120,9 +121,17 @@ def test_the_smallest_undecided_no_gets_most_of_the_time(monkeypatch):
         return judge(replace(blank, partition=PartitionSide(answer=answer), tetris=tetris, seconds=seconds))
 
     monkeypatch.setattr(module, "compare_in", compare_in)
-    hunter = module.Hunter(None, Options(timeout=120), clock, lambda result: None, False)
+    hunter = module.Hunter(None, Options(reduction="two-pieces2024", timeout=120), clock, lambda result: None, False)
     hunter.find(None, 0)
     assert hunter.mismatch.name == "13: 4 4 4 4 4 6" and spent[hunter.mismatch.name] > 0.6 * clock.elapsed
+
+
+def test_an_instance_that_the_prover_points_to_is_compared_and_not_believed(hunted, monkeypatch):
+    monkeypatch.setattr(module, "_HEAD_START_SECONDS", 0)
+    monkeypatch.setattr(module, "_SHRINK_SECONDS", 0)
+    monkeypatch.setattr(module, "ask_prover", lambda *_, refute: Opinion(None, (100, 100, 100, 102, 198, 198)))
+    assert hunted("yes = yes or target == 399").mismatch.target == 399
+    assert hunted("", timeout=3).mismatch is None
 
 
 def test_the_headline_says_that_soundness_went_untested_and_under_which_rules(reducer, tmp_path):

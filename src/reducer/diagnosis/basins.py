@@ -27,14 +27,21 @@ class Box(NamedTuple):
 class Basin:
     """Empty cells that are connected without rising to where they would join others, or to the top.
 
-    It holds its own `boxes` and all of the basins in `parts`, which joined to make it. `cells` counts both.
+    It holds its own `boxes` and all of the basins in `parts`, which joined to make it. `cells` counts both,
+    and `low` is the y of the lowest.
     """
 
     parts: list["Basin"] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
     cells: int = 0
+    low: int = 0
     sealed: bool = True
     joined: "Basin | None" = None
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its cells and its rows."""
+        return self.cells, self.boxes[-1].high - self.low
 
     def within(self) -> Iterator["Basin"]:
         """Itself and every basin inside it."""
@@ -68,6 +75,7 @@ def find_basins(game: Game, budget: Budget) -> list[Basin]:
             under = list(dict.fromkeys([basin.latest() for _, _, basin in below[first:last]]))
             basin = under[0] if len(under) == 1 else Basin(under, cells=sum(part.cells for part in under))
             if len(under) != 1:
+                basin.low = min((part.low for part in under), default=low)
                 found.append(basin)
                 for part in under:
                     part.joined = basin

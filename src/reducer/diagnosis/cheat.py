@@ -10,7 +10,7 @@ from reducer.diagnosis.counts import cells_needed, rows_needed, spare_cells
 from reducer.diagnosis.facts import Fact, series
 from reducer.diagnosis.labels import labelled, name_piece
 from reducer.diagnosis.ledger import Entry, Ledger, amount, keep_ledger
-from reducer.diagnosis.regions import span, why_open
+from reducer.diagnosis.regions import leak_words, span
 from reducer.tetris import Cell, Game
 from reducer.text import counted
 
@@ -99,9 +99,10 @@ def _leak(game: Game, ledger: Ledger) -> Iterator[Fact]:
     if taken:
         region, strays = max(taken, key=lambda pair: len(pair[1]))
         first, share = min(strays, key=lambda entry: entry.piece), ledger.layout.share_of(region)
-        text = f"The lock leaks: {region.title} ({region.place}) is no bucket, but takes"
+        what, how = leak_words(game, share)
+        text = f"{what}: {region.title} ({region.place}) is no bucket, but takes"
         text += f" {counted(len(strays), 'piece')} of the blocks, first {name_piece(game, first.index)}."
-        text += f" {why_open(share)}"
+        text += f" {how}"
         yield Fact("leak", text, first.piece, {"region": region.name, "pieces": len(strays), "meant_for": share.names})
 
 

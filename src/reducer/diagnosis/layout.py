@@ -44,10 +44,10 @@ def _buckets(wholes: list[Basin], own: list[Label]) -> list[list[Basin]]:
     """The choices of buckets that are worth trying for these blocks. Hollows that are alike must not be mere pits."""
     s, brought = len(own) // 3, Share((), tuple(own)).excess
     wholes = sorted((whole for whole in wholes if not whole.sealed), key=lambda whole: -whole.cells)
-    basins = sorted((basin for whole in wholes for basin in whole.within()), key=lambda basin: -basin.cells)
+    basins = sorted((basin for whole in wholes for basin in whole.within()), key=lambda basin: basin.size, reverse=True)
     if s <= 1:
         return [[basin] for basin in basins[: s * _MOST_GUESSES]] or [[]]
-    for cells, group in itertools.groupby(basins, key=lambda basin: basin.cells):
+    for (cells, _), group in itertools.groupby(basins, key=lambda basin: basin.size):
         alike = list(group)
         if len(alike) >= s and 4 * s * cells >= min(brought, sum(whole.cells for whole in wholes[:s])):
             return [alike]

@@ -7,7 +7,7 @@ from reducer.check.trajectory import spell_cells
 from reducer.diagnosis.facts import Fact
 from reducer.diagnosis.labels import blocks, name_piece
 from reducer.diagnosis.plays import Opening, Openings
-from reducer.diagnosis.regions import Layout, Region, Share, why_open
+from reducer.diagnosis.regions import Layout, Region, Share, leak_words
 from reducer.search.moves import bits
 from reducer.tetris import Cell, Game, Play
 
@@ -39,8 +39,9 @@ class Leak:
     share: Share
 
     def fact(self, game: Game) -> Fact:
-        text = f"The lock leaks: {name_piece(game, self.index)} can lie at {spell_cells(self.cells)},"
-        text += f" in {self.region.title}, which is no bucket. {why_open(self.share)}"
+        what, how = leak_words(game, self.share)
+        text = f"{what}: {name_piece(game, self.index)} can lie at {spell_cells(self.cells)},"
+        text += f" in {self.region.title}, which is no bucket. {how}"
         return Fact(
             "leak", text, None, {"region": self.region.name, "cells": self.cells, "meant_for": self.share.names}
         )

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from reducer.diagnosis.basins import Box
 from reducer.diagnosis.facts import series
-from reducer.tetris import Label
+from reducer.tetris import Game, Label
 
 
 @dataclass(frozen=True)
@@ -122,13 +122,17 @@ def span(start: int, end: int) -> str:
     return str(start) if end == start + 1 else f"{start} to {end - 1}"
 
 
-def why_open(share: Share) -> str:
-    """A sentence on how pieces get into a region that is not meant for them."""
+def leak_words(game: Game, share: Share) -> tuple[str, str]:
+    """What to call it when blocks get into a region that is no bucket, and a sentence on how they can.
+
+    The lock is what is sealed, or what takes the end of the queue.
+    """
     if share.regions[0].sealed:
-        return "It was sealed until rows cleared."
-    if len(share.names) > 1:
-        return f"The places meant for {share.meant} touch, and so make one region, open from the start."
-    return f"It is meant for {share.meant or 'no piece'}, and lies open from the start."
+        return "The lock leaks", "It was sealed until rows cleared."
+    what = "The lock leaks" if (lock := share.is_meant(len(game.pieces) - 1)) else "Blocks can stray"
+    if lock and len(share.names) > 1:
+        return what, f"The places meant for {share.meant} touch, and so make one region, open from the start."
+    return what, f"It is meant for {share.meant or 'no piece'}, and lies open from the start."
 
 
 def row_masks(regions: Sequence[Region]) -> list[int]:

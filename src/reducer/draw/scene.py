@@ -12,6 +12,7 @@ from reducer.text import printable
 
 _INCHES_PER_CELL = 0.075
 _POINTS_PER_CELL = 72 * _INCHES_PER_CELL
+_LEAST_POINTS = 6
 _BEND = 0.1
 
 
@@ -106,7 +107,7 @@ class Scene:
             start, control, end = (f"({at.real:.2f},{at.imag:.2f})" for at in (a, via, b))
             lines.append(rf"\draw[-latex, {colour_name(MUTED)}] {start} .. controls {control} .. {end};")
         for x, y, text, colour, centred, size, boxed in self._labels:
-            style = f"text={colour_name(colour)}, scale={size * unit / _POINTS_PER_CELL / 10:.3f}"
+            style = f"text={colour_name(colour)}, scale={max(_LEAST_POINTS, size * unit / _POINTS_PER_CELL) / 10:.3f}"
             style += ", anchor=base" + " west" * (not centred) + ", fill=white" * boxed
             lines.append(rf"\node[{style}] at ({x:.2f},{y:.2f}) {{{text}}};")
         return "\n".join([*lines, "\\end{tikzpicture}%\n"])

@@ -9,7 +9,8 @@ from typing import Any
 
 from reducer.budget import Answer, Budget
 from reducer.errors import InputError, Skipped
-from reducer.experiments.suspects import Census, Rank, at_random, nearly_yes, rank, simpler
+from reducer.experiments.proving import ask_prover
+from reducer.experiments.suspects import Census, Rank, at_random, named, nearly_yes, rank, simpler
 from reducer.partition import Instance, solve
 from reducer.runs.batch import compare_in
 from reducer.runs.workers import Pool
@@ -32,6 +33,7 @@ _LEAST_SECONDS = 0.01
 _HEAD_START_SECONDS = 5.0
 _PATIENCE_SECONDS = 10.0
 _SHRINK_SECONDS = 15.0
+_PROVER_SECONDS = 60.0
 _SKIP_TURN = 0.01
 _TRIES_WITHOUT_A_GAME = 300
 _SKIPS_WITHOUT_A_GAME = 20_000
@@ -105,13 +107,13 @@ class Hunter:
         self._engines: tuple[str, ...] = ENGINES
 
     def find(self, count: int | None, seed: int) -> None:
-        """The census has a head start; then random instances, nearly-YES ones and retries share the time with it."""
+        """The census has a head start; then random instances, nearly-YES ones, retries and the prover take turns."""
         drawn, near, more = (
             at_random(seed, self._distinct),
             nearly_yes(seed, self._distinct),
             at_random(seed + 1, self._distinct),
         )
-        late = (self._fresh(drawn), self._fresh(near), self._retries(more))
+        late = (self._fresh(drawn), self._fresh(near), self._retries(more), *[self._from_the_prover()] * (not count))
         lanes = dict.fromkeys(self._census_lanes(None), 0.0)
         lanes |= dict.fromkeys(late, count / 4 if count else min(_HEAD_START_SECONDS, self._deadline / 12))
         patience = math.inf
@@ -181,6 +183,13 @@ class Hunter:
         for instance in instances:
             if not any(rank(instance) in seen for seen in (self._decided, self.undecided, self.skipped)):
                 yield instance, self._first_try
+
+    def _from_the_prover(self) -> Lane:
+        """Where a scheme's proof fails may point far beyond the census. That instance is compared like any other."""
+        seconds = self._at_most(min(_PROVER_SECONDS, self._deadline / 2))
+        opinion = ask_prover(self._pool, self._options.find_reduction(), seconds, self._options.memory, refute=True)
+        if opinion.counterexample:
+            yield named(opinion.counterexample), seconds
 
     def _retries(self, otherwise: Iterator[Instance]) -> Lane:
         """The other instances that ran out of time, with more of it; the small ones most often."""

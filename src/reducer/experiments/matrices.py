@@ -1,18 +1,18 @@
 """Every construction under every rule set, on the same YES and NO instances, and with a proof where one is found."""
 
 import contextlib
-import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from reducer.errors import Skipped
 from reducer.experiments.hunter import ENGINES, compare_by_turns, variant_of
+from reducer.experiments.proving import ask_prover
 from reducer.experiments.suspects import named
 from reducer.partition import Instance, prepare
-from reducer.reductions import BUILT_IN, Reduction
+from reducer.reductions import BUILT_IN
 from reducer.reductions.reduction import find_reduction, title
-from reducer.runs.workers import Job, Pool
+from reducer.runs.workers import Pool
 from reducer.tetris import RULES, Variant
 from reducer.verify.comparison import blank_result
 from reducer.verify.options import Options
@@ -147,7 +147,9 @@ def matrix(
                 if not entry.results and instances is INSTANCES:
                     entry = _entry(pool, DISTINCT_INSTANCES, own, column)
                 if prove and entry.finding in ("agrees", "undecided"):
-                    entry = replace(entry, theorem=_proved(pool, own))
+                    seconds = own.timeout and _PROOF_TIMEOUTS * own.timeout
+                    opinion = ask_prover(pool, own.find_reduction(), seconds, own.memory, refute=False)
+                    entry = replace(entry, theorem=opinion.theorem)
                 yield entry
 
 
@@ -161,19 +163,3 @@ def _entry(pool: Pool, instances: Sequence[Instance], options: Options, column: 
     example = next(built, None) or blank_result(INSTANCES[0], options, reduction)
     skipped = len(instances) - len(results)
     return Entry(reduction.name, example.rules or column, tuple(results), column, variant_of(example), None, skipped)
-
-
-def _proved(pool: Pool, options: Options) -> str | None:
-    reduction = options.find_reduction()
-    if reduction.scheme is None:
-        return None
-    seconds = options.timeout and _PROOF_TIMEOUTS * options.timeout
-    theorem = pool.run(Job(functools.partial(_theorem, reduction, seconds), seconds, options.memory))
-    return theorem if isinstance(theorem, str) else None
-
-
-def _theorem(reduction: Reduction, timeout: float | None) -> str | None:
-    from reducer.prove import prove
-
-    found = prove(reduction, timeout=timeout, refute=False)
-    return found.theorem if found.answer == "proved" else None

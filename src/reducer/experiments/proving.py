@@ -1,0 +1,30 @@
+"""Asking the prover about a scheme, in a worker that the limits can stop."""
+
+import functools
+from typing import NamedTuple
+
+from reducer.reductions import Reduction
+from reducer.runs.workers import Job, Pool
+
+
+class Opinion(NamedTuple):
+    """The `theorem` that the checker accepted, if the whole proof was; or the numbers of a `counterexample`."""
+
+    theorem: str | None = None
+    counterexample: tuple[int, ...] | None = None
+
+
+def ask_prover(pool: Pool, reduction: Reduction, timeout: float | None, memory: float | None, refute: bool) -> Opinion:
+    """It has no opinion of a reduction that is built by code, or if it meets a limit."""
+    if reduction.scheme is None:
+        return Opinion()
+    found = pool.run(Job(functools.partial(_opinion, reduction, timeout, refute), timeout, memory))
+    return found if isinstance(found, Opinion) else Opinion()
+
+
+def _opinion(reduction: Reduction, timeout: float | None, refute: bool) -> Opinion:
+    from reducer.prove import prove
+
+    found = prove(reduction, timeout=timeout, refute=refute)
+    example = found.counterexample.numbers if found.counterexample else None
+    return Opinion(found.theorem if found.answer == "proved" else None, example)

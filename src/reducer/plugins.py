@@ -50,10 +50,13 @@ class UserCode:
         """Around calls into the file: it can import the modules beside it, and it prints to standard error."""
         folder = str(self.folder)
         sys.path.append(folder)
+        # Cached bytecode would hide an edit that keeps a file's size and falls within the same second.
+        writes_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         try:
             with contextlib.redirect_stdout(sys.stderr):
                 yield
         finally:
+            sys.dont_write_bytecode = writes_none
             if folder in sys.path:
                 del sys.path[-1 - sys.path[::-1].index(folder)]
 

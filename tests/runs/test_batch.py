@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import pytest
@@ -142,7 +143,8 @@ def test_an_edit_to_a_module_imported_inside_reduce_is_another_option(tmp_path):
     options = Options(reduction=toy.plugin(tmp_path, "import helper; game['k'] = helper.goal()"))
     (tmp_path / "helper.py").write_text("def goal():\n    from deeper import K\n    return K")
     verdicts = []
-    for goal in (1, 22):
+    for goal in (1, 2):
         (tmp_path / "deeper.py").write_text(f"K = {goal}")
+        os.utime(tmp_path / "deeper.py", (0, 0))
         verdicts += [result.verdict for result in verify([toy.YES], options, jobs=1, out=tmp_path / "out")]
     assert verdicts == ["agree", "mismatch"]

@@ -62,6 +62,8 @@ def run(arguments: Sequence[str]) -> int:
     try:
         code = _invoke(arguments)
     except (KeyboardInterrupt, typer.Abort):
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()
         return INTERRUPTED
     except Exception as error:
         code = _failed(error)

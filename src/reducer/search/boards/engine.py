@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reducer.budget import OutOfBudget
 from reducer.search.boards.bounds import spare_cells
-from reducer.search.boards.driver import Driver, TableFull
+from reducer.search.boards.driver import RUNNER, Driver, TableFull
 from reducer.search.boards.kernel.records import Style, Tiles
 from reducer.search.boards.native import lazy_zeros, zeros
 from reducer.search.boards.shafts import win_down_a_shaft
@@ -23,13 +23,15 @@ _NOT_IN_THE_CHECKER = {"walls", "tilings", "beam", "shafts"}
 _HEAD_START = 5_000
 """The states that the depth-first search gets, beyond one for each piece, before the first beam."""
 
-_STATES_PER_BEAM_STATE = 4
 _FIRST_WIDTH, _GROWTH = 4, 3
+_WIDTH_PER_SHARE = 500
+"""After a beam the depth-first search gets as many states, and as many again for every so many boards of its width."""
 
 _LOW_AND_SNUG, _ANY_ORDER = Style(step=3, overhang=24, height=2, clear=12), Style()
 _BEAMS = (
     Style(step=10, overhang=20, covered=6, sealed=80, waste=10),  # fills a gadget's shapes snugly
-    Style(step=10, overhang=20, sealed=80, waste=20),  # the same, with no fear of overhangs
+    Style(step=10, overhang=20, covered=2, waste=20, noise=30),  # the same, with no fear of caves
+    Style(step=10, overhang=30, covered=2, sealed=10, height=1, waste=10, noise=30),  # fills from the floor up
     Style(step=10, overhang=40, covered=10, sealed=80, height=3),  # plays an open board low and flat
 )
 
@@ -60,7 +62,7 @@ def search_beams(task: Task) -> Outcome:
     """Look for a win with ever wider beams. The answer is never no. Raises OutOfBudget."""
     if task.game.k == 0:
         return Outcome("yes", "beam", ())
-    for play in _beams(task, _shared(task)):
+    for _, play in _beams(task, _shared(task)):
         if play is not None:
             return Outcome("yes", "beam", play)
     raise OutOfBudget("the widest beams found no win")
@@ -101,16 +103,18 @@ def _decide(task: Task, shared: Shared) -> Outcome:
         if "shafts" not in without and (play := win_down_a_shaft(game, lambda shorter: begin(shorter).play)):
             return Outcome("yes", "boards", play)
         search, before = begin(game), effort.states
-        for play in () if search.finished or "beam" in without else _beams(task, shared):
+        for width, play in () if search.finished or "beam" in without else _beams(task, shared):
             if play is not None:
                 return Outcome("yes", "beam", play)
-            search.run(effort, _STATES_PER_BEAM_STATE * (effort.states - before))
+            search.run(effort, (1 + width // _WIDTH_PER_SHARE) * (effort.states - before))
             if search.finished:
                 break
             before = effort.states
         search.run(effort)
     except OutOfBudget:
-        if game.objective == "rows" and (spare := spare_cells(game)) > 0:  # they switch off nearly every step
+        if RUNNER.is_waiting:
+            effort.obstacle = "its machine code has not been compiled yet"
+        elif game.objective == "rows" and (spare := spare_cells(game)) > 0:  # they switch off nearly every step
             effort.obstacle = counted(spare, "spare cell")
         raise
     if search.play is None:
@@ -118,17 +122,17 @@ def _decide(task: Task, shared: Shared) -> Outcome:
     return Outcome("yes", "boards", search.play)
 
 
-def _beams(task: Task, shared: Shared) -> Iterator[Play | None]:
-    """The win of each beam, if it has one: every style in turn, and then all again, wider, until none could help."""
-    for rounds in itertools.count():
+def _beams(task: Task, shared: Shared) -> Iterator[tuple[int, Play | None]]:
+    """Each beam's width and its win, if any: every style in turn, and then all again, wider, until none could help."""
+    for width in (_FIRST_WIDTH * _GROWTH**rounds for rounds in itertools.count()):
         for style in _BEAMS:
-            beam = Driver(task.game, task.without, shared.tiles, style, _FIRST_WIDTH * _GROWTH**rounds)
+            beam = Driver(task.game, task.without, shared.tiles, style, width)
             try:
                 beam.run(task.effort)
             except TableFull:
                 return
             play, narrowed = beam.play, beam.search.narrowed
             del beam
-            yield play
+            yield width, play
             if not narrowed:  # it has seen all that a wider one would
                 return

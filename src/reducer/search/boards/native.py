@@ -49,10 +49,6 @@ def lazy_zeros(count: int) -> Words:
 class Record(ctypes.Structure):
     """Fields that machine code can reach, declared by annotations: `int`, `Words`, or another record."""
 
-    def __init__(self, **fields: Any) -> None:
-        for name, value in fields.items():
-            setattr(self, name, value)
-
 
 def laid_out(kind: Any) -> Any:
     """Give a record's class its fields. An array or a record is kept as it is, beside its address and length."""
@@ -92,6 +88,10 @@ class Runner:
         self._compiler: subprocess.Popen[bytes] | None = None
         self._engine: object = None
         self.machine_code: Callable[[int], int] | None = None
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._compiler is not None and self.machine_code is None
 
     def __call__(self, record: Record) -> int:
         if self.machine_code is not None:

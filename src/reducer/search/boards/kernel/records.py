@@ -62,7 +62,7 @@ class Style(Record):
     covered: int  # a free cell with a filled one anywhere above it
     sealed: int  # a free cell with no way down or sideways to it
     waste: int  # a piece's cell in a row that need not clear
-    stranded: int  # a gap that no piece to come can cover
+    noise: int  # at most this much is added by a hash, so that a beam does not fill up with boards that are alike
 
 
 @laid_out

@@ -1,6 +1,6 @@
 """How promising an option or a board looks, by a `Style`. Nothing here can change an answer."""
 
-from reducer.search.boards.kernel.bits import BITS, below, count, seen_from, spread
+from reducer.search.boards.kernel.bits import BITS, below, count, mixed, seen_from, spread
 from reducer.search.boards.kernel.board import bit_of, row_at, rows_filled, shape_of, word_of, y_of
 from reducer.search.boards.kernel.records import DROP, ROWS, TETRISES, Search
 
@@ -48,4 +48,4 @@ def untidiness(s: Search) -> int:
             cost += style.step * (2 * count(row & ~seen_from(free, at, 1)) - 2) + style.overhang * count(row & ~above)
             cost += style.covered * count(row ^ in_sight) + style.sealed * count(row ^ reached)
             above = row
-    return cost
+    return cost + mixed(mixed(1, s.entry), s.beam_width) % style.noise if style.noise else cost

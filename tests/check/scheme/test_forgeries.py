@@ -112,7 +112,7 @@ def test_every_state_and_case_of_the_invariant_is_needed():
     for step, cases in enumerate(lemma.busy):
         busy = (*lemma.busy[:step], cases[:-1], *lemma.busy[step + 1 :])
         assert f"is left out of step {step}" in unsound(TEMPRANO, lemmas=at(sound.lemmas, 0, busy=busy))
-    assert "it lacks a state of the bucket" in unsound(TEMPRANO, states=(*sound.states[:-1], (0, "")))
+    assert "it lacks a state of the bucket" in unsound(TEMPRANO, states=(*sound.states[:-1], (0, "#..# " * 9)))
 
 
 def test_a_missing_window_leaves_a_state_unaccounted_for():

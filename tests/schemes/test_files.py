@@ -49,7 +49,7 @@ def test_counts_are_read_and_written(text, value):
         ("headroom = 5", "headroom = -1", "headroom -1 is negative"),
         ("headroom = 5", "headroom = true", "headroom True must be a whole number"),
         ("headroom = 5", "", "headroom is missing"),
-        ("headroom = 5", "headroom = ", "broken TOML: Invalid value (at line 6"),
+        ("headroom = 5", "headroom = ", "broken TOML: Invalid value (at line 6, column 12), in 'headroom = '"),
         ('copies = "s"', 'copys = "s"', "gadget 1 (bucket): unknown field 'copys'; did you mean copies?"),
         ('copies = "s"', "hold = true", "hold belongs at the top of the file"),
         ("each_number = true", "each_number = true\ncopies = 2", "both copies and each_number"),

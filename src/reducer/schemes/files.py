@@ -2,6 +2,7 @@
 
 import difflib
 import logging
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,7 +55,9 @@ def parse_scheme(text: str, name: str = "the scheme") -> Scheme:
         try:
             table = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
-            raise InputError(f"broken TOML: {clip(str(error), 200)}") from None
+            lines, line = text.split("\n"), re.search(r"at line (\d+)", str(error))
+            quoted = f", in {_shown(lines[int(line[1]) - 1])}" if line else ""
+            raise InputError(f"broken TOML: {clip(str(error), 200)}{quoted}") from None
         return _scheme(table, name)
 
 

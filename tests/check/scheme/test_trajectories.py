@@ -26,7 +26,8 @@ def test_a_kick_off_the_gadgets_edge_counts_only_where_a_wall_is_known():
     [
         (10, 12, True),
         (10, 11, False),  # the piece eats into the only long run
-        (9, 12, False),  # no fall of one row is out of sight of both ends of the run
+        (8, 12, True),
+        (7, 12, False),  # no fall of one row is out of sight of both ends of the run
     ],
 )
 def test_a_fall_serves_taller_wells_only_past_a_whole_long_run(cutoff, rows, serves):

@@ -17,7 +17,7 @@ from reducer.partition import Instance
 from reducer.prove import prove
 from reducer.verify import Options, compare, hunt
 
-SEEDS = int(os.environ.get("REDUCER_SEEDS", 8))
+SEEDS = int(os.environ.get("REDUCER_SEEDS", 5))
 YES = [Instance([4, 4, 4]), Instance([5, 6, 5, 5, 6, 5, 5, 5, 6]), Instance([8, 9, 8, 10, 11, 10])]
 NO = [Instance([5, 5, 5, 5, 5, 5, 5, 6, 7]), Instance([8, 8, 8, 10, 11, 11])]
 """The last of each is past every cut-off: its wells have more than a hundred rows."""

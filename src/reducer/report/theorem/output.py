@@ -14,6 +14,7 @@ _PREAMBLE = r"""% This compiles as it is. For a paper's appendix, load these pac
 \usepackage[T1]{fontenc}
 \usepackage{longtable, tikz}
 \begin{document}"""
+_ROWS_ON_A_PAGE = 40
 
 
 def html(paper: Paper) -> str:
@@ -52,8 +53,9 @@ def _block(block: Heading | Paragraph | Table | Figure) -> str:
         case Table(headings, rows):
             head = " & ".join(map(escape, headings))
             lines = [" & ".join(map(_words, row)) + r" \\" for row in rows]
-            start = rf"{{\footnotesize\begin{{longtable}}{{{'l' * len(headings)}}} \hline {head} \\ \hline \endhead"
-            return "\n".join([start, *lines, r"\hline \end{longtable}}"])
+            kind = "longtable" if len(rows) > _ROWS_ON_A_PAGE else "tabular"  # the first lines up only on a second run
+            start = rf"\begin{{center}}\footnotesize\begin{{{kind}}}{{{'l' * len(headings)}}} \hline {head} \\ \hline"
+            return "\n".join([start, *lines, rf"\hline \end{{{kind}}}\end{{center}}"])
         case Figure(caption, strips, beyond):
             more = f" The proof's HTML page has {counted(len(beyond), 'more row')} of pictures." if beyond else ""
             pictures = "".join(

@@ -1,7 +1,7 @@
 """Test hardness proofs by running them.
 
-The public API is what `__all__` lists, here and in `partition`, `tetris`, `reductions`, `search`, `check`, `verify`,
-`grundy`, `draw` and `report`. docs/api.md is the tour.
+The public API is what `__all__` lists, here and in `partition`, `tetris`, `schemes`, `reductions`, `search`, `prove`,
+`check`, `verify`, `grundy`, `draw` and `report`. docs/api.md is the tour.
 """
 
 from reducer.budget import OutOfBudget

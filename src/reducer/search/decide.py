@@ -113,7 +113,7 @@ def _take_turns(task: Task, game: Game, name: str) -> Outcome:
     else:
         engines = [engine for engine in _ON_REQUEST if engine.name == name]
         engines = engines or [*(engine for engine in special if engine.name == name), _GENERAL]
-    return Rota(engines, replace(task, game=game), share=name == "auto").decide()
+    return Rota(engines, task if game is task.game else replace(task, game=game), share=name == "auto").decide()
 
 
 def replayed(game: Game, outcome: Outcome) -> Outcome:

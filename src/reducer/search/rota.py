@@ -9,7 +9,6 @@ import gc
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from reducer.budget import Budget, Limit, OutOfBudget
 from reducer.search.effort import Effort
@@ -62,7 +61,7 @@ class _Attempt:
         whole = self._task.effort
         self.effort = Effort(_Turn(whole.budget, offer_turn), whole.progress if leads else None)
         try:
-            outcome = self.engine.run(replace(self._task, effort=self.effort))
+            outcome = self.engine.run(self._task.with_effort(self.effort))
         except Unsuited as fault:
             self.obstacle = str(fault)
         except OutOfBudget as stop:

@@ -27,6 +27,9 @@ class Task:
         """
         return self._decide(self, game, engine)
 
+    def with_effort(self, effort: Effort) -> "Task":
+        return Task(self.game, effort, self.without, self.cache, self.log, self._decide)
+
 
 @dataclass(frozen=True)
 class Engine:

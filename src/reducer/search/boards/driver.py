@@ -27,7 +27,7 @@ _FUEL_IN_PYTHON, _FUEL = 400, 200_000
 
 _OBJECTIVES = {"rows": records.ROWS, "tetrises": records.TETRISES, "pieces": records.PIECES, "empty": records.EMPTY}
 _NUMBERS = bytes.maketrans(PIECES.encode(), bytes(range(len(PIECES))))
-_MOST_NEED = 2**30 - 1
+_MOST_NEED, _MOST_ROWS_OR_PIECES = 2**30 - 1, 2**26
 _NOTHING = zeros(0)
 
 
@@ -39,13 +39,33 @@ class Driver:
     """A depth-first search of `game`, or with a `beam_width` one beam. Once it is `finished`, `play` is its win."""
 
     def __init__(self, game: Game, without: Collection[str], tiles: Tiles, style: Style, beam_width: int = 0) -> None:
-        self._game = game
-        self.finished = False
-        self.play: Play | None = None
-        self.search = search = _start(game)
+        self.search = search = _laid_out(game)
         search.tiles, search.style, search.beam_width = tiles, style, beam_width
         for step in ("transpositions", "cell-count", "walls", "tilings", "drops"):
             setattr(search, step.replace("-", "_"), step not in without)
+        self._first = search.free[:], search.deficits[:], search.filled
+        self.start(game)
+
+    def start(self, game: Game) -> None:
+        """Begin afresh, on a game that differs from the first in its queue alone."""
+        self._game, search, queue = game, self.search, useful_queue(game)
+        self.finished = not queue
+        self.play: Play | None = None
+        if max(game.height, len(queue)) >= _MOST_ROWS_OR_PIECES:
+            raise OutOfBudget("the game is too large for whole boards")
+        search.pieces, search.queue = len(queue), words(iter(queue.encode().translate(_NUMBERS)))
+        if game.objective == "tetrises":
+            search.i_from = words(itertools.accumulate(map("I".count, reversed(queue)), initial=0))[::-1]
+        search.free[:], search.deficits[:], search.filled = self._first
+        search.top, search.need, search.waiting = search.first_top, search.k, search.queue[0] if queue else 0
+        search.slots[:], search.alive[:] = zeros(len(search.slots)), zeros(len(search.alive))
+        search.index = search.entry_count = search.heap_end = search.states = search.furthest = 0
+        search.entry_words = search.unexpanded = 1
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it is cheap to keep, and to start again."""
+        return len(self.search.slots) + len(self.search.fits) < 2**13
 
     @property
     def alive(self) -> tuple[int, ...]:
@@ -56,7 +76,6 @@ class Driver:
         """Go on until the search is finished, or has visited so many more states. Raises OutOfBudget and TableFull."""
         search = self.search
         search.last_state = int(min(search.states + states, ALL))
-        self.finished |= not search.pieces
         while not self.finished and search.states < search.last_state:
             before, search.fuel = search.states, _FUEL if RUNNER.machine_code else _FUEL_IN_PYTHON
             status = RUNNER(search)
@@ -65,10 +84,9 @@ class Driver:
             if status == records.CROWDED:
                 self._make_room(effort)
             elif status == records.HEAP_FULL:
-                search.heap, search.layer = (
-                    _doubled(search.heap),
-                    _doubled(search.layer) if search.beam_width else _NOTHING,
-                )
+                search.heap = _doubled(search.heap)
+                if search.beam_width:
+                    search.layer = _doubled(search.layer)
             self.finished = status in (records.WON, records.LOST)
             if status == records.WON:
                 self.play = with_holds(self._game, tuple(map(self.placement, self._options())))
@@ -121,18 +139,15 @@ def _doubled(array: Words) -> Words:
     return array
 
 
-def _start(game: Game) -> Search:
-    queue, width, height = useful_queue(game), game.width, game.height
-    if max(height, len(queue)) >= 2**26:
-        raise OutOfBudget("the game is too large for whole boards")
+def _laid_out(game: Game) -> Search:
+    width, height = game.width, game.height
     rules, row_words = rules_table(game.rule_set, width)
     full = (1 << width) - 1
     split = {row: words((full ^ row) >> BITS * word & ALL for word in range(row_words)) for row in {0, *game.board}}
     stack, margin = words(()), zeros(MARGIN * row_words)
     for row in game.board:
         stack += split[row]
-    numbers, lines = words(iter(queue.encode().translate(_NUMBERS))), 4 * (height + 2 * MARGIN) * row_words
-    i_from = itertools.accumulate(map("I".count, reversed(queue)), initial=0) if game.objective == "tetrises" else ()
+    lines = 4 * (height + 2 * MARGIN) * row_words
     return Search(
         rules=rules,
         width=width,
@@ -145,15 +160,9 @@ def _start(game: Game) -> Search:
         objective=_OBJECTIVES[game.objective],
         k=min(game.k, _MOST_NEED),
         first_top=len(game.board),
-        pieces=len(queue),
-        queue=numbers,
-        i_from=words(i_from)[::-1],
         free=margin + stack + split[0] * (height - len(game.board)) + margin,
         deficits=words([width - row.bit_count() for row in game.board]) + words([width]) * (height - len(game.board)),
-        top=len(game.board),
         filled=sum(map(int.bit_count, game.board)),
-        waiting=numbers[0] if queue else 0,
-        need=min(game.k, _MOST_NEED),
         tally=zeros(width + 1),
         fits=zeros(lines),
         reached=zeros(lines),
@@ -161,10 +170,8 @@ def _start(game: Game) -> Search:
         slots=zeros(1024),
         old_slots=_NOTHING,
         entries=zeros(2048),
-        entry_words=1,
         heap=zeros(512),
         layer=zeros(512),
         frames=zeros(16 * depth_first.FRAME),
         alive=zeros(17),
-        unexpanded=1,
     )

@@ -1,7 +1,7 @@
 """The search on whole boards: which steps a game gets, and in what order."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from reducer.budget import OutOfBudget
@@ -46,6 +46,7 @@ class Shared:
     def __init__(self) -> None:
         self.tiles = Tiles(**tile_table(), known=lazy_zeros(2 * _KNOWN_TILINGS), rows=zeros(8))
         self.outcomes: dict[tuple[Game, frozenset[str]], Outcome] = {}
+        self.idle: dict[Hashable, Driver] = {}  # the last search, whose arrays can serve another queue
 
 
 def search_boards(task: Task) -> Outcome:
@@ -94,15 +95,10 @@ def _decide(task: Task, shared: Shared) -> Outcome:
     if game.k == 0:
         return Outcome("yes", "boards", ())
 
-    def begin(game: Game) -> Driver:
-        search = Driver(game, without, shared.tiles, _ANY_ORDER if "ordering" in without else _LOW_AND_SNUG)
-        search.run(effort, len(game.pieces) + _HEAD_START)
-        return search
-
     try:
-        if "shafts" not in without and (play := win_down_a_shaft(game, lambda shorter: begin(shorter).play)):
+        if "shafts" not in without and (play := win_down_a_shaft(game, lambda short: _begin(task, short, shared).play)):
             return Outcome("yes", "boards", play)
-        search, before = begin(game), effort.states
+        search, before = _begin(task, game, shared), effort.states
         for width, play in () if search.finished or "beam" in without else _beams(task, shared):
             if play is not None:
                 return Outcome("yes", "beam", play)
@@ -120,6 +116,20 @@ def _decide(task: Task, shared: Shared) -> Outcome:
     if search.play is None:
         return Outcome("no", "boards", alive=search.alive)
     return Outcome("yes", "boards", search.play)
+
+
+def _begin(task: Task, game: Game, shared: Shared) -> Driver:
+    """The depth-first search, after its head start."""
+    board = game.rule_set, game.width, game.height, game.rows
+    key = board, game.objective, game.k, game.limit, game.loss, game.hold, frozenset(task.without)
+    if search := shared.idle.pop(key, None):
+        search.start(game)
+    else:
+        search = Driver(game, task.without, shared.tiles, _ANY_ORDER if "ordering" in task.without else _LOW_AND_SNUG)
+    search.run(task.effort, len(game.pieces) + _HEAD_START)
+    if search.finished and search.is_small:
+        shared.idle = {key: search}
+    return search
 
 
 def _beams(task: Task, shared: Shared) -> Iterator[tuple[int, Play | None]]:

@@ -19,7 +19,7 @@ _KEPT_ROUNDS = 3
 
 def win_down_a_shaft(game: Game, win: Callable[[Game], Play | None]) -> Play | None:
     """`win` looks for a play of the shorter game."""
-    if len(game.board) < 4 * (_KEPT_ROUNDS + 2):
+    if len(game.pieces) < _KEPT_ROUNDS + 2 or len(game.rows) < 4 * (_KEPT_ROUNDS + 2) or not game.board:
         return None
     foot, rows = _longest_run(game.board)
     first, pieces = _longest_run(game.pieces)

@@ -1,13 +1,16 @@
-"""The search on whole boards: files of queues, endings, survival, what each step buys, and the other engines."""
+"""The search on whole boards: perfect clears, files of queues, planted games, endings, what each step buys."""
 
 import argparse
 import itertools
 import json
+import os
+import random
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+import tracemalloc
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +18,7 @@ from pathlib import Path
 from reducer.reductions import load_reduction
 from reducer.search import Cache, search
 from reducer.search.boards import STEPS
+from reducer.search.boards.driver import RUNNER
 from reducer.tetris import Game, game_from_dict, game_to_dict
 
 ROOT = Path(__file__).parent.parent
@@ -25,6 +29,13 @@ BOARDS = [
     "####...... ####...... ####...... ####......",
     "##.......# ##......## ###....### ####..#### #####.####",
     "###....... ###....... ###....... ###.......",
+]
+
+# From the same tests, with the piece that comes first: 514, 711 and 744 of 840 queues win.
+WITH_A_HOLD = [
+    ("#####....# ######...# #######..# ######...#", ""),
+    ("#####..... ######.... #######... ######....", "I"),
+    ("######.... ######.... ######.... ######....", "T"),
 ]
 
 
@@ -48,39 +59,117 @@ def header(*titles: str) -> None:
     row("---", *["---:"] * (len(titles) - 1))
 
 
-def process(games: Iterable[Game], timeout: float) -> tuple[list[dict], str, str]:
-    """What `reducer search` prints for one file of games, and the whole process's seconds and CPU seconds."""
+def process(
+    games: Iterable[Game], timeout: float, *options: str, source: str | None = None
+) -> tuple[list[dict], str, str]:
+    """What `reducer search` prints for one file of games, and the whole process's seconds and CPU seconds.
+
+    `source` is the folder src/ of another version to run.
+    """
+    environment = os.environ | ({"PYTHONPATH": source} if source else {})
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "games.jsonl")
         path.write_text("".join(json.dumps(game_to_dict(game)) + "\n" for game in games))
         command = [sys.executable, "-m", "reducer", "search", str(path), "--json", "--timeout", str(timeout)]
         start, before = time.monotonic(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        done = subprocess.run(command, capture_output=True, text=True)
+        done = subprocess.run([*command, *options], capture_output=True, text=True, env=environment)
         wall, cpu = time.monotonic() - start, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
     return [json.loads(line) for line in done.stdout.splitlines()], f"{wall:.2f}", f"{cpu:.2f}"
 
 
-def files(timeout: float) -> None:
-    header("5,040 queues in one file, srs", "Wins", "Undecided", "Seconds", "CPU seconds")
-    for board in BOARDS:
-        records, *seconds = process(orderings(board), timeout)
+def perfect_clears(seed: int) -> list[Game]:
+    rng = random.Random(seed)
+    queues = ("".join(rng.sample("IOTJLSZ", 7) + rng.sample("IOTJLSZ", 3)) for _ in range(20))
+    return [Game(width=10, height=8, rows=(), pieces=queue, k=4, rules="srs") for queue in queues]
+
+
+def held(board: str, first: str) -> list[Game]:
+    game = Game(width=10, height=24, rows=board.split(), pieces="", k=1, rules="srs", objective="empty", hold=True)
+    return [replace(game, pieces=first + "".join(queue)) for queue in itertools.permutations("TIJLOSZ", 4)]
+
+
+def files(timeout: float, beside: str | None) -> None:
+    header("One file, srs", "Games", "Wins", "Undecided", "Seconds", "CPU seconds", *["Other, CPU"] * bool(beside))
+    work = {f"Perfect clears, seed {seed}": perfect_clears(seed) for seed in (5, 6, 7)}
+    work |= {f"`{board}`": orderings(board) for board in BOARDS}
+    work |= {f"`{board}`, hold": held(board, first) for board, first in WITH_A_HOLD}
+    for name, games in work.items():
+        records, *seconds = process(games, timeout)
+        if beside:
+            seconds.append("" if games[0].hold else process(games, timeout, source=beside)[2])
         answers = [record["answer"] for record in records]
-        row(f"`{board}`", answers.count("yes"), answers.count("unknown"), *seconds)
+        row(name, f"{len(games):,}", answers.count("yes"), answers.count("unknown"), *seconds)
 
 
-def ending(target: int, rules: str) -> Game:
-    """What is left of `dhl2002` with two buckets once they are full."""
-    rows = ("#" * 12 + "...", "#" * 12 + ".##", *["#" * 14 + "."] * (6 * target + 20))
-    pieces = "L" + "I" * (3 * target // 2 + 5)
-    return Game(width=15, height=len(rows) + 14, rows=rows, pieces=pieces, k=len(rows), rules=rules)
+def rates(beside: str | None) -> None:
+    """Lost games, without the steps that differ between versions, so that both visit the same states."""
+    other = ["Other, states", "Other, a second", "Ratio"] * bool(beside)
+    header("States for each CPU second, start-up apart", "States", "A second", *other)
+    empty, off = Game(width=10, height=8, rows=(), pieces="", k=4, rules="srs"), "tilings,beam,parity,wells"
+    games = {
+        "10 x 8, no spare cell": replace(empty, pieces="SZTSZOSZOZ"),
+        "13 x 20, spare cells": replace(empty, width=13, height=20, pieces="O" * 9, k=2),
+        "71 x 12, two words a row": replace(
+            empty, width=71, height=12, rows=["#" * 58 + "." * 13] * 2, pieces="O" * 9, k=2
+        ),
+        "`two-pieces2024`, tall": load_reduction("two-pieces2024").reduce([10, 9, 10, 10, 7, 7, 10, 8, 7], 26),
+    }
+    for name, game in games.items():
+        start = time.process_time()
+        states = search(game, engine="boards", without=off.split(",")).states
+        rate = states / (time.process_time() - start)
+        cells = [f"{states:,}", f"{rate:,.0f}"]
+        if beside:
+            start_up = float(process([empty], 600, source=beside)[2])
+            (record,), _, seconds = process([game], 600, "--without", off, source=beside)
+            theirs = record["states"] / (float(seconds) - start_up)
+            cells += [f"{record['states']:,}", f"{theirs:,.0f}", f"{rate / theirs:.0f}"]
+        row(name, *cells)
+
+
+def mirrored(game: Game) -> Game:
+    swapped = game.pieces.translate(str.maketrans("JLSZ", "LJZS"))
+    return replace(game, rows=[each[::-1] for each in game.rows], pieces=swapped)
+
+
+def planted(timeout: float) -> None:
+    """Each is carved around a win. Its mirror image can be won too, unless a kick or the entry is not symmetric."""
+    header(f"Planted games, {timeout:g} s each", "Engine", "Yes", "No", "Unknown", "CPU seconds", "Longest")
+    games = [game_from_dict(case) for case in cases("planted-games")]
+    kinds = {
+        "As given": games,
+        "Mirrored, `hard-drop` and `instantaneous`": [
+            mirrored(game) for game in games if game.rules in ("hard-drop", "instantaneous")
+        ],
+    }
+    for (name, group), engine in itertools.product(kinds.items(), ("auto", "boards")):
+        start = time.process_time()
+        outcomes = [search(game, engine=engine, timeout=timeout) for game in group]
+        counts = (sum(outcome.answer == answer for outcome in outcomes) for answer in ("yes", "no", "unknown"))
+        longest = max(outcome.seconds for outcome in outcomes)
+        row(name, engine, *counts, f"{time.process_time() - start:.1f}", f"{longest:.1f}")
+
+
+def ending(target: int, rules: str, buckets: int = 2) -> Game:
+    """What is left of `dhl2002` once its buckets are full."""
+    full = "#" * 6 * buckets
+    rows = (full + "...", full + ".##", *[full + "##."] * (6 * target + 20))
+    pieces, height = "L" + "I" * (3 * target // 2 + 5), len(rows) + 3 * buckets + 8
+    return Game(width=len(rows[0]), height=height, rows=rows, pieces=pieces, k=len(rows), rules=rules)
 
 
 def endings(timeout: float) -> None:
-    header("Ending, replay included", "Pieces", "Answer", "CPU seconds")
-    for target, rules in itertools.product((16, 1000), ("instantaneous", "srs")):
-        game, start = ending(target, rules), time.process_time()
-        answer = search(game, timeout=timeout, without=["wells"]).answer
-        row(f"15 x {game.height:,}, {rules}", f"{len(game.pieces):,}", answer, f"{time.process_time() - start:.3f}")
+    header("Ending, replay included", "Pieces", "Answer", "States", "CPU seconds", "Peak MB")
+    for buckets, target in ((2, 16), (2, 1000), (2, 10_000), (2, 100_000), (50, 5200)):
+        game, start = ending(target, "instantaneous", buckets), time.process_time()
+        outcome = search(game, timeout=timeout)
+        seconds = time.process_time() - start
+        tracemalloc.start()
+        search(game, timeout=timeout)
+        peak = tracemalloc.get_traced_memory()[1] / 2**20
+        tracemalloc.stop()
+        size = f"{game.width} x {game.height:,}"
+        row(size, f"{len(game.pieces):,}", outcome.answer, outcome.states, f"{seconds:.2f}", f"{peak:.1f}")
 
 
 def survival(timeout: float, sizes: Sequence[str]) -> None:
@@ -109,15 +198,18 @@ def steps(timeout: float) -> None:
     no = load_reduction("two-pieces2024").reduce([10, 9, 10, 10, 7, 7, 10, 8, 7], 26)
     loose = load_reduction("journal2004").reduce([5, 6, 5, 5, 5, 6], 16)
     workloads = {
-        "504 queues": (queues[::10], []),
-        "126 queues, no tilings": (queues[::40], ["tilings"]),
-        "Tall ending": ([ending(400, "srs")], ["wells"]),
+        "20 perfect clears": (perfect_clears(6), []),
+        "504 queues, no tilings": (queues[::10], ["tilings"]),
+        "Tall ending": ([ending(4000, "srs")], []),
         "`two-pieces2024` s3-T26-no": ([no], []),
         "`journal2004`, lower k": ([replace(loose, k=loose.k - 10)], []),
     }
     header("CPU seconds", *workloads)
     for step in (None, *STEPS):
-        cells = (batch(games, timeout, without=[*off, step] if step else off) for games, off in workloads.values())
+        cells = (
+            batch(games, timeout, without=[*off, step] if step else off, engine="boards")
+            for games, off in workloads.values()
+        )
         row(f"without `{step}`" if step else "All steps", *cells)
     row("The plain search", *(batch(games, timeout, engine="plain") for games, _ in workloads.values()))
 
@@ -132,13 +224,19 @@ def engines(timeout: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    tables = ["files", "endings", "survival", "steps", "engines"]
+    tables = ["files", "rates", "planted", "endings", "survival", "steps", "engines"]
     parser.add_argument("--only", choices=tables, help="print one table")
     parser.add_argument("--sizes", nargs="+", default=["s2-T16", "s3-T26", "s4-T40", "s2-T1000"], help="for survival")
-    parser.add_argument("--timeout", type=float, default=60, help="seconds for a game; a step's cell gets a twelfth")
+    parser.add_argument(
+        "--timeout", type=float, default=60, help="seconds for a game; a step's cell or a planted game gets a twelfth"
+    )
+    parser.add_argument("--beside", metavar="SRC", help="the folder src/ of another version, to compare with")
     options = parser.parse_args()
+    RUNNER.load(wait=True)
     runs = {
-        "files": lambda: files(options.timeout),
+        "files": lambda: files(options.timeout, options.beside),
+        "rates": lambda: rates(options.beside),
+        "planted": lambda: planted(options.timeout / 12),
         "endings": lambda: endings(options.timeout),
         "survival": lambda: survival(options.timeout, options.sizes),
         "steps": lambda: steps(options.timeout / 12),

@@ -110,7 +110,7 @@ def rates(beside: str | None) -> None:
         "10 x 8, no spare cell": replace(empty, pieces="SZTSZOSZOZ"),
         "13 x 20, spare cells": replace(empty, width=13, height=20, pieces="O" * 9, k=2),
         "71 x 12, two words a row": replace(
-            empty, width=71, height=12, rows=["#" * 58 + "." * 13] * 2, pieces="O" * 9, k=2
+            empty, width=71, height=12, rows=["#" * 64 + "." * 7] * 2, pieces="O" * 4, k=1
         ),
         "`two-pieces2024`, tall": load_reduction("two-pieces2024").reduce([10, 9, 10, 10, 7, 7, 10, 8, 7], 26),
     }
@@ -160,7 +160,7 @@ def ending(target: int, rules: str, buckets: int = 2) -> Game:
 
 def endings(timeout: float) -> None:
     header("Ending, replay included", "Pieces", "Answer", "States", "CPU seconds", "Peak MB")
-    for buckets, target in ((2, 16), (2, 1000), (2, 10_000), (2, 100_000), (50, 5200)):
+    for buckets, target in ((2, 16), (2, 1000), (2, 10_000), (50, 5200)):
         game, start = ending(target, "instantaneous", buckets), time.process_time()
         outcome = search(game, timeout=timeout)
         seconds = time.process_time() - start
@@ -200,7 +200,7 @@ def steps(timeout: float) -> None:
     workloads = {
         "20 perfect clears": (perfect_clears(6), []),
         "504 queues, no tilings": (queues[::10], ["tilings"]),
-        "Tall ending": ([ending(4000, "srs")], []),
+        "Tall ending": ([ending(400, "srs")], []),
         "`two-pieces2024` s3-T26-no": ([no], []),
         "`journal2004`, lower k": ([replace(loose, k=loose.k - 10)], []),
     }

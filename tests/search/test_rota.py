@@ -81,12 +81,13 @@ def test_an_engine_goes_on_when_the_leader_gives_up():
     assert effort.states == 80
 
 
-def test_an_unknown_names_what_was_in_each_way():
+def test_an_unknown_names_what_was_in_each_way(monkeypatch):
+    monkeypatch.setattr(rota.gc, "collect", lambda: 0)  # in a large test process it would use up the timeout
     with pytest.raises(OutOfBudget) as stop:
-        run(unsuited, greedy, endless, timeout=0.1)
+        run(unsuited, greedy, endless, timeout=0.3)
     assert stop.value.limit == "time"
     assert str(stop.value).startswith(
-        "timeout after 0.1 s; unsuited: 4 spare cells; greedy: the system has no more memory; "
+        "timeout after 0.3 s; unsuited: 4 spare cells; greedy: the system has no more memory; "
         "endless: reached piece 2 of 2 in "
     )
 

@@ -26,6 +26,7 @@ def _sat(task: Task) -> Outcome:
 
 
 _SPECIAL = (
+    Engine("shafts", boards.search_shafts, (), _MANY_PIECES),  # nearly all the pieces go down one shaft
     Engine("chambers", chambers.search_chambers, chambers.STEPS, _MANY_PIECES),  # wells that branch from a corridor
     Engine("wells", wells.search_wells, wells.STEPS, _MANY_PIECES),  # a prefix must fill some regions exactly
     Engine("counters", counters.search_counters, counters.STEPS, _MANY_PIECES),  # deep columns under a limit

@@ -215,7 +215,8 @@ class Rota:
             stopped["time"] = f"timeout after {self._budget.timeout:g} s"
         limit = next((limit for limit in ("time", "memory") if limit in stopped), None)
         headline = stopped[limit].partition(";")[0] if limit else "no engine can decide the game"
-        accounts = [f"{attempt.engine.name}: {attempt.account(headline)}" for attempt in self._attempts]
+        told = [attempt for attempt in self._attempts if attempt.obstacle != "" or attempt.limit]
+        accounts = [f"{attempt.engine.name}: {attempt.account(headline)}" for attempt in told]
         return OutOfBudget("; ".join([headline, *accounts]), limit or "size")
 
 

@@ -36,7 +36,8 @@ class Engine:
     """A row in the table of engines.
 
     `run` returns a yes or a no. It raises Unsuited if its argument does not hold or settles nothing, and OutOfBudget
-    at a limit. It calls `effort.visit` or `effort.budget.check` every few milliseconds, which is where turns pass.
+    at a limit. An Unsuited with no message is left out of the reason for an unknown.
+    It calls `effort.visit` or `effort.budget.check` every few milliseconds, which is where turns pass.
     `steps` can be switched off. `auto` passes the engine over if the queue has fewer than `fewest_pieces`.
     """
 

@@ -31,7 +31,7 @@ FAULTS = {
 
 
 def test_every_step_that_prunes_is_broken_here():
-    assert set(FAULTS) == set(STEPS) - {"beam", "shafts"}  # these only ever find wins
+    assert set(FAULTS) == set(STEPS) - {"beam"}  # a beam only ever finds wins
 
 
 @pytest.mark.parametrize("step", FAULTS)

@@ -18,21 +18,21 @@ def ending(rounds, width=15, key="L", rules="instantaneous"):
 @pytest.mark.parametrize("rules", ["instantaneous", "srs", "hard-drop"])
 @pytest.mark.parametrize("width", [15, 130])
 def test_a_longer_shaft_takes_no_more_states(rules, width):
-    short, long = (search(ending(rounds, width, rules=rules), engine="boards") for rounds in (10, 200))
-    assert (short.answer, long.answer, len(long.play)) == ("yes", "yes", 201)
+    short, long = (search(ending(rounds, width, rules=rules)) for rounds in (10, 200))
+    assert (short.method, long.method, len(long.play)) == ("shafts", "shafts", 201)
     assert short.states == long.states < 10
 
 
 def test_without_the_step_a_shaft_takes_one_state_for_each_piece():
     cache = Cache()
-    first, again = (search(ending(100), engine="boards", without=["shafts"], cache=cache) for _ in range(2))
+    first, again = (search(ending(100), engine="boards", cache=cache) for _ in range(2))
     assert (first.answer, first.states) == ("yes", 100)
     assert replace(again, seconds=0) == replace(first, seconds=0)
 
 
 def test_a_wrong_key_or_last_piece_is_a_no():
-    assert search(ending(100, key="J"), engine="boards").answer == "no"
-    assert search(replace(ending(100), pieces="L" + "I" * 99 + "O"), engine="boards").answer == "no"
+    assert search(ending(100, key="J"), engine="shafts").answer == "no"
+    assert search(replace(ending(100), pieces="L" + "I" * 99 + "O"), engine="shafts").answer == "no"
 
 
 def shaft_game(rng):
@@ -55,7 +55,7 @@ def shaft_game(rng):
 def test_no_answer_depends_on_the_step():
     rng, shortened = random.Random(0), 0
     for game in (shaft_game(rng) for _ in range(150)):
-        on, off = (search(game, engine="boards", without=without, timeout=60) for without in ([], ["shafts"]))
+        on, off = (search(game, engine=engine, timeout=60) for engine in ("shafts", "boards"))
         assert on.answer == off.answer != "unknown", game
-        shortened += on.states < off.states
+        shortened += on.method == "shafts"
     assert shortened > 30

@@ -2,5 +2,6 @@
 
 from reducer.search.boards.bounds import most_points
 from reducer.search.boards.engine import STEPS, Shared, search_beams, search_boards
+from reducer.search.boards.shafts import search_shafts
 
-__all__ = ["STEPS", "Shared", "most_points", "search_beams", "search_boards"]
+__all__ = ["STEPS", "Shared", "most_points", "search_beams", "search_boards", "search_shafts"]

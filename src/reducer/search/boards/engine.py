@@ -9,16 +9,15 @@ from reducer.search.boards.bounds import spare_cells
 from reducer.search.boards.driver import RUNNER, Driver, TableFull
 from reducer.search.boards.kernel.records import Style, Tiles
 from reducer.search.boards.native import lazy_zeros, zeros
-from reducer.search.boards.shafts import win_down_a_shaft
 from reducer.search.boards.tables import tile_table
 from reducer.search.outcome import Argument, Outcome
 from reducer.search.task import Task
 from reducer.tetris import Game, Play
 from reducer.text import counted
 
-STEPS = ("transpositions", "cell-count", "walls", "tilings", "drops", "ordering", "beam", "shafts", "sharing")
+STEPS = ("transpositions", "cell-count", "walls", "tilings", "drops", "ordering", "beam", "sharing")
 
-_NOT_IN_THE_CHECKER = {"walls", "tilings", "beam", "shafts"}
+_NOT_IN_THE_CHECKER = {"walls", "tilings", "beam"}
 
 _HEAD_START = 5_000
 """The states that the depth-first search gets, beyond one for each piece, before the first beam."""
@@ -69,6 +68,11 @@ def search_beams(task: Task) -> Outcome:
     raise OutOfBudget("the widest beams found no win")
 
 
+def quick_win(task: Task, game: Game) -> Play | None:
+    """A play of `game`, if the depth-first search finds one in its head start."""
+    return _begin(task, game, _shared(task)).play
+
+
 def _shared(task: Task) -> Shared:
     return Shared() if "sharing" in task.without else task.cache.of(Shared)
 
@@ -96,8 +100,6 @@ def _decide(task: Task, shared: Shared) -> Outcome:
         return Outcome("yes", "boards", ())
 
     try:
-        if "shafts" not in without and (play := win_down_a_shaft(game, lambda short: _begin(task, short, shared).play)):
-            return Outcome("yes", "boards", play)
         search, before = _begin(task, game, shared), effort.states
         for width, play in () if search.finished or "beam" in without else _beams(task, shared):
             if play is not None:

@@ -1,25 +1,37 @@
-"""The step `shafts`: win a game with a long run of equal rows and of equal pieces by winning a short one.
+"""The engine `shafts`: win a game with a long run of equal rows and of equal pieces by winning a short one.
 
 Pieces can rest only at the foot of a run of equal rows. If some of them clear four rows there and leave nothing else
-changed, they can do so again and again. So the cost is that of writing the play down. The step contributes nothing
-but a play, which is replayed, so it has no part in any no.
+changed, they can do so again and again. So the cost is that of writing the play down. The engine never says no.
 """
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from reducer.check import check_play
+from reducer.search.boards.engine import quick_win
+from reducer.search.outcome import Outcome, Unsuited
+from reducer.search.task import Task
 from reducer.search.turns import with_holds
 from reducer.tetris import Game, Placement, Play
 
 _KEPT_ROUNDS = 3
 """A **round** fills four rows of the run."""
 
+_MOST_PIECES = 30
+"""In the short game."""
 
-def win_down_a_shaft(game: Game, win: Callable[[Game], Play | None]) -> Play | None:
-    """`win` looks for a play of the shorter game."""
-    if len(game.pieces) < _KEPT_ROUNDS + 2 or len(game.rows) < 4 * (_KEPT_ROUNDS + 2) or not game.board:
+
+def search_shafts(task: Task) -> Outcome:
+    """Raises Unsuited if it finds no win."""
+    if (play := _win(task, task.game)) is None:
+        raise Unsuited()
+    return Outcome("yes", "shafts", play)
+
+
+def _win(task: Task, game: Game) -> Play | None:
+    letter = game.pieces[len(game.pieces) // 2 :][:1]
+    if not game.board or len(game.pieces) - game.pieces.count(letter) > _MOST_PIECES:
         return None
     foot, rows = _longest_run(game.board)
     first, pieces = _longest_run(game.pieces)
@@ -38,7 +50,9 @@ def win_down_a_shaft(game: Game, win: Callable[[Game], Play | None]) -> Play | N
             limit=None if game.limit is None else game.limit - 4 * rounds,
         )
 
-    if rounds < 2 or (play := win(short := shortened(rounds))) is None:
+    if rounds < 2 or len(game.pieces) - per_round * rounds > _MOST_PIECES:
+        return None
+    if (play := quick_win(task, short := shortened(rounds))) is None:
         return None
     cleared, feet = check_play(short, play).cleared, []
     for start in range(len(cleared)):

@@ -1,4 +1,4 @@
-"""Headless Chromium for the tests of HTML pages. It opens local files only."""
+"""Headless Chromium and Firefox for the tests of HTML pages. They open local files only."""
 
 import contextlib
 import os
@@ -6,38 +6,70 @@ import shutil
 
 import pytest
 
+DESKTOP, PHONE, LAPTOP = (1200, 800), (390, 720), (1366, 650)
+
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
-DESKTOP, PHONE = 1200, 360
+_OFFLINE = {
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    "network.trr.mode": 5,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+}
+_PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
 
 
 @contextlib.contextmanager
-def chromium():
-    """The browser on the PATH. Without one the test is skipped, or fails if CI is true."""
+def started(name="chromium"):
+    """One tab of the browser on the PATH. Without one the test is skipped, or fails if CI is true."""
     from playwright.sync_api import expect, sync_playwright
 
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = next(filter(None, map(shutil.which, _PROGRAMS[name])), None)
     if path is None:
         stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
-        stop("the browser tests need `chromium` on the PATH (apt-get install chromium)")
+        stop(f"these tests need {name} on the PATH (apt-get install {_PROGRAMS[name][0]})")
     expect.set_options(timeout=30_000)  # a busy machine is not a failure
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=_QUIET)
-        yield browser
+        if name == "chromium":
+            browser = playwright.chromium.launch(executable_path=path, args=_QUIET)
+        else:  # this channel drives an ordinary Firefox, by WebDriver BiDi
+            browser = playwright.firefox.launch(
+                executable_path=path, channel="moz-firefox", firefox_user_prefs=_OFFLINE
+            )
+        yield browser.new_page(offline=name == "chromium")
         browser.close()
 
 
 @contextlib.contextmanager
-def opened(browser, path, width=DESKTOP):
-    """A page that must end with no console message, no dialog, and no request but for the file itself."""
-    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+def opened(page, path, size=DESKTOP, address=""):
+    """The tab at `path`. It must end with no console message, no dialog, and no request but for the file itself."""
     complaints, requests = [], []
-    page.on("console", lambda message: complaints.append(message.text))
-    page.on("pageerror", lambda error: complaints.append(str(error)))
-    page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(path.as_uri())
-    yield page
-    assert page.evaluate("document.documentElement.scrollWidth") <= width, "the page scrolls sideways"
-    page.close()
+    listeners = {
+        "console": lambda message: complaints.append(message.text),
+        "pageerror": lambda error: complaints.append(str(error)),
+        "dialog": lambda dialog: (complaints.append(dialog.message), dialog.dismiss()),
+        "request": lambda request: requests.append(request.url.partition("#")[0]),
+    }
+    page.goto("about:blank")
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    with contextlib.ExitStack() as stack:
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            stack.callback(page.remove_listener, event, listener)
+        page.goto(path.as_uri() + address)
+        yield page
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "the page scrolls sideways"
     assert complaints == []
-    assert requests == [path.as_uri()]
+    assert {url for url in requests if not url.startswith("data:")} <= {path.as_uri()}
+
+
+def off_screen(page, selector):
+    """The text or class of each element that is not wholly in the window. There must be such elements to look at."""
+    script = """(nodes) => nodes.map((node) => {
+        const { left, top, right, bottom } = node.getBoundingClientRect();
+        const out = left < -1 || top < -1 || right > innerWidth + 1 || bottom > innerHeight + 1;
+        return out && (node.textContent || node.className);
+    })"""
+    found = page.locator(selector).evaluate_all(script)
+    assert found, f"nothing is {selector}"
+    return [*filter(None, found)]

@@ -23,6 +23,7 @@ _OPENINGS = {
     ".csv": rb"\xef\xbb\xbfrow,name,(s,target,numbers,expected,reduction|target,numbers,change),",
     ".tex": rb"% Each table needs the packages array, booktabs and longtable",
     ".svg": rb"<\?xml .*<dc:title>Matplotlib",
+    ".pdf": rb"%PDF-1\.4\n%\xac\xdc \xab\xba\n",  # matplotlib's
 }
 """How the reports begin in a folder that has no digests, such as one of the first release."""
 

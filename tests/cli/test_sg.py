@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from reducer.cli import run
-from reducer.draw.grundy import heat_map_svg
+from reducer.draw.grundy import heat_map_drawing
 from reducer.grundy import classics, cutting_table, read_comparison
 
 
@@ -37,7 +37,7 @@ def test_cutting_as_json_gives_a_cut(sg, tmp_path):
 def test_verify_stores_a_comparison_that_can_be_drawn(sg, tmp_path):
     code, out, _ = sg("verify --out run")
     assert (code, out.count("agree\n"), out.count("control caught")) == (0, 4, 1)
-    picture = heat_map_svg(read_comparison(tmp_path / "run"))
+    picture = heat_map_drawing(read_comparison(tmp_path / "run")).svg
     assert ElementTree.fromstring(picture).find(".//{*}image") is not None
 
 

@@ -1,28 +1,30 @@
 import json
 from dataclasses import replace
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
-from browser import DESKTOP, PHONE, chromium, opened
+from browser import DESKTOP, PHONE, opened, started
 from playwright.sync_api import expect
 from shown import NAMES, TWO_CLEARS, TWO_CLEARS_PLAY, reduced
 
-from reducer.draw import Viewer
+from reducer.draw import Picture, Viewer, steps
 from reducer.draw.moment import moment
-from reducer.tetris import Game, Label, Placement
+from reducer.search import search
+from reducer.tetris import Game, Label, Placement, Variant
 
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as started:
-        yield started
+    with started() as tab:
+        yield tab
 
 
 @pytest.fixture
 def show(browser, tmp_path):
-    def open_page(html, width=DESKTOP):
+    def open_page(html, size=DESKTOP):
         (tmp_path / "viewer.html").write_text(html)
-        return opened(browser, tmp_path / "viewer.html", width)
+        return opened(browser, tmp_path / "viewer.html", size)
 
     return open_page
 
@@ -49,28 +51,95 @@ def test_numbers_that_do_not_fit_the_game_are_not_shown():
     assert groups(Viewer(game, numbers=[1, 2, 3], groups=[[1, 2, 3]]))[:2] == ("Numbers", ["5 4 4 5 6 4"])
 
 
-@pytest.mark.parametrize("reduction", ["dhl2002", "two-pieces2024"])
-def test_the_board_in_the_browser_is_that_of_the_pictures_forwards_and_backwards(show, reduction):
-    game, play = reduced(reduction=reduction)
-    pieces = [len(play), 0, len(play) - 3, 40, len(play) - 12, 1]
-    script = """([game, pieces]) => {
+def boards_match(page, viewer, pieces):
+    """Whether the board in the browser is that of the pictures at each piece, but for pieces that the page lacks."""
+    script = """(text) => {
+        const [game, pieces] = JSON.parse(text);
         const board = new Board(game);
         const row = (y) => Array.from({ length: game.width }, (_, x) => board.at(x, y));
-        const rows = () => JSON.stringify(Array.from({ length: game.height }, (_, y) => row(y)));
-        return pieces.map((piece) => (board.goTo(piece), rows()));
+        const rows = () => Array.from({ length: game.height }, (_, y) => row(y));
+        return JSON.stringify(pieces.map((piece) => (board.goTo(piece, true), board.goTo(piece), rows())));
     }"""
-    with show(Viewer(game, play).html()) as page:
-        boards = page.evaluate(
-            f"(text) => ({script})(JSON.parse(text))", json.dumps([Viewer(game, play).data(), pieces])
-        )
-    for piece, rows in zip(pieces, boards, strict=True):
-        assert json.loads(rows) == [*map(moment(game, play, piece).row, range(game.height))]
+    data = viewer.data()
+    moments = (moment(viewer.game, viewer.play, piece) for piece in pieces)
+    grey = dict.fromkeys(range(1, data["first"] + 1), -1)
+    boards = [[[grey.get(cell, cell) for cell in now.row(y)] for y in range(data["height"])] for now in moments]
+    return json.loads(page.evaluate(script, json.dumps([data, pieces]))) == boards
 
 
-@pytest.mark.parametrize("width", [DESKTOP, PHONE])
-def test_the_keyboard_steps_and_the_view_follows(show, width):
+HELD = Game(width=4, height=6, rows=(), pieces="SOOI", k=2, objective="empty", hold=True, rules="srs")
+HELD_PLAY = (Placement(moves="L D4", hold=True), Placement(moves="R D4"), Placement(moves="D5"))
+
+
+def test_the_board_in_the_browser_is_that_of_the_pictures_forwards_and_backwards(show):
+    with show(Viewer(TWO_CLEARS).html()) as page:
+        for reduction in ("dhl2002", "two-pieces2024"):
+            game, play = reduced(reduction=reduction)
+            assert boards_match(page, Viewer(game, play), [len(play), 0, len(play) - 3, 40, len(play) - 12, 1])
+        table = str(Path(__file__).parents[2] / "examples" / "rules" / "jstris180.toml")
+        small = Game(width=5, height=7, rows=("##..#",), pieces="STLJI", k=3, limit=5)
+        for variant in (Variant(table, hold=True), Variant("20g", "anywhere", "before-clear"), Variant("hard-drop")):
+            game = replace(variant.apply(small), k=2)
+            play = search(game, engine="plain").play
+            assert boards_match(page, Viewer(game, play), [len(play), *range(len(play))])
+
+
+def test_a_hold_shows_the_piece_that_is_played_and_the_one_that_is_held(show):
+    with show(Viewer(HELD, HELD_PLAY, piece=1).html()) as page:
+        expect(page.locator(".side")).to_contain_text("srs with a hold: empty the board 2 times")
+        expect(page.locator(".claim")).to_contain_text("it wins")
+        expect(page.locator(".detail")).to_contain_text("O ")
+        expect(page.locator(".held")).to_have_text("S (the hold was just used)")
+        page.keyboard.press("End")
+        expect(page.locator(".detail")).to_contain_text("I ")
+        expect(page.locator(".held")).to_have_text("S")
+    text = Picture(HELD, HELD_PLAY, piece=2).text()
+    assert "piece 2 of 3: O, by R D4, clears 2 rows, holding S" in text
+    assert "0 ooOO" in text
+
+
+@pytest.mark.parametrize(("holds", "held"), [("0000", "----"), ("1000", "SSS-"), ("0110", "-OI-"), ("1111", "SZI-")])
+def test_the_held_piece_follows_every_swap(holds, held):
+    game = Game(width=4, height=20, rows=(), pieces="SOZI", k=4, objective="pieces", hold=True, rules="srs")
+    play = ()
+    for hold in map(int, holds):
+        tries = ((*play, Placement(moves=f"D{depth}", hold=bool(hold))) for depth in range(20))
+        play = next(one for one in tries if len(moment(game, one).replay.cells) == len(one))
+    assert "".join(step[-1][0] if step[-1] else "-" for step in Viewer(game, play).data()["steps"]) == held
+
+
+def test_a_page_holds_the_part_of_a_long_play_around_its_piece_and_says_so(show, monkeypatch):
+    monkeypatch.setattr(steps, "MAX_STEPS", 20)
     game, play = reduced()
-    with show(Viewer(game, play, piece=0).html(), width) as page:
+    viewer = Viewer(game, play, piece=len(play) - 15)
+    with show(viewer.html()) as page:
+        first, last = len(play) - 25, len(play) - 5
+        expect(page.locator(".side")).to_contain_text(f"holds pieces {first + 1} to {last} of the {len(play)}")
+        page.keyboard.press("Home")
+        expect(page.locator(".position")).to_have_text(f"Piece {first} of {len(play)}")
+        page.keyboard.press("End")
+        expect(page.locator(".detail")).to_contain_text(f"{game.k - 20} rows cleared")
+        assert boards_match(page, viewer, [last, first + 1, first + 9])
+
+
+def test_blocks_bear_the_numbers_as_given_and_equal_ones_differ_in_colour():
+    game, _ = reduced((8, 8, 8, 8, 10, 10), 26, ((0, 1, 4), (2, 3, 5)))
+    for given in ([4, 4, 4, 4, 5, 5], [*map(Decimal, ["0.4"] * 4 + ["0.5"] * 2)]):
+        blocks = [one for one in Viewer(game, numbers=given).data()["stretches"] if one["look"]]
+        assert [one["text"] for one in blocks] == [f"block of {number}" for number in given]
+        assert [one["look"]["text"] for one in blocks] == [*map(str, given)]
+        assert len({one["look"]["colour"] for one in blocks}) == 6
+
+
+def test_a_no_without_states_says_so_and_only_a_winning_play_is_called_a_cheat():
+    assert "no play wins" in Viewer(TWO_CLEARS, finding="no").data()["claim"]
+    assert Viewer(TWO_CLEARS).data()["claim"] is None
+    assert "does not win" in Viewer(TWO_CLEARS, TWO_CLEARS_PLAY[:1], finding="no-became-yes").data()["claim"]
+
+
+def test_the_keyboard_steps_and_the_view_follows(show):
+    game, play = reduced()
+    with show(Viewer(game, play, piece=0).html(), PHONE) as page:
         position, near = page.locator(".position"), page.locator(".follow")
 
         def press(key, piece):
@@ -97,7 +166,7 @@ def test_play_runs_to_the_end_and_a_small_board_needs_no_overview(show):
     with show(Viewer(TWO_CLEARS, TWO_CLEARS_PLAY).html()) as page:
         page.get_by_role("button", name="Play").click()
         expect(page.locator(".position")).to_have_text("Piece 3 of 3")
-        expect(page.locator(".moves button")).to_have_text(["enter", "R", "D4"])
+        expect(page.locator(".moves button")).to_have_text(["enter", "R", "D4", "clear"])
         expect(page.locator(".claim")).to_contain_text("it wins")
         expect(page.locator(".overview")).to_be_hidden()
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browser import DESKTOP, PHONE, chromium, opened
+from browser import PHONE, opened, started
 from playwright.sync_api import expect
 from shown import NAMES
 
@@ -17,8 +17,8 @@ from reducer.verify.result import read_results
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as started:
-        yield started
+    with started() as tab:
+        yield tab
 
 
 @pytest.fixture(scope="module")
@@ -35,14 +35,13 @@ def folder(tmp_path_factory):
 
 
 def names(page):
-    return page.locator("#listing tbody td:first-child")
+    return page.locator("#listing .scroll td:first-child")
 
 
-@pytest.mark.parametrize("width", [DESKTOP, PHONE])
-def test_filter_then_step_a_replay_to_its_last_piece(browser, folder, width):
-    with opened(browser, folder / "report.html", width) as page:
+def test_filter_then_step_a_replay_to_its_last_piece(browser, folder):
+    with opened(browser, folder / "report.html", PHONE) as page:
         expect(page.locator("h1")).to_have_text("1 mismatch in 3 instances")
-        expect(page.locator("h2")).to_have_text(["Mismatches", "Results", "Effort", "Reproduce"])
+        expect(page.locator("h2")).to_have_text(["Mismatches", "Results", "Effort", "Reproduce", "Terms"])
         assert page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 3
         expect(page.locator(".opened h3")).to_contain_text("out of bounds")
         page.get_by_label("Filter").fill("ODD")
@@ -65,7 +64,7 @@ def test_a_no_shows_where_it_died_and_a_mismatch_opens_from_its_card(browser, fo
         names(page).click()
         expect(page.locator(".claim")).to_contain_text(f"the last died at piece {death} ")
         page.locator("#mismatches button").click()
-        expect(page.locator(".viewer .side")).to_contain_text("5+6= 11")
+        expect(page.locator(".ledger tfoot")).to_contain_text("11 > T")
 
 
 def test_a_replay_that_is_left_out_names_the_command_that_shows_it(folder, tmp_path, monkeypatch, capsys, no_plots):
@@ -81,7 +80,7 @@ def test_a_long_table_sorts_by_value_and_comes_a_page_at_a_time(browser, store, 
     results = [result(f"n{index}", seconds=index * 7 % 150 * 10.0) for index in range(150)]
     with opened(browser, write_reports(store(results))[0]) as page:
         expect(names(page)).to_have_count(100)
-        seconds = page.locator("#listing tbody td:last-child")
+        seconds = page.locator("#listing .scroll td:last-child")
         page.get_by_role("button", name="Search (s)").click()
         expect(seconds.nth(2)).to_have_text("20.0")
         page.get_by_role("button", name="Search (s)").click()

@@ -1,4 +1,6 @@
 import csv
+import shutil
+import subprocess
 import tracemalloc
 from dataclasses import replace
 
@@ -90,7 +92,7 @@ def test_each_engine_that_ran_is_plotted_once_per_instance(result):
     one = result(seconds=0.0)
     both = replace(one, partition=replace(one.partition, others=(Side(method="ilp"), Side(method="sat"))))
     (plot,) = plots.engines([one, both, both])
-    assert [word for word in ("ILP", "(2)", "SAT", "(3)", "Search") if f"<!-- {word} -->" not in plot.svg] == []
+    assert [word for word in ("ILP", "(2)", "SAT", "(3)", "Search") if f"<!-- {word} -->" not in plot.drawing.svg] == []
 
 
 def test_a_failed_cutting_check_reaches_the_headline_and_old_plots_go(store, result):
@@ -147,3 +149,15 @@ def test_the_command_takes_the_results_file_and_another_folder(store, result, tm
 def test_figures_have_three_digits():
     values = [0.0, 0.000123456, 0.09996, 12.345, 123456.7, 1234, None]
     assert [*map(spell, values)] == ["0", "0.000123", "0.100", "12.3", "123,457", "1,234", ""]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="compiling the LaTeX report needs pdflatex")
+def test_latex_compiles_with_its_plots_and_a_plot_of_the_users_stays(store, result):
+    folder = store([result("a"), result("b", "no", "no")])
+    write_reports(folder)
+    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "report.tex"], cwd=folder, capture_output=True)
+    assert done.returncode == 0, done.stdout
+    assert (folder / "report.log").read_text().count("Graphic file (type pdf)") == 3
+    (folder / "report-plots" / "seconds.pdf").write_text("mine")
+    write_reports(store([result()]))
+    assert [path.name for path in (folder / "report-plots").iterdir()] == ["seconds.pdf"]

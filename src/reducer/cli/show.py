@@ -14,7 +14,6 @@ import typer
 from reducer.cli.common import EntryOption, Hold, LossOption, Rules, Status, warn
 from reducer.errors import InputError
 from reducer.records import Inputs, source_name, writing
-from reducer.text import counted
 
 if TYPE_CHECKING:
     from reducer.draw import Viewer
@@ -45,7 +44,6 @@ def show(
     html: Annotated[str | None, typer.Option(metavar="FILE", help="Write a replay viewer that works offline.")] = None,
 ) -> None:
     """Draw a board, or a moment of a play. Exit 1 if the play has an illegal move."""
-    from reducer.draw import Picture
     from reducer.draw.files import read_viewer
     from reducer.tetris import Variant
 
@@ -57,17 +55,19 @@ def show(
     _spare(files, filter(None, [source, play, rules if variant.rotation else None]))
     for index, viewer in enumerate(_chosen(source, name, status, only_one=bool(files or play))):
         game = variant.apply(viewer.game)
-        viewer = replace(viewer if play is None else read_viewer(game, play), game=game, piece=piece)
-        picture = Picture(game, viewer.play, None if viewer.alive else piece, shown, fold)
+        if play is not None:
+            viewer = replace(read_viewer(game, play), numbers=viewer.numbers)
+        elif game != viewer.game:  # what was found under the stored rules says nothing of these
+            viewer = replace(viewer, game=game, alive=(), finding=None)
+        viewer = replace(viewer, piece=piece)
+        picture = viewer.picture(shown, fold)
         outputs = ((svg, picture.svg), (tikz, picture.tikz), (html, viewer.html))
         _write({file: draw() for file, draw in outputs if file is not None})
         if not files:
             colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
             print("\n" * (index > 0) + picture.text(colour=colour), end="")
-            if alive := viewer.alive:
-                print(
-                    f"the search found no win: at most {counted(max(alive), 'state')}, none after piece {len(alive):,}"
-                )
+            for line in viewer.lines():
+                print(line)
         if picture.fault:
             warn(f"{source_name(play or source)}: {picture.fault}")
             status.mismatch = True

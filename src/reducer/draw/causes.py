@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from reducer.diagnosis.ledger import Ledger, table
 from reducer.diagnosis.regions import Layout, span
@@ -36,15 +37,12 @@ def ledger_lines(ledger: Ledger) -> Iterator[str]:
 
 def piece_lines(game: Game, play: Play, piece: int, marked: Cell | None = None) -> Iterator[str]:
     """The rows around a piece of a play as it is fixed, and around the `marked` cell."""
-    now = moment(game, play, piece)
+    now = replace(moment(game, play, piece), cell=marked)
     heights = {y for _, y in (*now.replay.cells[piece - 1], *filter(None, [marked]))}
     near = {y + step for y in heights for step in range(-_MARGIN_ROWS, _MARGIN_ROWS + 1)}
     rows = range(max(0, min(near)), min(game.height, max(near) + 1))
     yield now.describe()
     for y, line in zip(reversed(rows), board_lines(now, rows, False), strict=True):
-        if marked and y == marked[1]:
-            at = len(str(rows[-1])) + 1 + marked[0]
-            line = f"{line[:at]}*{line[at + 1 :]}"
         if y in near or y + 1 in near:
             yield line if y in near else "..."
 

@@ -20,7 +20,7 @@ def read_viewer(game: Game, source: Source) -> Viewer:
     try:
         found = msgspec.convert(record.value, _Answer, strict=False)
         if found.answer == "no":
-            return Viewer(game, alive=found.alive or ())
+            return Viewer(game, alive=found.alive or (), finding="no")
         return Viewer(game) if found.answer == "unknown" else Viewer(game, play_from_dict(record.value))
     except msgspec.ValidationError as error:
         raise InputError(f"{record.place}: not a play: {error}") from None

@@ -1,14 +1,12 @@
 """Pictures of Sprague-Grundy values: a heat map of a table, and a plot of the values of heaps."""
 
 import math
-import tempfile
 import textwrap
 from pathlib import Path
 
 from reducer.draw.palette import BLUE, INK, VERMILION
-from reducer.draw.plots import plot
+from reducer.draw.plots import Drawing, plot
 from reducer.grundy import Comparison, HeapValues, Table
-from reducer.records import read_text
 from reducer.text import clip, printable
 
 _MOST_STEPS = 20
@@ -18,11 +16,11 @@ _MOST_POINTS = 1_000
 _REPORT_SIDE = 100
 
 
-def heat_map(table: Table, path: str | Path) -> None:
+def heat_map(table: Table, path: str | Path | Drawing) -> None:
     """Draw `table` to an .svg, .png or .pdf file. Value 0, a loss for the player to move, stands out from the scale."""
     row = table.values.ndim == 1
     body = table.body[:, None] if row else table.body
-    with plot(Path(path), (8.0, 2.6) if row else (6.0, 5.0)) as figure:
+    with plot(path if isinstance(path, Drawing) else Path(path), (8.0, 2.6) if row else (6.0, 5.0)) as figure:
         from matplotlib import colormaps, colors, ticker
 
         top = max(int(table.body.max()), 1)
@@ -53,16 +51,13 @@ def heat_map(table: Table, path: str | Path) -> None:
             bar.set_ticks([0, 1], labels=["loses", "wins"])
 
 
-def heat_map_svg(comparison: Comparison) -> str:
-    """The heat map of a stored comparison's table, as an <svg> element that needs no other file."""
+def heat_map_drawing(comparison: Comparison) -> Drawing:
+    """The heat map of a stored comparison's table."""
     import numpy as np
 
     body = np.array(comparison.table, np.int16)[: _REPORT_SIDE - 1, : _REPORT_SIDE - 1]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "heat-map.svg"
-        heat_map(Table("cutting", ("width", "height"), 2, np.pad(body, (2, 0), constant_values=-1)), path)
-        document = read_text(path)
-    return document[document.index("<svg") :]
+    heat_map(Table("cutting", ("width", "height"), 2, np.pad(body, (2, 0), constant_values=-1)), drawing := Drawing())
+    return drawing
 
 
 def plot_values(found: HeapValues, path: str | Path) -> None:

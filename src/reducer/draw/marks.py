@@ -1,12 +1,17 @@
 """How each piece of a queue is coloured and lettered, and which numbers of a play went together."""
 
+import bisect
+import re
+import string
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from reducer.check import Replay
+from reducer.diagnosis.labels import tidy_labels
 from reducer.draw.palette import PIECE_COLOURS, SLATE
-from reducer.tetris import Cell, Game, Label
+from reducer.tetris import Game, Label
 from reducer.tetris.rules import PIECES
 
 Number = int | Decimal
@@ -21,19 +26,9 @@ class Mark:
     block: Label | None = None
 
 
-def stretches(game: Game) -> list[Label]:
-    """The game's labels in queue order, cut to the queue and to each other."""
-    found: list[Label] = []
-    for label in sorted(game.labels, key=lambda label: label.start):
-        start, end = max(label.start, found[-1].end if found else 0), min(label.end, len(game.pieces))
-        if start < end:
-            found.append(replace(label, start=start, end=end))
-    return found
-
-
 def blocks(game: Game) -> dict[Label, int]:
     """The stretches that stand for a number, with that number."""
-    return {label: label.number for label in stretches(game) if label.number is not None}
+    return {label: label.number for label in tidy_labels(game) if label.number is not None}
 
 
 def as_given(game: Game, numbers: Sequence[Number] = ()) -> dict[Label, Number]:
@@ -47,6 +42,42 @@ def as_given(game: Game, numbers: Sequence[Number] = ()) -> dict[Label, Number]:
         return dict(scaled)
     given = {value: number for (value, _), (number, _) in zip(ours, theirs, strict=True)}
     return {label: given[value] for label, value in scaled.items()}
+
+
+def renumbered(game: Game, numbers: Sequence[Number]) -> Game:
+    """The game with its blocks named by the user's own `numbers`.
+
+    A label's number changes too if the user's are whole and were only multiplied, so that sums compare as they did.
+    """
+    given = as_given(game, numbers)
+    if all(label.number == number for label, number in given.items()):
+        return game
+    total, scaled = sum(given.values()), sum(blocks(game).values())
+    alike = all(n == int(n) > 0 and n * scaled == (label.number or 0) * total for label, n in given.items())
+    mentions = {label: [*re.finditer(rf"(?<![\d.]){label.number}(?!\.?\d)", label.text)] for label in given}
+
+    def named(label: Label) -> Label:
+        text, number = label.text, given[label]
+        if all(mentions.values()):  # otherwise the figures in the labels are something else, such as a count
+            text = f"{text[: mentions[label][-1].start()]}{number}{text[mentions[label][-1].end() :]}"
+        return replace(label, text=text, number=int(number) if alike else label.number)
+
+    return replace(game, labels=tuple(named(label) if label in given else label for label in tidy_labels(game)))
+
+
+def block_marks(numbers: Mapping[Label, Number], *, lettered: bool) -> dict[Label, Mark]:
+    """A colour for each block, so that a split shows. If `lettered`, equal numbers read 4a, 4b and so on.
+
+    Once the colours run out, a block still differs from the one before it and, where it can, from equal numbers.
+    """
+    found: dict[Label, Mark] = {}
+    copies, used, last = Counter(numbers.values()), Counter[object](), None
+    for label, number in numbers.items():
+        colour = min(PIECE_COLOURS, key=lambda colour: (colour == last, used[number, colour], used[colour]))
+        letter = string.ascii_lowercase[used[number] % 26] if lettered and copies[number] > 1 else ""
+        found[label], last = Mark(colour, f"{number}{letter}", label), colour
+        used.update([number, colour, (number, colour)])
+    return found
 
 
 def number_marks(numbers: Mapping[Label, Number]) -> dict[Label, Mark]:
@@ -64,20 +95,26 @@ def letter_marks(game: Game) -> dict[str, Mark]:
     return {letter: Mark(colour, letter) for letter, colour in zip(PIECES, colours, strict=True)}
 
 
-def piece_marks(game: Game) -> list[Mark]:
-    letters = letter_marks(game)
-    marks = [letters[letter] for letter in game.pieces]
-    for label, mark in number_marks(blocks(game)).items():
-        marks[label.start : label.end] = [mark] * (label.end - label.start)
-    return marks
+def queue_marks(game: Game, *, by_block: bool = False) -> Callable[[int], Mark]:
+    """The mark of the piece at each index of the queue."""
+    letters, numbers = letter_marks(game), blocks(game)
+    looks, labels = block_marks(numbers, lettered=True) if by_block else number_marks(numbers), list(numbers)
+    ends = [label.end for label in labels]
+
+    def mark(index: int) -> Mark:
+        at = bisect.bisect(ends, index)
+        return looks[labels[at]] if at < len(ends) and labels[at].start <= index else letters[game.pieces[index]]
+
+    return mark
 
 
-def sharing_columns(game: Game, cells: Sequence[Sequence[Cell]]) -> list[list[Label]]:
+def sharing_columns(game: Game, replay: Replay) -> list[list[Label]]:
     """The blocks that a play has begun, in groups from left to right, such that no two groups share a column."""
-    spans = []
-    for label in blocks(game):
-        if columns := [x for piece in cells[label.start : label.end] for x, _ in piece]:
-            spans.append((min(columns), max(columns), label))
+    mark, used = queue_marks(game), defaultdict[Label, set[int]](set)
+    for index, cells in zip(replay.pieces, replay.cells, strict=True):
+        if block := mark(index).block:
+            used[block].update((cells[0][0], cells[-1][0]))
+    spans = [(min(columns), max(columns), label) for label, columns in used.items()]
     groups: list[list[Label]] = []
     edge = -1
     for left, right, label in sorted(spans, key=lambda span: span[0]):

@@ -1,11 +1,12 @@
 """A board, or one moment of a play, as text, SVG or TikZ."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from reducer.draw.moment import Moment, describe_game, moment
+from reducer.draw.moment import Moment, chosen_piece, describe_game, moment
 from reducer.draw.shapes import Shapes, shapes
+from reducer.draw.story import Story
 from reducer.draw.svg import svg
 from reducer.draw.terminal import board_lines, queue_lines
 from reducer.draw.tikz import tikz
@@ -19,6 +20,8 @@ MAX_TIKZ_CELLS = 15_000
 
 _NOTEBOOK_CELLS = 30_000
 _MOST_EMPTY_ROWS = 24
+_MOST_UNASKED_CELLS = 5_000_000
+_ROWS_AROUND = 20
 _TALLEST_UNFOLDED = 48
 
 
@@ -27,7 +30,8 @@ class Picture:
     """The board of `game`, or with a `play` the moment at which `piece` is fixed. It draws itself in a notebook.
 
     `piece` counts from 1, 0 is the start, and the default is the fullest board. `rows` are the y to draw; the default
-    leaves out only a great height of empty rows. SVG and TikZ fold a tall board into strips of `fold` rows.
+    leaves out only a great height of empty rows or, on a board of millions of cells, all but those near the piece.
+    SVG and TikZ fold a tall board into strips of `fold` rows.
     Every method raises InputError for a piece or rows that do not exist, or for too many cells.
     """
 
@@ -36,6 +40,7 @@ class Picture:
     piece: int | None = None
     rows: range | None = None
     fold: int | None = None
+    _story: Story | None = field(default=None, kw_only=True, repr=False, compare=False)
 
     @property
     def fault(self) -> str | None:
@@ -46,7 +51,7 @@ class Picture:
     def text(self, *, colour: bool = False) -> str:
         """`colour` adds a terminal's escape codes."""
         rows = self._rows()
-        lines = [*self._caption(rows), *board_lines(self._moment, rows, colour), *queue_lines(self.game, colour)]
+        lines = [*self._caption(rows), *board_lines(self._moment, rows, colour), *queue_lines(self._moment, colour)]
         return "\n".join(lines) + "\n"
 
     def svg(self) -> str:
@@ -63,12 +68,21 @@ class Picture:
 
     @cached_property
     def _moment(self) -> Moment:
-        return moment(self.game, self.play or (), self.piece)
+        if (story := self._story) is None:
+            return moment(self.game, self.play or (), self.piece)
+        piece = chosen_piece(self.game, story.replay, self.piece)
+        cell = story.cell if piece == (story.piece or 0) else None
+        return Moment(self.game, self.play or (), story.replay, piece, story.ledger is not None, cell)
 
     def _rows(self) -> range:
         height = self.game.height
         if self.rows is None:
-            return range(height if height - self._moment.top <= _MOST_EMPTY_ROWS else self._moment.top + 4)
+            now = self._moment
+            top = height if height - now.top <= _MOST_EMPTY_ROWS else now.top + 4
+            if top * self.game.width <= _MOST_UNASKED_CELLS:
+                return range(top)
+            y = now.replay.cells[now.piece - 1][0][1] if now.piece else now.top
+            return range(max(0, y - _ROWS_AROUND), min(top, y + _ROWS_AROUND))
         if not (rows := range(max(0, self.rows.start), min(height, self.rows.stop))):
             asked = f"{self.rows.start} to {self.rows.stop - 1}"
             raise InputError(f"there are no rows {asked}: the board's rows are 0 to {height - 1}, from the bottom")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
 from reducer.draw import palette
-from reducer.draw.marks import Mark, piece_marks
+from reducer.draw.marks import Mark
 from reducer.draw.moment import EMPTY, WALL, Moment
 
 T = TypeVar("T")
@@ -66,13 +66,17 @@ def shapes(moment: Moment, rows: range, fold: int) -> Shapes:
     fold, gutter = min(fold, len(rows)), len(str(rows[-1])) // 2 + 2
     strips = [rows[start : start + fold] for start in range(0, len(rows), fold)]
     pitch = gutter + moment.game.width
-    found, marks = Shapes(pitch * len(strips) + 1, fold + 2), piece_marks(moment.game)
+    found, marks = Shapes(pitch * len(strips) + 1, fold + 2), moment.mark
     for index, strip in enumerate(strips):
         frame = Box(index * pitch + gutter, 1 + fold - len(strip), (index + 1) * pitch, 1 + fold)
         grid = [moment.row(y) for y in reversed(strip)]
         _add_frame(found, frame, strip, moment.game.limit)
         _add_cells(found, frame, grid, marks)
         _add_outlines(found, frame, grid, lambda one, other: _pen_between(one, other, marks, moment.piece))
+        if moment.cell and moment.cell[1] in strip:
+            x, y = frame.left + moment.cell[0], frame.top + strip.stop - 1 - moment.cell[1]
+            found.areas[palette.VERMILION].append(Box(x, y, x + 1, y + 1))
+            found.words.append(Word(x + 0.5, y + 0.5, "!", palette.WHITE, 0.9))
     return found
 
 
@@ -89,17 +93,17 @@ def _add_frame(found: Shapes, frame: Box, strip: range, limit: int | None) -> No
             found.words.append(Word(left - 0.4, top + strip.stop - y - 0.5, str(y), palette.MUTED, 0.8, "end"))
 
 
-def _add_cells(found: Shapes, frame: Box, grid: list[list[int]], marks: list[Mark]) -> None:
+def _add_cells(found: Shapes, frame: Box, grid: list[list[int]], marks: Callable[[int], Mark]) -> None:
     cells_of: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for y, row in enumerate(grid, frame.top):
         for holds, start, end in _runs(row):
             if holds != EMPTY:
-                colour = palette.WALL if holds == WALL else marks[holds - 1].colour
+                colour = palette.WALL if holds == WALL else marks(holds).colour
                 found.areas[colour].append(Box(frame.left + start, y, frame.left + end, y + 1))
             if holds > 0:
                 cells_of[holds] += [(frame.left + x, y) for x in range(start, end)]
     for piece, cells in cells_of.items():
-        (x, y), mark = _middle(cells), marks[piece - 1]
+        (x, y), mark = _middle(cells), marks(piece)
         size = min(0.72, 1.25 / len(mark.text))
         found.words.append(Word(x + 0.5, y + 0.5, mark.text, palette.ink_on(mark.colour), size))
 
@@ -120,14 +124,14 @@ def _add_outlines(found: Shapes, frame: Box, grid: list[list[int]], between: Cal
         found.lines[pen].append(Box(frame.left + x, frame.top + start, frame.left + x, frame.top + end))
 
 
-def _pen_between(one: int, other: int, marks: list[Mark], latest: int) -> Pen | None:
+def _pen_between(one: int, other: int, marks: Callable[[int], Mark], latest: int) -> Pen | None:
     """A seam parts two pieces of one block, and an edge goes round a block or a piece that belongs to none."""
     if one == other or max(one, other) <= 0:
         return None
     if latest and latest in (one, other):
         return LATEST
-    block = marks[max(one, other) - 1].block
-    return SEAM if block and min(one, other) > 0 and block is marks[min(one, other) - 1].block else EDGE
+    block = marks(max(one, other)).block
+    return SEAM if block and min(one, other) > 0 and block is marks(min(one, other)).block else EDGE
 
 
 def _runs(items: Sequence[T]) -> Iterator[tuple[T, int, int]]:

@@ -3,7 +3,9 @@
 import statistics
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
+from reducer.diagnosis.facts import series
 from reducer.report import plots
 from reducer.report.document import (
     Block,
@@ -22,18 +24,25 @@ from reducer.report.document import (
     Value,
 )
 from reducer.report.matching import Brief, Change, Compared, Row
-from reducer.report.survey import MAX_LISTED
+from reducer.report.replays import Replays, replays, show_command
+from reducer.report.survey import MAX_LISTED, Entry
+from reducer.report.terms import terms_section
 from reducer.report.wording import (
     ANSWERS,
+    CONTRADICTED,
     EVIDENCE,
     MAX_FINDINGS,
     NAME_LENGTH,
+    PROVED,
+    SEARCHED,
+    TEXT_LENGTH,
     reduction_cautions,
     reduction_title,
     spell_instance,
     spell_option,
 )
 from reducer.text import clip, counted
+from reducer.verify.result import read_results
 
 _TONES: dict[Change, Tone] = {
     "answer": "bad",
@@ -44,18 +53,39 @@ _TONES: dict[Change, Tone] = {
 }
 _TAGS: dict[Change, str] = {"answer": "answer changed", "verdict": "verdict changed", "undecided": "undecided in a run"}
 
+_MOST_REPLAYED = 400
+"""The first rows, whose games are considered for a replay."""
+
 
 def comparison_document(runs: Sequence[Compared], rows: Sequence[Row]) -> Document:
     changes = Counter(row.change for row in rows)
     sections = [
         Section("Conclusion", [*_conclusion(runs, changes)]),
         Section("Changes", [*_changes(rows)]),
+        Section("Left out", [block for run in runs for block in run.standing.omissions(f" in run {run.letter}")]),
         Section("Times", [*_times(runs, rows)]),
         Section("Instances", [*_listing(runs, rows)]),
         Section("Reproduce", [*_reproduce(runs)]),
+        terms_section(run.survey for run in runs),
     ]
     subject = "Comparison of " + " and ".join(clip(str(run.folder), NAME_LENGTH) for run in runs)
-    return Document(subject, *_headline(changes), [section for section in sections if section.blocks])
+    headline, tone = _headline(changes)
+    for run in runs:
+        gaps = [f"{how} {count:,}" for how, count in run.standing.left_out.items()]
+        gaps += ["is unfinished"] * (run.standing.finished is False)
+        headline += f"; {run.letter} {series(gaps)}" if gaps else ""
+        tone = "open" if run.standing.partial and tone != "bad" else tone
+    return Document(subject, headline, tone, [*_caveats(runs)], [section for section in sections if section.blocks])
+
+
+def _caveats(runs: Sequence[Compared]) -> Iterator[Text]:
+    for run in runs:
+        yield from run.standing.warnings(f"Run {run.letter}")
+        if run.standing.theorem:
+            yield Text(f"The reduction of run {run.letter} is {PROVED}", "caution")
+            yield from [CONTRADICTED] if run.survey.tally.mismatched else []
+    if not all(run.standing.theorem for run in runs):
+        yield EVIDENCE
 
 
 def _headline(changes: Counter[Change]) -> tuple[str, Tone]:
@@ -75,32 +105,55 @@ def _headline(changes: Counter[Change]) -> tuple[str, Tone]:
 def _conclusion(runs: Sequence[Compared], changes: Counter[Change]) -> Iterator[Block]:
     labels: dict[Change, str] = {**_TAGS, "none": "unchanged"}
     yield Counts([Count(label.capitalize(), changes[change], _TONES[change]) for change, label in labels.items()])
-    counts = [Column(heading, numeric=True) for heading in ("Agreed", "Mismatched", "Undecided", "Certified")]
-    yield Table("The runs", [*map(Column, ("Run", "Folder", "Reduction", "Rules")), *counts], [*map(_summary, runs)])
+    yield _summary(runs)
     if changes["not shared"]:
         yield Text(f"Left out of the comparison, being in one run only: {counted(changes['not shared'], 'instance')}.")
-    yield EVIDENCE
+    for run in runs:
+        if run.standing.theorem:
+            yield Text(f"Theorem of run {run.letter}. {run.standing.theorem}")
+        if run.standing.doubt:
+            yield Text(f"In run {run.letter}, {run.standing.doubt}", "caution")
     yield from dict.fromkeys(caution for run in runs for caution in reduction_cautions(run.survey))
 
 
-def _summary(run: Compared) -> list[Value]:
-    survey, tally = run.survey, run.survey.tally
-    about = [str(run.folder), ", ".join(reduction_title(*one) for one in survey.reductions), ", ".join(survey.rules)]
-    return [run.letter, *about, tally.agreed.total(), tally.mismatched, tally.undecided, tally.certified]
+def _summary(runs: Sequence[Compared]) -> Table:
+    def about(run: Compared) -> list[Value]:
+        reductions = ", ".join(reduction_title(*one) for one in run.survey.reductions)
+        return [run.letter, str(run.folder), reductions, ", ".join(run.survey.rules)]
+
+    tallies = [run.survey.tally for run in runs]
+    counts = {
+        "Agreed": [tally.agreed.total() for tally in tallies],
+        "Mismatched": [tally.mismatched for tally in tallies],
+        "Undecided": [tally.undecided for tally in tallies],
+        "Certified": [tally.certified for tally in tallies],
+    }
+    rare = {
+        "Not blind": [tally.settled for tally in tallies],
+        "Refused": [run.standing.left_out.get("refused", 0) for run in runs],
+        "Skipped": [run.standing.left_out.get("skipped", 0) for run in runs],
+    }
+    counts |= {heading: column for heading, column in rare.items() if any(column)}
+    columns = [*map(Column, ("Run", "Folder", "Reduction", "Rules")), *(Column(one, numeric=True) for one in counts)]
+    return Table("The runs", columns, [[*about(run), *row] for run, *row in zip(runs, *counts.values(), strict=True)])
+
+
+def _searched(brief: Brief) -> str:
+    return SEARCHED["settled" if brief.tetris_settled else brief.tetris_answer]
+
+
+def _told(brief: Brief) -> str:
+    return f"3-Partition {ANSWERS[brief.partition_answer]}, Tetris {_searched(brief)} ({brief.verdict})"
 
 
 def _changes(rows: Sequence[Row]) -> Iterator[Block]:
-    def told(letter: str, brief: Brief) -> str:
-        answers = f"3-Partition {ANSWERS[brief.partition_answer]}, Tetris {ANSWERS[brief.tetris_answer]}"
-        return f"{letter}: {answers} ({brief.verdict})"
-
     changed = [row for row in rows if row.change in _TAGS]
     findings = [
         Finding(
             clip(row.name, NAME_LENGTH),
             _TAGS[row.change],
             spell_instance(row.target, row.numbers),
-            [told(*pair) for pair in row.briefs.items()],
+            [f"{letter}: {_told(brief)}" for letter, brief in row.briefs.items()],
             index,
         )
         for index, row in enumerate(changed[:MAX_FINDINGS])
@@ -120,7 +173,7 @@ def _pairs(rows: Sequence[Row], letter: str, side: Callable[[Brief], tuple[str, 
 
 
 def _search(brief: Brief) -> tuple[str, float]:
-    return brief.tetris_answer, brief.tetris_seconds
+    return "unknown" if brief.tetris_settled else brief.tetris_answer, brief.tetris_seconds
 
 
 def _direct(brief: Brief) -> tuple[str, float]:
@@ -149,36 +202,60 @@ def _times(runs: Sequence[Compared], rows: Sequence[Row]) -> Iterator[Block]:
 
 
 def _listing(runs: Sequence[Compared], rows: Sequence[Row]) -> Iterator[Block]:
-    def values(row: Row) -> Iterator[Value]:
-        yield from (clip(row.name, NAME_LENGTH), _TAGS.get(row.change, row.change), len(row.numbers) // 3)
-        yield clip(str(row.target), NAME_LENGTH)
-        for brief in (row.briefs.get(run.letter) for run in runs):
-            yield from (
-                (ANSWERS[brief.tetris_answer], brief.verdict, float(brief.tetris_seconds)) if brief else [None] * 3
-            )
-        yield spell_instance(row.target, row.numbers)
-
-    columns = [Column("Name", searched=True), Column("Change", facet=True, searched=True)]
-    columns += [Column("s", numeric=True, facet=True), Column("T", numeric=True)]
-    for run in runs:
-        columns += [Column(f"{run.letter}: Tetris"), Column(f"{run.letter}: verdict", facet=True)]
-        columns.append(Column(f"{run.letter}: search (s)", numeric=True))
     listed = rows[:MAX_LISTED]
+    places, found = _replays(runs, listed[:_MOST_REPLAYED])
+    packed: dict[int, dict[str, str]] = {}
+    for (index, letter), place in places.items():
+        if place in found.packed:
+            packed.setdefault(index, {})[letter] = found.packed[place]
+
+    def values(index: int, row: Row) -> Iterator[Value]:
+        yield from (clip(row.name, NAME_LENGTH), _TAGS.get(row.change, row.change), len(row.numbers) // 3)
+        yield from (clip(str(row.target), NAME_LENGTH), spell_instance(row.target, row.numbers))
+        for run in runs:
+            if (brief := row.briefs.get(run.letter)) is None:
+                yield from [None] * 5
+                continue
+            effort = brief.tetris_method and f"{brief.tetris_method}, {counted(brief.tetris_states, 'state')}"
+            account = clip("; ".join(filter(None, (_told(brief), brief.reason, effort))), TEXT_LENGTH)
+            place = places.get((index, run.letter))
+            absent = brief.id and show_command(brief.id) if place is None else found.absent.get(place)
+            yield from (_searched(brief), brief.verdict, float(brief.tetris_seconds), account, absent)
+
+    columns = [Column("Name"), Column("Change", facet=True), Column("s", numeric=True, facet=True)]
+    columns += [Column("T", numeric=True), Column("Instance", searched=True, detail=True)]
+    for letter in (run.letter for run in runs):
+        columns += [Column(f"{letter}: Tetris"), Column(f"{letter}: verdict", facet=True)]
+        columns += [Column(f"{letter}: search (s)", numeric=True), Column(f"Run {letter}", searched=True, detail=True)]
+        columns += [Column(f"{letter}: replay, not in this file", detail=True)]
     if len(listed) < len(rows):
         yield Text(
             f"The table holds {len(listed):,} of {len(rows):,} instances, changed ones first; report.csv has all."
         )
     if listed:
-        table = Table(
-            "", [*columns, Column("Instance", searched=True, detail=True)], [[*values(row)] for row in listed]
-        )
-        yield Listing(table, [_TONES[row.change] for row in listed])
+        table = Table("", columns, [[*values(*pair)] for pair in enumerate(listed)])
+        yield Listing(table, [_TONES[row.change] for row in listed], packed)
+
+
+def _replays(runs: Sequence[Compared], rows: Sequence[Row]) -> tuple[dict[tuple[int, str], int], Replays]:
+    """The replays of the rows that changed, and the place among them of each row's result in each run."""
+    places: dict[tuple[int, str], int] = {}
+    stored: list[tuple[Path, Entry]] = []
+    for run in runs:
+        changed = ((index, row) for index, row in enumerate(rows) if row.change in _TAGS and run.letter in row.briefs)
+        wanted = {row.briefs[run.letter].id: index for index, row in changed}
+        for result in read_results(run.folder) if wanted else ():
+            if result.id and result.id in wanted:
+                places[wanted[result.id], run.letter] = len(stored)
+                stored.append((run.folder, Entry.of(0, result)))
+    return places, replays(stored)
 
 
 def _reproduce(runs: Sequence[Compared]) -> Iterator[Block]:
-    if commands := [f"{command}  # {run.letter}" for run in runs if run.run for command in run.run.commands]:
+    records = {run.letter: run.standing.run for run in runs}
+    if commands := [f"{command}  # {letter}" for letter, run in records.items() if run for command in run.commands]:
         yield Code(commands)
-    settings = [{**run.run.options, **run.run.versions} if run.run else {} for run in runs]
+    settings = [{**run.options, **run.versions} if run else {} for run in records.values()]
     rows: list[list[Value]] = []
     for name in dict.fromkeys(name for one in settings for name in one):
         values = [spell_option(one[name]) if name in one else "not known" for one in settings]

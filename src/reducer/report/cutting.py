@@ -15,7 +15,7 @@ def cutting_conclusion(comparison: Comparison) -> Text:
 
 
 def cutting_section(comparison: Comparison) -> Section:
-    from reducer.draw.grundy import heat_map_svg
+    from reducer.draw.grundy import heat_map_drawing
 
     counts = [Column(heading, numeric=True) for heading in ("Agreed", "Mismatched", "Undecided")]
     rows = [
@@ -27,5 +27,5 @@ def cutting_section(comparison: Comparison) -> Section:
         "routes must give the same answers. A control is wrong on purpose, and must be caught."
     )
     table = Table("", [Column("Routes"), Column("Positions"), *counts, Column("Verdict")], rows)
-    heat_map = Plot("grundy", "The Sprague-Grundy value of each sheet, from the mex table.", heat_map_svg(comparison))
+    heat_map = Plot("grundy", "The Sprague-Grundy value of each sheet, by the mex table.", heat_map_drawing(comparison))
     return Section("Sprague-Grundy", [Text(about), table, heat_map])

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from reducer.draw.plots import Drawing
 from reducer.text import counted, printable
 
 Value = str | int | float | None
@@ -26,11 +27,19 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Items:
+    """Lines of the user's own text, which may be many."""
+
+    heading: str
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Column:
     """The last three fields are for a listing.
 
-    There a reader picks among the values of a `facet`, looks for text in the `searched` columns, and sees a `detail`
-    only for the row that is open.
+    There a reader picks among the values of a `facet`, and sees a `detail` only for the row that is open. The filter
+    looks in every column of words that the table shows, and in the details that are `searched`.
     """
 
     heading: str
@@ -77,27 +86,28 @@ class Findings:
 
 @dataclass(frozen=True)
 class Plot:
-    """An SVG picture, and the name of its file."""
+    """A picture, and the name of its files."""
 
     name: str
     caption: str
-    svg: str
+    drawing: Drawing
 
 
 @dataclass(frozen=True)
 class Listing:
     """A long table to sort and filter. Its first column is a name, and its second is drawn in the row's tone.
 
-    `replays` holds packed viewer data by row, and row `first` starts open.
+    `replays` holds packed viewer data by row and then by run, and row `first` starts open.
     """
 
     table: Table
     tones: Sequence[Tone]
-    replays: Mapping[int, str] = field(default_factory=dict)
+    replays: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     first: int | None = None
 
 
-Block = Text | Code | Table | Counts | Findings | Plot | Listing
+Printed = Text | Code | Table | Plot
+Block = Printed | Items | Counts | Findings | Listing
 
 
 @dataclass(frozen=True)
@@ -108,11 +118,15 @@ class Section:
 
 @dataclass(frozen=True)
 class Document:
-    """`headline` is the conclusion in one line, and the first section backs it up."""
+    """`headline` is the conclusion in one line, and the first section backs it up.
+
+    The `caveats` stand right under the headline, so that nobody reads the one without the others.
+    """
 
     subject: str
     headline: str
     tone: Tone
+    caveats: Sequence[Text]
     sections: Sequence[Section]
 
     @property
@@ -128,11 +142,13 @@ def spell(value: Value) -> str:
     return "" if value is None else f"{value:,}" if isinstance(value, int) else printable(value)
 
 
-def on_paper(blocks: Sequence[Block]) -> list[Text | Code | Table | Plot]:
+def on_paper(blocks: Sequence[Block]) -> list[Printed]:
     """The same content in the blocks that a page without scripts can hold."""
-    found: list[Text | Code | Table | Plot] = []
+    found: list[Printed] = []
     for block in blocks:
         match block:
+            case Items(heading, lines):
+                found.append(Table("", [Column(heading)], [[line] for line in lines]))
             case Counts(counts):
                 columns = [Column(count.label, numeric=True) for count in counts]
                 found.append(Table("", columns, [[count.count for count in counts]]))

@@ -1,29 +1,27 @@
 """From the folder of a run to its reports, its replays, or a comparison with other runs."""
 
-import contextlib
 import itertools
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
 from reducer.draw import Viewer
 from reducer.errors import InputError
 from reducer.grundy import read_comparison
+from reducer.outputs import PLOT_FOLDER, REPORTS, Reports
 from reducer.report import matching
 from reducer.report.comparison import comparison_document
 from reducer.report.document import Document
 from reducer.report.html import html
 from reducer.report.latex import latex
-from reducer.report.listing import CSV_COLUMNS
+from reducer.report.listing import write_table
 from reducer.report.markdown import markdown
 from reducer.report.replays import viewer_of
 from reducer.report.run import run_document
-from reducer.report.spreadsheet import Field, csv_writer
+from reducer.report.standing import read_standing
 from reducer.report.survey import Entry, survey
-from reducer.verify.result import RESULTS_FILE, Result, read_results, read_run
-
-PLOT_FOLDER = "report-plots"
+from reducer.verify.result import RESULTS_FILE, read_results
 
 _PLOTS = ("seconds", "states", "engines", "grundy", "cactus", "times")
 
@@ -32,16 +30,17 @@ def write_reports(folder: str | Path, out: str | Path | None = None) -> list[Pat
     """Write the reports of the run stored in `folder`, into `out` or else beside it.
 
     Returns report.html, report.md, report.csv and report.tex. Raises InputError if the folder holds no run or a
-    damaged one, and OSError if a file cannot be written.
+    damaged one, or if a report there is not as reducer wrote it; and OSError if a file cannot be written.
     """
     folder = _named(folder)
     grundy = read_comparison(folder)
     only_grundy = grundy is not None and not (folder / RESULTS_FILE).exists()
     results = () if only_grundy else read_results(run_folder(folder))
-    run, out = read_run(folder), folder if out is None else Path(out)
-    with _replacing(out / "report.csv") as file:
-        found = survey(_copied(results, csv_writer(file, list(CSV_COLUMNS))))
-    return _write(run_document(folder, found, run, grundy), out)
+    standing, out = read_standing(folder), folder if out is None else Path(out)
+    Reports(out).check()
+    with _scratch() as table:
+        found = survey(write_table(table, results, standing))
+        return _write(run_document(folder, found, standing, grundy), table, out)
 
 
 def compare_runs(folders: Sequence[str | Path], out: str | Path) -> list[Path]:
@@ -50,12 +49,11 @@ def compare_runs(folders: Sequence[str | Path], out: str | Path) -> list[Path]:
         raise InputError(f"a comparison takes 2 to {len(matching.LETTERS)} runs, not {len(folders)}")
     if (Path(out) / RESULTS_FILE).exists():
         raise InputError(f"{out}: a comparison would replace the reports of the run there; choose another folder")
+    Reports(Path(out)).check()
     runs, rows = matching.match_runs([run_folder(folder) for folder in folders])
-    with _replacing(Path(out) / "report.csv") as file:
-        add = csv_writer(file, matching.csv_headings(runs))
-        for row in rows:
-            add(matching.csv_row(runs, row))
-    return _write(comparison_document(runs, rows), Path(out))
+    with _scratch() as table:
+        matching.write_table(table, runs, rows)
+        return _write(comparison_document(runs, rows), table, Path(out))
 
 
 def read_replay(folder: str | Path, name: str | None = None) -> Viewer:
@@ -86,33 +84,25 @@ def _named(path: str | Path) -> Path:
     return Path(path).parent if Path(path).name == RESULTS_FILE else Path(path)
 
 
-def _copied(results: Iterable[Result], add: Callable[[Iterable[Field]], None]) -> Iterator[Result]:
-    for result in results:
-        add(field(result) for field in CSV_COLUMNS.values())
-        yield result
+def _scratch() -> TextIO:
+    """For report.csv, which is made as the results go by and has no bound on its size."""
+    return tempfile.TemporaryFile("w+", encoding="utf-8", newline="")
 
 
-def _write(document: Document, out: Path) -> list[Path]:
-    texts = {"report.html": html(document), "report.md": markdown(document, PLOT_FOLDER), "report.tex": latex(document)}
-    plots = {f"{PLOT_FOLDER}/{plot.name}.svg": plot.svg for plot in document.plots}
-    for stale in {f"{PLOT_FOLDER}/{name}.svg" for name in _PLOTS} - plots.keys():
-        (out / stale).unlink(missing_ok=True)
-    for name, text in (texts | plots).items():
-        with _replacing(out / name) as file:
-            file.write(text)
-    return [out / f"report.{suffix}" for suffix in ("html", "md", "csv", "tex")]
-
-
-@contextlib.contextmanager
-def _replacing(path: Path) -> Iterator[TextIO]:
-    """A file that takes the place of `path` only once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    part = path.with_name(f"{path.name}.{os.getpid()}.part")
-    try:
-        with part.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        part.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        part.unlink(missing_ok=True)
+def _write(document: Document, table: TextIO, out: Path) -> list[Path]:
+    """Nothing is written unless every file that would be replaced is reducer's own."""
+    texts = {"html": html(document), "md": markdown(document, PLOT_FOLDER), "tex": latex(document, PLOT_FOLDER)}
+    files = {f"report.{suffix}": text.encode() for suffix, text in texts.items()}
+    for plot in document.plots:
+        files[f"{PLOT_FOLDER}/{plot.name}.svg"] = plot.drawing.svg.encode()
+        files[f"{PLOT_FOLDER}/{plot.name}.pdf"] = plot.drawing.pdf
+    reports = Reports(out)
+    reports.check([*REPORTS, *files])
+    reports.remove([f"{PLOT_FOLDER}/{name}.{suffix}" for name in _PLOTS for suffix in ("svg", "pdf")])
+    for name, content in files.items():
+        with reports.writing(name) as file:
+            file.write(content)
+    with reports.writing("report.csv") as file:
+        table.seek(0)
+        file.writelines(map(str.encode, table))
+    return [out / name for name in REPORTS]

@@ -33,7 +33,7 @@ def _by_kind(blocks: Sequence[Block]) -> list[tuple[str, list[Block]]]:
 
 
 def _source(plot: Plot) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(plot.svg.encode()).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(plot.drawing.svg.encode()).decode()
 
 
 def _listing(listing: Listing) -> dict[str, Any]:
@@ -41,6 +41,6 @@ def _listing(listing: Listing) -> dict[str, Any]:
         "columns": [asdict(column) for column in listing.table.columns],
         "rows": [[spell(value) for value in row] for row in listing.table.rows],
         "tones": list(listing.tones),
-        "replays": dict(listing.replays),
+        "replays": {row: list(by_run.items()) for row, by_run in listing.replays.items()},
         "first": listing.first,
     }

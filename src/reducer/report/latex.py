@@ -1,15 +1,17 @@
 """A document as LaTeX. It compiles as it is, and each table can be copied into a paper."""
 
+import itertools
 import re
 import unicodedata
 
-from reducer.report.document import Code, Document, Plot, Table, Text, Value, on_paper, spell
+from reducer.report.document import Code, Document, Plot, Printed, Table, Text, Value, on_paper, spell
 
 _PREAMBLE = r"""% Each table needs the packages array, booktabs and longtable, and T1 font encoding.
+% A plot needs graphicx, and its file.
 \documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage[margin=2cm]{geometry}
-\usepackage{array, booktabs, longtable}
+\usepackage{array, booktabs, graphicx, longtable}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
 \begin{document}"""
@@ -33,11 +35,13 @@ _LINE = 118
 """About how many characters fit across the page in a table's type."""
 
 
-def latex(document: Document) -> str:
+def latex(document: Document, plot_folder: str) -> str:
     parts = [_PREAMBLE, rf"{{\Large\bfseries {escape(document.headline)}\par}}", escape(document.subject)]
+    parts += [rf"\textbf{{{escape(caveat.text)}}}" for caveat in document.caveats]
     for section in document.sections:
-        if blocks := [_block(block) for block in on_paper(section.blocks) if not isinstance(block, Plot)]:
-            parts += [rf"\section*{{{escape(section.title)}}}", *blocks]
+        parts.append(rf"\section*{{{escape(section.title)}}}")
+        for kind, blocks in itertools.groupby(on_paper(section.blocks), key=type):  # plots share a line
+            parts.append(("\n" if kind is Plot else "\n\n").join(_block(block, plot_folder) for block in blocks))
     return "\n\n".join([*parts, "\\end{document}\n"])
 
 
@@ -62,12 +66,17 @@ def _glyph(character: str) -> str:
     return rf"\allowbreak{{[}}U+{ord(character):04X}{{]}}"
 
 
-def _block(block: Text | Code | Table) -> str:
+def _block(block: Printed, plot_folder: str) -> str:
     match block:
         case Text(text):
             return escape(text)
         case Code(lines):
             return "\n".join(rf"{{\raggedright\ttfamily\small {escape(line)}\par}}" for line in lines)
+        case Plot(name, caption):
+            file = f"{plot_folder}/{name}.pdf"
+            picture = rf"\IfFileExists{{{file}}}{{\includegraphics[width=\linewidth]{{{file}}}}}{{({file} is missing)}}"
+            words = rf"\footnotesize\raggedright {escape(caption)}"
+            return rf"\begin{{minipage}}[t]{{0.46\linewidth}}{picture}\par{words}\medskip\end{{minipage}}\hfill"
         case Table(caption, columns, rows):
             head = " & ".join(escape(column.heading) for column in columns)
             return "\n".join(

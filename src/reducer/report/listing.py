@@ -1,14 +1,15 @@
 """A result as a row: for the reader of the report, and for report.csv."""
 
-import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TextIO
 
-from reducer.report.document import Column, Listing, Table, Value, spell
+from reducer.report.document import Block, Column, Listing, Table, Value, spell
 from reducer.report.replays import replays
-from reducer.report.spreadsheet import Field
+from reducer.report.spreadsheet import Field, csv_writer
+from reducer.report.standing import FLAGS, Standing
 from reducer.report.survey import Entry
-from reducer.report.wording import ANSWERS, NAME_LENGTH, TEXT_LENGTH, TONES, spell_groups, spell_instance
+from reducer.report.wording import ANSWERS, NAME_LENGTH, TEXT_LENGTH, TONES, searched, spell_groups, spell_instance
 from reducer.text import clip, counted
 from reducer.verify.result import Result, Side
 
@@ -38,15 +39,20 @@ CSV_COLUMNS: dict[str, Callable[[Result], Field]] = {
     "width": lambda result: result.tetris.width,
     "height": lambda result: result.tetris.height,
     "pieces": lambda result: result.tetris.pieces,
+    "entry": lambda result: result.entry,
+    "loss": lambda result: result.loss,
+    "hold": lambda result: int(result.hold),
+    "own_rotation": lambda result: int(result.rotation is not None),
+    "tetris_settled": lambda result: int(result.tetris.settled),
 }
 
 _COLUMNS: dict[Column, Callable[[Entry], Value]] = {
-    Column("Name", searched=True): lambda entry: clip(entry.result.name, NAME_LENGTH),
-    Column("Verdict", facet=True, searched=True): lambda entry: entry.result.verdict,
+    Column("Name"): lambda entry: clip(entry.result.name, NAME_LENGTH),
+    Column("Verdict", facet=True): lambda entry: entry.result.verdict,
     Column("s", numeric=True, facet=True): lambda entry: entry.result.s,
     Column("T", numeric=True): lambda entry: clip(str(entry.result.target), NAME_LENGTH),
     Column("3-Partition", facet=True): lambda entry: ANSWERS[entry.result.partition.answer],
-    Column("Tetris", facet=True): lambda entry: ANSWERS[entry.result.tetris.answer],
+    Column("Tetris", facet=True): lambda entry: searched(entry.result.tetris),
     Column("Certified", facet=True): lambda entry: _certified(entry.result),
     Column("Pieces", numeric=True): lambda entry: entry.result.tetris.pieces,
     Column("States", numeric=True): lambda entry: entry.result.tetris.states,
@@ -66,14 +72,28 @@ _COLUMNS: dict[Column, Callable[[Entry], Value]] = {
 _NO_REPLAY = Column("Replay, not in this file", detail=True)
 
 
-def listing(folder: Path, entries: Sequence[Entry]) -> Listing:
-    found = replays(folder, entries)
-    rows = [[value(entry) for value in _COLUMNS.values()] for entry in entries]
-    for row, entry in enumerate(entries):
-        rows[row].append(None if row in found.packed else found.faults.get(row) or _show_command(entry.result))
-    table = Table("", [*_COLUMNS, _NO_REPLAY], rows)
+def write_table(file: TextIO, results: Iterable[Result], standing: Standing) -> Iterator[Result]:
+    """Write report.csv while passing the results on. After them comes a row for each input that was left out."""
+    add = csv_writer(file, [*CSV_COLUMNS, *FLAGS])
+    for result in results:
+        add([*(field(result) for field in CSV_COLUMNS.values()), *standing.flags])
+        yield result
+    for how in standing.left_out:
+        for line in standing.lines(how):
+            add([*map({"verdict": how, "reason": line}.get, CSV_COLUMNS), *standing.flags])
+
+
+def listing(folder: Path, entries: Sequence[Entry]) -> Iterator[Block]:
+    found = replays([(folder, entry) for entry in entries])
+    rows = [
+        [*(value(entry) for value in _COLUMNS.values()), found.absent.get(row)] for row, entry in enumerate(entries)
+    ]
     first = min(found.packed, key=lambda row: _dullness(entries[row].result), default=0)
-    return Listing(table, [TONES[entry.result.verdict] for entry in entries], found.packed, first)
+    packed = {row: {"": data} for row, data in found.packed.items()}
+    yield from found.note()
+    yield Listing(
+        Table("", [*_COLUMNS, _NO_REPLAY], rows), [TONES[one.result.verdict] for one in entries], packed, first
+    )
 
 
 def _dullness(result: Result) -> tuple[int, ...]:
@@ -81,10 +101,6 @@ def _dullness(result: Result) -> tuple[int, ...]:
     if result.verdict == "mismatch":
         return 0, result.s, result.tetris.pieces or 0
     return 1, result.tetris.answer != "yes", abs(result.s - 3), -len(set(result.numbers))
-
-
-def _show_command(result: Result) -> str | None:
-    return result.tetris.game_file and f"reducer show DIR --name {shlex.quote(result.id)} --html replay.html"
 
 
 def _certified(result: Result) -> str:
@@ -104,7 +120,9 @@ def _solved(result: Result) -> str:
 
 def _searched(entry: Entry) -> str:
     died = entry.death and f"at most {counted(entry.peak or 0, 'state')} alive, none after piece {entry.death:,}"
-    return _joined(entry.result.tetris.method, died or None, _uncertified(entry.result.tetris))
+    if (tetris := entry.result.tetris).settled:
+        return _joined("not found blind, but settled by the forward map", f"the search stopped: {tetris.reason}")
+    return _joined(tetris.method, died or None, _uncertified(tetris))
 
 
 def _maps(result: Result) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from reducer.report.document import Code, Document, Plot, Table, Text, Value, on_paper, spell
+from reducer.report.document import Code, Document, Plot, Printed, Table, Text, Value, on_paper, spell
 from reducer.text import printable
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -12,6 +12,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]|~$#@{}]|:(?=\S)|(?<=www)\.|^[-+]|(?<=\d)[.)](?
 
 def markdown(document: Document, plot_folder: str) -> str:
     parts = [f"# {escape(document.headline)}", escape(document.subject)]
+    parts += [_block(caveat, plot_folder) for caveat in document.caveats]
     for section in document.sections:
         parts.append(f"## {escape(section.title)}")
         parts += [_block(block, plot_folder) for block in on_paper(section.blocks)]
@@ -22,7 +23,7 @@ def escape(value: Value) -> str:
     return _MARKUP.sub(r"\\\g<0>", spell(value).strip()).translate(_ENTITIES)
 
 
-def _block(block: Text | Code | Table | Plot, plot_folder: str) -> str:
+def _block(block: Printed, plot_folder: str) -> str:
     match block:
         case Text(text, style):
             return ("> " if style == "caution" else "") + escape(text)

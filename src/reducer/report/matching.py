@@ -2,14 +2,15 @@
 
 import string
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, TextIO, get_args
 
-from reducer.report.spreadsheet import Field
+from reducer.report.spreadsheet import Field, csv_writer
+from reducer.report.standing import FLAGS, Standing, read_standing
 from reducer.report.survey import Survey
-from reducer.verify.result import Number, Run, read_results, read_run
+from reducer.verify.result import Number, read_results
 
 LETTERS = string.ascii_uppercase
 
@@ -18,7 +19,7 @@ Change = Literal["answer", "verdict", "undecided", "none", "not shared"]
 
 
 class Brief(NamedTuple):
-    """What a comparison needs of a result."""
+    """What a comparison needs of a result. A yes that is `tetris_settled` came from the forward map."""
 
     verdict: str
     partition_answer: str
@@ -26,6 +27,10 @@ class Brief(NamedTuple):
     partition_seconds: float
     tetris_seconds: float
     tetris_states: int
+    tetris_settled: int
+    tetris_method: str | None
+    reason: str | None
+    id: str
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Compared:
 
     letter: str
     folder: Path
-    run: Run | None
+    standing: Standing
     survey: Survey
 
 
@@ -64,7 +69,8 @@ class Row:
 def match_runs(folders: Sequence[Path]) -> tuple[list[Compared], list[Row]]:
     """The runs, and their instances with the changed ones first. Names and the order of numbers do not matter."""
     runs = [
-        Compared(letter, folder, read_run(folder), Survey()) for letter, folder in zip(LETTERS, folders, strict=False)
+        Compared(letter, folder, read_standing(folder), Survey())
+        for letter, folder in zip(LETTERS, folders, strict=False)
     ]
     rows: dict[object, Row] = {}
     for run in runs:
@@ -80,15 +86,27 @@ def match_runs(folders: Sequence[Path]) -> tuple[list[Compared], list[Row]]:
                 direct.seconds,
                 searched.seconds,
                 searched.states,
+                int(searched.settled),
+                searched.method,
+                result.reason,
+                result.id,
             )
     return runs, sorted(rows.values(), key=lambda row: get_args(Change).index(row.change))
 
 
-def csv_headings(runs: Sequence[Compared]) -> list[str]:
-    return ["name", "target", "numbers", "change", *(f"{run.letter}_{name}" for run in runs for name in Brief._fields)]
+def write_table(file: TextIO, runs: Sequence[Compared], rows: Sequence[Row]) -> None:
+    """report.csv: the instances, and then a row for each input that a run left out."""
+    names = (*Brief._fields, *FLAGS)
+    add = csv_writer(file, ["name", "target", "numbers", "change", *(f"{r.letter}_{n}" for r in runs for n in names)])
 
+    def by_run(known: Mapping[str, Mapping[str, Field]]) -> Iterator[Field]:
+        for run in runs:
+            yield from (*map(known.get(run.letter, {}).get, Brief._fields), *run.standing.flags)
 
-def csv_row(runs: Sequence[Compared], row: Row) -> list[Field]:
-    briefs = (row.briefs.get(run.letter, [None] * len(Brief._fields)) for run in runs)
-    numbers = f"[{', '.join(map(str, row.numbers))}]"
-    return [row.name, row.target, numbers, row.change, *(field for brief in briefs for field in brief)]
+    for row in rows:
+        briefs = {letter: brief._asdict() for letter, brief in row.briefs.items()}
+        add([row.name, row.target, f"[{', '.join(map(str, row.numbers))}]", row.change, *by_run(briefs)])
+    for run in runs:
+        for how in run.standing.left_out:
+            for line in run.standing.lines(how):
+                add([None, None, None, "left out", *by_run({run.letter: {"verdict": how, "reason": line}})])

@@ -1,7 +1,6 @@
 """The plots of a report. Series differ in shape or dashes as well as in colour."""
 
 import contextlib
-import io
 import itertools
 import statistics
 from collections import defaultdict
@@ -9,8 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from reducer.draw.palette import BLUE, INK, MUTED, ORANGE, SERIES, VERMILION
-from reducer.draw.plots import plot
+from reducer.draw.plots import Drawing, plot
 from reducer.report.document import Plot
+from reducer.report.survey import blind_answer
 from reducer.verify.result import Result, Side, TetrisSide
 
 if TYPE_CHECKING:
@@ -45,11 +45,11 @@ def effort(results: Iterable[Result]) -> list[Plot]:
 def _against_size(searches: Sequence[TetrisSide], unit: str, title: str, cost: Callable[[TetrisSide], float]) -> Plot:
     points: dict[str, list[Point]] = defaultdict(list)
     for search in searches:
-        points[search.answer].append((search.pieces or 1, cost(search)))
-    with _axes(file := io.StringIO(), f"{title} against size", "pieces in the game", unit) as axes:
+        points[blind_answer(search)].append((search.pieces or 1, cost(search)))
+    with _axes(drawing := Drawing(), f"{title} against size", "pieces in the game", unit) as axes:
         _by_answer(axes, points)
         _logarithmic(axes, "xy")
-    return Plot(unit, f"The {unit} that the Tetris search needed for each game.", file.getvalue())
+    return Plot(unit, f"The {unit} that the Tetris search needed for each game.", drawing)
 
 
 def engines(results: Sequence[Result]) -> list[Plot]:
@@ -61,11 +61,11 @@ def engines(results: Sequence[Result]) -> list[Plot]:
     if len(results) < 2 or not times:
         return []
     points: dict[str, list[Point]] = defaultdict(list)
-    with _axes(file := io.StringIO(), "Side by side", "seconds", "") as axes:
+    with _axes(drawing := Drawing(), "Side by side", "seconds", "") as axes:
         for row, sides in enumerate(times.values()):
             for index, side in enumerate(sides):
                 spread = (index * 0.618 % 1 - 0.5) * 0.5  # the golden ratio spreads any number of points evenly
-                points[side.answer].append((_seen(side.seconds), row + spread))
+                points[blind_answer(side)].append((_seen(side.seconds), row + spread))
             middle = _seen(statistics.median(side.seconds for side in sides))
             axes.plot([middle, middle], [row - 0.36, row + 0.36], color=INK, linewidth=2, zorder=3)
         _by_answer(axes, points)
@@ -76,7 +76,7 @@ def engines(results: Sequence[Result]) -> list[Plot]:
     advice = (
         "" if {"ILP", "SAT"} <= times.keys() else " With --cross-check, both the ILP and SAT run on every instance."
     )
-    return [Plot("engines", caption + advice, file.getvalue())]
+    return [Plot("engines", caption + advice, drawing)]
 
 
 def _sides(result: Result) -> dict[str, Side]:
@@ -90,32 +90,32 @@ def cactus(seconds: Mapping[str, Sequence[float]]) -> list[Plot]:
     """`seconds` holds, for each run, the time of every game that it decided."""
     if not any(seconds.values()):
         return []
-    with _axes(file := io.StringIO(), "Cactus plot", "games decided", "seconds for one game") as axes:
+    with _axes(drawing := Drawing(), "Cactus plot", "games decided", "seconds for one game") as axes:
         for (run, times), dashes, marker in zip(seconds.items(), itertools.cycle(_DASHES), itertools.cycle(_MARKERS)):
             marks: dict[str, Any] = {"marker": marker, "markersize": 4, "markevery": max(1, len(times) // 20)}
             axes.plot(range(1, len(times) + 1), sorted(map(_seen, times)), linestyle=dashes, label=run, **marks)
         _logarithmic(axes, "y")
         axes.locator_params(axis="x", integer=True, min_n_ticks=1)
     caption = "How many of the shared games each run decided within a given time for each. Lower and longer is better."
-    return [Plot("cactus", caption, file.getvalue())]
+    return [Plot("cactus", caption, drawing)]
 
 
 def paired_times(pairs: Mapping[str, Sequence[Point]]) -> list[Plot]:
     """`pairs` holds, for each run but the first, its seconds after those of the first on the same instance."""
     if not (times := [_seen(time) for points in pairs.values() for point in points for time in point]):
         return []
-    with _axes(file := io.StringIO(), "Time against run A", "seconds in A", "seconds in the other run") as axes:
+    with _axes(drawing := Drawing(), "Time against run A", "seconds in A", "seconds in the other run") as axes:
         axes.plot([min(times), max(times)], [min(times), max(times)], color=MUTED, linewidth=1)
         looks = itertools.islice(itertools.cycle(zip(SERIES, _MARKERS, strict=True)), 1, None)
         for (run, points), (colour, marker) in zip(pairs.items(), looks, strict=False):
             _scatter(axes, [(_seen(x), _seen(y)) for x, y in points], run, colour, marker)
         _logarithmic(axes, "xy")
-    return [Plot("times", "The search's time on each game. Below the line it was faster than in A.", file.getvalue())]
+    return [Plot("times", "The search's time on each game. Below the line it was faster than in A.", drawing)]
 
 
 @contextlib.contextmanager
-def _axes(file: io.StringIO, title: str, x: str, y: str) -> Iterator["Axes"]:
-    with plot(file, _SIZE) as figure:
+def _axes(drawing: Drawing, title: str, x: str, y: str) -> Iterator["Axes"]:
+    with plot(drawing, _SIZE) as figure:
         axes = figure.subplots()
         axes.set(title=title, xlabel=x, ylabel=y, axisbelow=True)
         axes.grid()

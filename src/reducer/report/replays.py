@@ -1,13 +1,18 @@
 """Which results get a replay inside the report. Each is replayed by the checker and takes room, so not all can."""
 
+import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from reducer.budget import Budget
+from reducer.diagnosis.labels import blocks, find_blocks
 from reducer.draw import Viewer
 from reducer.draw.page import pack
+from reducer.draw.story import MAX_DIAGNOSED, Finding
 from reducer.errors import InputError
+from reducer.report.document import Text
 from reducer.report.survey import Entry
 from reducer.report.wording import reduction_title
 from reducer.verify.result import Result, with_witness
@@ -19,32 +24,54 @@ MAX_BYTES = 3_000_000
 
 _CELLS_PER_PIECE = 100
 _WORK_TO_OPEN = 25
+_DIAGNOSIS_SECONDS = 10
+"""After this long, no more games are searched for the play that gets furthest."""
 
 
 @dataclass
 class Replays:
-    """By row: packed viewer data, or why the witness could not be read."""
+    """By place in the list given: packed viewer data, or else why it is absent and how to see it."""
 
     packed: dict[int, str] = field(default_factory=dict)
-    faults: dict[int, str] = field(default_factory=dict)
+    absent: dict[int, str] = field(default_factory=dict)
+
+    def note(self) -> Iterator[Text]:
+        if self.absent:
+            counts = f"{len(self.packed):,} of these {len(self.packed) + len(self.absent):,} games"
+            yield Text(
+                f"report.html has room for replays of about {MAX_WORK:,} pieces in all, and holds {counts}. "
+                "The row of each other gives the command that shows it, or the reason why none can.",
+                "small",
+            )
 
 
-def replays(folder: Path, entries: Sequence[Entry]) -> Replays:
+def replays(stored: Sequence[tuple[Path, Entry]]) -> Replays:
+    """A game's size is on record, so one that is too large is never read."""
     found, work, room = Replays(), MAX_WORK, MAX_BYTES
-    for row in _by_interest(entries):
-        if (cost := _work(entries[row].result)) > work:
+    clock = Budget()
+    for place in _by_interest([entry for _, entry in stored]):
+        folder, entry = stored[place]
+        found.absent[place] = show_command(entry.result.id)
+        if (cost := _work(entry.result)) > work:
             continue
         try:
-            viewer = viewer_of(folder, entries[row])
+            viewer = viewer_of(folder, entry)
         except InputError as error:
-            found.faults[row] = str(error).removeprefix(f"{folder}/")
+            found.absent[place] = str(error).removeprefix(f"{folder}/")
             work -= _WORK_TO_OPEN
             continue
         work -= cost
+        if viewer.finding == "yes-became-no" and clock.elapsed > _DIAGNOSIS_SECONDS:
+            viewer = replace(viewer, finding="unexplained")
         if len(packed := pack(viewer.data())) <= room:
-            found.packed[row] = packed
+            found.packed[place] = packed
             room -= len(packed)
+            del found.absent[place]
     return found
+
+
+def show_command(identity: str) -> str:
+    return f"reducer show DIR --name {shlex.quote(identity)} --html replay.html"
 
 
 def _by_interest(entries: Sequence[Entry]) -> list[int]:
@@ -73,4 +100,13 @@ def viewer_of(folder: Path, entry: Entry) -> Viewer:
         raise InputError(f"{folder}: {result.name} has no game: {result.reason}")
     game = replace(tetris.game, name=f"{result.name}, by {reduction_title(result.reduction, result.reconstruction)}")
     groups = tetris.groups if tetris.groups and result.backward_map == "passed" else ()
-    return Viewer(game, tetris.play, entry.alive, numbers=result.numbers, groups=groups)
+    if not (result.steps or blocks(game)) and len(game.pieces) <= MAX_DIAGNOSED:
+        scaled = [int(result.scale * number) for number in result.numbers]
+        game = replace(game, labels=find_blocks(game.pieces, scaled) or game.labels)
+    return Viewer(game, tetris.play, entry.alive, numbers=result.numbers, groups=groups, finding=_finding(result))
+
+
+def _finding(result: Result) -> Finding | None:
+    if result.kind == "no-became-yes" or result.kind == "yes-became-no":
+        return result.kind
+    return "settled" if result.tetris.settled else "no" if result.tetris.answer == "no" else None

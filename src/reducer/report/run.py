@@ -22,12 +22,17 @@ from reducer.report.document import (
     Value,
 )
 from reducer.report.listing import listing
+from reducer.report.standing import Standing
 from reducer.report.survey import Size, Survey
+from reducer.report.terms import terms_section
 from reducer.report.wording import (
     ANSWERS,
+    CONTRADICTED,
     EVIDENCE,
     MAX_FINDINGS,
     NAME_LENGTH,
+    PROVED,
+    SEARCHED,
     TEXT_LENGTH,
     TONES,
     reduction_cautions,
@@ -39,63 +44,107 @@ from reducer.text import clip, counted
 from reducer.verify.result import Run, Verdict
 
 
-def run_document(folder: Path, survey: Survey, run: Run | None, grundy: Comparison | None) -> Document:
-    sections = [Section("Conclusion", [*_conclusion(survey, run, grundy)])]
-    if survey.entries:
-        results = [entry.result for entry in survey.entries]
+def run_document(folder: Path, survey: Survey, standing: Standing, grundy: Comparison | None) -> Document:
+    run, results = standing.run, [entry.result for entry in survey.entries]
+    sections = [
+        Section("Conclusion", [*_conclusion(survey, standing, grundy)]),
+        Section("Mismatches", [*_findings(survey, "mismatch", survey.tally.mismatched)]),
+        Section("Undecided", [*_findings(survey, "undecided", survey.tally.undecided)]),
+        Section("Left out", [*standing.omissions()]),
+    ]
+    if results:
         sections += [
-            Section("Mismatches", [*_findings(survey, "mismatch", survey.tally.mismatched)]),
-            Section("Undecided", [*_findings(survey, "undecided", survey.tally.undecided)]),
             Section("Results", [*_results(folder, survey)]),
             Section("Effort", [*plots.effort(results), *plots.engines(results)]),
         ]
     sections += [cutting_section(grundy)] if grundy else []
-    sections += [Section("Reproduce", [*_reproduce(run)])] if run or survey.entries else []
-    return Document(_subject(survey, run), *_headline(survey, grundy), [one for one in sections if one.blocks])
+    sections += [Section("Reproduce", [*_reproduce(run)])] if run or results else []
+    sections += [terms_section([survey])] if results else []
+    caveats = [*standing.warnings(), *_proof(survey, standing)]
+    headline, tone = _headline(survey, standing, grundy)
+    return Document(_subject(survey, run), headline, tone, caveats, [one for one in sections if one.blocks])
 
 
 def _subject(survey: Survey, run: Run | None) -> str:
     reductions = list(survey.reductions) or ([(run.reduction, run.reconstruction)] if run else [])
     if not reductions:
         return "Stored results"
-    rules = f", under {' and '.join(survey.rules)} rules" if survey.rules else ""
+    rules = ", under " + " and ".join(map(_named_rules, survey.rules)) if survey.rules else ""
     return f"3-Partition to Tetris by {' and '.join(reduction_title(*one) for one in reductions)}{rules}"
 
 
-def _headline(survey: Survey, grundy: Comparison | None) -> tuple[str, Tone]:
+def _named_rules(played: str) -> str:
+    """Such as "srs rules with a hold"."""
+    name, between, variants = played.partition(" with ")
+    return f"{name} rules{between}{variants}"
+
+
+def _headline(survey: Survey, standing: Standing, grundy: Comparison | None) -> tuple[str, Tone]:
+    """It says "all" only if nothing is missing, and is good only if nothing is open."""
     tally, instances = survey.tally, counted(survey.tally.total, "instance")
+    whole = not (standing.partial or standing.left_out)
+    tone: Tone = "open" if standing.partial or tally.undecided or not tally.total else "good"
     if tally.mismatched:
-        return f"{counted(tally.mismatched, 'mismatch', 'mismatches')} in {instances}", "bad"
-    if not tally.total:
-        return (cutting_conclusion(grundy).text[:-1], TONES[grundy.verdict]) if grundy else ("No results yet", "open")
-    if tally.undecided:
-        headline = f"{tally.agreed.total():,} of {instances} agreed; {tally.undecided:,} undecided"
+        parts, tone = [f"{counted(tally.mismatched, 'mismatch', 'mismatches')} in {instances}"], "bad"
+    elif not tally.total and grundy and whole:
+        return cutting_conclusion(grundy).text[:-1], TONES[grundy.verdict]
+    elif not tally.total:
+        parts = ["Nothing was tested" if standing.finished and standing.left_out else "No results yet"]
+    elif tally.undecided:
+        parts = [f"{tally.agreed.total():,} of {instances} agreed", f"{tally.undecided:,} undecided"]
+    elif whole:
+        parts = [f"All {instances} agree" if tally.total > 1 else "The one instance agrees"]
     else:
-        headline = f"All {instances} agree" if tally.total > 1 else "The one instance agrees"
+        parts = [f"{instances} agreed"]
+    parts += [f"{tally.settled:,} not found blind"] if tally.settled else []
+    parts += [f"{count:,} {how}" for how, count in standing.left_out.items()]
+    parts += ["the run is unfinished"] if standing.finished is False else []
     if grundy and grundy.verdict != "agree":
-        outcome = "failed" if grundy.verdict == "mismatch" else "is undecided"
-        return f"{headline}; the Cutting Game's check {outcome}", TONES[grundy.verdict]
-    return headline, "open" if tally.undecided else "good"
+        parts.append(f"the Cutting Game's check {'failed' if grundy.verdict == 'mismatch' else 'is undecided'}")
+        tone = tone if tone == "bad" else TONES[grundy.verdict]
+    return "; ".join(parts), tone
 
 
-def _conclusion(survey: Survey, run: Run | None, grundy: Comparison | None) -> Iterator[Block]:
-    tally = survey.tally
+def _proof(survey: Survey, standing: Standing) -> Iterator[Text]:
+    if standing.theorem:
+        yield Text(f"The reduction is {PROVED}", "caution")
+        if survey.tally.mismatched:
+            yield CONTRADICTED
+    elif survey.tally.total:
+        yield EVIDENCE
+
+
+def _conclusion(survey: Survey, standing: Standing, grundy: Comparison | None) -> Iterator[Block]:
+    tally, run = survey.tally, standing.run
+    if tally.total or standing.left_out:
+        yield Counts(
+            [
+                Count("Agreed", tally.agreed.total(), "open" if standing.partial else "good"),
+                Count("Mismatched", tally.mismatched, "bad"),
+                Count("Undecided", tally.undecided, "open"),
+                Count("Certified", tally.certified),
+                *standing.counts,
+            ]
+        )
+    if standing.theorem:
+        yield Text(f"Theorem. {standing.theorem}")
+    if standing.doubt:
+        yield Text(standing.doubt, "caution")
     if not tally.total:
         yield Text("No 3-Partition instance has been compared with its game in this folder.")
         return
-    yield Counts(
-        [
-            Count("Agreed", tally.agreed.total(), "good"),
-            Count("Mismatched", tally.mismatched, "bad"),
-            Count("Undecided", tally.undecided, "open"),
-            Count("Certified", tally.certified),
-        ]
-    )
     yield Text(
-        "Each instance was solved directly, and its game was decided by a search that knows nothing of 3-Partition. "
+        "An instance asks whether 3s numbers split into s triples that each sum to T. Each was solved directly, and "
+        "its game was given to a blind search, which knows nothing of 3-Partition. "
         "Certified means that both answers have a certificate that a separate checker accepted."
         + ("" if run is None or run.options.get("certify") else " A NO gets its certificates only with --certify.")
     )
+    if tally.settled:
+        yield Text(
+            f"The search left {counted(tally.settled, 'game')} unknown that the reduction's own forward map then won. "
+            "The checker replayed that play, so the answer is YES, but it was not found blind.",
+            "caution",
+        )
     yield _answers(survey)
     yield _coverage(survey)
     yield from _cautions(survey, run)
@@ -104,9 +153,10 @@ def _conclusion(survey: Survey, run: Run | None, grundy: Comparison | None) -> I
 
 
 def _answers(survey: Survey) -> Table:
-    columns = [Column(""), *(Column(f"Tetris {answer}", numeric=True) for answer in ANSWERS.values())]
+    found = SEARCHED if survey.tally.settled else ANSWERS
+    columns = [Column(""), *(Column(f"Tetris {answer}", numeric=True) for answer in found.values())]
     rows: list[list[Value]] = [
-        [f"3-Partition {name}", *(survey.answers[direct, searched] for searched in ANSWERS)]
+        [f"3-Partition {name}", *(survey.answers[direct, searched] for searched in found)]
         for direct, name in ANSWERS.items()
     ]
     return Table("The two answers", columns, rows)
@@ -122,15 +172,14 @@ def _coverage(survey: Survey) -> Table:
         return [s, targets, tally.agreed_on("yes"), tally.agreed_on("no"), tally.mismatched, tally.undecided, largest]
 
     counts = [Column(heading, numeric=True) for heading in ("Agreed YES", "Agreed NO", "Mismatched", "Undecided")]
-    columns = [Column("s", numeric=True), Column("T"), *counts, Column("Largest game decided")]
+    columns = [Column("s", numeric=True), Column("T"), *counts, Column("Largest game decided blind")]
     return Table("Sizes covered", columns, [row(s, survey.sizes[s]) for s in sorted(survey.sizes)])
 
 
 def _cautions(survey: Survey, run: Run | None) -> Iterator[Text]:
-    yield EVIDENCE
     yield from reduction_cautions(survey)
     for answer, claim in (("no", "sound"), ("yes", "complete")):
-        if not survey.answers[answer, "yes"] + survey.answers[answer, "no"]:
+        if not any(survey.answers[answer, found] for found in ("yes", "no", "settled")):
             missing = f"No {ANSWERS[answer]} instance had its game decided"
             yield Text(f"{missing}, so this run does not test whether the reduction is {claim}.", "caution")
     if run and run.options.get("allow_out_of_bounds"):
@@ -166,7 +215,7 @@ def _results(folder: Path, survey: Survey) -> Iterator[Block]:
             f"The table and the plots hold {listed:,} of the {survey.tally.total:,} results: mismatches and undecided "
             "ones first, then a sample of the rest. The counts above and report.csv cover all."
         )
-    yield listing(folder, survey.entries)
+    yield from listing(folder, survey.entries)
 
 
 def _reproduce(run: Run | None) -> Iterator[Block]:

@@ -7,12 +7,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from reducer.verify.result import Number, Result
+from reducer.verify.result import Number, Result, Side, TetrisSide
 from reducer.verify.tally import Tally
 
 MAX_LISTED = 6_000
 
 _URGENCY = {"mismatch": 0, "undecided": 1, "agree": 2}
+
+
+def blind_answer(side: Side) -> str:
+    """What a solver or the search came to by itself. A yes that the forward map settled was unknown to the search."""
+    return "unknown" if isinstance(side, TetrisSide) and side.settled else side.answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +43,7 @@ class Entry:
 
 @dataclass
 class Size:
-    """The instances with one s. `largest` is the pieces, width and height of the largest game that was decided."""
+    """The instances with one s. `largest` is the pieces, width and height of the largest game decided blind."""
 
     targets: tuple[Number, ...] = ()
     tally: Tally = field(default_factory=Tally)
@@ -48,7 +53,7 @@ class Size:
         self.targets = (min((result.target, *self.targets)), max((result.target, *self.targets)))
         self.tally.add(result)
         tetris = result.tetris
-        if tetris.answer != "unknown" and tetris.pieces is not None and tetris.width and tetris.height:
+        if blind_answer(tetris) != "unknown" and tetris.pieces is not None and tetris.width and tetris.height:
             self.largest = max(self.largest or (0, 0, 0), (tetris.pieces, tetris.width, tetris.height))
 
 
@@ -56,6 +61,7 @@ class Size:
 class Survey:
     """`answers` counts by (3-Partition, Tetris), and `reductions` by (name, whether a reconstruction).
 
+    A yes from the forward map counts as the Tetris answer "settled". `rules` are in words, with their variants.
     `entries` has the mismatches, then the undecided, then the rest, each in the order stored.
     """
 
@@ -64,16 +70,18 @@ class Survey:
     kinds: Counter[str] = field(default_factory=Counter)
     reductions: Counter[tuple[str, bool]] = field(default_factory=Counter)
     rules: Counter[str] = field(default_factory=Counter)
+    methods: set[str | None] = field(default_factory=set)
     sizes: dict[int, Size] = field(default_factory=lambda: defaultdict(Size))
     entries: list[Entry] = field(default_factory=list)
 
     def count(self, result: Result) -> Result:
         self.tally.add(result)
         self.sizes[result.s].add(result)
-        self.answers[result.partition.answer, result.tetris.answer] += 1
+        self.answers[result.partition.answer, "settled" if result.tetris.settled else result.tetris.answer] += 1
         self.reductions[result.reduction, result.reconstruction] += 1
         self.kinds.update(filter(None, [result.kind]))
-        self.rules.update(filter(None, [result.rules]))
+        self.rules.update(filter(None, [result.played]))
+        self.methods.add(result.tetris.method)
         return result
 
 

@@ -6,18 +6,25 @@ from reducer.reductions.reduction import BUILT_IN, find_reduction, title
 from reducer.report.document import Text, Tone
 from reducer.report.survey import Survey
 from reducer.text import clip
-from reducer.verify.result import Groups, Number, Verdict
+from reducer.verify.result import Groups, Number, TetrisSide, Verdict
 
 MAX_FINDINGS = 8
 NAME_LENGTH = 120
 TEXT_LENGTH = 400
 
 ANSWERS = {"yes": "YES", "no": "NO", "unknown": "unknown"}
+SEARCHED = ANSWERS | {"settled": "YES, not blind"}
 TONES: dict[Verdict, Tone] = {"agree": "good", "mismatch": "bad", "undecided": "open"}
 
 EVIDENCE = Text(
     "Agreement on instances is evidence for a reduction, not a proof of it: it says nothing about instances that were "
     "not tried. An undecided instance never counts as agreement.",
+    "caution",
+)
+PROVED = "proved for every size under these rules: the checker accepted its proof as this report was written."
+CONTRADICTED = Text(
+    "Unless a mismatch is an instance outside the theorem's bounds, or one whose expected answer is wrong, it "
+    "contradicts the proof. Then reducer itself is at fault, and neither can be trusted.",
     "caution",
 )
 
@@ -40,6 +47,10 @@ def reduction_cautions(survey: Survey) -> Iterator[Text]:
 
 def reduction_title(name: str, reconstructed: bool) -> str:
     return title(clip(name, NAME_LENGTH), reconstructed)
+
+
+def searched(tetris: TetrisSide) -> str:
+    return SEARCHED["settled" if tetris.settled else tetris.answer]
 
 
 def spell_instance(target: Number, numbers: Iterable[Number]) -> str:

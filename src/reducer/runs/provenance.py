@@ -13,6 +13,7 @@ from reducer.errors import InputError
 from reducer.records import read_bytes
 from reducer.reductions import Reduction
 from reducer.runs.workers import Crew, Failure, Job
+from reducer.schemes.files import built_in_text
 from reducer.tetris.rotation import rules_to_dict
 from reducer.verify.options import Options
 from reducer.verify.result import Run
@@ -107,7 +108,12 @@ def run_record(options: Options, reduction: Reduction, about: About, command: st
         reconstruction=about.reconstruction,
         versions=_versions(),
         rotation=rotation,
+        scheme=None if reduction.scheme is None else _text(reduction),
     )
+
+
+def _text(reduction: Reduction) -> str:
+    return reduction.plugin.text if reduction.plugin else built_in_text(reduction.name)
 
 
 @functools.cache

@@ -41,9 +41,13 @@ def read_scheme(source: Source) -> Scheme:
 @cache
 def built_in(name: str) -> Scheme:
     """Raises InputError."""
+    return parse_scheme(built_in_text(name), name)
+
+
+def built_in_text(name: str) -> str:
     if name not in BUILT_IN:
         raise InputError(f"{_shown(name)} is not a built-in scheme; choose from {', '.join(BUILT_IN)}")
-    return parse_scheme("\n".join(read_lines(Path(__file__).with_name(f"{name}.toml"))), name)
+    return "\n".join(read_lines(Path(__file__).with_name(f"{name}.toml")))
 
 
 @lru_cache(maxsize=16)

@@ -178,7 +178,8 @@ class Run:
 
     `options` holds the fields of `Options`. `commands` lists each distinct command line that wrote to the folder.
     `source` is the reduction's citation, and `started` is in ISO 8601. `batches` has the last one for each set of
-    inputs; the first release kept none. `rotation` is the table of a rule file.
+    inputs; the first release kept none. `rotation` is the table of a rule file, and `scheme` the text of a reduction
+    that is one.
     """
 
     format: Literal["reducer-run/1"] = "reducer-run/1"
@@ -192,6 +193,7 @@ class Run:
     versions: dict[str, str]
     rotation: dict[str, Any] | None = None
     batches: tuple[Batch, ...] = ()
+    scheme: str | None = None
 
     @property
     def finished(self) -> bool | None:

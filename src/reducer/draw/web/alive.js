@@ -4,16 +4,21 @@ const INSET = 8; // half the slider's thumb, so that charts line up with it
 
 const alongQueue = (width, pieces) => (piece) => INSET + (piece / Math.max(1, pieces)) * (width - 2 * INSET);
 
-function drawTimeline(canvas, stretches, pieces) {
+/** The stretches from piece `first` to `last`, with a notch at the decisive piece. */
+function drawTimeline(canvas, { stretches, first, decisive }, last) {
   const { pen, width, height } = surface(canvas);
-  const x = alongQueue(width, pieces);
-  for (const { start, end, text, look } of stretches.filter((stretch) => stretch.start < pieces)) {
-    const [left, room] = [x(start), x(Math.min(end, pieces)) - x(start)];
+  const x = (piece) => alongQueue(width, last - first)(clamp(piece, first, last) - first);
+  for (const { start, end, text, look } of stretches.filter((stretch) => stretch.start < last && stretch.end > first)) {
+    const [left, room] = [x(start), x(end) - x(start)];
     pen.fillStyle = look?.colour ?? LINE;
     pen.fillRect(left, 0, Math.max(0.5, room - 1), height);
     const words = look?.text ?? text;
     if (room > 7 * words.length + 2) write(pen, words, left + room / 2, height / 2, { colour: look?.ink ?? INK, size: 12, weight: 600 });
   }
+  if (!decisive) return;
+  const notch = [[[x(decisive.piece), 0], [x(decisive.piece), height]]];
+  stroke(pen, notch, "#fff", 7);
+  stroke(pen, notch, RED, 3);
 }
 
 /** States against pieces, on a logarithmic scale, with a cross where the last one died. */

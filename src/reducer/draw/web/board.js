@@ -3,61 +3,102 @@
 const EMPTY = 0;
 const WALL = -1;
 
-/** The board with `piece` just fixed, before the rows that it fills have gone. A cell holds EMPTY, WALL or a piece. */
+/**
+ * The board with `piece` just fixed. The rows that it fills are still there unless it is `swept`.
+ * A cell holds EMPTY, WALL or the number of a piece. Of a long play, only the pieces after `game.first` are here.
+ */
 class Board {
   constructor(game) {
     this.game = game;
-    this.steps = (game.steps ?? []).map(([moves, path, full]) => ({ moves, path, full }));
-    this.rows = game.rows.map((row) => Int32Array.from(row, (cell) => (cell === "#" ? WALL : EMPTY)));
+    this.steps = (game.steps ?? []).map(([moves, path, full, letter, index, swapped, held]) => ({ moves, path, full, letter, index, swapped, held }));
+    const patterns = game.patterns.map((row) => Int32Array.from(row, (cell) => (cell === "#" ? WALL : EMPTY)));
+    this.shared = new Set(patterns);
+    this.rows = game.rows.map((index) => patterns[index]);
     this.gone = [];
-    this.piece = 0;
-    this.stretches = new Array(game.pieces.length + 1);
-    for (const stretch of game.stretches) this.stretches.fill(stretch, stretch.start + 1, stretch.end + 1);
+    this.piece = game.first;
+    this.swept = false;
   }
 
   at(x, y) {
     return this.rows[y]?.[x] ?? EMPTY;
   }
 
-  look(piece) {
-    return this.stretches[piece]?.look ?? this.game.letters[this.game.pieces[piece - 1]];
+  step(piece = this.piece) {
+    return this.steps[piece - this.game.first - 1];
   }
 
-  cells(piece, [x, y, orientation] = this.steps[piece - 1].path.at(-1)) {
-    return this.game.shapes[this.game.pieces[piece - 1]][orientation].map(([dx, dy]) => [x + dx, y + dy]);
+  /** The stretch that holds this index of the queue. */
+  stretchAt(index) {
+    const { stretches } = this.game;
+    let [low, high] = [0, stretches.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (stretches[middle].end <= index) low = middle + 1;
+      else high = middle;
+    }
+    return stretches[low]?.start <= index ? stretches[low] : undefined;
+  }
+
+  stretch(piece) {
+    return this.stretchAt(this.step(piece)?.index ?? piece - 1);
+  }
+
+  look(piece) {
+    const step = this.step(piece);
+    return (step.look ??= this.stretch(piece)?.look ?? this.game.letters[step.letter]);
+  }
+
+  cells(piece, [x, y, orientation] = this.step(piece).path.at(-1)) {
+    return this.game.shapes[this.step(piece).letter][orientation].map(([dx, dy]) => [x + dx, y + dy]);
   }
 
   get full() {
-    return this.steps[this.piece - 1]?.full ?? [];
+    return this.step()?.full ?? [];
   }
 
-  goTo(piece) {
+  /** Let the full rows go, or bring them back. */
+  sweep(swept) {
+    if (swept && !this.swept) for (const y of [...this.full].reverse()) this.gone.push(...this.rows.splice(y, 1));
+    if (!swept && this.swept) for (const y of this.full) this.rows.splice(y, 0, this.gone.pop());
+    this.swept = swept;
+  }
+
+  goTo(piece, swept = false) {
     while (this.piece < piece) {
-      for (const y of [...this.full].reverse()) this.gone.push(...this.rows.splice(y, 1));
-      this.piece += 1;
+      this.sweep(true);
+      [this.piece, this.swept] = [this.piece + 1, false];
       for (const [x, y] of this.cells(this.piece)) {
         while (this.rows.length <= y) this.rows.push(new Int32Array(this.game.width));
+        if (this.shared.has(this.rows[y])) this.rows[y] = this.rows[y].slice();
         this.rows[y][x] = this.piece;
       }
     }
     while (this.piece > piece) {
+      this.sweep(false);
       for (const [x, y] of this.cells(this.piece)) this.rows[y][x] = EMPTY;
-      this.piece -= 1;
-      for (const y of this.full) this.rows.splice(y, 0, this.gone.pop());
+      [this.piece, this.swept] = [this.piece - 1, true];
     }
+    this.sweep(swept);
   }
 }
 
-const GUTTER = 30;
+const FOCUS_HEIGHT = 0.62;
+const gutter = (game) => 9 + 7 * Math.max(2, String(game.height).length);
 const [SMALLEST_CELL, LARGEST_CELL, ROWS_IN_VIEW] = [11, 40, 24];
+const SMALLEST_TO_FIT = 7; // cells shrink to this if the whole width is then in view
+
+/** The room under the board, for the names of the buckets. */
+const footing = (game) => (game.ledger?.buckets.length ? 18 : 0);
 
 /** The cells that the near view has room for, with `focus` a little above the middle if the board allows. */
-function windowOn({ width, height }, canvas, [x, y]) {
-  const [across, down] = [canvas.clientWidth - GUTTER - 14, canvas.clientHeight - 4];
-  const size = Math.floor(clamp(Math.min(across / width, down / Math.min(height, ROWS_IN_VIEW)), SMALLEST_CELL, LARGEST_CELL));
+function windowOn(game, canvas, [x, y]) {
+  const { width, height } = game;
+  const [across, down] = [canvas.clientWidth - gutter(game) - 14, canvas.clientHeight - 4 - footing(game)];
+  const smallest = across / width < SMALLEST_TO_FIT ? SMALLEST_CELL : SMALLEST_TO_FIT;
+  const size = Math.floor(clamp(Math.min(across / width, down / Math.min(height, ROWS_IN_VIEW)), smallest, LARGEST_CELL));
   const [columns, rows] = [clamp(Math.floor(across / size), 1, width), clamp(Math.floor(down / size), 1, height)];
   const left = clamp(Math.round(x - columns / 2), 0, width - columns);
-  return { size, columns, rows, left, low: clamp(Math.round(y - rows * 0.62), 0, height - rows) };
+  return { size, columns, rows, left, low: clamp(Math.round(y - rows * FOCUS_HEIGHT), 0, height - rows) };
 }
 
 /** The sides of `cells` that face no other of them, as lines between corners. */
@@ -83,8 +124,9 @@ function centre(cells) {
 function drawNear(canvas, board, view, move) {
   const { pen, width, height } = surface(canvas);
   const { size, columns, rows, left, low } = view;
-  const x0 = Math.round(GUTTER + (width - GUTTER - 14 - columns * size) / 2);
-  const y0 = Math.round((height + rows * size) / 2);
+  const { game } = board;
+  const x0 = Math.round(gutter(game) + (width - gutter(game) - 14 - columns * size) / 2);
+  const y0 = Math.round((height - footing(game) + rows * size) / 2);
   const point = ([x, y]) => [x0 + (x - left) * size, y0 - (y - low) * size];
   const brush = {
     size,
@@ -100,10 +142,14 @@ function drawNear(canvas, board, view, move) {
     },
   };
   const [right, top] = [left + columns, low + rows];
-  const landed = move === board.steps[board.piece - 1]?.moves.length;
+  const landed = move === board.step()?.moves.length;
   for (let y = low; y < top; y++) {
     if (y % 5 === 0) write(pen, y, x0 - 6, point([0, y + 0.5])[1], { align: "right" });
     if (landed && board.full.includes(y)) write(pen, "\u25c0", point([right, 0])[0] + 8, point([0, y + 0.5])[1], { colour: INK });
+  }
+  for (const { name, span } of game.ledger?.buckets ?? []) {
+    const [middle, words] = [(span[0] + span[1]) / 2, (span[1] - span[0]) * size > 44 ? `bucket ${name}` : name];
+    if (left < middle && middle < right) write(pen, words, point([middle, 0])[0], y0 + 11, { colour: INK });
   }
   pen.beginPath();
   pen.rect(x0 - 2, y0 - rows * size - 2, columns * size + 4, rows * size + 4);
@@ -112,13 +158,25 @@ function drawNear(canvas, board, view, move) {
   const frame = [[0, 0], [0, board.game.height], [board.game.width, board.game.height], [board.game.width, 0], [0, 0]];
   brush.lines([frame], MUTED, 1.5);
   if (board.game.limit !== null) brush.lines([[[left, board.game.limit], [right, board.game.limit]]], RED, 2, [7, 4]);
-  if (board.piece) drawTrajectory(brush, board, move, view);
+  if (board.step() && !board.swept) drawTrajectory(brush, board, move, view);
+  if (game.cell && board.piece === (game.decisive?.piece ?? 0) && (landed || !board.piece)) {
+    brush.fill([game.cell], RED);
+    brush.label([game.cell], { text: "!", ink: "#fff" });
+  }
+}
+
+/** Mark the decisive piece from outside, so that it keeps its colour. */
+function ring(brush, cells, look) {
+  brush.lines(outline(cells), "#fff", 11);
+  brush.lines(outline(cells), RED, 8);
+  brush.fill(cells, look.colour);
+  brush.label(cells, look);
 }
 
 function drawStack(brush, board, { columns, rows, left, low }) {
   const grid = [], seams = [], edges = [], pieces = new Map();
-  const sameBlock = (one, other) => other > 0 && board.stretches[one]?.look && board.stretches[one] === board.stretches[other];
-  const holder = (x, y) => (board.at(x, y) === board.piece ? EMPTY : board.at(x, y));
+  const sameBlock = (one, other) => other > 0 && board.stretch(one)?.look && board.stretch(one) === board.stretch(other);
+  const holder = (x, y) => (!board.swept && board.at(x, y) === board.piece ? EMPTY : board.at(x, y));
   for (let x = left; x <= left + columns; x++) grid.push([[x, low], [x, low + rows]]);
   for (let y = low; y <= low + rows; y++) grid.push([[left, y], [left + columns, y]]);
   brush.lines(grid, LINE, 0.6);
@@ -139,10 +197,11 @@ function drawStack(brush, board, { columns, rows, left, low }) {
   }
   brush.lines(seams, INK, 0.6);
   brush.lines(edges, INK, 1.7);
+  if (pieces.has(board.game.decisive?.piece)) ring(brush, pieces.get(board.game.decisive.piece), board.look(board.game.decisive.piece));
 }
 
 function drawTrajectory(brush, board, move, { low, rows }) {
-  const places = board.steps[board.piece - 1].path.map((position) => board.cells(board.piece, position));
+  const places = board.step().path.map((position) => board.cells(board.piece, position));
   const look = board.look(board.piece);
   for (const cells of places) brush.fill(cells, `${look.colour}30`);
   brush.lines(places.flatMap(outline), MUTED, 1, [3, 3]);
@@ -151,6 +210,7 @@ function drawTrajectory(brush, board, move, { low, rows }) {
   brush.fill(places[move], look.colour);
   brush.lines(outline(places[move]), INK, Math.max(3, brush.size / 7));
   brush.label(places[move], look);
+  if (board.piece === board.game.decisive?.piece) ring(brush, places[move], look);
 }
 
 const MOST_ROWS_PER_PIXEL = 12;

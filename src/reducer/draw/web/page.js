@@ -47,11 +47,17 @@ function stroke(pen, lines, colour, width, dashes = []) {
   pen.stroke();
 }
 
-/** Call `report` with the pointer's place on `canvas`, in CSS pixels, while it is pressed. */
+/** While the pointer is pressed on `canvas`, call `report` with its place and how far it has just moved, in CSS pixels. */
 function onDrag(canvas, report) {
+  let before;
+  const moved = ({ offsetX: x, offsetY: y }) => {
+    report(x, y, x - (before?.[0] ?? x), y - (before?.[1] ?? y));
+    before = [x, y];
+  };
   canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
-    report(event.offsetX, event.offsetY);
+    before = null;
+    moved(event);
   };
-  canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && report(event.offsetX, event.offsetY);
+  canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && moved(event);
 }

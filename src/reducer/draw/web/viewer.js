@@ -1,15 +1,15 @@
-// The replay viewer: the board, the words beside it, and the controls. `Viewer.data` in viewer.py makes its data.
+// The replay viewer: the claim, the board and the controls. `Viewer.data` in viewer.py makes its data.
 
-const MILLISECONDS_PER_PIECE = 140;
-const LONGEST_RUN_FRAMES = 400;
+const SPEEDS = [1, 3, 7, 20, 60]; // pieces a second
+const USUAL_SPEED = 7;
 
 class Viewer {
   constructor(game) {
     this.game = game;
     this.board = new Board(game);
-    this.refuted = !game.steps && game.alive.length > 0;
-    this.last = game.steps?.length ?? (this.refuted ? Math.max(game.pieces.length, game.alive.length) : 0);
-    this.cleared = [0];
+    this.refuted = game.alive.length > 0;
+    this.last = game.steps ? game.first + game.steps.length : this.refuted ? Math.max(game.length, game.alive.length) : 0;
+    this.cleared = [game.clearedBefore];
     for (const { full } of this.board.steps) this.cleared.push(this.cleared.at(-1) + full.length);
     this.focus = [0, 0];
     this.timer = null;
@@ -20,47 +20,45 @@ class Viewer {
   build() {
     const { game } = this;
     const canvas = (name, label) => (this[name] = element("canvas", { class: name, role: "img", "aria-label": label }));
-    const part = (heading, ...children) => element("div", {}, element("p", { class: "eyebrow" }, heading), ...children);
-    this.position = element("p", { class: "position", "aria-live": "polite" });
-    this.detail = element("p", { class: "detail muted" });
-    this.moves = element("div", { class: "chips moves" });
-    this.numbers = new Map();
+    this.position = element("span", { class: "position", "aria-live": "polite" });
+    this.flag = element("span", { class: "flag" }, game.decisive?.word);
+    this.detail = element("span", { class: "detail muted" });
+    this.panel = new Panel(this);
     const stage = element("div", { class: "stage" }, canvas("overview", "The whole board"), canvas("follow", "The board near the piece"));
-    const side = element(
-      "div",
-      { class: "side" },
-      this.last && element("div", {}, this.position, this.detail),
-      this.board.steps.length && part("Trajectory", this.moves),
-      game.groups.length && part(game.groupsCaption, ...game.groups.map((group) => this.groupRow(group))),
-      !game.groups.length && game.pieces && game.pieces.length <= 200 && part("Queue", element("p", {}, game.pieces)),
-      part("Game", element("p", {}, game.summary)),
-      this.claim(),
-    );
-    const controls = this.controls(this.refuted && canvas("alive", "States alive after each piece"), canvas("timeline", "The queue"));
+    const status = element("p", { class: "status" }, this.position, this.flag, this.detail);
+    const controls = this.controls(status, this.refuted && canvas("alive", "States alive after each piece"), canvas("timeline", "The queue"));
     controls.hidden = !this.last;
     this.timeline.hidden = !game.stretches.length;
-    const attributes = { class: this.refuted ? "viewer no-play" : "viewer", tabindex: 0, role: "group", "aria-label": "Replay viewer" };
-    this.root = element("div", { ...attributes, onkeydown: (event) => this.press(event) }, stage, side, controls);
+    const screen = element("div", { class: "screen" }, this.claim(), stage, controls);
+    const facts = game.facts.length > 1 && element("ul", { class: "facts", "aria-label": "Other facts" }, ...game.facts.slice(1).map((fact) => element("li", {}, fact)));
+    const attributes = { class: "viewer", tabindex: 0, role: "group", "aria-label": "Replay viewer", onkeydown: (event) => this.press(event) };
+    // Firefox presses the button that has the focus when Space comes up.
+    this.root = element("div", { ...attributes, onkeyup: (event) => event.key !== " " }, screen, this.panel.root, facts);
     onDrag(this.overview, (x, y) => {
       this.focus = [(x / this.overview.clientWidth) * game.width, (1 - y / this.overview.clientHeight) * game.height];
       this.draw();
     });
+    onDrag(this.follow, (x, y, right, down) => this.pan(-right / this.view.size, down / this.view.size));
     if (this.refuted) onDrag(this.alive, (x) => this.seek(Math.round(((x - INSET) / (this.alive.clientWidth - 2 * INSET)) * this.last)));
   }
 
   controls(...charts) {
     const button = (text, label, onclick) => element("button", { type: "button", title: label, "aria-label": label, onclick }, text);
     const keys = (text, ...names) => [...names.map((name) => element("kbd", {}, name)), ` ${text}\u2002`];
-    this.slider = element("input", { type: "range", min: 0, max: this.last, "aria-label": "Piece", oninput: () => this.seek(+this.slider.value) });
+    const oninput = () => this.seek(+this.slider.value);
+    this.slider = element("input", { type: "range", min: this.game.first, max: this.last, "aria-label": "Piece", oninput });
     this.run = element("button", { type: "button", class: "run", onclick: () => this.toggle() }, "Play");
+    const speeds = SPEEDS.map((speed) => new Option(`${speed} / s`, speed, false, speed === USUAL_SPEED));
+    this.speed = element("select", { "aria-label": "Speed", title: "Pieces a second", onchange: () => this.timer && this.play() }, ...speeds);
     const buttons = element(
       "div",
       { class: "buttons" },
       button("|\u2039", "Start", () => this.seek(0)),
-      button("\u2039", "Previous piece", () => this.seek(this.piece - 1)),
+      button("\u2039", "Previous piece", () => this.seek(...this.previous())),
       this.run,
-      button("\u203a", "Next piece", () => this.seek(this.piece + 1)),
+      button("\u203a", "Next piece", () => this.seek(...this.next())),
       button("\u203a|", "Last piece", () => this.seek(this.last)),
+      this.speed,
       element(
         "span",
         { class: "keys" },
@@ -74,80 +72,104 @@ class Viewer {
     return element("div", { class: "controls" }, ...charts, this.slider, buttons);
   }
 
-  groupRow({ stretches, sum }) {
-    const chips = stretches.map((index) => {
-      const stretch = this.game.stretches[index];
-      const chip = element("button", { type: "button", class: "number", title: `Go to the end of: ${stretch.text}` }, stretch.look.text);
-      chip.onclick = () => this.seek(stretch.end);
-      this.numbers.set(stretch, chip);
-      return chip;
-    });
-    if (!sum) return element("div", { class: "chips" }, ...chips);
-    return element("div", { class: "chips" }, ...chips.flatMap((chip, index) => [index && "+", chip]), `= ${sum}`);
+  claim() {
+    const { claim, bad, facts, alive, decisive } = this.game;
+    const peak = alive.reduce((most, count) => Math.max(most, count), 0);
+    const end = this.refuted && ` It held at most ${counted(peak, "state")}, and the last died at ${this.name(alive.length)}.`;
+    const onclick = () => this.seek(decisive.piece, this.landing(decisive.piece));
+    const back = decisive && this.board.step(decisive.piece) && element("button", { type: "button", class: "link", onclick }, `Go to piece ${grouped(decisive.piece)}`);
+    return claim && element("p", { class: bad ? "claim bad" : "claim" }, element(bad ? "b" : "span", {}, claim), end, facts[0] && ` ${facts[0]} `, back);
   }
 
-  claim() {
-    const { steps, fault, alive } = this.game;
-    if (steps && fault) return element("p", { class: "claim bad" }, `This play does not win: ${fault}.`);
-    if (steps) return element("p", { class: "claim" }, "The checker replayed this play, and it wins.");
-    const peak = alive.reduce((most, count) => Math.max(most, count), 0);
-    const text = `The search found that no play wins. It held at most ${counted(peak, "state")}, and the last died at ${this.name(alive.length)}.`;
-    return this.refuted && element("p", { class: "claim" }, text);
+  about(piece) {
+    return [this.board.step(piece)?.letter ?? this.game.pieces[piece - 1], this.board.stretch(piece)?.text].filter(Boolean);
   }
 
   name(piece) {
-    const about = [this.game.pieces[piece - 1], this.board.stretches[piece]?.text].filter(Boolean).join(", ");
+    const about = this.about(piece).join(", ");
     return `piece ${grouped(piece)}${about && ` (${about})`}`;
   }
 
   press(event) {
     const ends = this.game.stretches.map((stretch) => stretch.end);
     const stride = event.shiftKey ? 10 : 1;
+    const choosing = event.target === this.speed;
     const action = {
-      ArrowLeft: () => this.seek(this.piece - stride),
-      ArrowRight: () => this.seek(this.piece + stride),
-      ArrowUp: () => (this.board.steps.length ? this.previousMove() : this.scroll(5 * stride)),
-      ArrowDown: () => (this.board.steps.length ? this.nextMove() : this.scroll(-5 * stride)),
+      ArrowLeft: () => this.seek(...(event.shiftKey ? [this.piece - stride] : this.previous())),
+      ArrowRight: () => this.seek(...(event.shiftKey ? [this.piece + stride] : this.next())),
+      ArrowUp: !choosing && (() => (this.board.steps.length ? this.previousMove() : this.pan(0, 5 * stride))),
+      ArrowDown: !choosing && (() => (this.board.steps.length ? this.nextMove() : this.pan(0, -5 * stride))),
       PageUp: () => this.seek(ends.length ? (ends.findLast((end) => end < this.piece) ?? 0) : this.piece - 10),
       PageDown: () => this.seek(ends.length ? (ends.find((end) => end > this.piece) ?? this.last) : this.piece + 10),
       Home: () => this.seek(0),
       End: () => this.seek(this.last),
-      " ": event.target.tagName !== "BUTTON" && (() => this.toggle()),
+      " ": () => this.toggle(),
     }[event.key];
     if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     action();
   }
 
-  scroll(rows) {
-    this.focus = [this.focus[0], clamp(this.focus[1] + rows, 0, this.game.height)];
+  /** Look elsewhere, starting from what is in view even if that is not centred on the focus. */
+  pan(right, up) {
+    const { view, game } = this;
+    const within = (at, by, before, after, size) => clamp(clamp(at, before, size - after) + by, before, size - after);
+    this.focus = [
+      within(this.focus[0], right, view.columns / 2, view.columns / 2, game.width),
+      within(this.focus[1], up, view.rows * FOCUS_HEIGHT, view.rows * (1 - FOCUS_HEIGHT), game.height),
+    ];
     this.draw();
+  }
+
+  get step() {
+    return this.board.step(this.piece);
+  }
+
+  /** The move at which a piece is fixed. If it fills rows, they go in one move more. */
+  landing(piece) {
+    return this.board.step(piece)?.moves.length ?? 0;
+  }
+
+  lastMove(piece) {
+    return this.landing(piece) + (this.board.step(piece)?.full.length ? 1 : 0);
+  }
+
+  get ended() {
+    return this.piece === this.last && this.move === this.lastMove(this.piece);
+  }
+
+  /** The frames are each piece as it is fixed, and then the board that the last one leaves. */
+  next() {
+    return this.piece < this.last ? [this.piece + 1, this.landing(this.piece + 1)] : [this.last];
+  }
+
+  previous() {
+    return this.move > this.landing(this.piece) ? [this.piece, this.landing(this.piece)] : [this.piece - 1];
   }
 
   previousMove() {
     if (this.move > 0) this.seek(this.piece, this.move - 1);
-    else this.seek(this.piece - 1);
+    else this.seek(this.piece - 1, this.lastMove(this.piece - 1));
   }
 
   nextMove() {
-    if (this.move < (this.step?.moves.length ?? 0)) this.seek(this.piece, this.move + 1);
+    if (this.move < this.lastMove(this.piece)) this.seek(this.piece, this.move + 1);
     else if (this.piece < this.last) this.seek(this.piece + 1, 0);
-  }
-
-  get step() {
-    return this.board.steps[this.piece - 1];
   }
 
   toggle() {
     if (this.timer) return this.pause();
-    if (this.piece === this.last || (this.piece === this.game.start && !this.touched)) this.show(0);
+    if (this.ended || !this.touched) this.show(0);
     this.touched = true;
+    this.play();
+  }
+
+  /** A slow machine plays more slowly. It never skips a piece. */
+  play() {
+    clearInterval(this.timer);
     this.run.textContent = "Pause";
     this.position.ariaLive = "off";
-    this.timer = setInterval(() => {
-      if (this.piece === this.last || !this.root.isConnected) this.pause();
-      else this.show(this.piece + Math.ceil(this.last / LONGEST_RUN_FRAMES));
-    }, MILLISECONDS_PER_PIECE);
+    this.timer = setInterval(() => (this.ended || !this.root.isConnected ? this.pause() : this.show(...this.next())), 1000 / this.speed.value);
   }
 
   pause() {
@@ -162,57 +184,57 @@ class Viewer {
     this.show(piece, move);
   }
 
-  /** Show `piece` after `move` of its moves, or else where it was fixed. */
+  /** Show `piece` after `move` of its moves; or else where it was fixed, or for the last the board that it leaves. */
   show(piece, move) {
-    this.piece = clamp(piece, 0, this.last);
-    if (this.game.steps) this.board.goTo(this.piece);
-    this.move = move ?? this.step?.moves.length ?? 0;
-    if (this.step) this.focus = centre(this.board.cells(this.piece, this.step.path[this.move]));
-    else if (this.board.steps.length) this.focus = [0, 0];
+    const { board, game } = this;
+    this.piece = clamp(piece, game.first, this.last);
+    this.move = move ?? (this.piece === this.last ? this.lastMove(this.piece) : this.landing(this.piece));
+    if (game.steps) board.goTo(this.piece, this.move > this.landing(this.piece));
+    if (this.step) this.focus = centre(board.cells(this.piece, this.step.path[this.move]));
+    else if (board.steps.length) this.focus = [0, 0];
+    if (game.cell && this.piece === (game.decisive?.piece ?? 0) && this.move === this.landing(this.piece)) this.focus = game.cell;
     this.slider.value = this.piece;
     this.describe();
     this.draw();
   }
 
   describe() {
-    const { piece, game, step } = this;
-    this.position.textContent = `Piece ${grouped(piece)} of ${grouped(this.last)}`;
-    const what = piece ? [game.pieces[piece - 1], this.board.stretches[piece]?.text].filter(Boolean).join(" \u00b7 ") : "The start";
-    const rows = `${step?.full.length ? `Clears ${counted(step.full.length, "row")}; ` : ""}${counted(this.cleared[piece] ?? 0, "row")} cleared so far`;
-    this.detail.replaceChildren(what, element("br"), this.refuted ? `${counted(game.alive[piece] ?? 0, "state")} alive` : rows);
-    if (this.moves.contains(document.activeElement)) this.root.focus({ preventScroll: true });
-    const chip = (word, index) => element("button", { type: "button", "aria-current": index === this.move, onclick: () => this.seek(piece, index) }, word);
-    this.moves.replaceChildren(...(step ? ["enter", ...step.moves].map(chip) : []));
-    for (const [stretch, number] of this.numbers) {
-      const waiting = Boolean(game.steps) && piece <= stretch.start;
-      number.classList.toggle("waiting", waiting);
-      number.style.background = stretch.look.colour + (waiting ? "30" : "");
-      number.style.color = waiting ? INK : stretch.look.ink;
-      number.setAttribute("aria-current", stretch === this.board.stretches[piece]);
-    }
+    const { piece, game, step, board } = this;
+    this.position.textContent = `Piece ${grouped(piece)} of ${grouped(game.steps ? game.total : this.last)}`;
+    this.flag.hidden = piece !== game.decisive?.piece;
+    const rows = `${counted(this.cleared[piece - game.first] ?? 0, "row")} cleared`;
+    const bare = board.swept && board.rows.every((row) => row.every((cell) => cell === EMPTY));
+    const state = this.refuted
+      ? `${counted(game.alive[piece] ?? 0, "state")} alive`
+      : board.swept
+        ? `${rows}; ${bare ? "the board is empty" : "the full rows have gone"}`
+        : `${step?.full.length ? `clears ${counted(step.full.length, "row")}; ` : ""}${rows} so far`;
+    this.detail.textContent = [...(piece ? this.about(piece) : ["The start"]), state].join(" \u00b7 ");
+    this.panel.update();
   }
 
   draw() {
     if (!this.root.isConnected) return;
+    const { game } = this;
+    const isPart = (view) => view.rows < game.height || view.columns < game.width;
     this.overview.hidden = true;
-    let view = windowOn(this.game, this.follow, this.focus);
-    if (view.rows < this.game.height || view.columns < this.game.width) {
-      this.overview.hidden = false;
-      view = windowOn(this.game, this.follow, this.focus);
-      drawOverview(this.overview, this.board, view);
-    }
+    this.overview.hidden = !isPart(windowOn(game, this.follow, this.focus));
+    const view = (this.view = windowOn(game, this.follow, this.focus));
+    this.follow.classList.toggle("part", isPart(view));
+    if (isPart(view)) drawOverview(this.overview, this.board, view);
     drawNear(this.follow, this.board, view, this.move);
-    this.follow.setAttribute("aria-label", `The board, rows ${view.low} to ${view.low + view.rows - 1}`);
-    drawTimeline(this.timeline, this.game.stretches, this.last);
-    if (this.refuted) drawAlive(this.alive, this.game.alive, this.last, this.piece);
+    const columns = `columns ${view.left} to ${view.left + view.columns - 1}`;
+    this.follow.setAttribute("aria-label", `The board, ${columns}, rows ${view.low} to ${view.low + view.rows - 1}`);
+    drawTimeline(this.timeline, game, this.last);
+    if (this.refuted) drawAlive(this.alive, game.alive, this.last, this.piece);
   }
 }
 
-/** Put a viewer of `game` into `container`, and return its element. */
-function mountViewer(container, game) {
+/** Put a viewer of `game` into `container`, open at `piece`, and return it. */
+function mountViewer(container, game, piece = game.start) {
   const viewer = new Viewer(game);
   container.replaceChildren(viewer.root);
-  viewer.show(game.start);
-  new ResizeObserver(() => viewer.draw()).observe(viewer.root);
-  return viewer.root;
+  viewer.show(piece, viewer.landing(piece));
+  new ResizeObserver(() => viewer.draw()).observe(viewer.follow.parentNode);
+  return viewer;
 }

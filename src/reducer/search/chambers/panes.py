@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reducer.budget import Budget
 from reducer.search.moves import Frame, bits, frame
 from reducer.search.wells.structure import PAD
-from reducer.search.wells.windows import CUT, Cases, Cover, Window
+from reducer.search.wells.windows import CUT, Cases, Cover, Homes, Window
 
 MARGINS = (2, 8)
 """Rows that a pane shows below and above a piece's four. The small pane is cheap and is tried first."""
@@ -45,6 +45,10 @@ class Question(NamedTuple):
 
 
 class _LateWindow(Window):
+    """Each cell that these tests keep out of the corridor saves many states, so they are given far more room."""
+
+    most_nodes, most_pieces = 600, 14
+
     def __init__(self, question: Question) -> None:
         super().__init__(question.space, question.cells, question.outside, question.leaks)
         piece = question.piece
@@ -52,6 +56,17 @@ class _LateWindow(Window):
 
     def refute(self, letters: str) -> Cases | None:
         return self._cases(self.homes(letters), [self._late], self._late[2])
+
+    def scarcest(self, homes: Homes, taken: int) -> int:
+        """Among the empty cells nearest to the late piece, where a cover is most likely to get in its way."""
+        near, before = self._late[2], 0
+        while near != before and not near & ~taken:
+            before, near = near, self._spread(near)
+        near = self._spread(self._spread(near))
+        return self.scarcest_of(homes, taken, near & ~taken or self.cells & ~taken)
+
+    def _spread(self, cells: int) -> int:
+        return cells | (cells << 1 | cells >> 1 | cells << self.frame.stride | cells >> self.frame.stride) & self.cells
 
     def ordered(self, order: list[Cover], taken: int, cover: Cover) -> list[Cover] | None:
         in_the_way = sum(cells for letter, _, cells in (*order, cover) if letter in self._earlier)

@@ -48,6 +48,8 @@ class Window:
     position with a cell outside or above. It may come from below if `leaks`, or once it can get down there.
     """
 
+    most_nodes, most_pieces = NODES, DEPTH
+
     def __init__(self, frame: Frame, cells: int, outside: int, leaks: bool) -> None:
         self.frame, self.cells, self.outside, self.leaks = frame, cells, outside, leaks
         above, self._below = frame.rows(frame.height - CUT, frame.height), frame.rows(0, CUT)
@@ -98,7 +100,7 @@ class Window:
     def _cases(self, homes: Homes, order: list[Cover], taken: int) -> Cases | None:
         """Why the pieces of `order` are not part of any cover; None if they may be."""
         self._nodes += 1
-        if not self.cells & ~taken or self._nodes > NODES or len(order) > DEPTH:
+        if not self.cells & ~taken or self._nodes > self.most_nodes or len(order) > self.most_pieces:
             return None
         index, covers = self.scarcest(homes, taken), []
         for cover in self.covers(homes, index, taken):
@@ -109,7 +111,10 @@ class Window:
         return Cases(index, covers)
 
     def scarcest(self, homes: Homes, taken: int) -> int:
-        """The index of an empty cell with the fewest covers, counted up to three, and nearest to the middle."""
+        return self.scarcest_of(homes, taken, self.cells & ~taken)
+
+    def scarcest_of(self, homes: Homes, taken: int, empty: int) -> int:
+        """The index of a cell of `empty` with the fewest covers, counted up to three, and nearest to the middle."""
         once = twice = thrice = 0
         for _, _, (b, c, d), positions in homes:
             if positions := positions & ~(taken | taken >> b | taken >> c | taken >> d):
@@ -117,7 +122,6 @@ class Window:
                     thrice |= twice & covered
                     twice |= once & covered
                     once |= covered
-        empty = self.cells & ~taken
         scarce = empty & ~once or empty & ~twice or empty & ~thrice or empty
         return next(filter(None, map(scarce.__and__, _bands(self.frame)))).bit_length() - 1
 

@@ -66,9 +66,9 @@ class Ledger:
 
     @property
     def early(self) -> dict[int, int]:
-        """Those of `cleared` that went before the last piece of the blocks."""
+        """Those of `cleared` that went before the last piece of the blocks. One piece that waits in a hold is no matter."""
         last = max((entry.piece for entries in self.entries for entry in entries), default=0)
-        return {y: piece for y, piece in self.cleared.items() if piece < last}
+        return {y: piece for y, piece in self.cleared.items() if piece < min(last, self.blocks[-1].end)} if last else {}
 
 
 def keep_ledger(game: Game, replay: Replay) -> Ledger:
@@ -86,7 +86,7 @@ def keep_ledger(game: Game, replay: Replay) -> Ledger:
 
 
 def amount(value: Fraction) -> str:
-    return f"{float(value):.1f}" if value.denominator > 1 else str(value)
+    return f"{float(value):.2f}" if value.denominator > 1 else str(value)
 
 
 def table(ledger: Ledger) -> Iterator[list[str]]:

@@ -3,8 +3,12 @@ from dataclasses import replace
 import pytest
 from diagnosed import diagnosis, game_of, mirrored
 
+from reducer.budget import Budget, OutOfBudget
 from reducer.check import check_play
+from reducer.diagnosis.furthest import find_furthest
+from reducer.diagnosis.layout import lay_out
 from reducer.diagnosis.obstacle import find_obstacle
+from reducer.diagnosis.plays import Openings
 from reducer.reductions import load_reduction
 from reducer.tetris import Game
 
@@ -46,6 +50,24 @@ def test_the_furthest_play(name, numbers, rules, piece, end, cell):
     assert (furthest.piece, furthest.end, furthest.cell) == (piece, end, cell) and furthest.tried != "some"
     cells = check_play(game, furthest.play).cells
     assert len(cells) == piece and (cell in cells[-1]) == (end == "limit")
+
+
+def test_paving_over_a_bucket_is_no_obstacle():
+    game = game_of("three-pieces2024", ONES, "20g")
+    assert find_obstacle(game).furthest.piece > game.labels[2].end
+
+
+@pytest.mark.parametrize("checks", [1, 30, 100, 300, 1000, 3000])
+def test_a_play_that_the_clock_cut_off_is_no_cause(checks):
+    game, left = game_of("wrong_key", TWOS), iter(range(checks))
+
+    class Clock(Budget):
+        def check(self):
+            if next(left, None) is None:
+                raise OutOfBudget
+
+    furthest = find_furthest(Openings(game, Budget()), lay_out(game), Clock())
+    assert furthest is None or furthest.piece == 47
 
 
 def test_a_hold_lets_a_play_get_further():

@@ -3,8 +3,12 @@ import json
 import known
 import pytest
 
+from reducer.check import check_play
+from reducer.diagnosis.cheat import find_cheat
 from reducer.experiments.matrices import DISTINCT_INSTANCES, INSTANCES, Entry, columns, matrix
-from reducer.partition import solve
+from reducer.partition import Instance, solve
+from reducer.reductions import BUILT_IN, load_reduction, reduce
+from reducer.tetris import play_from_dict
 from reducer.verify import Options
 from reducer.verify.result import PartitionSide, Result, TetrisSide
 from reducer.verify.verdict import judge
@@ -81,3 +85,13 @@ def test_a_reduction_for_distinct_numbers_gets_instances_that_it_admits(tmp_path
     assert (entry.finding, len(entry.results)) == ("unsound", 3)
     (entry,) = matrix(list(INSTANCES), reductions=[tmp_path / "mine.py"], rules=["srs"])
     assert (entry.finding, entry.skipped) == ("undecided", 5)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_stored_play_by_which_a_hold_breaks_a_construction(name):
+    instance = Instance([4, 4, 4, 4, 4, 6])
+    game = reduce(instance, load_reduction(name, hold=True))
+    play = play_from_dict(json.loads((known.ROOT / "examples" / "hold" / f"{name}.play.json").read_text()))
+    replay = check_play(game, play)
+    assert solve(instance).answer == "no" and replay.proves
+    assert find_cheat(game, replay).facts[0].cause == "split"

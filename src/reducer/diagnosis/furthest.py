@@ -6,6 +6,7 @@ seen: a cell is left that no piece to come can reach, or a piece has no place wi
 
 import contextlib
 import itertools
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,7 +15,7 @@ from reducer.diagnosis.counts import rows_needed
 from reducer.diagnosis.labels import blocks
 from reducer.diagnosis.plays import Opening, Openings
 from reducer.diagnosis.regions import Layout
-from reducer.tetris import Cell, Play
+from reducer.tetris import Cell, Game, Play
 
 End = Literal["hole", "unreachable", "sticks-out", "limit", "no-room", "queue-ends"]
 Tried = Literal["all", "tidy", "some"]
@@ -48,22 +49,35 @@ def find_furthest(openings: Openings, layout: Layout, budget: Budget) -> Furthes
     than the blocks, and then the hanging is likely to be meant.
     """
     judge, best, exhaustive = _Judge(openings, layout), openings.start, False
-    after_blocks = max((block.end for block in blocks(openings.game)), default=0)
     unhurried, openings.budget = openings.budget, budget
+    ended = False  # whether the beam that found `best` died out, so that the clock is not taken for a cause
     with contextlib.suppress(OutOfBudget):
         for width in (_FIRST_WIDTH * 4**step for step in itertools.count()):
             for level, whole in openings.beam(width, judge.is_tidy, openings.edges):
-                exhaustive = whole and not level
-                best = max((best, *level[:1]), key=lambda at: at.length)
-                if width > _FIRST_WIDTH and openings.work > _WORK:
+                if not level:
+                    ended, exhaustive = True, whole
+                elif level[0].length > best.length:
+                    best, ended = level[0], False
+                if ended and openings.work > _WORK:
                     break
             if exhaustive or openings.work > _WORK:
                 break
         for level, _ in openings.beam(_FIRST_WIDTH, judge.is_alive, openings.edges) if judge.passed_over else ():
-            if level and level[0].length > max(best.length, after_blocks - 1):
-                best, exhaustive = level[0], False
+            if not level:
+                ended = True
+            elif level[0].length > max(best.length, _end_of_blocks(openings.game) - 1):
+                best, ended, exhaustive = level[0], False, False
     openings.budget = unhurried
-    return judge.ending(best, "some" if not exhaustive else "tidy" if judge.passed_over else "all")
+    return judge.ending(best, "some" if not exhaustive else "tidy" if judge.passed_over else "all") if ended else None
+
+
+def _end_of_blocks(game: Game) -> int:
+    return max((block.end for block in blocks(game)), default=0)
+
+
+def is_locked(openings: Openings) -> bool:
+    """Whether no row can clear while the blocks are placed, so that a cell which they shut in stays so."""
+    return openings.earliest_clear is None or openings.earliest_clear > (_end_of_blocks(openings.game) or math.inf)
 
 
 class _Judge:
@@ -73,7 +87,11 @@ class _Judge:
         self._survival = rows_needed(game) is None
         self._room = openings.room() & board.rows(0, game.limit if self._survival and game.limit else game.height)
         self._layout, self._due, self.passed_over = layout, 0, False
-        if not self._survival or (game.limit is not None and openings.earliest_clear is None):
+        if self._survival:
+            holes_matter = game.limit is not None and openings.earliest_clear is None
+        else:  # rows that pieces alone make, above the stack, are meant to cover the buckets for a while
+            holes_matter = (rows_needed(game) or 0) <= len(game.board) or is_locked(openings)
+        if holes_matter:
             reach = openings.cover(self._last, openings.start.filled, self._room)
             self._due = reach | openings.cells_of(layout.buckets)
             self._due &= self._room if self._survival else self._room & board.rows(0, len(game.board))
@@ -124,6 +142,7 @@ class _Judge:
         if any(map(self.is_tidy, tries)) or not (at := next(itertools.filterfalse(self.is_alive, tries), None)):
             return None
         end: End = "hole"
+        highest = max(y for _, y in board.cells(at.cells))
         regions = [region for cell in board.cells(at.cells) if (region := self._layout.at(*cell))]
         regions += [share.regions[0] for share in self._layout.shares if share.is_meant(at.index)]
         entered = 0 if last.rows_cleared or not self._due else openings.cells_of(regions[:1]) & self._room
@@ -133,7 +152,7 @@ class _Judge:
         elif marked := openings.over_limit(at):
             end = "limit"
         elif not (marked := holes & ~earlier or holes):
-            end, marked = "sticks-out", at.cells & ~self._room or at.cells
+            end, marked = "sticks-out", at.cells & ~self._room or at.cells & board.rows(highest, board.height)
         near = board.cells(at.cells)[0]
         x, y = min(board.cells(marked), key=lambda cell: (abs(cell[0] - near[0]) + abs(cell[1] - near[1]), cell))
         for gone in reversed(at.cleared) if end == "hole" else ():

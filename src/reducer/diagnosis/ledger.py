@@ -66,7 +66,7 @@ class Ledger:
 
     @property
     def early(self) -> dict[int, int]:
-        """Those of `cleared` that went before the last piece of the blocks. One piece that waits in a hold is no matter."""
+        """Those of `cleared` that went before the blocks were all placed, but for a piece that waits in a hold."""
         last = max((entry.piece for entries in self.entries for entry in entries), default=0)
         return {y: piece for y, piece in self.cleared.items() if piece < min(last, self.blocks[-1].end)} if last else {}
 

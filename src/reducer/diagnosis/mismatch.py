@@ -57,7 +57,7 @@ def diagnose(result: Result, reduction: Reduction | None, *, timeout: float | No
         return _cheat(game, play, reduction, numbers, target)
     obstacle = find_obstacle(game, timeout=timeout)
     facts = (*obstacle.facts, *_intended_fault(game, reduction, numbers, target))
-    nothing = "Every count adds up, and no play was followed to its end in the time."
+    nothing = "Every count adds up, and no play was followed to its end in the time allowed."
     return _diagnosis(game, facts, nothing, furthest=obstacle.furthest)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from reducer.budget import Budget
 from reducer.diagnosis.counts import cells_needed, counted_top, rows_needed
 from reducer.diagnosis.facts import Fact
-from reducer.diagnosis.furthest import Furthest, find_furthest
+from reducer.diagnosis.furthest import Furthest, find_furthest, is_locked
 from reducer.diagnosis.labels import labelled, name_piece
 from reducer.diagnosis.layout import lay_out
 from reducer.diagnosis.plays import Openings
@@ -53,6 +53,8 @@ def find_obstacle(game: Game, numbers: Sequence[int] = (), *, timeout: float | N
     piece = name_piece(game, furthest.index) if furthest.piece else "the start"
     text = "" if furthest.end == "unreachable" else _TRIED[furthest.tried].format(piece)
     text += _ENDS[furthest.end].format(cell=cell, game=game, where=f" of {region.title}" if region else "")
+    if furthest.end in ("hole", "unreachable") and not is_locked(openings):
+        text += " Plays that open such a cell again, by clearing the rows above it, were left aside."
     stuck = Fact("stuck", text, furthest.piece or None, {"end": furthest.end, "cell": cell})
     over = [
         share for share in layout.shares if share.excess and layout.buckets and rows_needed(game) == counted_top(game)

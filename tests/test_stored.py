@@ -11,7 +11,7 @@ from reducer.check import check_play, check_refutation
 from reducer.grundy import read_comparison
 from reducer.partition import check_no, read_instances
 from reducer.report import write_reports
-from reducer.tetris import game_to_dict, play_from_dict, read_games
+from reducer.tetris import game_from_dict, game_to_dict, play_from_dict, read_games
 from reducer.verify import read_results, read_run, result_to_json, with_witness
 
 STORED = known.ROOT / "tests" / "stored" / "1"
@@ -103,3 +103,14 @@ def test_a_run_with_variants_a_settled_yes_and_instances_left_out():
     tetris = with_witness(folder, result).tetris
     assert tetris.game.hold and check_play(tetris.game, tetris.play).proves
     assert read_run(RUN).finished is None
+
+
+def test_a_hunt_and_a_matrix_with_a_hold():
+    folder = STORED.parent / "2"
+    (instance,), hunt = read_instances(folder / "hunt.json"), json.loads((folder / "hunt.json").read_text())
+    cell = json.loads((folder / "matrix.json").read_text())
+    assert instance.numbers == (4, 4, 4, 4, 4, 6) and len(hunt["hunt"]["ledger"]) == 6
+    for record, result in ((hunt["hunt"], hunt), (cell, cell["results"][0])):
+        assert record["format"].endswith("/2") and record["hold"]
+        tetris = result["tetris"]
+        assert check_play(game_from_dict(tetris["game"]), play_from_dict({"play": tetris["play"]})).proves

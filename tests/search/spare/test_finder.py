@@ -55,7 +55,7 @@ def test_the_finder_never_says_no_and_each_step_has_a_switch():
     assert search(game, engine="spare", without=["lanes"]).method == "spare"
     with pytest.raises(Unsuited, match="no win by giving up rows"):
         search_spare(Task(game, Effort(Budget()), ["stranded"], Cache(), False, None))
-    with pytest.raises(Unsuited, match="its steps are off"):
+    with pytest.raises(Unsuited, match="no step applies"):
         search_spare(Task(game, Effort(Budget()), STEPS, Cache(), False, None))
 
 

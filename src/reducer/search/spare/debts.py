@@ -5,10 +5,12 @@ its cells have cleared. So the rows of a patch need not be neighbours, but its c
 """
 
 from bisect import bisect_left
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
+from reducer.search.spare.lanes import Surface
 from reducer.tetris import Cell, Game
 
 Pattern = tuple[Cell, ...]
@@ -22,16 +24,19 @@ class Debt(NamedTuple):
     patch: Pattern = ()
     levels: tuple[int, ...] = ()
 
+    def above(self, floor: int) -> tuple[object, Pattern]:
+        """What still matters once no hole can be made below the row `floor`."""
+        return self.rows and tuple([(max(y, floor - 1), holes) for y, holes in self.rows]), self.patch
+
 
 class Ledger:
     """The debts that a game allows: `rows` rows given up, and one patch for any of the `leftovers`."""
 
     def __init__(self, game: Game, rows: int, leftovers: str) -> None:
         self._pieces, self._rows, self._leftovers = game.rule_set.pieces, rows, leftovers
-        self._lacks = [game.width - row.bit_count() for row in game.board]
-        self._surplus = 4 * len(game.pieces) - sum(self._lacks)
-        self._dearest = sorted(self._lacks, reverse=True)[:rows]
-        self._grown, self._terms = cache(self._grow), lru_cache(1 << 16)(self._find_terms)
+        lacks = sorted((game.width - row.bit_count() for row in game.board), reverse=True)
+        self._room = [4 * len(game.pieces) - sum(lacks[rows - chosen :]) for chosen in range(rows + 1)]
+        self._grown = cache(self._grow)
 
     def pay(self, debt: Debt, holes: tuple[Cell, ...], left: int) -> list[Debt]:
         """Every way to add `holes`, whose columns are counted from `left`."""
@@ -40,6 +45,11 @@ class Ledger:
             if not (debts := [after for before in debts for after in self._with_hole(before, x + left, y)]):
                 break
         return debts
+
+    def is_spent(self, debt: Debt, floor: int) -> bool:
+        """Whether no hole in the row `floor` or above can be paid for."""
+        rows_left = len(debt.rows) < self._rows or (debt.rows and debt.rows[-1][0] >= floor)
+        return not rows_left and (not self._leftovers or len(debt.patch) == 4)
 
     def _with_hole(self, debt: Debt, x: int, y: int) -> list[Debt]:
         (given_up, patch, levels), rows, found = debt, dict(debt.rows), []
@@ -66,14 +76,11 @@ class Ledger:
             for left, _ in shape
         )
 
-    def terms(self, debt: Debt, floor: int) -> tuple[object, int]:
-        """Which given-up rows still matter once all below `floor` are done, and how many cells may lie above the rim.
-
-        Each hole that stays pushes one cell out. A row that is not done may yet get holes in all its cells.
-        """
-        return self._terms(debt.rows, floor if debt.rows else 0)
-
-    def _find_terms(self, given_up: tuple[tuple[int, int], ...], floor: int) -> tuple[object, int]:
-        rows = tuple((y if y >= floor else -1, holes) for y, holes in given_up)
-        pushed = sum(holes if y < 0 else self._lacks[y] for y, holes in rows)
-        return rows, self._surplus + pushed + sum(self._dearest[: self._rows - len(rows)])
+    def room(self, debt: Debt, surfaces: Sequence[Surface]) -> int:
+        """How many cells may lie above the rim. Each cell of the stack that stays empty pushes one out."""
+        room = self._room[len(debt.rows)]
+        for y, holes in debt.rows:
+            room += holes
+            for surface in surfaces:
+                room += surface.empty_in(y)
+        return room

@@ -5,6 +5,7 @@ import math
 from reducer.search.outcome import Outcome, Unsuited
 from reducer.search.spare.exhaust import Exhaustion
 from reducer.search.spare.finder import Finder
+from reducer.search.spare.lanes import cut
 from reducer.search.task import Task
 from reducer.tetris import Game
 from reducer.text import counted
@@ -24,7 +25,8 @@ def search_spare(task: Task) -> Outcome:
     game, width, obstacles = task.game, _FIRST_WIDTH, []
     given_up, spare = _slack(game)
     task.effort.obstacle = counted(spare, "spare cell")
-    finder = None if "lanes" in task.without else Finder(game, given_up, task.effort)
+    can_cheat = spare > 0 or game.hold
+    finder = Finder(game, given_up, task.effort) if can_cheat and "lanes" not in task.without else None
     try:
         exhaustion = None if "stranded" in task.without else _exhaustion(task)
     except Unsuited as fault:
@@ -40,7 +42,7 @@ def search_spare(task: Task) -> Outcome:
         width *= _GROWTH
     if exhaustion and (outcome := exhaustion.run(math.inf)):
         return outcome
-    raise Unsuited(", but ".join(obstacles) or "its steps are off")
+    raise Unsuited(", but ".join(obstacles) or "no step applies")
 
 
 def _exhaustion(task: Task) -> Exhaustion:
@@ -62,4 +64,6 @@ def _slack(game: Game) -> tuple[int, int]:
         raise Unsuited("the goal is not to clear nearly all of a tall stack")
     if (spare := 4 * len(game.pieces) - sum(lacks[:rows])) < 0:
         raise Unsuited("the queue has too few cells")
+    if len(cut(game.rows[-len(lacks) :])) < 2:
+        raise Unsuited("no full column parts the board")
     return len(lacks) - rows, spare

@@ -9,7 +9,7 @@ from reducer.search.spare.debts import Debt, Ledger
 from reducer.search.spare.finish import Finisher, Sketch
 from reducer.search.spare.lanes import Lane, Surface, covered, cut
 from reducer.search.turns import choices
-from reducer.tetris import Game, Play
+from reducer.tetris import Cell, Game, Play
 
 _ROUGH, _BASE = attrgetter("rough"), attrgetter("base")
 
@@ -37,7 +37,7 @@ class Finder:
         self._game, self._effort = game, effort
         rows, letters = tuple(row for row in game.rows if "#" in row), "".join(sorted(set(game.pieces)))
         pictures = {columns.start: tuple(row[columns.start : columns.stop] for row in rows) for columns in cut(rows)}
-        kinds = {picture: Lane(picture, game.rule_set, letters) for picture in set(pictures.values())}
+        kinds = {picture: Lane(picture, game.rule_set, letters, self._affordable) for picture in set(pictures.values())}
         early = set(game.pieces[: len(game.pieces) // 2])
         idle = {lane for lane in kinds.values() if not covered(lane.frame, early, lane.free, lane.below_rim)}
         self._lanes = sorted(((kinds[picture], x) for x, picture in pictures.items()), key=lambda at: at[0] in idle)
@@ -56,6 +56,9 @@ class Finder:
         self._ledger = Ledger(game, given_up, leftovers)
         self.crowded = False
 
+    def _affordable(self, holes: tuple[Cell, ...]) -> bool:
+        return bool(self._ledger.pay(Debt(), holes, 0))
+
     def find(self, width: int) -> Play | None:
         """Keep the `width` smoothest states of each kind of debt. Sets `crowded` if any was dropped for that."""
         game, self.crowded = self._game, False
@@ -73,31 +76,36 @@ class Finder:
         return None
 
     def _successors(self, layer: list[_State], played: int) -> Iterator[_State]:
-        pay, terms, dumps, busy = self._ledger.pay, self._ledger.terms, self._finisher.dumps, self._busy
+        """One state for each set of surfaces and each debt that can still be told apart."""
         options = {waiting: sorted(choices(self._game, played, waiting)) for waiting in {s.waiting for s in layer}}
-        found: dict[object, _State] = {}
+        seen = set()
         for state in layer:
             self._effort.visit(played, len(layer))
-            surfaces, debt, before, dumped, spilt, _, _ = state
-            owed, room = terms(debt, min(map(_BASE, surfaces[:busy])))
-            for letter, waiting in options[before] if before else ():
-                if letter in dumps and spilt + 4 <= room:
-                    dump = _State(surfaces, debt, waiting, dumped + 4, spilt + 4, state, (letter, 0, 0))
-                    found.setdefault((surfaces, owed, debt.patch, waiting, dumped + 4), dump)
-                for index, surface in enumerate(surfaces):
-                    if index in self._shafts or (not debt.patch and surface in surfaces[:index]):
-                        continue
-                    for after, piece, holes in surface[letter]:
-                        if (total := spilt + after.spilt - surface.spilt) > room:
-                            continue
-                        for owing in pay(debt, holes, self._lanes[index][1]) if holes else (debt,):
-                            changed = (*surfaces[:index], after, *surfaces[index + 1 :])
-                            kind, most = terms(owing, min(map(_BASE, changed[:busy])))
-                            key = changed, kind, owing.patch, waiting, dumped
-                            if total <= most and key not in found:
-                                move = letter, index, piece
-                                found[key] = _State(changed, owing, waiting, dumped, total, state, move)
-        return iter(found.values())
+            for letter, waiting in options[state.waiting] if state.waiting else ():
+                for surfaces, debt, dumped, spilt, index, piece in self._moves(state, letter):
+                    key = surfaces, debt.above(min(map(_BASE, surfaces[: self._busy]))), waiting, dumped
+                    if key not in seen:
+                        seen.add(key)
+                        if not spilt or spilt <= self._ledger.room(debt, surfaces):
+                            yield _State(surfaces, debt, waiting, dumped, spilt, state, (letter, index, piece))
+
+    def _moves(self, state: _State, letter: str) -> Iterator[tuple[tuple[Surface, ...], Debt, int, int, int, int]]:
+        """The surfaces, the debt, the cells dumped and spilt, and the piece's lane and cells."""
+        ledger, (surfaces, debt, _, dumped, spilt, _, _) = self._ledger, state
+        room = ledger.room(debt, surfaces) - spilt
+        if letter in self._finisher.dumps and room >= 4:
+            yield surfaces, debt, dumped + 4, spilt + 4, 0, 0
+        for index, surface in enumerate(surfaces):
+            if index in self._shafts or (not debt.patch and surface in surfaces[:index]):
+                continue
+            spent, left = ledger.is_spent(debt, surface.base), self._lanes[index][1]
+            for after, piece, holes in surface[letter]:
+                if holes and spent:
+                    break
+                if (out := after.spilt - surface.spilt) <= room:
+                    changed = (*surfaces[:index], after, *surfaces[index + 1 :])
+                    for owed in ledger.pay(debt, holes, left) if holes else (debt,):
+                        yield changed, owed, dumped, spilt + out, index, piece
 
     def _smoothest(self, states: Iterator[_State], width: int) -> list[_State]:
         """States that owe more look no worse at first, so each kind of debt has a beam of its own."""

@@ -4,7 +4,8 @@ Only the finder uses them, so nothing here needs to be sound: a lane sees no row
 above its lowest open cell. Every play that comes of it is replayed.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import groupby
 
 from reducer.search.moves import Frame, bits
@@ -42,10 +43,15 @@ def covered(frame: Frame, letters: Iterable[str], free: int, inside: int = -1) -
 
 
 class Lane:
-    """One kind of lane. Its `start` has open just the cells that a piece can cover; the others are `sealed`."""
+    """One kind of lane. Its `start` has open just the cells that a piece can cover; the others are `sealed`.
 
-    def __init__(self, rows: tuple[str, ...], rules: RuleSet, letters: str) -> None:
-        self.rim, self._letters = len(rows), letters
+    A placement is left out unless its holes are `affordable`, at whatever height they are.
+    """
+
+    def __init__(
+        self, rows: tuple[str, ...], rules: RuleSet, letters: str, affordable: Callable[[tuple[Cell, ...]], bool]
+    ) -> None:
+        self.rim, self._letters, self._affordable = len(rows), letters, cache(affordable)
         self.frame = frame = Frame(entering(rules, "anywhere"), len(rows[0]), self.rim + _WINDOW)
         digits = str.maketrans("#.", "10")
         self.free = frame.everything ^ frame.pack([int(row[::-1].translate(digits), 2) for row in reversed(rows)])
@@ -55,17 +61,21 @@ class Lane:
         self._low = frame.rows(frame.height - _WINDOW, frame.height - _WINDOW + REACH)
         self._judged = frame.rows(frame.height - _WINDOW, frame.height - 4)
         self._placements: dict[tuple[int, str], list[tuple[int, int]]] = {}
+        self._cells = cache(frame.cells)
         self._holes: dict[int, int] = {}
         self._surfaces: dict[tuple[int, int], Surface] = {}
         self.start = self._surface(self.free ^ self.sealed, 0)
 
     def moves(self, surface: "Surface", letter: str) -> list[Move]:
+        """Those that make no hole come first."""
         shift = self.rim - surface.base
         window = surface.open >> shift & self._window
         if (window, letter) not in self._placements:
             self._placements[window, letter] = self._place(window, letter)
         moves = []
         for piece, holes in self._placements[window, letter]:
+            if holes and surface.base + _WINDOW <= self.rim and not self._affordable(self._cells(holes)):
+                continue
             piece, holes = piece << shift, holes << shift
             after = self._surface(surface.open ^ piece ^ holes, surface.spilt + (piece & ~self.below_rim).bit_count())
             moves.append((after, piece, self.frame.cells(holes & self.below_rim) if holes else ()))
@@ -78,7 +88,7 @@ class Lane:
                 if (after := window ^ piece) not in self._holes:
                     self._holes[after] = after & self._judged & ~covered(frame, self._letters, after)
                 found.append((piece, self._holes[after]))
-        return found
+        return sorted(found, key=lambda placement: placement[1] != 0)
 
     def _surface(self, cells: int, spilt: int) -> "Surface":
         if (known := self._surfaces.get((cells, spilt))) is None:
@@ -108,6 +118,11 @@ class Surface(dict[str, list[Move]]):
     def __missing__(self, letter: str) -> list[Move]:
         self[letter] = moves = self.lane.moves(self, letter)
         return moves
+
+    def empty_in(self, y: int) -> int:
+        """How many cells of a row are open or sealed."""
+        frame = self.lane.frame
+        return ((self.open | self.lane.sealed) >> frame.height - 1 - y & frame.top_row).bit_count()
 
     def unfilled(self) -> list[Cell]:
         return [self.lane.frame.cell(index) for index in bits(self.open & self.lane.below_rim)]

@@ -58,6 +58,11 @@ def test_pieces_are_followed_into_a_shaft_after_rows_have_cleared():
     assert found.ledger.totals == (8, 6)
 
 
+def test_spare_cells_are_traced_to_their_region():
+    count = diagnosis(*cheat_of("first_draft")).facts[1].figures
+    assert count["buckets"] and 4 * count["pieces"] - count["cells"] == 28
+
+
 def test_the_row_that_is_given_up():
     found = diagnosis(*cheat_of("goal_one_lower"))
     assert len(found.ledger.given_up) == 1 and sorted(found.ledger.totals) != [13, 13]

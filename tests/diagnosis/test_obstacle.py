@@ -52,6 +52,11 @@ def test_the_furthest_play(name, numbers, rules, piece, end, cell):
     assert len(cells) == piece and (cell in cells[-1]) == (end == "limit")
 
 
+def test_a_wrong_closer_is_blamed_and_not_the_piece_that_leaves_its_place_open():
+    game = game_of("temprano2015", ONES)
+    assert find_obstacle(replace(game, pieces=game.pieces[:18] + "L" + game.pieces[19:])).furthest.piece == 19
+
+
 def test_paving_over_a_bucket_is_no_obstacle():
     game = game_of("three-pieces2024", ONES, "20g")
     assert find_obstacle(game).furthest.piece > game.labels[2].end

@@ -1,7 +1,7 @@
 """The play that gets furthest in a game that cannot be won.
 
 The search drops a play as soon as it foresees the end, often at piece 1. Here a play goes on until the harm can be
-seen: a cell is left that no piece to come can reach, or a piece has no place within the rows to clear or the limit.
+seen: a cell is left that no piece can reach, or a piece has no place within the rows to clear or the limit.
 """
 
 import contextlib
@@ -16,6 +16,7 @@ from reducer.diagnosis.labels import blocks
 from reducer.diagnosis.plays import Opening, Openings
 from reducer.diagnosis.regions import Layout
 from reducer.tetris import Cell, Game, Play
+from reducer.tetris.rules import PIECES
 
 End = Literal["hole", "unreachable", "sticks-out", "limit", "no-room", "queue-ends"]
 Tried = Literal["all", "tidy", "some"]
@@ -83,7 +84,6 @@ def is_locked(openings: Openings) -> bool:
 class _Judge:
     def __init__(self, openings: Openings, layout: Layout) -> None:
         self._openings, game, board = openings, openings.game, openings.frame
-        self._last = {letter: game.pieces.rindex(letter) for letter in set(game.pieces)}
         self._survival = rows_needed(game) is None
         self._room = openings.room() & board.rows(0, game.limit if self._survival and game.limit else game.height)
         self._layout, self._due, self.passed_over = layout, 0, False
@@ -92,13 +92,13 @@ class _Judge:
         else:  # rows that pieces alone make, above the stack, are meant to cover the buckets for a while
             holes_matter = (rows_needed(game) or 0) <= len(game.board) or is_locked(openings)
         if holes_matter:
-            reach = openings.cover(self._last, openings.start.filled, self._room)
+            reach = openings.cover(set(game.pieces), openings.start.filled, self._room)
             self._due = reach | openings.cells_of(layout.buckets)
             self._due &= self._room if self._survival else self._room & board.rows(0, len(game.board))
 
     def _holes(self, at: Opening, also: int = 0) -> int:
-        """The cells of a bucket, or within reach at the start, that no piece to come can reach now."""
-        board, game, due, room = self._openings.frame, self._openings.game, self._due | also, self._room
+        """The cells of a bucket, or within reach at the start, that no piece can reach now."""
+        board, due, room = self._openings.frame, self._due | also, self._room
         steps, step = [], at
         while step.rows_cleared and step.before:
             steps.append(step.cleared)
@@ -106,9 +106,8 @@ class _Judge:
         for cleared in reversed(steps):
             due, room = board.without_rows(due, cleared), board.everything
         holes = due & ~at.filled
-        for letter, last in self._last.items():
-            if holes and (last >= at.following or (at.held is not None and game.pieces[at.held] == letter)):
-                holes &= ~self._openings.cover(letter, at.filled, room)
+        for letter in PIECES:  # all seven, for to ask which are still to come would be to look ahead
+            holes &= ~self._openings.cover(letter, at.filled, room) if holes else 0
         return holes
 
     def is_tidy(self, at: Opening) -> bool:

@@ -16,7 +16,7 @@ from reducer.diagnosis.furthest import Furthest
 from reducer.diagnosis.labels import labelled, name_piece
 from reducer.diagnosis.ledger import Ledger
 from reducer.diagnosis.locks import find_leaks
-from reducer.diagnosis.obstacle import find_obstacle
+from reducer.diagnosis.obstacle import find_obstacle, uneven_counts
 from reducer.diagnosis.plays import Openings
 from reducer.errors import InputError
 from reducer.partition import Instance, solve
@@ -78,6 +78,8 @@ def _cheat(game: Game, play: Play, reduction: Reduction | None, numbers: list[in
     if all(fact.cause != "leak" for fact in facts):  # another play would use it, so it needs mending too
         unused = (leak.fact(game) for leak in find_leaks(Openings(game, Budget()), ledger.layout))
         facts[1:1] = [replace(fact, text=f"{fact.text} This play wins without it.") for fact in unused][:1]
+    if facts and facts[0].cause == "spare-cells":  # where they come from
+        facts[1:1] = uneven_counts(game, ledger.layout)[:1]
     why = "each block keeps to a bucket" if ledger.blocks else "the queue shows no block for each number"
     nothing = f"No single piece stands out: {why}. Certificate maps would tell what is intended."
     return _diagnosis(game, tuple(facts), nothing, ledger if ledger.blocks else None)

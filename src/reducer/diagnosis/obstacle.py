@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from reducer.budget import Budget
-from reducer.diagnosis.counts import cells_needed, counted_top, rows_needed
+from reducer.diagnosis.counts import cells_needed, counted_top, rows_needed, spare_cells
 from reducer.diagnosis.facts import Fact
 from reducer.diagnosis.furthest import Furthest, find_furthest, is_locked
 from reducer.diagnosis.labels import labelled, name_piece
@@ -20,7 +20,7 @@ _TRIED = {
     "some": "The furthest play found sticks at {}. ",
 }
 _ENDS = {
-    "hole": "At best it leaves the cell {cell}{where}, which no piece to come can fill.",
+    "hole": "At best it leaves the cell {cell}{where}, which no piece can fill.",
     "unreachable": "Under {game.rules_in_words}, no piece can reach the cell {cell}{where}, even at the start.",
     "sticks-out": "It has no place within the rows to clear; at best it wastes the cell {cell}, and none is to spare.",
     "limit": "It has no place below the limit of {game.limit}; at best it fills the cell {cell}.",
@@ -56,19 +56,21 @@ def find_obstacle(game: Game, numbers: Sequence[int] = (), *, timeout: float | N
     if furthest.end in ("hole", "unreachable") and not is_locked(openings):
         text += " Plays that open such a cell again, by clearing the rows above it, were left aside."
     stuck = Fact("stuck", text, furthest.piece or None, {"end": furthest.end, "cell": cell})
-    over = [
-        share for share in layout.shares if share.excess and layout.buckets and rows_needed(game) == counted_top(game)
-    ]
-    return Obstacle((stuck, *map(_miscount, over)), furthest)
+    return Obstacle((stuck, *uneven_counts(game, layout)), furthest)
+
+
+def uneven_counts(game: Game, layout: Layout, but_for: int = 0) -> list[Fact]:
+    """The regions whose cells are not those of their pieces, if all must be filled; `but_for` a small surplus."""
+    if not layout.buckets or rows_needed(game) != counted_top(game):
+        return []
+    return [_miscount(share) for share in layout.shares if not 0 <= share.excess <= but_for]
 
 
 def faulty_counts(openings: Openings, layout: Layout) -> Iterator[Fact]:
     """The regions whose cells are not those of their pieces, by more than is to spare; then the game's own total."""
     game, rows = openings.game, rows_needed(openings.game)
     supplied = 4 * len(game.pieces)
-    if layout.buckets and rows == counted_top(game):
-        spare = max(0, supplied - cells_needed(game, rows))
-        yield from (_miscount(share) for share in layout.shares if share.excess and not 0 < share.excess <= spare)
+    yield from uneven_counts(game, layout, but_for=max(0, spare_cells(game) or 0))
     if rows is not None and (needed := cells_needed(game, rows)) > supplied:
         text = f"The queue is short: {counted(rows, 'row')} need {needed:,} cells, and it brings {supplied:,}."
         yield Fact("shortage", text, None, {"needed": needed, "supplied": supplied})

@@ -135,3 +135,21 @@ def test_turns_pass_inside_a_game_that_an_engine_leaves():
 
     assert run(leaves_a_hard_game, leaves_a_hard_game, slow).method == "slow"
     assert run(leaves_a_hard_game, leaves_an_easy_game).method == "slow"
+
+
+def test_engines_that_run_side_by_side_share_no_table():
+    tables = []
+
+    def keeps_its_budget_in_a_table(task):
+        table = task.cache.of(dict)
+        table["budget"] = task.effort.budget
+        tables.append(table)
+        while len(tables) < 2:
+            table["budget"].check()
+        return slow(task)
+
+    assert run(keeps_its_budget_in_a_table, keeps_its_budget_in_a_table).method == "slow"
+    assert tables[0] is not tables[1]
+    for table in tables:  # the search is over, and these pass no turn
+        time.sleep(0.02)
+        table["budget"].check()

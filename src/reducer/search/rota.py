@@ -38,11 +38,11 @@ class _Turn(Budget):
 
     def __init__(self, whole: Budget, offer_turn: Callable[[], None]) -> None:
         vars(self).update(vars(whole))
-        self._whole, self._offer_turn, self._next_offer = whole, offer_turn, 0.0
+        self._whole, self.offer_turn, self._next_offer = whole, offer_turn, 0.0
 
     def check(self) -> None:
         if time.monotonic() >= self._next_offer:
-            self._offer_turn()
+            self.offer_turn()
             self._whole.check()
             self._next_offer = time.monotonic() + _POLL_SECONDS
 
@@ -58,10 +58,12 @@ class _Attempt:
         self.limit: Limit | None = None
 
     def run(self, offer_turn: Callable[[], None], leads: bool) -> None:
-        whole = self._task.effort
-        self.effort = Effort(_Turn(whole.budget, offer_turn), whole.progress if leads else None)
+        """Off the leader's thread an engine has a cache apart, since a turn can end with a table half filled."""
+        task, turn = self._task, _Turn(self._task.effort.budget, offer_turn)
+        self.effort = Effort(turn, task.effort.progress if leads else None)
+        cache = task.cache if leads else task.cache.apart(self.engine.name)
         try:
-            outcome = self.engine.run(self._task.with_effort(self.effort))
+            outcome = self.engine.run(task.handed_on(self.effort, cache))
         except Unsuited as fault:
             self.obstacle = str(fault)
         except OutOfBudget as stop:
@@ -70,6 +72,8 @@ class _Attempt:
             self.obstacle, self.limit = "the system has no more memory", "memory"
         else:
             self.outcome = outcome
+        finally:
+            turn.offer_turn = lambda: None  # a cached table may still hold this budget
 
     @property
     def states(self) -> int:

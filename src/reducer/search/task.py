@@ -27,8 +27,8 @@ class Task:
         """
         return self._decide(self, game, engine)
 
-    def with_effort(self, effort: Effort) -> "Task":
-        return Task(self.game, effort, self.without, self.cache, self.log, self._decide)
+    def handed_on(self, effort: Effort, cache: Cache) -> "Task":
+        return Task(self.game, effort, self.without, cache, self.log, self._decide)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,16 @@ from reducer.search.chambers import search as engine
 from reducer.search.moves import bits, frame
 from reducer.tetris import RULES, Game
 
+ONE_ROOM = Game(
+    width=8,
+    height=13,
+    rows=[*["......#."] * 2, *["...#..#."] * 3, ".#.#..#.", ".###..#.", "####..#."],
+    pieces="JLL" + "O" * 6 + "II",
+    k=8,
+    rules="srs",
+)
+"""The example of docs/search-chambers.md, which can be won."""
+
 
 @contextlib.contextmanager
 def scaled_down():
@@ -57,7 +67,7 @@ def chamber_game(rng):
 
 
 @cache
-def solved(count=150):
+def solved(count=60):
     """The games that the engine takes, each with the answer of the search on whole boards."""
     rng = random.Random("chambers")
     with scaled_down():

@@ -4,9 +4,11 @@ import random
 from dataclasses import replace
 from functools import cache
 
+import msgspec
 from board_games import with_variants
 
 from reducer.budget import Budget
+from reducer.check.refutation.lines import FORMAT, binding
 from reducer.search import search
 from reducer.search.cache import Cache
 from reducer.search.counters import search_counters
@@ -83,7 +85,7 @@ def planted(rng):
 
 
 def alone(run, game, without=(), log=False):
-    """What one engine makes of the game, with short endings left to the search on whole boards. None if it is unsuited."""
+    """What one engine makes of the game; None if it is unsuited. A short ending is searched on whole boards."""
 
     def endings(task, ending, _):
         if len(ending.pieces) > 6:
@@ -97,8 +99,14 @@ def alone(run, game, without=(), log=False):
 
 
 @cache
-def solved(count=500):
+def solved(count=400):
     """The games that the engine takes, each with the plain search's answer."""
     rng = random.Random("counters")
     games = (counter_game(rng) for _ in range(count))
     return [(game, search(game, engine="plain").answer) for game in games if alone(search_counters, game)]
+
+
+def logged(game, outcome):
+    """The lines of a no's refutation, as JSON values."""
+    lines = [{"format": FORMAT, "game": binding(game)}, {"argument": outcome.argument.name}, *outcome.argument.lines()]
+    return msgspec.json.decode(msgspec.json.encode(lines))

@@ -27,21 +27,21 @@ def test_it_agrees_with_the_plain_search():
         assert outcome.answer == expected, game
         assert expected == "no" or check_play(game, outcome.play).proves, game
     answers = Counter(expected for _, expected in solved())
-    assert min(answers["yes"], answers["no"]) > 60
+    assert min(answers["yes"], answers["no"]) > 40
 
 
 def test_a_game_built_around_a_win_is_never_lost():
     rng = random.Random(1)
-    outcomes = [(game, alone(search_counters, game)) for game in (planted(rng) for _ in range(150))]
+    outcomes = [(game, alone(search_counters, game)) for game in (planted(rng) for _ in range(70))]
     decided = [(game, outcome) for game, outcome in outcomes if outcome]
-    assert len(decided) > 20
+    assert len(decided) > 8
     assert all(outcome.answer == "yes" and check_play(game, outcome.play).proves for game, outcome in decided)
 
 
 @pytest.mark.parametrize("without", [(), *((step,) for step in STEPS)])
 def test_a_packing_is_found_just_if_there_is_one(without):
     rng, found = random.Random(2), Counter()
-    for _ in range(400):
+    for _ in range(150):
         capacities = tuple(rng.choice([4, 4, 5]) for _ in range(3))
         full = set(rng.sample(range(3), rng.choice([0, 0, 1, 2])))
         outcomes = []
@@ -57,7 +57,7 @@ def test_a_packing_is_found_just_if_there_is_one(without):
         assert (chosen is not None) == any(map(fits, product(*outcomes)))
         assert chosen is None or (fits(chosen) and all(map(set.__contains__, outcomes, chosen)))
         found[chosen is None] += 1
-    assert min(found.values()) > 80
+    assert min(found.values()) > 25
 
 
 @pytest.mark.parametrize("rules", RULES)

@@ -23,7 +23,7 @@ ONE_ROOM = Game(
     k=8,
     rules="srs",
 )
-"""The example of docs/search-chambers.md, which can be won."""
+"""A chamber beside a corridor. It can be won."""
 
 
 @contextlib.contextmanager

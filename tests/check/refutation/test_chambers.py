@@ -72,17 +72,20 @@ def test_a_forgery_fails_at_its_step(forgery, why):
     assert why in forged(**forgery)
 
 
-@pytest.mark.parametrize("key", ["windows", "doubted"])
-def test_a_proof_needs_its_dead_windows_and_its_doubts(key):
-    def stripped(game):
-        header, name, claim, steps, *dead = refutation(game)
-        if key == "doubted":
-            return [header, name, claim, steps | {"doubted": []}, *dead] if steps["doubted"] else None
+def test_a_proof_needs_its_dead_windows():
+    def stripped(header, name, claim, steps, *dead):
         late = list(filter(is_late, dead))
         return [header, name, claim, steps | {"windows": len(late)}, *late]
 
-    lost = (game for game, answer in solved() if answer == "no")
-    assert any((lines := stripped(game)) and fault(game, lines) for game in lost)
+    assert any(fault(game, stripped(*refutation(game))) for game, answer in solved() if answer == "no")
+
+
+def test_a_win_with_granted_moves_alone_is_refuted_by_doubting_a_placement():
+    rows = (".#..#.##", ".#..#..#", ".#.....#", ".#....##")
+    game = replace(ONE_ROOM, height=8, rows=rows, pieces="OSOOI", k=4)
+    header, name, claim, steps, *dead = refutation(game)
+    assert fault(game, [header, name, claim, steps, *dead]) is None
+    assert "whole prefix" in fault(game, [header, name, claim, steps | {"doubted": [], "alive": [99] * 4}, *dead])
 
 
 def test_no_refutation_fits_the_game_that_is_won():

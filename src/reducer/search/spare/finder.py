@@ -13,6 +13,9 @@ from reducer.tetris import Cell, Game, Play
 
 _ROUGH, _BASE = attrgetter("rough"), attrgetter("base")
 
+_LAST_PIECES, _WIDER = 20, 5
+"""Many cheats make their holes as the lanes are topped up, where smoothness says little. The beam widens there."""
+
 
 class _State(NamedTuple):
     """`spilt` counts the cells above the rim, `dumped` ones included. `move` is a letter, a lane and cells in it."""
@@ -72,7 +75,8 @@ class Finder:
                         return play
             if not layer:
                 break
-            layer = self._smoothest(self._successors(layer, played), width)
+            wider = _WIDER if played >= self._first - _LAST_PIECES else 1
+            layer = self._smoothest(self._successors(layer, played), wider * width)
         return None
 
     def _successors(self, layer: list[_State], played: int) -> Iterator[_State]:

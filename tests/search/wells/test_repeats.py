@@ -82,6 +82,16 @@ def test_pockets_that_repeat_are_not_mistaken_for_one_well(monkeypatch):
     assert found == find_wells(game, Budget()) and found.prefix == "O"
 
 
+@pytest.mark.parametrize("y", [6, 26])
+def test_each_unit_of_a_long_repeat_may_have_a_well_of_its_own(y):
+    """Two I pieces fill each pocket, and an O then clears its rows. At y = 26 a pocket is far from the hidden rows."""
+    unit = ["#............."] * 40
+    unit[y - 1 : y + 2] = ["######.#......", "#....#..######", "#....#..######"]
+    game = Game(width=14, height=286, rows=unit[::-1] * 7, pieces="I" * 14 + "O" * 7, k=14)
+    assert find_repeat(game.board).hidden and len(find_wells(game, Budget()).wells) == 7
+    assert search(game, engine="wells").answer == "yes"
+
+
 def test_what_does_not_repeat_with_the_rows_is_found_on_the_whole_board(monkeypatch):
     """The claimed repeat is true of the rows, but the well ends in the middle of it."""
     game = beside_a_shaft([".."] * 40 + ["##"] * 40, "O" * 20)

@@ -186,6 +186,8 @@ class _Board:
         used = [y for y, row in enumerate(space.unpack(cells | outside)) if row]
         rows, y, repeat = slice(used[0], used[-1] + 1), used[0] - margin, Repeat()
         if region & board.rows(self._repeat.y, self._repeat.y + self._repeat.period):
+            if not region & board.rows(self._repeat.y, self._repeat.y + 1):
+                raise _Irregular  # it does not run through the unit, so each hidden unit has a well of its own
             repeat = replace(self._repeat, y=self._repeat.y - y)
         elif y > self._repeat.y:
             y += self._repeat.rows

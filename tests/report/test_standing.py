@@ -165,6 +165,7 @@ def test_a_stored_mismatch_is_shown_at_its_cause(tmp_path, capsys, gadget, numbe
     assert cause in data["facts"][0]
     assert f"piece {data['start']}" in data["facts"][0]
     assert data["decisive"]["piece"] == data["start"]
+    assert cause in write_reports(tmp_path)[1].read_text()
     assert run(["show", str(tmp_path)]) == 0
     shown = capsys.readouterr().out
     assert f"\npiece {data['start']} of" in shown

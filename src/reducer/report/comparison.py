@@ -258,7 +258,7 @@ def _reproduce(runs: Sequence[Compared]) -> Iterator[Block]:
     settings = [{**run.options, **run.versions} if run else {} for run in records.values()]
     rows: list[list[Value]] = []
     for name in dict.fromkeys(name for one in settings for name in one):
-        values = [spell_option(one[name]) if name in one else "not known" for one in settings]
+        values = [spell_option(name, one[name]) if name in one else "not known" for one in settings]
         rows.append([name.replace("_", "-"), *values, "differs" if len(set(values)) > 1 else None])
     if rows:
         columns = [Column("Setting"), *(Column(run.letter) for run in runs), Column("")]

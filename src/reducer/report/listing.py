@@ -1,11 +1,10 @@
 """A result as a row: for the reader of the report, and for report.csv."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import TextIO
 
 from reducer.report.document import Block, Column, Listing, Table, Value, spell
-from reducer.report.replays import replays
+from reducer.report.replays import Replays
 from reducer.report.spreadsheet import Field, csv_writer
 from reducer.report.standing import FLAGS, Standing
 from reducer.report.survey import Entry
@@ -83,8 +82,7 @@ def write_table(file: TextIO, results: Iterable[Result], standing: Standing) -> 
             add([*map({"verdict": how, "reason": line}.get, CSV_COLUMNS), *standing.flags])
 
 
-def listing(folder: Path, entries: Sequence[Entry]) -> Iterator[Block]:
-    found = replays([(folder, entry) for entry in entries])
+def listing(entries: Sequence[Entry], found: Replays) -> Iterator[Block]:
     rows = [
         [*(value(entry) for value in _COLUMNS.values()), found.absent.get(row)] for row, entry in enumerate(entries)
     ]

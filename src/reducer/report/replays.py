@@ -30,10 +30,14 @@ _DIAGNOSIS_SECONDS = 10
 
 @dataclass
 class Replays:
-    """By place in the list given: packed viewer data, or else why it is absent and how to see it."""
+    """By place in the list given: packed viewer data, or else why it is absent and how to see it.
+
+    `causes` has the fact that decides each mismatch that was looked into.
+    """
 
     packed: dict[int, str] = field(default_factory=dict)
     absent: dict[int, str] = field(default_factory=dict)
+    causes: dict[int, str] = field(default_factory=dict)
 
     def note(self) -> Iterator[Text]:
         if self.absent:
@@ -63,7 +67,10 @@ def replays(stored: Sequence[tuple[Path, Entry]]) -> Replays:
         work -= cost
         if viewer.finding == "yes-became-no" and clock.elapsed > _DIAGNOSIS_SECONDS:
             viewer = replace(viewer, finding="unexplained")
-        if len(packed := pack(viewer.data())) <= room:
+        data = viewer.data()
+        if data["facts"] and viewer.finding != "unexplained":
+            found.causes[place] = data["facts"][0]
+        if len(packed := pack(data)) <= room:
             found.packed[place] = packed
             room -= len(packed)
             del found.absent[place]

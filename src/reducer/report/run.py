@@ -22,6 +22,7 @@ from reducer.report.document import (
     Value,
 )
 from reducer.report.listing import listing
+from reducer.report.replays import Replays, replays
 from reducer.report.standing import Standing
 from reducer.report.survey import Size, Survey
 from reducer.report.terms import terms_section
@@ -46,15 +47,16 @@ from reducer.verify.result import Run, Verdict
 
 def run_document(folder: Path, survey: Survey, standing: Standing, grundy: Comparison | None) -> Document:
     run, results = standing.run, [entry.result for entry in survey.entries]
+    found = replays([(folder, entry) for entry in survey.entries])
     sections = [
         Section("Conclusion", [*_conclusion(survey, standing, grundy)]),
-        Section("Mismatches", [*_findings(survey, "mismatch", survey.tally.mismatched)]),
-        Section("Undecided", [*_findings(survey, "undecided", survey.tally.undecided)]),
+        Section("Mismatches", [*_findings(survey, "mismatch", survey.tally.mismatched, found)]),
+        Section("Undecided", [*_findings(survey, "undecided", survey.tally.undecided, found)]),
         Section("Left out", [*standing.omissions()]),
     ]
     if results:
         sections += [
-            Section("Results", [*_results(folder, survey)]),
+            Section("Results", [*_results(survey, found)]),
             Section("Effort", [*plots.effort(results), *plots.engines(results)]),
         ]
     sections += [cutting_section(grundy)] if grundy else []
@@ -186,7 +188,7 @@ def _cautions(survey: Survey, run: Run | None) -> Iterator[Text]:
         yield Text("Numbers outside T/4 < a < T/2 were allowed. A reduction makes no claim about those.", "caution")
 
 
-def _findings(survey: Survey, verdict: Verdict, total: int) -> Iterator[Block]:
+def _findings(survey: Survey, verdict: Verdict, total: int, found: Replays) -> Iterator[Block]:
     rows = [(row, entry.result) for row, entry in enumerate(survey.entries) if entry.result.verdict == verdict]
     if not rows:
         return
@@ -199,7 +201,7 @@ def _findings(survey: Survey, verdict: Verdict, total: int) -> Iterator[Block]:
                 clip(result.name, NAME_LENGTH),
                 result.kind or verdict,
                 spell_instance(result.target, result.numbers),
-                [clip(result.reason or "", TEXT_LENGTH)],
+                [clip(line, TEXT_LENGTH) for line in (result.reason, found.causes.get(row)) if line],
                 row,
             )
             for row, result in rows[:MAX_FINDINGS]
@@ -209,13 +211,13 @@ def _findings(survey: Survey, verdict: Verdict, total: int) -> Iterator[Block]:
         yield Text(f"These are the smallest {MAX_FINDINGS} of those listed; there are {total:,} in all.", "small")
 
 
-def _results(folder: Path, survey: Survey) -> Iterator[Block]:
+def _results(survey: Survey, found: Replays) -> Iterator[Block]:
     if (listed := len(survey.entries)) < survey.tally.total:
         yield Text(
             f"The table and the plots hold {listed:,} of the {survey.tally.total:,} results: mismatches and undecided "
             "ones first, then a sample of the rest. The counts above and report.csv cover all."
         )
-    yield from listing(folder, survey.entries)
+    yield from listing(survey.entries, found)
 
 
 def _reproduce(run: Run | None) -> Iterator[Block]:
@@ -226,6 +228,6 @@ def _reproduce(run: Run | None) -> Iterator[Block]:
     yield Text(f"The run began at {run.started.replace('T', ' ').replace('+00:00', ' UTC')}.{source}")
     if run.commands:
         yield Code(run.commands)
-    options = [(name.replace("_", "-"), spell_option(value)) for name, value in run.options.items()]
+    options = [(name.replace("_", "-"), spell_option(name, value)) for name, value in run.options.items()]
     yield Table("Options", [Column("Option"), Column("Value")], options)
     yield Table("Versions", [Column("Software"), Column("Version")], list(run.versions.items()))

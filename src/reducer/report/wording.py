@@ -62,7 +62,9 @@ def spell_groups(groups: Groups | None) -> str:
     return clip(" | ".join(" ".join(map(str, group)) for group in groups or ()), TEXT_LENGTH)
 
 
-def spell_option(value: object) -> str:
+def spell_option(name: str, value: object) -> str:
+    if value is None and name in ("rules", "entry", "loss", "hold"):
+        return "the reduction's own"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list | tuple):

@@ -165,11 +165,11 @@ class Listing {
     const { values } = this.rows[row];
     const fact = ({ heading, index }) => element("div", {}, element("dt", { class: "eyebrow" }, heading), element("dd", {}, values[index]));
     const facts = this.columns.filter(({ detail, index }) => detail && values[index]).map(fact);
-    const tab = ([name]) => name && element("button", { type: "button", "aria-pressed": name === replay[0], onclick: () => this.choose(row, name) }, `Run ${name}`);
+    const tab = ([name]) => element("button", { type: "button", "aria-pressed": name === replay[0], onclick: () => this.choose(row, name) }, `Run ${name}`);
     const back = element("button", { type: "button", class: "link back", onclick: () => this.backToTable() }, "\u2191 Back to the table");
     const title = element("h3", {}, element("span", { title: values[NAME] }, values[NAME]), this.tag(row));
     const stage = element("div");
-    this.opened.replaceChildren(element("div", { class: "head" }, title, ...replays.map(tab), back), stage, element("dl", {}, ...facts));
+    this.opened.replaceChildren(element("div", { class: "head" }, title, replay?.[0] && element("span", { class: "runs" }, ...replays.map(tab)), back), stage, element("dl", {}, ...facts));
     [this.run, this.viewer] = [replay?.[0], game && mountViewer(stage, game, piece)];
     if (piece !== undefined && this.viewer) this.viewer.touched = true;
     if (!this.chosen) return;

@@ -156,7 +156,7 @@ def test_proved_only_for_the_scheme_that_ran_and_its_rules(tmp_path):
     [
         ("deep_bucket", (4, 4, 4, 4, 4, 6), "holds too much"),
         ("early_lock", (4, 4, 4, 4, 4, 6), "clear early"),
-        ("wrong_filler", (1, 1, 1), "no piece to come can fill"),
+        ("wrong_filler", (1, 1, 1), "leaves the cell"),
     ],
 )
 def test_a_stored_mismatch_is_shown_at_its_cause(tmp_path, capsys, gadget, numbers, cause):

@@ -34,7 +34,7 @@ _SPECIAL = (
 )
 """Engines whose argument holds for some games only, the most telling first. Each one's name switches it off."""
 
-_GENERAL = Engine("boards", boards.search_boards, boards.STEPS)
+_GENERAL = Engine("boards", boards.search_boards, boards.STEPS, weight=4)
 
 _ON_REQUEST = (
     Engine("plain", lambda task: search_plain(task.game, task.effort)),

@@ -2,7 +2,7 @@
 
 The first engine that is still in the running **leads**, on the caller's thread. It has the start of the run to itself,
 so a short run makes no thread and repeats exactly. After that it gets half the time, and the other engines share the
-rest, each on a thread of its own. Only one runs at any moment: the turn passes inside `budget.check`.
+rest by weight, each on a thread of its own. Only one runs at any moment: the turn passes inside `budget.check`.
 """
 
 import gc
@@ -17,7 +17,7 @@ from reducer.search.task import Engine, Task
 from reducer.text import counted
 
 HEAD_START_SECONDS, HEAD_START_PER_PIECE = 0.5, 0.012
-"""What counts as a short run. It is never more than half of the timeout."""
+"""What counts as a short run. It is never more than a quarter of the timeout."""
 
 TURN_SECONDS = 0.1
 _POLL_SECONDS = 0.005
@@ -146,7 +146,7 @@ class Rota:
         self._threads: dict[_Attempt, _Thread] = {}
         head_start = HEAD_START_SECONDS + HEAD_START_PER_PIECE * len(task.game.pieces)
         remaining = self._budget.remaining
-        self._lead_until = time.monotonic() + (head_start if remaining is None else min(head_start, remaining / 2))
+        self._lead_until = time.monotonic() + (head_start if remaining is None else min(head_start, remaining / 4))
 
     def decide(self) -> Outcome:
         """The first yes or no. Raises OutOfBudget, whose message says what was in the way of each engine."""
@@ -203,7 +203,7 @@ class Rota:
         if _resident() < CROWDED * memory and (thread is None or thread.megabytes < SIDE_SHARE * memory):
             if thread is None:
                 thread = self._threads[attempt] = _Thread(attempt)
-            thread.take_turn(TURN_SECONDS / len(self._sides))
+            thread.take_turn(TURN_SECONDS * attempt.engine.weight / sum(side.engine.weight for side in self._sides))
             if not thread.ended:
                 return
         self._sides.remove(attempt)

@@ -39,9 +39,11 @@ class Engine:
     at a limit. An Unsuited with no message is left out of the reason for an unknown.
     It calls `effort.visit` or `effort.budget.check` every few milliseconds, which is where turns pass.
     `steps` can be switched off. `auto` passes the engine over if the queue has fewer than `fewest_pieces`.
+    Engines that do not lead share their time by `weight`.
     """
 
     name: str
     run: Callable[[Task], Outcome]
     steps: tuple[str, ...] = ()
     fewest_pieces: int = 0
+    weight: int = 1

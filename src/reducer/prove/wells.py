@@ -65,7 +65,10 @@ class Shape:
             counts.append(repeat(part.times, multiple, rows // math.gcd(rows, len(word))))
         self.outline = Outline(tuple(map(self.picture, self.units)), tuple(counts))
         choices = [
-            {word * (count.least + count.step * turns) for turns in range(cutoff + 2 if area(word) else 1)}
+            {
+                word * (count.least + count.step * turns)
+                for turns in range(cutoff // (count.step * len(word)) + 2 if count.step and area(word) else 1)
+            }
             for word, count in zip(words, counts, strict=True)
         ]
         if math.prod(map(len, choices)) > _MOST_STARTS:

@@ -1,5 +1,7 @@
 """Each forged proof fails at the step that is false."""
 
+import dataclasses
+from fractions import Fraction
 from functools import cache
 
 import pytest
@@ -8,8 +10,9 @@ from msgspec.structs import replace
 
 from reducer.check.refutation.windows import DeadWindow, Split
 from reducer.check.scheme import check_proof
-from reducer.check.scheme.format import Repeat, Weighing
+from reducer.check.scheme.format import Lemma, Repeat, Weighing
 from reducer.prove import prove
+from reducer.schemes import Affine, Gadget, Part
 from reducer.tetris import Variant
 
 FILLED = RIGHT["padding that fills a bucket"]
@@ -212,3 +215,33 @@ def test_half_a_proof_proves_half():
     sound, complete = (check_proof(scheme(TEMPRANO), replace(proof, **{half: None})) for half in ("complete", "sound"))
     assert (sound.proves, sound.sound, " rows only if the numbers" in sound.theorem) == (False, True, True)
     assert (complete.proves, complete.complete, " rows if the numbers" in complete.theorem) == (False, True, True)
+
+
+def test_blocks_without_pieces_cannot_be_shown_sound_by_naming_no_well():
+    """With no well there is no load to object to, and this game is won whatever the numbers are."""
+    empty = changed(TEMPRANO, '["J", ["TTL", "a"], "LZ"]', '[["O", 0]]', '"s"\nrows', "0\nrows", '"J", "s"', '"J", 0')
+    nothing = {"wells": (), "outlines": (), "rests": (), "states": (), "windows": (), "weighings": ()}
+    fault = unsound(TEMPRANO, empty, prefix=1, lemmas=(Lemma((Repeat(0, 0),), (), ()),), **nothing)
+    assert fault.startswith("the count: the proof names no well")
+
+
+def _wall(rows, times):
+    return {"gadgets": (*scheme(TEMPRANO).gadgets, Gadget("wall", (Part(rows, times),), Affine(1)))}
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"headroom": Affine(5, T=Fraction(1, 2))},
+        {"headroom": Affine(5, a=1)},
+        {"limit": Affine(16, T=Fraction(9, 2))},
+        {"loss": "never"},
+        _wall(("#",), Affine(3)),
+        _wall(("#", "##"), Affine(8, T=2)),
+        _wall(("x",), Affine(16, T=4)),
+    ],
+)
+def test_a_scheme_made_in_python_that_builds_no_game_is_not_proved(changes):
+    other = dataclasses.replace(scheme(TEMPRANO), **changes)
+    assert check_proof(other, proof_of(TEMPRANO)).fault.startswith("the scheme:")
+    assert prove(other, refute=False).theorem is None

@@ -66,7 +66,8 @@ class Heights:
             more = rows * repeat.step
             if more and not any(more == unit * (len(more) // len(unit)) for unit in units):
                 raise Rejected(f"the gadgets: the {self.name} grows by rows that are not whole units")
-            choices.append([rows * repeat.least + more * turns for turns in range(cutoff + 1 if more else 1)])
+            enough = math.ceil(cutoff / len(more)) if more else 0  # they make a long run, so more leave the same state
+            choices.append([rows * repeat.least + more * turns for turns in range(enough + 1)])
         if math.prod(map(len, choices)) > _MOST_STARTS:
             raise Rejected(f"the gadgets: the {self.name} has too many parts whose counts vary")
         self.starts = {self.state(tuple(itertools.chain(*parts))) for parts in itertools.product(*choices)}

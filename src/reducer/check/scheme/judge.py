@@ -109,6 +109,8 @@ def _check_sound(scheme: Scheme, rules: RuleSet, sound: Sound, budget: Budget) -
         raise Rejected("the count: the proof does not have one outline and one rest for each well")
     if not wells <= set(range(len(scheme.gadgets))):
         raise Rejected("the count: a well is none of the scheme's gadgets")
+    if not wells:
+        raise Rejected("the count: the proof names no well, so nothing holds the numbers")
     check_count(scheme, queue)
     check_lock(scheme, rules, prefix, wells)
     if len(sound.lemmas) > len(prefix) or not any(lot.numbered for lot in prefix[: len(sound.lemmas)]):

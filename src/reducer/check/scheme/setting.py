@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from typing import get_args
 
 from reducer.check.refutation.granted import can_jump
 from reducer.check.refutation.lines import Rejected
 from reducer.check.scheme.counts import never_below
 from reducer.schemes import Affine, Gadget, Scheme
+from reducer.schemes.scheme import length
 from reducer.schemes.sizes import is_natural
-from reducer.tetris.rules import RULES, RuleSet
+from reducer.tetris.game import Loss
+from reducer.tetris.rules import RULES, Entry, RuleSet
 
 GOALS = {"rows": "clear {} rows", "tetrises": "clear four rows at once {} times", "pieces": "fix {} pieces"}
 
@@ -24,6 +27,7 @@ def in_every_row(scheme: Scheme, gadget: Gadget, mark: str) -> bool:
 
 def check_setting(scheme: Scheme) -> RuleSet:
     """The rule set with the entry at the centre. Entering anywhere adds plays, but none that granted moves lack."""
+    _check_form(scheme)
     if scheme.rotation is not None or can_jump(RULES[scheme.rules]):
         raise Rejected("the rules: the argument covers the built-in rule sets only")
     if scheme.hold:
@@ -36,6 +40,23 @@ def check_setting(scheme: Scheme) -> RuleSet:
         raise Rejected("the board: no gadget has a filled cell in every row")
     _check_walls(scheme)
     return RULES[scheme.rules]
+
+
+def _check_form(scheme: Scheme) -> None:
+    """The reader has seen to all this, but a scheme can also be made or changed in Python."""
+    if scheme.entry not in get_args(Entry) or scheme.loss not in get_args(Loss) or scheme.target_multiple < 1:
+        raise Rejected("the scheme: its entry, loss or target_multiple is none that a game can have")
+    plain = [scheme.headroom, scheme.k, scheme.limit, *(gadget.copies for gadget in scheme.gadgets)]
+    plain += [section.copies for section in scheme.queue]
+    plain += [part.times for gadget in scheme.gadgets for part in gadget.parts]
+    plain += [part.times for section in scheme.queue if section.copies is not None for part in section.parts]
+    for count in filter(None, [*plain, *(part.times for section in scheme.queue for part in section.parts)]):
+        if not is_natural(count, scheme.target_multiple) or (count.a and count in plain):
+            raise Rejected(f"the scheme: the count {count} is not a whole number at every size")
+    for gadget in scheme.gadgets:
+        rows = rows_of(gadget)
+        if len(set(map(len, rows))) != 1 or "".join(rows).strip("#.") or length(gadget.parts) != scheme.height:
+            raise Rejected(f"the scheme: the {gadget.name} is not a picture with {scheme.height} rows of one width")
 
 
 def _check_walls(scheme: Scheme) -> None:

@@ -11,7 +11,7 @@ from reducer.search.moves import frame
 from reducer.search.outcome import Argument, Outcome, Unsuited
 from reducer.search.task import Task
 from reducer.search.wells import find_wells
-from reducer.search.wells.structure import Well
+from reducer.search.wells.structure import HandedOn, Well
 from reducer.tetris import Placement
 
 STEPS = ("corridor", "shut", "tidy")
@@ -30,6 +30,8 @@ def search_chambers(task: Task) -> Outcome:
         raise Unsuited(f"the queue has over {MOST_PIECES:,} pieces")
     structure = find_wells(game, effort.budget)
     if not any(map(_branches, structure.wells)):
+        task.cache.of(HandedOn).clear()
+        task.cache.of(HandedOn)[game] = structure
         raise Unsuited("no well branches")
     board = frame(game.rule_set, game.width, game.height)
     free = board.everything ^ board.pack(game.board)

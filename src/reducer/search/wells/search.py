@@ -8,7 +8,7 @@ from reducer.search.wells import log
 from reducer.search.wells.exact import ExactPlay
 from reducer.search.wells.layout import Atlases, lay_out
 from reducer.search.wells.multisets import Multisets
-from reducer.search.wells.structure import find_wells
+from reducer.search.wells.structure import HandedOn, find_wells
 
 STEPS = ("windows", "lookahead", "height", "repeats", "stretches", "finish", "itineraries")
 
@@ -16,7 +16,8 @@ STEPS = ("windows", "lookahead", "height", "repeats", "stretches", "finish", "it
 def search_wells(task: Task) -> Outcome:
     """Raises Unsuited and OutOfBudget."""
     effort, budget = task.effort, task.effort.budget
-    structure = find_wells(task.game, budget)
+    found = task.cache.of(HandedOn)
+    structure = (found.pop(task.game, None) if found else None) or find_wells(task.game, budget)
     wells, stages = lay_out(structure, task.without, Atlases() if task.log else task.cache.of(Atlases), effort)
     multisets = Multisets(stages, task.without, effort)
     if not multisets.wins(0, wells):

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 from functools import cache
+from itertools import product
 
 import msgspec
 from board_games import with_variants
@@ -110,3 +111,23 @@ def logged(game, outcome):
     """The lines of a no's refutation, as JSON values."""
     lines = [{"format": FORMAT, "game": binding(game)}, {"argument": outcome.argument.name}, *outcome.argument.lines()]
     return msgspec.json.decode(msgspec.json.encode(lines))
+
+
+@cache
+def packing_problems():
+    """Sets of loads, capacities and the counters that must be full, each with every packing, found by trying all."""
+    rng, problems = random.Random(2), []
+    for _ in range(300):
+        capacities, full = tuple(rng.choices([1, 3, 4, 4, 6], k=3)), set(rng.sample(range(3), rng.choice([0, 0, 1, 2])))
+        outcomes = []
+        for size in rng.choices(range(1, 5), k=rng.randint(2, 5)):
+            loads = {tuple(size * (c == taker) for c in range(3)) for taker in range(3) if rng.random() < 0.95}
+            outcomes.append(frozenset(loads | {tuple(rng.choices(range(3), k=3))} if rng.random() < 0.1 else loads))
+        rooms = {
+            loads: [room - sum(load[c] for load in loads) for c, room in enumerate(capacities)]
+            for loads in product(*outcomes)
+        }
+        packings = {loads for loads, left in rooms.items() if min(left) >= 0 and not any(left[c] for c in full)}
+        problems.append((outcomes, capacities, full, packings))
+    assert 80 < sum(bool(problem[-1]) for problem in problems) < 220
+    return problems

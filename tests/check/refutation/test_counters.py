@@ -1,11 +1,15 @@
 """The argument "counters": true ones are accepted, and no forgery or broken search gets a wrong no past it."""
 
+import random
 from dataclasses import replace
+from functools import cache
 
 import pytest
-from counter_games import alone, logged, solved
+from counter_games import alone, logged, packing_problems, solved
 from refutations import fault, rebound
 
+from reducer.budget import Budget
+from reducer.check.refutation.counters.packing import can_pack
 from reducer.reductions import load_reduction
 from reducer.search.counters import search as engine
 from reducer.search.counters import search_counters, stretches
@@ -22,6 +26,7 @@ TRAPS = [
 """The first is won only by a J that pokes. In the second, the first board that the I pieces leave is lost."""
 
 
+@cache
 def refutation(game):
     return logged(game, alone(search_counters, game, log=True))
 
@@ -71,6 +76,21 @@ def test_the_claim_of_a_no_does_not_refute_a_yes_on_the_same_board():
 def test_a_false_claim_fails_at_its_step(changes, why):
     found = forged(YES, **changes)
     assert any(words in found for words in why.split("|")), found
+
+
+def test_loads_can_be_packed_just_if_some_choice_fits():
+    for outcomes, capacities, full, packings in packing_problems():
+        assert can_pack(outcomes, capacities, full, Budget()) == bool(packings)
+
+
+def test_no_claim_refutes_a_game_that_can_be_won():
+    rng = random.Random(1)
+    for game in [game for game, answer in solved() if answer == "yes"]:
+        columns = engine.find_columns(game, Budget())
+        some = rng.sample(columns.counters, rng.randint(1, len(columns.counters)))
+        counters = [[x, floor, rng.randint(1, capacity)] for x, floor, capacity in some]
+        line = rng.choice([columns.line, max(floor + 4 * capacity for _, floor, capacity in counters)])
+        assert forged(game, line=line, counters=counters), game
 
 
 def test_a_hold_is_refused():

@@ -1,10 +1,9 @@
 import random
 from collections import Counter
 from dataclasses import replace
-from itertools import product
 
 import pytest
-from counter_games import alone, mirrored, planted, solved
+from counter_games import alone, mirrored, packing_problems, planted, solved
 
 from reducer.budget import Budget
 from reducer.check import check_play
@@ -40,24 +39,9 @@ def test_a_game_built_around_a_win_is_never_lost():
 
 @pytest.mark.parametrize("without", [(), *((step,) for step in STEPS)])
 def test_a_packing_is_found_just_if_there_is_one(without):
-    rng, found = random.Random(2), Counter()
-    for _ in range(150):
-        capacities = tuple(rng.choice([4, 4, 5]) for _ in range(3))
-        full = set(rng.sample(range(3), rng.choice([0, 0, 1, 2])))
-        outcomes = []
-        for size in rng.choices(range(1, 5), k=rng.randint(3, 6)):
-            loads = {tuple(size * (c == taker) for c in range(3)) for taker in range(3) if rng.random() < 0.9}
-            outcomes.append(loads | {tuple(rng.choices(range(3), k=3))} if rng.random() < 0.1 else loads)
-
-        def fits(loads, capacities=capacities, full=full):
-            totals = list(map(sum, zip(*loads, strict=True)))
-            return all(totals[c] == room if c in full else totals[c] <= room for c, room in enumerate(capacities))
-
+    for outcomes, capacities, full, packings in packing_problems():
         chosen = Packing(outcomes, capacities, full, without).choose(0, Effort(Budget()))
-        assert (chosen is not None) == any(map(fits, product(*outcomes)))
-        assert chosen is None or (fits(chosen) and all(map(set.__contains__, outcomes, chosen)))
-        found[chosen is None] += 1
-    assert min(found.values()) > 25
+        assert tuple(chosen) in packings if chosen else not packings
 
 
 @pytest.mark.parametrize("rules", RULES)

@@ -23,16 +23,17 @@ def can_pack(choices: list[frozenset[Load]], capacities: Load, full: Set[int], b
         if (a in full) == (b in full)
         and all(_exchanged(load, a, b) in loads for loads in set(choices) for load in loads)
     ]
+    largest = max(capacities)  # an exchange can give any counter another's room
     # The amounts that each counter can get from the first n choices, which are those still to be made.
     amounts, weights = [[{0} for _ in counters]], [0]
     for loads in choices:
         budget.check()
         sums = [{old + new for new in {load[c] for load in loads} for old in amounts[-1][c]} for c in counters]
-        amounts.append([{amount for amount in sums[c] if amount <= capacities[c]} for c in counters])
+        amounts.append([{amount for amount in sums[c] if amount <= largest} for c in counters])
         weights.append(weights[-1] + lightest([loads]))
     rooms = {capacities}
     for left in reversed(range(len(choices))):
-        usable = [_usable(amounts[left][c], capacities[c], c in full) for c in counters]
+        usable = [_usable(amounts[left][c], largest, c in full) for c in counters]
         before, rooms = rooms, set()
         for room, load in ((room, load) for room in before for load in choices[left]):
             budget.check()

@@ -17,7 +17,7 @@ from reducer.reductions import load_reduction, scale_factor
 from reducer.search import write_refutation
 
 MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
-COLUMNS = "Instance|Pieces|States|Dead windows|Size (kB)|Write (s)|Check (s)|Memory (MB)|DRAT (kB)|DRAT (s)|Certified"
+COLUMNS = "Instance|Pieces|Dead windows|Size (kB)|Write (s)|Check (s)|Memory (MB)|DRAT (kB)|DRAT (s)|Certified"
 
 
 def game_of(instance, arguments):
@@ -32,13 +32,12 @@ def certify_tetris(game, path, timeout):
     outcome = write_refutation(game, path, timeout=timeout)
     written = time.process_time()
     if outcome.answer != "no":
-        return MISMATCH if outcome.play else UNDECIDED, outcome.reason or "the game can be won", [""] * 6
+        return MISMATCH if outcome.play else UNDECIDED, outcome.reason or "the game can be won", [""] * 5
     try:
         ruling = check_refutation(game, path, timeout=timeout - outcome.seconds)
     except OutOfBudget as stop:
-        return UNDECIDED, str(stop), [""] * 6
+        return UNDECIDED, str(stop), [""] * 5
     figures = [
-        f"{sum(ruling.alive):,}",
         f"{ruling.windows:,}",
         f"{path.stat().st_size / 1000:,.0f}",
         f"{written - start:.1f}",

@@ -15,10 +15,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 LADDER = [json.loads(line) for line in (ROOT / "tests" / "cases" / "ladder.jsonl").read_text().splitlines()]
-TARGETS = {(2, 16): 1.5, (5, 40): 3, (8, 50): 15, (12, 60): 60, (3, 240): 30, (2, 1000): 60}
 BEYOND = [(20, 100), (30, 120), (2, 4000)]
 MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
-LONG_SECONDS = 10
+LONG_SECONDS = 2
 REDUCER = [sys.executable, "-m", "reducer"]
 
 
@@ -67,8 +66,8 @@ def rungs(beyond: bool) -> dict[tuple[int, int], dict[str, dict]]:
 
 
 def ladder(sizes: dict, timeout: float) -> dict:
-    print("| s, T | Pieces | Target, s | YES, s | NO, s | Peak MB | `srs` YES, s | `srs` NO, s | Worse `srs` ratio |")
-    print("|---|---:|---:|---:|---:|---:|---:|---:|---:|")
+    print("| s, T | Pieces | YES, s | NO, s | Peak MB | `srs` YES, s | `srs` NO, s | Worse `srs` ratio |")
+    print("|---|---:|---:|---:|---:|---:|---:|---:|")
     timings = {}
     for size, pair in sizes.items():
         yes, no, srs_yes, srs_no = (
@@ -80,7 +79,6 @@ def ladder(sizes: dict, timeout: float) -> dict:
         ratio = max(srs_yes.seconds / yes.seconds, srs_no.seconds / no.seconds)
         cells = (
             f"{no.pieces:,}",
-            TARGETS.get(size, ""),
             yes,
             no,
             round(max(yes.megabytes, no.megabytes)),
@@ -102,7 +100,7 @@ def steps(sizes: dict, timeout: float) -> None:
         f"| NO, seconds (undecided: at {timeout:g} s or 2 GB) | {' | '.join(f's = {s}, T = {t}' for s, t in columns)} |"
     )
     print("|---|" + "---:|" * len(columns))
-    ways = {"every step": [], **{f"without `{step}`": ["--without", step] for step in STEPS}}
+    ways = {"every step": [], **{f"without `{step}`": ["--without", step] for step in ("wells", *STEPS)}}
     for title, options in (ways | {"the plain search (baseline)": ["--engine", "plain"]}).items():
         cells = (verify(sizes[size]["no"], "--timeout", timeout, *options) for size in columns)
         print(f"| {title} | {' | '.join(map(str, cells))} |", flush=True)

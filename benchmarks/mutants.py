@@ -17,6 +17,10 @@ ROOT = Path(__file__).resolve().parents[1]
 RULES = Path("reducer/check/refutation")
 SECONDS = 300
 
+TESTS = dict.fromkeys(["arguments", "cover", "folding", "itineraries", "judge", "lines", "walk"], "stretches")
+TESTS |= {"placements": "lookahead", "plane": "wells"}
+"""The tests of the files that have none of their own name."""
+
 TOO_FEW = [
     ("lookahead.py", "self._part_offer(after, rest), self._far_offer(well, rest)", "self._part_offer(after, rest)"),
     ("lookahead.py", "in self._far(well, word[0]):", "in ():"),
@@ -45,9 +49,16 @@ def mutants(path: Path) -> Iterator[tuple[str, str]]:
             yield old.strip()[:50], text.replace(old, new)
 
 
-def caught(source: Path, name: str) -> bool:
+def owns(test: Path, rule: Path) -> bool:
+    folder, name = rule.parent.name, rule.stem
+    return (
+        folder in test.parts[-2:] or folder in test.name if folder != RULES.name else TESTS.get(name, name) in test.name
+    )
+
+
+def caught(source: Path, rule: Path) -> bool:
     """The rule's own tests run first. A mutant that makes a test run without end counts as caught."""
-    tests = sorted((ROOT / "tests/check/refutation").rglob("test_*.py"), key=lambda path: name not in path.name)
+    tests = sorted((ROOT / "tests/check/refutation").rglob("test_*.py"), key=lambda path: not owns(path, rule))
     command = [sys.executable, "-m", "pytest", "-xq", *tests, *ROOT.glob("tests/search/*/test_broken_steps.py")]
     environment = os.environ | {"PYTHONPATH": str(source)}
     try:
@@ -64,7 +75,7 @@ def main() -> int:
             sound = path.read_text()
             for place, text in list(mutants(path)) if path.name in sys.argv[1:] or not sys.argv[1:] else ():
                 path.write_text(text)
-                found = caught(source, path.stem)
+                found = caught(source, path)
                 print(f"{path.relative_to(source / RULES)}, {place}: {'caught' if found else 'MISSED'}", flush=True)
                 total, missed = total + 1, missed + (not found)
                 path.write_text(sound)

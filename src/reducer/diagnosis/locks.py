@@ -11,8 +11,8 @@ from reducer.diagnosis.regions import Layout, Region, Share, leak_words
 from reducer.search.moves import bits
 from reducer.tetris import Cell, Game, Play
 
-_WIDTHS = (6, 300)
-_WORK = 8_000
+_WIDTHS = (4, 60)
+_WORK = 6_000
 _MOST_SHARES = 16
 _DENT_ROWS = 4
 

@@ -20,8 +20,8 @@ from reducer.verify import read_results
 
 LADDER = Path(__file__).parents[1] / "tests" / "cases" / "ladder.jsonl"
 COLUMNS = "Instance|Pieces|Result|Seconds|CPU (s)|Memory (MB)|Stored (MB)|Refutation (MB)"
-MEMORY = 2000
-"""MB for the worker. The column counts the main process too."""
+MEMORY = 1850
+"""MB for the worker, so that it stays within 2 GB together with the main process. The column counts both."""
 
 CASES = {
     "no-30": ("hard-no-s30-",),

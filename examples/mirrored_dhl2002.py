@@ -20,7 +20,7 @@ def mirror(numbers, cells):
 
 
 def forward(numbers, target, groups):
-    return [mirror(numbers, placement.cells) for placement in ORIGINAL.forward(numbers, target, groups)]
+    return [mirror(numbers, placement.cells) for placement in ORIGINAL.intended(numbers, target, groups)]
 
 
 def backward(numbers, target, cells):

@@ -12,6 +12,8 @@ from reducer.partition import Instance
 from reducer.runs.batch import compare_in
 from reducer.runs.workers import Pool
 from reducer.verify import Options, compare, read_results, result_to_json, verify, with_witness
+from reducer.verify.comparison import Draft
+from reducer.verify.result import TetrisSide
 
 YES, NO = Instance([5, 6, 5, 5, 5, 6]), Instance([5, 5, 5, 5, 7, 5])
 FORWARD = "def forward(numbers, target, groups): return [[(x, 0) for x in range(4)]]\n"
@@ -58,6 +60,12 @@ def test_a_no_that_the_forward_map_refutes_is_withdrawn(answer):
     result = compare(YES)
     assert (result.verdict, result.tetris.answer, result.tetris.rejected) == ("undecided", "unknown", True)
     assert compare(YES, Options(rules="hard-drop")).kind == "yes-became-no"
+
+
+def test_a_map_that_is_killed_after_the_search_gave_up_is_named_too():
+    draft = Draft(replace(compare(toy.triple(1)), tetris=TetrisSide(reason="gave up")), "mapping")
+    result = draft.cut_short("out of memory", 1.0, certify=False, crashed=False).judged()
+    assert result.verdict == "undecided" and "gave up" in result.reason and "out of memory" in result.reason
 
 
 def test_a_search_that_is_killed_for_its_memory_is_settled_in_another_worker(tmp_path):

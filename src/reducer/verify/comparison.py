@@ -59,6 +59,8 @@ class Draft:
             if side.answer == "unknown" and side.reason is None:
                 spent = max(0.0, seconds - self.result.seconds) if self.stage == stage else 0.0
                 sides[name] = replace(side, reason=reason, seconds=round(spent, 6))
+            elif side.answer == "unknown" and (name, self.stage) == ("tetris", "mapping"):
+                sides[name] = replace(side, reason=f"{side.reason}; and the forward map did not finish: {reason}")
             elif certify and side.answer == "no" and not side.certified and side.uncertified is None:
                 sides[name] = replace(side, uncertified=reason)
         unfinished = self.unfinished or (reason if self.stage == "mapping" else None)

@@ -33,6 +33,7 @@ GAMES = {
     "dhl2002": ["k one lower", "one more I", "one more O", "a hold"],
     "journal2004": ["k one lower", "k two lower", "one more I", "one more O", "a hold"],
     "temprano2015": ["one more I", "one more O", "a hold"],
+    "two-pieces2024": ["a hold"],
 }
 
 
@@ -73,8 +74,9 @@ def main() -> None:
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each game; the hunt gets twice as many")
     arguments = parser.parse_args()
     chosen = arguments.only or [*GAMES, "hunt"]
-    header("`13: 4 4 4 4 4 6` under", "Answer", "Engine", "Seconds (CPU)", "Refutation checked, seconds (CPU)")
-    for name in filter(chosen.__contains__, GAMES):
+    if names := [name for name in GAMES if name in chosen]:
+        header("`13: 4 4 4 4 4 6` under", "Answer", "Engine", "Seconds (CPU)", "Refutation checked, seconds (CPU)")
+    for name in names:
         for change in GAMES[name]:
             row(f"`{name}`, {change}", *decide(CHANGES[change](smallest_no(name)), arguments.timeout))
     if "hunt" in chosen:

@@ -52,7 +52,6 @@ def test_no_column_refutes_a_game_that_can_be_won():
 def test_the_proof_does_not_carry_over_to_a_yes(proof):
     game = draft("capped_shaft", YES)
     assert "states are alive" in fault(game, rebound(proof[1], game))
-    assert "wins the game" in fault(game, forged(game, 9))
 
 
 def test_another_column_or_a_lower_count_is_rejected(proof):

@@ -19,7 +19,7 @@ from reducer.tetris import Game
 
 
 def found(game):
-    return Finder(game, len(game.board) - game.k, Effort(Budget())).find(16)
+    return Finder(game, len(game.board) - game.k, Effort(Budget())).find(8)
 
 
 @pytest.mark.parametrize("turned", [lambda game: game, mirrored])

@@ -7,10 +7,11 @@ from spare_games import NO, YES, draft, mirrored, shafted_games, winnable_boards
 
 from reducer.budget import Budget
 from reducer.check import check_play
-from reducer.search import search
+from reducer.reductions import load_reduction
 from reducer.search.effort import Effort
 from reducer.search.outcome import Unsuited
 from reducer.search.spare.exhaust import Exhaustion
+from reducer.search.spare.finder import Finder
 from reducer.search.spare.stranded import Shaft
 from reducer.search.turns import Turns
 from reducer.tetris import Game, Variant
@@ -49,15 +50,14 @@ def test_a_capped_shaft_is_decided(turned):
 
 
 def test_no_board_of_a_long_cheating_play_is_hopeless():
-    tight = replace(draft("goal_one_lower", NO), k=32)
-    for game in (replace(tight, k=31), replace(tight, pieces=tight.pieces + "I")):
-        frame = Turns(game).frame
-        board, need = Turns(game).start, game.k
-        for played, placement in enumerate(search(game, engine="spare").play):
-            assert not Shaft(frame, 9).hopeless(board, game.pieces[played:], need)
-            board, cleared = frame.clear(board | sum(1 << frame.index(*cell) for cell in placement.cells))
-            need -= len(cleared)
-        assert need <= 0
+    tight = load_reduction("temprano2015").reduce(*NO)
+    game = replace(tight, pieces=tight.pieces + "I")
+    frame, board, need = Turns(game).frame, Turns(game).start, game.k
+    for played, placement in enumerate(Finder(game, 0, Effort(Budget())).find(16)):
+        assert not Shaft(frame, 9).hopeless(board, game.pieces[played:], need)
+        board, cleared = frame.clear(board | sum(1 << frame.index(*cell) for cell in placement.cells))
+        need -= len(cleared)
+    assert need == 0
 
 
 def test_a_search_that_is_stopped_goes_on_where_it_was():

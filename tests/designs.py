@@ -73,6 +73,7 @@ RIGHT = {
     "mirrored temprano": mirrored(TEMPRANO),
     "mirrored journal": mirrored(JOURNAL),
     "twice the fillers": temprano("2*a", "2*T + 3"),
+    "fifty times the fillers": temprano("50*a", "50*T + 3"),
     "a filler fewer": temprano("a - 1", "T"),
     "fillers that grow with s": temprano("3*a + s + 20", "3*T + 3*s + 63"),
     "fillers that grow with T": temprano("a + T/2", "5*T/2 + 3", 2),

@@ -1,5 +1,6 @@
 """Finding the argument that groups give a win: a deal of the queue, and for each role a way to play its share."""
 
+import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -8,7 +9,7 @@ from functools import cache
 from reducer.budget import Budget
 from reducer.check.scheme.format import Complete, Move, Role
 from reducer.prove.loads import gaps
-from reducer.prove.patterns import FEW, Pattern, Stuck
+from reducer.prove.patterns import FEW, Grain, Pattern, Stuck, grains
 from reducer.prove.routes import Route, routes, stretches
 from reducer.prove.sound import readings
 from reducer.prove.wells import Shape, area, stamped
@@ -32,7 +33,15 @@ Node = tuple[int, str]
 
 def find_complete(scheme: Scheme, rules: RuleSet, budget: Budget) -> Complete:
     """Raises Stuck."""
-    block = next(section.parts for section in scheme.queue if section.copies is None)
+    *first, last = grains(scheme)
+    for grain in first:
+        with contextlib.suppress(Stuck):
+            return _find(scheme, rules, grain, budget)
+    return _find(scheme, rules, last, budget)
+
+
+def _find(scheme: Scheme, rules: RuleSet, grain: Grain, budget: Budget) -> Complete:
+    block = grain(next(section.parts for section in scheme.queue if section.copies is None))
     units = [unit for each in scheme.gadgets for unit in Shape(each, scheme.target_multiple, 1, block).units]
     cutoff = max(map(len, units), default=1) + 10
     faults = []
@@ -43,7 +52,7 @@ def find_complete(scheme: Scheme, rules: RuleSet, budget: Budget) -> Complete:
         def role(hand: Hand, last: bool, queue: tuple[Lot, ...] = tuple(queue)) -> Role | Stuck:
             shape = Shape(scheme.gadgets[hand[0]], scheme.target_multiple, cutoff, block)
             try:
-                pattern = Pattern(_parts(queue, hand[2]), scheme.target_multiple)
+                pattern = Pattern(grain(_parts(queue, hand[2])), scheme.target_multiple)
                 moves = _Player(scheme, rules, shape, pattern, last, budget).moves()
             except Stuck as fault:
                 return fault

@@ -1,15 +1,20 @@
 """Counts that vary, as loops: in a stretch of the queue, and in the rows of a gadget."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 
 from reducer.check.scheme.format import Repeat
-from reducer.schemes import Affine, Part
+from reducer.schemes import Affine, Part, Scheme
 from reducer.schemes.sizes import least
 
 FEW = 12
 """A constant count above this is treated as a loop."""
+
+
+Grain = Callable[[Sequence[Part]], tuple[Part, ...]]
+"""Gives parts that can be all that these can, and perhaps more."""
 
 
 class Stuck(Exception):
@@ -56,6 +61,22 @@ class Pattern:
         """The fewest and the most pieces that may be still to come at a step."""
         skipped = sum(stop - start for start, stop in self.loops.items() if start > step)
         return self.end - step - skipped, math.inf if step < max(self.loops.values(), default=0) else self.end - step
+
+
+def loosened(parts: Sequence[Part], multiple: int) -> tuple[Part, ...]:
+    """The parts, with a count that takes every value in place of each one that depends on the number."""
+
+    def every(count: Affine) -> Affine:
+        return Affine(min(int(least(count, multiple)), 1) - int(least(Affine(a=1), multiple)), a=1)
+
+    return tuple(Part(items, every(times) if times.a else times) for items, times in parts)
+
+
+def grains(scheme: Scheme) -> list[Grain]:
+    """The ways to read a block's loops. One of 4*a turns has far fewer states if it may stop after any turn."""
+    loose = partial(loosened, multiple=scheme.target_multiple)
+    multiplied = any(not -1 <= part.times.a <= 1 for section in scheme.queue for part in section.parts)
+    return [loose, tuple] if multiplied else [tuple]
 
 
 def advance(parts: Sequence[Part], cells: int) -> int:

@@ -10,7 +10,7 @@ from reducer.check.scheme.format import Lemma, Sound
 from reducer.check.scheme.wells import check_count, check_lock
 from reducer.prove.invariant import States, find_lemma
 from reducer.prove.loads import Load, find_loads, find_weighings, gaps
-from reducer.prove.patterns import Pattern, Stuck
+from reducer.prove.patterns import Grain, Pattern, Stuck, grains
 from reducer.prove.wells import Shape, area
 from reducer.prove.windows import Windows
 from reducer.schemes import Affine, Scheme
@@ -71,12 +71,12 @@ def sound_halves(
     except Rejected as fault:
         faults.append(str(fault))
         return
-    for whole in readings(scheme):
+    for grain, whole in itertools.product(grains(scheme), readings(scheme)):
         queue = lots(scheme, whole)
         for wells, prefix in _layouts(scheme, queue):
             try:
                 check_lock(scheme, rules, queue[:prefix], wells)
-                yield from _tries(scheme, rules, whole, wells, queue[:prefix], budget, models)
+                yield from _tries(scheme, rules, grain, whole, wells, queue[:prefix], budget, models)
             except (Stuck, Rejected) as fault:
                 faults.append(str(fault))
     faults.append("the count: no start of the queue has as many cells as some of the gadgets have gaps")
@@ -85,6 +85,7 @@ def sound_halves(
 def _tries(
     scheme: Scheme,
     rules: RuleSet,
+    grain: Grain,
     whole: tuple[int, ...],
     wells: tuple[int, ...],
     prefix: Sequence[Lot],
@@ -93,11 +94,11 @@ def _tries(
 ) -> Iterator[Sound]:
     """With ever wider windows, and with lemmas for ever more of the lots after the numbers."""
     multiple, numbered = scheme.target_multiple, [lot.numbered for lot in prefix].index(True)
-    patterns = [Pattern(lot.parts, multiple) for lot in prefix]
+    patterns = [Pattern(grain(lot.parts), multiple) for lot in prefix]
     letters, stuck = "".join(sorted(set().union(*(lot.letters for lot in prefix)))), None
     for margins in _MARGINS:
         cutoff, windows = margins[-1] + 1, Windows(rules, letters, budget)
-        shapes = {well: Shape(scheme.gadgets[well], multiple, cutoff, prefix[numbered].parts) for well in wells}
+        shapes = {well: Shape(scheme.gadgets[well], multiple, cutoff, grain(prefix[numbered].parts)) for well in wells}
         states = States(shapes, rules, windows, margins, budget)
         idle: Sequence[int] = [states.number(well, start) for well in wells for start in shapes[well].starts]
         lemmas: list[Lemma] = []

@@ -14,7 +14,7 @@ from reducer.prove import prove
 from reducer.reductions.scheme import game
 from reducer.schemes import Affine, Part
 from reducer.schemes.lots import lots
-from reducer.tetris import Placement
+from reducer.tetris import RULES, Placement
 
 
 def local_views(heights, wells):
@@ -106,3 +106,13 @@ def test_the_plays_of_a_proof_win_on_real_boards(text, target):
     numbers = list(instance.numbers)
     play = intended_play(one, prove(one), numbers, target, solve(instance).groups)
     assert check_play(game(one, numbers, target), play).fault is None
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_no_turn_reaches_three_rows_down_beside_the_columns_that_it_starts_in(rules):
+    """So a piece above a gadget's wall cannot try a cell beside the gadget that is below all of its gaps."""
+    for piece in RULES[rules].pieces.values():
+        for (start, end), kicks in piece.kicks.items():
+            columns = {x for x, _ in piece.shapes[start]}
+            for dx, _ in kicks:
+                assert len({y for x, y in piece.shapes[end] if x + dx not in columns}) <= 2

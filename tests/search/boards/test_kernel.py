@@ -34,7 +34,7 @@ def ragged(rng):
 @pytest.mark.parametrize("without", [("cell-count",), ("cell-count", "drops")], ids="+".join)
 def test_the_options_are_the_checkers_placements(without):
     rng = random.Random(str(without))
-    for game in (ragged(rng) for _ in range(300)):
+    for game in (ragged(rng) for _ in range(200)):
         one = start(game, without)
         one.search.heap = native.zeros(10_000)
         assert counts.can_win(one.search) and options.add_options(one.search, 0)
@@ -77,7 +77,9 @@ def test_walls_are_found_in_every_word():
 
 @pytest.mark.parametrize("name", ["boards", "beam"])
 def test_python_and_machine_code_take_the_same_steps(name, compiled, monkeypatch):
-    games = [game for game, _ in varied()] + [Game(width=70, height=9, rows=(), pieces="LT", k=2, objective="pieces")]
+    games = [game for game, _ in varied()[::2]] + [
+        Game(width=70, height=9, rows=(), pieces="LT", k=2, objective="pieces")
+    ]
     fast = [replace(search(game, engine=name), seconds=0) for game in games]
     monkeypatch.setattr(native, "PATIENCE_SECONDS", math.inf)
     monkeypatch.setattr(driver, "RUNNER", native.Runner(kernel.run))

@@ -114,7 +114,7 @@ def test_a_page_holds_the_part_of_a_long_play_around_its_piece_and_says_so(show,
     viewer = Viewer(game, play, piece=len(play) - 15)
     with show(viewer.html()) as page:
         first, last = len(play) - 25, len(play) - 5
-        expect(page.locator(".side")).to_contain_text(f"holds pieces {first + 1} to {last} of the {len(play)}")
+        expect(page.locator(".claim")).to_contain_text(f"holds pieces {first + 1} to {last} of the {len(play)}")
         page.keyboard.press("Home")
         expect(page.locator(".position")).to_have_text(f"Piece {first} of {len(play)}")
         page.keyboard.press("End")

@@ -90,10 +90,10 @@ class Viewer:
                 {"stretches": [index[label] for label in group], "sum": caption != _UNGROUPED and _sum(group, numbers)}
                 for group in groups
             ],
-            "claim": story.claim,
+            "claim": story.claim and " ".join([story.claim, *_left_out(entries, len(story.replay.cells))]),
             "bad": story.bad,
             "facts": story.facts,
-            "notes": [*self._scaling(), *_left_out(entries, len(story.replay.cells))],
+            "notes": [*self._scaling()],
             "decisive": story.piece and {"piece": story.piece, "word": "the cheat" if self.play else "stuck"},
             "cell": story.cell,
             "ledger": story.ledger and _ledger(story.ledger, index),

@@ -174,7 +174,7 @@ def _coverage(survey: Survey) -> Table:
         return [s, targets, tally.agreed_on("yes"), tally.agreed_on("no"), tally.mismatched, tally.undecided, largest]
 
     counts = [Column(heading, numeric=True) for heading in ("Agreed YES", "Agreed NO", "Mismatched", "Undecided")]
-    columns = [Column("s", numeric=True), Column("T"), *counts, Column("Largest game decided blind")]
+    columns = [Column("s", numeric=True), Column("T"), *counts, Column("Largest decided blind")]
     return Table("Sizes covered", columns, [row(s, survey.sizes[s]) for s in sorted(survey.sizes)])
 
 

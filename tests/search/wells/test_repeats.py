@@ -154,3 +154,14 @@ def test_a_piece_that_can_hang_anywhere_unfolds_the_wells(monkeypatch):
 def test_a_no_of_an_altered_game_is_certified(seed):
     game = altered(random.Random(seed))
     assert fault(game, logged(game)[1]) is None
+
+
+def test_a_well_is_folded_where_the_board_around_it_does_not_repeat():
+    game = tall("temprano2015", "no")
+    noise = random.Random(0).choices(["#.##", "##.#"], k=len(game.rows))
+    rows = [row + (part if y % 2 else "####") for y, (row, part) in enumerate(zip(game.rows, noise, strict=True))]
+    game = replace(game, rows=rows, width=game.width + 4, objective="pieces", limit=len(rows), loss="before-clear")
+    outcome, lines = logged(game := replace(game, k=len(game.pieces.rstrip("I"))))
+    assert not any(well.repeat.hidden for well in find_wells(game, Budget()).wells)
+    assert all(well["repeats"] for well in lines[2]["wells"])
+    assert (outcome.answer, fault(game, lines)) == ("no", None)

@@ -9,7 +9,7 @@ from reducer.check.refutation.windows import DeadWindow
 
 FORMAT = "reducer-proof/1"
 
-Rows = Annotated[str, Meta(max_length=100_000, pattern=r"\A[.# ]*\Z")]
+Drawing = Annotated[str, Meta(max_length=100_000, pattern=r"\A[.# ]*\Z")]
 """A gadget's rows, top first, each ended by a space, without the solid ones at the bottom."""
 
 Small = Annotated[int, Meta(ge=0, le=200)]
@@ -27,7 +27,7 @@ class Repeat(Struct, frozen=True):
 class Outline(Struct, frozen=True):
     """How a gadget is drawn at all sizes: its repeating `units`, and what the count of each of its parts can be."""
 
-    units: tuple[Rows, ...]
+    units: tuple[Drawing, ...]
     counts: tuple[Repeat, ...]
 
 
@@ -60,7 +60,7 @@ class Sound(Struct, frozen=True):
     outlines: tuple[Outline, ...]
     margins: Annotated[tuple[Small, ...], Meta(max_length=10)]
     windows: tuple[DeadWindow, ...]
-    states: tuple[tuple[Count, Rows], ...]
+    states: tuple[tuple[Count, Drawing], ...]
     lemmas: tuple[Lemma, ...]
     rests: tuple[Count, ...]
     weighings: tuple[Weighing, ...]
@@ -70,7 +70,7 @@ class Move(Struct, frozen=True):
     """At a step, on these rows: the piece stands on the gadget's top with its pivot in column x, and makes `moves`."""
 
     step: Count
-    rows: Rows
+    rows: Drawing
     x: int
     orientation: Annotated[int, Meta(ge=0, le=3)]
     moves: Annotated[str, Meta(max_length=10_000, pattern=r"\A[LRDCA]*\Z")]

@@ -36,9 +36,13 @@ class Itineraries:
     def __init__(self, stretches: Stretches, ahead: list[States], effort: Effort) -> None:
         self._stretches, self._ahead, self._effort = stretches, ahead, effort
         self._texts = _numbered([stretches.words.prefix[start:end] for start, end in pairwise(stretches.cuts)])
+        self._shares: list[list[int]] = []
+        """The stages that each well took in the last way found."""
 
     def share_out(self, first: int, wells: Wells) -> list[Wells] | NoCover:
         """The wells after each stage from `first` on, in some way to finish. Raises TooManyStates."""
+        if path := self._as_before(first, wells):
+            return path
         for stages in (self._texts[first:], range(first, len(self._texts))):
             kinds = _numbered([*wells, *stages])
             itineraries = self._list(first, wells, kinds)
@@ -68,15 +72,27 @@ class Itineraries:
                 raise TooManyStates
         return sorted(set().union(*begun.values()))
 
+    def _as_before(self, first: int, wells: Wells) -> list[Wells] | None:
+        """A stretch may leave its well in several shapes, and mostly the same shares then do for each."""
+        cuts, shares = self._stretches.cuts, [[stage for stage in share if stage >= first] for share in self._shares]
+        shares.sort(key=lambda share: sum(cuts[stage + 1] - cuts[stage] for stage in share))
+        if sum(map(len, shares)) != len(self._texts) - first:
+            return None
+        by_room = sorted(range(len(wells)), key=lambda i: wells[i][0].empty + wells[i][0].fold.area * wells[i][1])
+        return self._follow(wells, dict(zip(by_room, shares, strict=True)))
+
     def _in_order(self, first: int, wells: Wells, kinds: list[int], chosen: list[Pattern]) -> list[Wells] | None:
-        """Hand out real wells and stretches for the kinds, and follow each well. None if one is not filled."""
+        """Hand out real wells and stretches for the kinds."""
         items: dict[int, list[int]] = {kind: [] for kind in kinds}
         for item, kind in reversed(list(enumerate(kinds))):
             items[kind].append(item)
+        handed = (sorted(items[kind].pop() for kind in pattern) for pattern in chosen)
+        return self._follow(wells, {well: [first + item - len(wells) for item in taken] for well, *taken in handed})
+
+    def _follow(self, wells: Wells, shares: dict[int, list[int]]) -> list[Wells] | None:
+        """The wells after each stage, if each can be filled by its share of them."""
         changes: dict[int, tuple[int, WellState]] = {}
-        for pattern in chosen:
-            well, *taken = sorted(items[kind].pop() for kind in pattern)
-            stages = [first + item - len(wells) for item in taken]
+        for well, stages in shares.items():
             ways: dict[WellState, list[WellState]] = {wells[well]: []}
             for stage in stages:
                 ways = {end: [*way, end] for state, way in ways.items() for end in self._stretches.after(stage, state)}
@@ -84,7 +100,7 @@ class Itineraries:
             if way is None:
                 return None
             changes.update((stage, (well, state)) for stage, state in zip(stages, way, strict=True))
-        path = []
+        self._shares, path = list(shares.values()), []
         for well, state in map(changes.__getitem__, sorted(changes)):
             wells = (*wells[:well], state, *wells[well + 1 :])
             path.append(wells)

@@ -11,6 +11,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator
 
+from reducer.search.wells.repeats import find_repeat
 from reducer.search.wells.signatures import Signature
 from reducer.search.wells.states import Atlas, Rows, Spot, State
 from reducer.search.wells.structure import Well
@@ -103,8 +104,9 @@ class Folds:
     def start(self, well: Well, fold: bool) -> WellState:
         """The empty well, folded if that is asked for and it is tall enough."""
         rows, repeat = self.atlas.rows_of(well), well.repeat
-        if fold and repeat.hidden:
-            floor, unit, units, cap = _split(rows, repeat.y, repeat.period)
+        own = repeat if repeat.hidden else find_repeat(rows)  # it may repeat where the whole board does not
+        if fold and own.hidden:
+            floor, unit, units, cap = _split(rows, own.y, own.period)
             kept = -(-self.atlas.strips.frame.height // len(unit)) + 1
             anchor = self.atlas.stack(unit * kept + cap)
             folding = self._fold(unit, anchor)

@@ -36,7 +36,12 @@ def test_written_and_checked(cli):
     code, out, _ = cli("check no.json proof")
     assert code == 0 and "the refutation proves no" in out
     record = json.loads(cli("check no.json proof --json")[1])
-    assert (record["answer"], record["proves"], record["fault"], record["arguments"]) == ("no", True, None, ["stretches"])
+    assert (record["answer"], record["proves"], record["fault"], record["arguments"]) == (
+        "no",
+        True,
+        None,
+        ["stretches"],
+    )
 
 
 def test_a_folder_for_several_games(cli):

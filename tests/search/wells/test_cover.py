@@ -2,6 +2,8 @@ import itertools
 import random
 from collections import Counter
 
+import pytest
+
 from reducer.budget import Budget
 from reducer.check.refutation.cover import cover_formula
 from reducer.satsolver import solve_cnf
@@ -23,7 +25,9 @@ def problems(count):
         yield wanted, patterns, wanted in uses
 
 
-def test_the_search_and_the_checkers_formula_agree_with_trying_everything():
+@pytest.mark.parametrize("few", [0, 1, 1000], ids=["by SAT", "in turns", "by counts"])
+def test_the_search_and_the_checkers_formula_agree_with_trying_everything(few, monkeypatch):
+    monkeypatch.setattr(cover, "_FEW_COUNTS", few)
     seen = Counter()
     for wanted, patterns, solvable in problems(300):
         chosen, counted = cover.find_cover(wanted, patterns, Effort(Budget()))
@@ -39,6 +43,7 @@ def test_the_ilp_finds_covers_and_is_not_believed_otherwise(monkeypatch):
     """SAT is given no time in its first turn."""
     solve, used = cover.solve_cnf, Counter()
     monkeypatch.setattr(cover, "_FIRST_SLICES", 1)
+    monkeypatch.setattr(cover, "_FEW_COUNTS", 0)
     monkeypatch.setattr(cover, "solve_cnf", lambda *given, slices: solve(*given, slices=slices - 1))
     for wanted, patterns, solvable in problems(40):
         assert (cover.find_cover(wanted, patterns, Effort(Budget()))[0] is not None) == solvable

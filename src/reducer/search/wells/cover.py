@@ -1,12 +1,13 @@
 """Exact cover with repeats: choose patterns so that each kind is used as often as wanted.
 
-This is where a reduced game is as hard as its instance, so it is left to a SAT solver. The ILP is quicker to find a
-cover where there are many, and takes turns with it. It works in floating point, so only SAT may say that there is none.
+This is where a reduced game is as hard as its instance, so it is left to a SAT solver. Two others take turns with
+it. The ILP is quicker to find a cover where there are many, but works in floating point, so it may not say that there
+is none. And SAT is poor at counting, so where there are few kinds it is quicker to go through their counts.
 """
 
 import itertools
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from reducer.budget import OutOfBudget
 from reducer.satsolver import solve_cnf
@@ -16,6 +17,9 @@ Pattern = tuple[int, ...]
 """Kinds, with repeats, in rising order."""
 
 _FIRST_SLICES, _GROWTH = 5, 4
+
+_FEW_COUNTS = 10_000
+"""Work allowed for going through the counts, in patterns tried, for each slice that SAT gets."""
 
 
 def find_cover(
@@ -27,11 +31,11 @@ def find_cover(
     only if it comes out wrong.
     """
     everywhere = set(wanted).intersection(*patterns) if patterns else set()
-    counted = sorted(set(wanted) - everywhere)
-    chosen = _solve(wanted, counted, patterns, effort)
-    if chosen is None or _uses(chosen) == wanted:
-        return chosen, counted
-    return _solve(wanted, sorted(wanted), patterns, effort), sorted(wanted)
+    for counted in (sorted(set(wanted) - everywhere), sorted(wanted)):
+        chosen, counted = _solve(wanted, counted, patterns, effort)
+        if chosen is None or _uses(chosen) == wanted:
+            break
+    return chosen, counted
 
 
 def _uses(chosen: Sequence[Pattern]) -> Counter[int]:
@@ -39,26 +43,58 @@ def _uses(chosen: Sequence[Pattern]) -> Counter[int]:
 
 
 def _solve(
-    wanted: Counter[int], counted: Collection[int], patterns: Sequence[Pattern], effort: Effort
-) -> list[Pattern] | None:
+    wanted: Counter[int], counted: list[int], patterns: Sequence[Pattern], effort: Effort
+) -> tuple[list[Pattern] | None, list[int]]:
     most = {pattern: min(wanted[kind] // pattern.count(kind) for kind in pattern) for pattern in patterns}
     copies = [pattern for pattern in patterns for _ in range(most[pattern])]
-    clauses, slices = _formula(copies, {kind: wanted[kind] for kind in counted}), _FIRST_SLICES
-    while clauses is not None:
+    counts, clauses, slices = _Counts(wanted, patterns), None, _FIRST_SLICES
+    while not counts.go_on(slices * _FEW_COUNTS, effort):
         start = effort.budget.elapsed
+        if (clauses := clauses or _formula(copies, {kind: wanted[kind] for kind in counted})) is None:
+            return None, counted
         try:
             model = solve_cnf(clauses, effort.budget, slices=slices).model
         except OutOfBudget as stop:
             if stop.limit != "size":
                 raise
         else:
-            return None if model is None else [pattern for number, pattern in enumerate(copies, 1) if number in model]
+            return None if model is None else [one for n, one in enumerate(copies, 1) if n in model], counted
         seconds = max(effort.budget.elapsed - start, 1.0) / 2
         chosen = _by_ilp(wanted, most, min(seconds, effort.budget.remaining or seconds))
         if _uses(chosen) == wanted:
-            return chosen
+            return chosen, counted
         slices *= _GROWTH
-    return None
+    return counts.cover, sorted(wanted)
+
+
+class _Counts:
+    """Depth first over how many of each kind are left, from the kind that the fewest patterns can still use."""
+
+    def __init__(self, wanted: Counter[int], patterns: Sequence[Pattern]) -> None:
+        self.cover: list[Pattern] | None = None
+        self._uses = {pattern: Counter(pattern) for pattern in patterns}
+        self._todo = [(wanted, list(patterns), list[Pattern]())]
+        self._seen: set[tuple[int, ...]] = set()
+
+    def go_on(self, work: int, effort: Effort) -> bool:
+        """Whether it has come to an end. `cover` is then the answer."""
+        while self._todo and work > 0:
+            effort.budget.check()
+            left, usable, chosen = self._todo.pop()
+            if not left.total():
+                self.cover = chosen
+                return True
+            if (key := tuple(left.values())) in self._seen:
+                continue
+            self._seen.add(key)
+            work -= len(usable) + len(left)
+            usable = [one for one in usable if all(left[kind] >= n for kind, n in self._uses[one].items())]
+            users = Counter(kind for pattern in usable for kind in self._uses[pattern])
+            scarcest = min((kind for kind in left if left[kind]), key=users.__getitem__)
+            for pattern in (pattern for pattern in usable if scarcest in pattern):
+                (rest := left.copy()).subtract(pattern)
+                self._todo.append((rest, usable, [*chosen, pattern]))
+        return not self._todo
 
 
 def _formula(copies: Sequence[Pattern], wanted: Mapping[int, int]) -> list[list[int]] | None:

@@ -28,7 +28,7 @@ TOO_FEW = [
     ("placements.py", "leaks = self.leaks or bool(", "leaks = self.leaks and bool("),
     ("folding.py", "            yield y, piece, State(part, below)", "            pass"),
     ("plane.py", "for dx, dy in kicks:", "for dx, dy in kicks[:1]:"),
-    ("stretches.py", "enumerate((*wells, self.pool))", "enumerate(wells)"),
+    ("stretches.py", "enumerate((*wells, idle))", "enumerate(wells)"),
     ("stretches.py", "pool[state] = pool.get(state, 0) | areas", "pool[state] = areas"),
     ("itineraries.py", "in [(state, area, ()), *takes]:", "in takes:"),
     ("cover.py", "[[least[-2]], [-least[-1]]]", "[[least[-2]], [-least[-2]]]"),

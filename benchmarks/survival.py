@@ -44,7 +44,7 @@ def measure(name, instance, expected, arguments):
         return code, [*figures, ""]
     with tempfile.TemporaryDirectory() as folder:
         failed, fault, costs = certify_tetris(game, Path(folder, "refutation"), arguments.timeout)
-    return code or failed, [*figures, fault or f"{costs[2]} kB, checked in {costs[4]} s"]
+    return code or failed, [*figures, fault or f"{costs[1]} kB, checked in {costs[3]} s"]
 
 
 def main():

@@ -91,9 +91,9 @@ def gallery(timeout: float) -> None:
 
 
 def explaining() -> None:
-    print("| `explain --no-automaton` | Seconds, s = 2 and T = 16 | s = 30 and T = 120 |\n|---|---:|---:|")
+    print("| `explain --no-automaton` | Seconds, s = 2 and T = 16 | s = 12 and T = 60 |\n|---|---:|---:|")
     for name in [*BUILT_IN, *sorted((ROOT / "examples" / "drafts").glob("*.py"))]:
-        given = (json.dumps(LADDER[f"{size}-yes"]) for size in ("s2-T16", "s30-T120"))
+        given = (json.dumps(LADDER[f"{size}-yes"]) for size in ("s2-T16", "s12-T60"))
         times = [run("explain", "-", "--reduction", name, "--no-automaton", stdin=text)[1] for text in given]
         print(f"| {Path(name).name} | {' | '.join(f'{seconds:.2f}' for seconds in times)} |", flush=True)
 

@@ -60,16 +60,20 @@ class _Crowd:
 
     def __init__(self, pool: Either, ahead: Lookahead, probe: int, budget: Budget) -> None:
         self.pool, self._ahead, self._probe, self._budget = pool, ahead, probe, budget
+        self._areas = {state: state.part.cells.bit_count() for state in pool}
         self._fronts: dict[Front, Front] = {}
         self._next, self._step, self._offer = cache(self._find_next), cache(self._find_step), cache(self._find_offer)
         self._splits = cache(self._find_splits)
 
     def follow(self, prefix: str, start: int, end: int) -> Front:
         front, sight = frozenset((state, state) for state in self.pool), self._probe + self._ahead.longest
+        idle, emptiest = self.pool, max(self._areas.values(), default=0)
         for played in range(start, end):
             self._budget.check()
+            if emptiest > (room := 4 * (len(prefix) - played)):  # the pieces left must fill each well
+                idle = frozenset(state for state, area in self._areas.items() if area <= room)
             pieces = prefix[played : played + sight]
-            if played > start and self._splits(front, pieces):
+            if played > start and self._splits(front, idle, pieces):
                 raise Rejected(f"the stretch from piece {start + 1}: another well may take piece {played + 1}")
             front = self._next(front, self._ahead.word(pieces))
         return front
@@ -79,21 +83,21 @@ class _Crowd:
         new = frozenset((first, later) for first, state in front for later in self._after(state, word, others))
         return self._fronts.setdefault(new, new)
 
-    def _find_splits(self, front: Front, pieces: str) -> bool:
+    def _find_splits(self, front: Front, idle: Either, pieces: str) -> bool:
         taker, word = frozenset(state for _, state in front), self._ahead.word(pieces)
-        other = self._step(self.pool, word, self._beside((taker,), word[1:]))
-        return bool(taker and other) and self._lives((taker, other), pieces[1:], self._probe - 1)
+        other = self._step(idle, word, self._beside((taker,), word[1:]))
+        return bool(taker and other) and self._lives((taker, other), idle, pieces[1:], self._probe - 1)
 
-    def _lives(self, wells: tuple[Either, ...], pieces: str, count: int) -> bool:
-        """Whether these wells and the crowd may take the next `count` of `pieces`, or all of them."""
+    def _lives(self, wells: tuple[Either, ...], idle: Either, pieces: str, count: int) -> bool:
+        """Whether these wells and any `idle` ones may take the next `count` of `pieces`, or all of them."""
         if not count or not pieces:
             return True
         self._budget.check()
         word = self._ahead.word(pieces)
-        for index, well in enumerate((*wells, self.pool)):
+        for index, well in enumerate((*wells, idle)):
             others = (*wells[:index], *wells[index + 1 :])
             taken = self._step(well, word, self._beside(others, word[1:]))
-            if taken and self._lives((*others, taken), pieces[1:], count - 1):
+            if taken and self._lives((*others, taken), idle, pieces[1:], count - 1):
                 return True
         return False
 

@@ -26,6 +26,7 @@ class Bystanders:
     def __init__(self, pool: Views, words: Words, budget: Budget) -> None:
         self._pool, self._words, self._budget = pool, words, budget
         self.signature = cache(partial(_any_number, pool))
+        self._emptiest = max((view.empty for view in pool), default=0)
         self.might_take, self._step, self._union = cache(self._might_take), cache(self._find_step), cache(_union)
 
     def moves(self, view: View, word: str, others: Signature) -> dict[View, Spot]:
@@ -34,24 +35,28 @@ class Bystanders:
             raise Hanging(word)
         return view.moves(word, others)
 
-    def _might_take(self, taker: Views, pieces: str) -> bool:
-        """Whether play can go on for PROBE of `pieces`, or to their end, once a bystander takes the first."""
-        word = self._words.first(pieces)
-        intruder = self._step(self._pool, word, shared(self.signature(word[1:]), self._union(taker, word[1:])))
-        return bool(intruder) and self._goes_on(pieces[1:], PROBE - 1, (taker, intruder))
+    def idle(self, room: int) -> Views:
+        """The views of the pool that so many cells could still fill."""
+        return self._pool if self._emptiest <= room else frozenset(view for view in self._pool if view.empty <= room)
 
-    def _goes_on(self, pieces: str, count: int, wells: tuple[Views, ...]) -> bool:
+    def _might_take(self, taker: Views, idle: Views, pieces: str) -> bool:
+        """Whether play can go on for PROBE of `pieces`, or to their end, once an `idle` well takes the first."""
+        word = self._words.first(pieces)
+        intruder = self._step(idle, word, shared(self.signature(word[1:]), self._union(taker, word[1:])))
+        return bool(intruder) and self._goes_on(pieces[1:], PROBE - 1, (taker, intruder), idle)
+
+    def _goes_on(self, pieces: str, count: int, wells: tuple[Views, ...], idle: Views) -> bool:
         if not count or not pieces or max(map(len, wells[1:])) > PROBE_STATES:
             return True
         self._budget.check()
         word = self._words.first(pieces)
-        for index, well in enumerate((*wells, self._pool)):
+        for index, well in enumerate((*wells, idle)):
             before, behind = wells[:index], wells[index + 1 :]
             others = reduce(
                 shared, [self._union(other, word[1:]) for other in before + behind], self.signature(word[1:])
             )
             after = self._step(well, word, others)
-            if after and self._goes_on(pieces[1:], count - 1, (*before, after, *behind)):
+            if after and self._goes_on(pieces[1:], count - 1, (*before, after, *behind), idle):
                 return True
         return False
 

@@ -119,7 +119,7 @@ class _Follower:
         """Where the stretch ends, and what it does.
 
         A step depends only on the front and the next few pieces. So once both recur, they go on recurring for as long
-        as the queue repeats, and whole turns of that cycle are skipped.
+        as the queue repeats, and whole turns of that cycle are skipped. Bystanders only get fewer on the way.
         """
         prefix, sight = self._words.prefix, PROBE + self._words.depth + 1
         piece, front = start + 1, self._step(self._start, start)
@@ -127,7 +127,7 @@ class _Follower:
         while piece < len(prefix) and front.views:
             self._effort.budget.check()
             pieces = prefix[piece : piece + sight]
-            if self.bystanders.might_take(front.views, pieces):
+            if self.bystanders.might_take(front.views, self.bystanders.idle(4 * (len(prefix) - piece)), pieces):
                 break
             if period := piece - met.setdefault((front, pieces), piece):
                 piece += (repeats_until(prefix, piece - period, period) - sight - piece) // period * period

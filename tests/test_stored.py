@@ -114,3 +114,9 @@ def test_a_hunt_and_a_matrix_with_a_hold():
         assert record["format"].endswith("/2") and record["hold"]
         tetris = result["tetris"]
         assert check_play(game_from_dict(tetris["game"]), play_from_dict({"play": tetris["play"]})).proves
+
+
+def test_an_explanation_keeps_its_fields(reducer):
+    game = STORED.parent / "2" / "stretches.game.json"
+    now = json.loads(reducer("explain", "--game", game, "--no-automaton", "--json").stdout)
+    assert now.keys() >= json.loads((STORED.parent / "2" / "explanation.json").read_text()).keys()

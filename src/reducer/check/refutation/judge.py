@@ -7,8 +7,6 @@ from msgspec import Struct
 
 from reducer.budget import Budget
 from reducer.check.refutation import first
-from reducer.check.refutation.arguments import follow
-from reducer.check.refutation.first.judge import follow_first
 from reducer.check.refutation.lines import FORMAT, Lines, Rejected, check_binding
 from reducer.errors import InputError
 from reducer.tetris import Game
@@ -42,6 +40,9 @@ class _Header(Struct):
 
 def judge(game: Game, data: bytes, budget: Budget) -> Ruling:
     """Whether the refutation `data` proves that no play wins `game`. Raises InputError and OutOfBudget."""
+    from reducer.check.refutation.arguments import follow  # here, since most runs check no refutation
+    from reducer.check.refutation.first.judge import follow_first
+
     lines, fault = Lines(data), None
     version = lines.peek(_Versioned).format
     try:

@@ -211,3 +211,10 @@ def test_a_board_listed_with_one_of_its_two_scores():
     boards = [[0, " ".join(columns)] for columns in itertools.product("0f", repeat=4)]
     lines = [Header(FORMAT, binding(game)), *[{"type": "boards", "alive": boards}] * 4]
     assert "piece 4 (I)" in fault(game, lines) and "not listed" in fault(game, lines)
+
+
+def test_a_game_with_a_variant_has_no_refutation_in_this_format():
+    game = Game(width=4, height=5, rows=(), pieces="OI", k=1, limit=1)
+    other = replace(game, objective="empty")
+    assert fault(game, lines_of(game)) is None
+    assert "no argument for a game with" in fault(other, rebound(lines_of(game), other))

@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+TIMEOUT ?= 600
 
 .PHONY: verify hard test lint census benchmark setup
 
@@ -11,7 +12,7 @@ verify: $(VENV)/.ready
 
 # Exit 3 is let through: the report lists the instances that stay undecided.
 hard: $(VENV)/.ready
-	$(BIN)/python scripts/verify_reduction.py instances/hard --jobs 1 --memory 2000 --out out/hard || [ $$? = 3 ]
+	$(BIN)/python scripts/verify_reduction.py instances/hard --jobs 1 --memory 2000 --timeout $(TIMEOUT) --out out/hard || [ $$? = 3 ]
 
 test: $(VENV)/.ready-dev
 	$(BIN)/pytest -n auto

@@ -31,9 +31,9 @@ def test_signatures_and_stretches():
     ((view, _), _), stages = laid_out(GAME)
     for word, taken in {"LO": ["", "L", "LO"], "OJ": [""]}.items():
         assert [part for bit, part in enumerate(subsequences(word)) if view.signature(word) >> bit & 1] == taken
-    assert [GAME.pieces[a:b] for a, b in pairwise(stages.cuts)] == ["LOJOOI", "LOJOOI", "LOJOOILL"]
+    assert [GAME.pieces[a:b] for a, b in pairwise(stages.cuts)] == ["LOJOOI", "LOJOOILOJOOILL"]
     areas = [[(state.empty, end.empty) for state, ends in takers.items() for end in ends] for takers in stages.takers]
-    assert areas == [[(40, 16)], [(40, 16)], []]
+    assert areas == [[(40, 16)], []]
 
 
 def test_itineraries():

@@ -45,7 +45,7 @@ def test_kissat_needs_rat(monkeypatch):
         b"d 7 8 0\n1 1 0\n",
         b"a\x02\x00",
         b"d\x0a\x20\x00a\xfe\xff\xff\xff\x0f\x00a\x03\x00a\x00",
-        gzip.compress(b"a\x02\x00"),
+        gzip.compress(b"a\x02\x00", mtime=0),
     ],
 )
 def test_spellings_of_a_proof(proof):
@@ -65,7 +65,7 @@ def test_spellings_of_a_proof(proof):
         (b"a\x82\x00", "step 1: not a literal"),
         (b"a\x01\x00", "step 1: not a literal"),
         (b"a" + b"\xff" * 9 + b"\x01\x00", "step 1: not a literal"),
-        (gzip.compress(b"1 0\n")[:-6], "cut short"),
+        (gzip.compress(b"1 0\n", mtime=0)[:-6], "cut short"),
         (b"\xfd7zXZ\x00", "only gzip"),
     ],
     ids=range(12),

@@ -11,9 +11,6 @@ from functools import lru_cache
 
 from reducer.tetris.rules import Cell, Piece, RuleSet, Shape
 
-Step = tuple[str, int, int, int, int]
-"""One step of a flood: the move, the orientation before and after, the shift, and the positions it added."""
-
 
 @dataclass(frozen=True, slots=True)
 class Form:
@@ -195,12 +192,10 @@ class Frame:
                             todo.add(end)
         return reached
 
-    def exact(
-        self, letter: str, fits: list[int], trail: list[Step] | None = None, check: Callable[[], None] | None = None
-    ) -> list[int]:
+    def exact(self, letter: str, fits: list[int], check: Callable[[], None] | None = None) -> list[int]:
         """The positions that the piece reaches from its entry by the rules.
 
-        `trail` collects the steps taken. `check` is called as the flood spreads, so that a budget can stop it.
+        `check` is called as the flood spreads, so that a budget can stop it.
         """
         start, movement = self.entry(letter, fits), self.rules.movement
         if movement == "drop":
@@ -208,17 +203,15 @@ class Frame:
         forms, stride, falls = self.forms[letter], self.stride, movement == "fall"
         reached, fresh = [0] * len(fits), [0] * len(fits)
 
-        def arrive(move: str, before: int, after: int, shift: int, positions: int) -> None:
+        def arrive(after: int, positions: int, fallen: bool = False) -> None:
             if new := positions & ~reached[after]:
-                if trail is not None:
-                    trail.append((move, before, after, shift, new))
                 reached[after] |= new
-                if falls and move != "D":
-                    arrive("D", after, after, 1, fall(new, fits[after]))
+                if falls and not fallen:
+                    arrive(after, fall(new, fits[after]), fallen=True)
                 fresh[after] |= new & ~(fits[after] >> 1) if falls else new
 
         for o, seed in enumerate(start):
-            arrive("", o, o, 0, seed)
+            arrive(o, seed)
         while any(fresh):
             for o, fit in enumerate(fits):
                 here, fresh[o] = fresh[o], 0
@@ -226,17 +219,17 @@ class Frame:
                     continue
                 if check is not None:
                     check()
-                for move, end, shifts in forms[o].turns:
+                for _, end, shifts in forms[o].turns:
                     unturned = here
                     for shift in shifts:
                         turned = _shifted(unturned, shift) & fits[end]
-                        arrive(move, o, end, shift, turned)
+                        arrive(end, turned)
                         if not (unturned := unturned ^ _shifted(turned, -shift)):
                             break
-                arrive("L", o, o, -stride, here >> stride & fit)
-                arrive("R", o, o, stride, here << stride & fit)
+                arrive(o, here >> stride & fit)
+                arrive(o, here << stride & fit)
                 if not falls:
-                    arrive("D", o, o, 1, fall(here, fit))
+                    arrive(o, fall(here, fit), fallen=True)
         return reached
 
     def resting(self, letter: str, filled: int, check: Callable[[], None] | None = None) -> dict[int, int]:

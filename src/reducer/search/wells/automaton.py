@@ -10,7 +10,7 @@ from reducer.search.effort import Effort
 from reducer.search.wells.count import NoWells
 from reducer.search.wells.layout import Atlases, lay_out
 from reducer.search.wells.multisets import multiset
-from reducer.search.wells.stages import Stages, Wells
+from reducer.search.wells.stages import Stages, Wells, with_state
 from reducer.search.wells.states import Spot, State
 from reducer.search.wells.strips import OUT_OF_REACH
 from reducer.search.wells.structure import PAD, find_wells
@@ -88,7 +88,7 @@ class _Cases:
             if taker in (-1, well):
                 for after, spot in self._stages.moves(stage, piece, wells, well, state):
                     self._taken[state[0].state, letter, spot] = after[0].state
-                    yield (*wells[:well], after, *wells[well + 1 :]), -1 if over else well
+                    yield with_state(wells, well, after), -1 if over else well
 
     def graph(self, starts: list[State]) -> "Graph":
         import networkx as nx

@@ -8,7 +8,7 @@ from reducer.routes import Router
 from reducer.search.effort import Effort
 from reducer.search.moves import bits
 from reducer.search.wells.multisets import MOST_COUNTED, Multisets
-from reducer.search.wells.stages import Move, Wells
+from reducer.search.wells.stages import Move, Wells, with_state
 from reducer.search.wells.states import Spot
 from reducer.search.wells.structure import Structure
 from reducer.search.wells.views import WellState
@@ -82,7 +82,7 @@ class ExactPlay:
         for wins in (self._multisets.known_to_win, self._multisets.wins):
             for well in list(untried):
                 ends = self._stages.ends(node.stage, node.wells, well)
-                if any(wins(node.stage + 1, _with(node.wells, well, end)) for end in ends):
+                if any(wins(node.stage + 1, with_state(node.wells, well, end)) for end in ends):
                     untried.remove(well)
                     yield well
 
@@ -92,7 +92,7 @@ class ExactPlay:
         for well, before, (after, spot) in options:
             following = _Node(piece + 1, stage, wells, well, after)
             if piece + 1 == self._stages.cuts[stage + 1]:
-                following = _Node(piece + 1, stage + 1, _with(wells, well, after))
+                following = _Node(piece + 1, stage + 1, with_state(wells, well, after))
                 if not self._multisets.wins(stage + 1, following.wells):
                     continue
             cells = self._cells(well, before, spot)
@@ -109,10 +109,6 @@ class ExactPlay:
         well, (view, hidden) = self._structure.wells[number], state
         floor = well.y + well.height - view.state.height - hidden * len(view.fold.unit)
         return tuple([(well.x + x, floor + y) for x, y in _cells_of(spot)])
-
-
-def _with(wells: Wells, well: int, state: WellState) -> Wells:
-    return (*wells[:well], state, *wells[well + 1 :])
 
 
 @cache

@@ -15,7 +15,7 @@ from itertools import pairwise
 
 from reducer.search.effort import Effort
 from reducer.search.wells.cover import Pattern, find_cover
-from reducer.search.wells.stages import TooManyStates, Wells
+from reducer.search.wells.stages import TooManyStates, Wells, with_state
 from reducer.search.wells.stretches import States, Stretches, among
 from reducer.search.wells.views import WellState
 
@@ -102,7 +102,7 @@ class Itineraries:
             changes.update((stage, (well, state)) for stage, state in zip(stages, way, strict=True))
         self._shares, path = list(shares.values()), []
         for well, state in map(changes.__getitem__, sorted(changes)):
-            wells = (*wells[:well], state, *wells[well + 1 :])
+            wells = with_state(wells, well, state)
             path.append(wells)
         return path
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from reducer.search.effort import Effort
 from reducer.search.wells.itineraries import Itineraries, NoCover
-from reducer.search.wells.stages import Stages, TooManyStates, Wells
+from reducer.search.wells.stages import Stages, TooManyStates, Wells, with_state
 from reducer.search.wells.stretches import Stretches, among
 
 _RECOUNT_STAGE, _RECOUNT_ALL = 2_500, 30_000
@@ -43,7 +43,7 @@ class Multisets:
         for well, state in enumerate(wells):
             if not (well and state == wells[well - 1]):
                 for end in self.stages.ends(stage, wells, well):
-                    after = (*wells[:well], end, *wells[well + 1 :])
+                    after = with_state(wells, well, end)
                     if self._hopeful(stage + 1, after):
                         yield multiset(after)
 

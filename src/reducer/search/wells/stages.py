@@ -31,6 +31,11 @@ class TooManyStates(Exception):
     """A step would list more than it is worth."""
 
 
+def with_state(wells: Wells, well: int, state: WellState) -> Wells:
+    """`wells`, with wells[well] in `state`."""
+    return (*wells[:well], state, *wells[well + 1 :])
+
+
 def moves_of(state: WellState, word: str, others: Signature) -> list[Move]:
     moves = state[0].moves(word, others)
     return [(after, moves[after[0]]) for after in arrivals(state, moves, 1)]

@@ -6,7 +6,7 @@ TIMEOUT ?= 600
 .PHONY: verify hard test lint census benchmark setup
 
 verify: $(VENV)/.ready
-	$(BIN)/python scripts/verify_reduction.py instances --cross-check --certify --out out/verify
+	$(BIN)/python scripts/verify_reduction.py instances --cross-check --out out/verify
 	$(BIN)/reducer prove --certificate out/verify/proof.json --html out/verify/proof.html
 	$(BIN)/reducer sg verify --out out/verify
 

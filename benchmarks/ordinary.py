@@ -232,7 +232,7 @@ def main() -> None:
     )
     parser.add_argument("--beside", metavar="SRC", help="the folder src/ of another version, to compare with")
     options = parser.parse_args()
-    RUNNER.load(wait=True)
+    RUNNER.load()
     runs = {
         "files": lambda: files(options.timeout, options.beside),
         "rates": lambda: rates(options.beside),

@@ -17,3 +17,7 @@ class TooLarge(InputError):
 
 class Skipped(InputError):
     """The instance is faultless, but breaks a precondition of the reduction. A batch counts it and goes on."""
+
+
+class Unwritable(InputError, OSError):
+    """A file cannot be written. The message names it, and what was there before is still there."""

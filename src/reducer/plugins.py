@@ -15,6 +15,7 @@ from typing import Self
 from reducer.errors import InputError
 from reducer.records import read_text
 from reducer.text import clip
+from reducer.toml import MAX_CHARACTERS
 
 _LONGEST_MESSAGE = 300
 
@@ -31,7 +32,9 @@ class UserCode:
 
     @classmethod
     def read(cls, path: str | Path) -> Self:
-        return cls(str(path), read_text(path))
+        return cls(
+            str(path), read_text(path, MAX_CHARACTERS) if str(path).lower().endswith(".toml") else read_text(path)
+        )
 
     @property
     def folder(self) -> Path:

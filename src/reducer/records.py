@@ -1,11 +1,10 @@
-"""Text and JSON records from files or standard input, each with the place where it stands; and files out."""
+"""Text and JSON records from files or standard input, each with the place where it stands."""
 
 import contextlib
 import io
 import itertools
 import json
 import os
-import stat
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -63,15 +62,17 @@ def read_bytes(source: Source) -> bytes:
     return bytes(data)
 
 
-def text_lines(name: str, file: BinaryIO, unreadable: str = "not UTF-8 text; save it as UTF-8") -> Iterator[str]:
+def text_lines(
+    name: str, file: BinaryIO, unreadable: str = "not UTF-8 text; save it as UTF-8", most: int = MAX_FILE_BYTES
+) -> Iterator[str]:
     """The lines of a UTF-8 text, one at a time and without their endings. Here alone do bytes become text."""
-    room = MAX_FILE_BYTES
+    room = most
     try:
         with io.TextIOWrapper(file, encoding="utf-8-sig") as text:
             while line := text.readline(room + 1):
                 room -= len(line)
                 if room < 0:
-                    raise _too_large(name)
+                    raise TooLarge(f"{name}: longer than the limit of {most:,} characters")
                 yield line.removesuffix("\n")
     except UnicodeDecodeError:
         raise InputError(f"{name}: {unreadable}") from None
@@ -83,48 +84,10 @@ def read_lines(source: Source) -> Iterator[str]:
         yield from text_lines(source_name(source), file)
 
 
-def read_text(source: Source) -> str:
-    """A whole text, with "\\n" after each line. Raises InputError."""
-    return "".join(f"{line}\n" for line in read_lines(source))
-
-
-def write_text(path: Path, pieces: Iterable[str]) -> None:
-    """Write UTF-8 text, and make its folder. Nothing is touched unless every piece can be made."""
-    text = "".join(pieces)
-    with writing(path):
-        path.write_text(text, encoding="utf-8")
-
-
-@contextlib.contextmanager
-def writing(path: Path) -> Iterator[None]:
-    """Around the writing of `path`: makes its folder, and raises a failure as an InputError that names it."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield
-    except OSError as error:
-        cause = "a file stands in place of its folder" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"{path}: {(cause or 'cannot be written').lower()}") from None
-
-
-class Inputs:
-    """The files that a command reads, by any name or link, so that it writes over none."""
-
-    def __init__(self, sources: Iterable[Source]) -> None:
-        self._files = {_identity(0 if str(source) == "-" else source) for source in sources} - {None}
-
-    def protect(self, *outputs: Path | None) -> None:
-        """Raises InputError if one of `outputs` is an input."""
-        for path in outputs:
-            if path is not None and _identity(os.path.realpath(path)) in self._files:
-                raise InputError(f"{path}: this is an input, and is not written over; choose another place")
-
-
-def _identity(file: Source | int) -> tuple[int, int] | None:
-    try:
-        found = os.stat(file)
-    except (OSError, ValueError):
-        return None
-    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
+def read_text(source: Source, most: int = MAX_FILE_BYTES) -> str:
+    """A whole text of at most so many characters, with "\\n" after each line. Raises InputError."""
+    with opened(source) as file:
+        return "".join(f"{line}\n" for line in text_lines(source_name(source), file, most=most))
 
 
 def read_records(source: Source) -> Iterator[Record | InputError]:

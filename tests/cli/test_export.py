@@ -19,7 +19,7 @@ def test_to_standard_output_a_file_or_a_folder(capsys, tmp_path):
     assert run(["export", ONE, "--format", "mps"]) == run(["export", ONE, "--out", "a.mps"]) == 0
     assert capsys.readouterr().out == (tmp_path / "a.mps").read_text()
     assert run(["export", ONE, ONE, "--to", "dimacs", "--out", "many"]) == 0
-    assert sorted(path.name for path in (tmp_path / "many").iterdir()) == ["smallest-no-2.cnf", "smallest-no.cnf"]
+    assert sorted(path.name for path in (tmp_path / "many").glob("[!.]*")) == ["smallest-no-2.cnf", "smallest-no.cnf"]
 
 
 @pytest.mark.parametrize("arguments", [[ONE], ["--to", "xml"], ["--to", "lp", "--out", "a.cnf"], ["--assignment"]])

@@ -50,7 +50,7 @@ def test_unknown(command):
         ("prove --reduction two-pieces2024", "only a scheme can be proved"),
         ("prove --reduction none.toml", "none.toml: no such file"),
         ("prove --reduction mine.toml --certificate mine.toml", "this is an input"),
-        ("prove --reduction mine.toml --html x --latex ./x", "a file of their own"),
+        ("prove --reduction mine.toml --html x --latex ./x", "a file of its own"),
         ("check mine.toml mine.toml", "mine.toml: not a proof of a scheme"),
     ],
 )

@@ -95,7 +95,7 @@ def test_a_certificate_is_a_file_for_one_game_and_a_folder_for_several(search, t
     search([YES], "--certificate", "out/play.json")
     assert run(["check", "games.jsonl", "out/play.json"]) == 0
     search([YES, YES, YES | {"name": "../up"}], "--certificate", "plays")
-    assert {path.name for path in (tmp_path / "plays").iterdir()} == {
+    assert {path.name for path in (tmp_path / "plays").glob("[!.]*")} == {
         "win.play.json",
         "win-2.play.json",
         "up.play.json",

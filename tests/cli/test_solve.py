@@ -43,7 +43,7 @@ def test_a_timeout_is_unknown_and_the_rest_still_runs(reducer):
 def test_a_certificate_can_be_checked_again(reducer, tmp_path):
     (tmp_path / "in.csv").write_text("name,numbers\nyes,4 4 4 4 5 5\nno,4 4 4 4 4 6\n")
     assert lines(reducer("solve", "in.csv", "--certificate", "c", "--json"))[1]["certified"]
-    assert sorted(path.name for path in (tmp_path / "c").iterdir()) == ["no.cnf", "no.drat"]
+    assert sorted(path.name for path in (tmp_path / "c").glob("[!.]*")) == ["no.cnf", "no.drat"]
     done = reducer("check-drat", "in.csv", "c/no.cnf")
     assert (done.returncode, done.stdout) == (0, "no: NO, proved\n")
     done = reducer("check-drat", "-", "c/no.cnf", stdin="4 4 4 4 5 5")
@@ -86,7 +86,7 @@ def test_closed_standard_input_and_an_output_that_cannot_be_written(capsys, tmp_
     assert run(["generate", "PLANTED", "--groups", "2", "--distinct", "--to", "Text", "--out", f"{tmp_path}/file"]) == 2
     first, second, third = capsys.readouterr().err.splitlines()
     assert first == second == "reducer: standard input: it is closed"
-    assert "file/planted-distinct-s2-T60-seed0-1.txt: a file stands in place" in third
+    assert "file: a file stands in place" in third
 
 
 def test_a_gzipped_proof_beside_the_cnf_and_one_in_lrat(capsys, tmp_path):

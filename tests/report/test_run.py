@@ -32,7 +32,7 @@ def test_the_conclusion_counts_and_mismatches_come_first(store, result, no_plots
         ]
     )
     text = markdown(folder)
-    assert text.startswith("# 1 mismatch in 4 instances\n")
+    assert text.startswith("# 1 mismatch in 4 instances; ")
     assert "| 2 | 1 | 1 | 1 |" in text
     assert "| 3-Partition NO | 1 | 1 | 1 |" in text
     assert "| 2 | 13 to 16 | 1 | 1 | 1 | 0 | 15 x 99, 300 pieces |\n| 3 | 12 | 0 | 0 | 0 | 1 |  |" in text
@@ -85,6 +85,7 @@ def test_memory_does_not_grow_with_the_run(result, monkeypatch):
         tracemalloc.stop()
         return used
 
+    peak(2500)  # fills the interpreter's own lists of spare objects
     assert peak(1500) < 1.3 * peak(150)
 
 
@@ -160,4 +161,4 @@ def test_latex_compiles_with_its_plots_and_a_plot_of_the_users_stays(store, resu
     assert (folder / "report.log").read_text().count("Graphic file (type pdf)") == 3
     (folder / "report-plots" / "seconds.pdf").write_text("mine")
     write_reports(store([result()]))
-    assert [path.name for path in (folder / "report-plots").iterdir()] == ["seconds.pdf"]
+    assert [path.name for path in (folder / "report-plots").glob("[!.]*")] == ["seconds.pdf"]

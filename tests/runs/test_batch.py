@@ -7,15 +7,13 @@ from toy import calls, triple
 
 from reducer.errors import InputError
 from reducer.partition import Instance
-from reducer.runs.batch import _worth_retrying, compare_in
+from reducer.runs.batch import compare_in
 from reducer.runs.provenance import About, run_record
 from reducer.runs.workers import Pool
 from reducer.verify import Options, Result, read_results, read_run, verify, with_witness
-from reducer.verify.result import TetrisSide
+from reducer.verify.result import PartitionSide, TetrisSide
 
-
-def targets(folder):
-    return [target for target, _ in calls(folder)]
+WON = {"partition": PartitionSide(answer="yes"), "tetris": TetrisSide(answer="yes")}
 
 
 def test_results_and_faults_come_in_the_order_given(tmp_path):
@@ -41,7 +39,7 @@ def test_only_what_is_missing_is_run_again(tmp_path):
     edited = replace(triple(3), name="triple-1")
     second = list(verify([triple(2), triple(2), triple(1), edited], options, jobs=1, out=out))
     assert (second[0], second[2]) == (first[1], first[0])
-    assert targets(tmp_path) == [3, 6, 6, 9]
+    assert [result.attempt for result in second] == [1, 1, 1, 1]
     assert sorted(result.target for result in read_results(out)) == [3, 6, 6, 9]
     assert with_witness(out, first[0]).tetris.game.pieces == "I" and first[0].tetris.game is None
 
@@ -60,7 +58,7 @@ def test_a_longer_timeout_retries_the_undecided(tmp_path):
     (tmp_path / "free").touch()
     assert verdicts(1.5) == stuck
     assert verdicts(60) == [("agree", None)] * 2
-    assert targets(tmp_path) == [3, 6, 6]
+    assert [result.attempt for result in read_results(tmp_path / "out")] == [1, 2]
     assert (tmp_path / "out/results.jsonl").read_text().count("\n") == 2
 
 
@@ -73,15 +71,15 @@ def test_a_longer_timeout_retries_the_undecided(tmp_path):
         ({}, {"memory": 101}, True),
         ({}, {"memory": None}, True),
         ({"crashed": True}, {}, True),
-        ({"verdict": "mismatch"}, {"timeout": 99}, False),
-        ({"verdict": "agree"}, {"timeout": 99}, False),
-        ({"verdict": "agree", "tetris": TetrisSide(uncertified="timeout")}, {"timeout": 99}, True),
+        ({"verdict": "mismatch", **WON}, {"timeout": 99}, False),
+        ({"verdict": "agree", **WON}, {"timeout": 99}, False),
+        ({"verdict": "agree", **WON, "tetris": TetrisSide(answer="no", uncertified="timeout")}, {"timeout": 99}, True),
     ],
 )
 def test_what_is_worth_retrying(stored, limits, retried):
     before = {"timeout": 10, "memory": 100}
     result = Result(name="x", target=3, numbers=(1, 1, 1), reduction="toy", **before, **stored)
-    assert _worth_retrying(result, Options(**before | limits)) == retried
+    assert Options(**before | limits).can_add_to(result) == retried
 
 
 def test_every_option_but_the_limits_changes_the_fingerprint():
@@ -92,11 +90,11 @@ def test_every_option_but_the_limits_changes_the_fingerprint():
     from reducer.search import STEPS
 
     changes = {"reduction": "journal2004", "rules": "srs", "scale": "paper", "method": "sat", "engine": "plain"}
-    changes |= {"certify": True, "cross_check": True, "allow_out_of_bounds": True, "without": list(STEPS)[:1]}
+    changes |= {"allow_out_of_bounds": True, "without": list(STEPS)[:1]}
     changes |= {"entry": "anywhere", "loss": "before-clear", "hold": True, "settle": False}
-    assert set(changes) == set(vars(Options())) - {"timeout", "memory"}
+    assert set(changes) == set(vars(Options())) - {"timeout", "memory", "certify", "cross_check"}
     assert len({fingerprint(), *(fingerprint(**{name: value}) for name, value in changes.items())}) == len(changes) + 1
-    assert fingerprint(timeout=1, memory=1, rules="instantaneous") == fingerprint()
+    assert fingerprint(timeout=1, memory=1, certify=False, cross_check=True, rules="instantaneous") == fingerprint()
 
 
 def test_an_edit_to_a_plugin_or_its_helper_is_another_option(tmp_path):

@@ -1,13 +1,13 @@
 import itertools
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from reducer.errors import InputError
-from reducer.outputs import Reports
+from reducer.outputs import Outputs
+from reducer.partition import Instance
 from reducer.runs.folder import open_folder
 from reducer.tetris import Game, Placement
 from reducer.verify import Result, Run, read_results, read_run, with_witness
@@ -24,7 +24,7 @@ def run(fingerprint="A", **fields):
 def add(folder, name, certificates=None, **fields):
     tetris = TetrisSide(game=GAME, play=PLAY)
     result = Result(name=name, target=3, numbers=(1, 1, 1), reduction="toy", tetris=tetris, **fields)
-    return folder.add(replace(result, id=folder.identify(result)), certificates or {})
+    return folder.add(folder.identified(result, Instance([1, 1, 1], name=name)), certificates or {})
 
 
 def fill(path, fingerprint, *names):
@@ -137,7 +137,7 @@ def test_a_damaged_folder_is_refused_and_left_as_it_is(tmp_path, damage):
 
 def test_reports_follow_their_results_and_the_users_own_stay(tmp_path):
     fill(tmp_path, "A", "a")
-    with Reports(tmp_path).writing("report.md") as file:
+    with Outputs().writing(tmp_path / "report.md") as file:
         file.write(b"of A")
     (tmp_path / "report.tex").write_text("the user's")
     fill(tmp_path, "B", "b")

@@ -25,7 +25,7 @@ def test_a_timeout_is_unknown(engine):
 
 
 def test_the_reason_names_the_spare_cells():
-    assert "; boards: 4 spare cells, reached piece " in search(HARD, timeout=0.05).reason
+    assert " (4 spare cells); give it a longer --timeout" in search(HARD, timeout=0.05).reason
 
 
 def test_the_memory_cap_is_unknown():

@@ -61,8 +61,8 @@ def test_a_yes_has_both_witnesses_and_passes_both_maps():
         assert [sorted(group) for group in groups] == [[5, 5, 6], [5, 5, 6]]
 
 
-def test_a_no_is_not_certified_unless_that_is_asked_for():
-    result = compare(NO)
+def test_certificates_can_be_left_out():
+    result = compare(NO, Options(certify=False))
     assert (result.verdict, result.tetris.answer) == ("agree", "no")
     assert not (result.partition.certified or result.tetris.certified)
     assert 0 < len(result.tetris.alive) <= result.tetris.pieces
@@ -173,7 +173,7 @@ def test_certifying_catches_a_search_that_says_no_wrongly(tmp_path, monkeypatch)
     from reducer import search
 
     monkeypatch.setattr(search, "search", lambda game, **_: search.Outcome("no", "broken"))
-    options = Options(reduction=toy.plugin(tmp_path, "game['k'] = 1"))
+    options = Options(reduction=toy.plugin(tmp_path, "game['k'] = 1"), certify=False)
     assert compare(toy.NO, options).verdict == "agree"
     result = compare(toy.NO, replace(options, certify=True))
     assert (result.verdict, result.tetris.rejected, result.certified) == ("undecided", True, False)

@@ -65,7 +65,10 @@ def test_without_arguments_the_bundled_instances_run(tmp_path, monkeypatch, capf
     assert cli.run(["verify"]) == 0
     header, row, _, summary = capfd.readouterr().out.splitlines()
     assert row.split()[:5] == ["\\x1b[31mred", "1", "3", "yes", "yes"] and header.startswith("instance")
-    assert summary == "dhl2002 under instantaneous: 1 of 1 agreed (1 yes, 0 no), 0 mismatched, 0 undecided."
+    assert (
+        summary == "dhl2002 under instantaneous: 1 of 1 agreed (1 yes, 0 no), 0 mismatched, 0 undecided, "
+        "1 certified on both sides."
+    )
 
 
 def test_limits_and_deaths_are_unknown_and_the_rest_still_runs(verify, tmp_path):
@@ -173,7 +176,7 @@ def test_a_stopped_run_leaves_no_process_and_resumes(verify, tmp_path, no_report
     resumed, output, _ = verify(triples(4), *arguments)
     assert resumed == 0 and "2 came from an earlier run" in output
     assert [record["target"] for record in records(results.read_text())] == [3, 6, 9, 12]
-    assert [target for target, _ in calls(tmp_path)] == [3, 6, 9, 9, 12]
+    assert [target for target, _ in calls(tmp_path)] == [3, 6, 9, 3, 6, 9, 12]
 
 
 def test_a_full_disk_is_one_clear_line_and_the_run_resumes(verify, tmp_path, no_reports):
@@ -247,7 +250,7 @@ def test_variants_are_recorded_and_an_edited_rule_file_is_another_option(verify,
         code, output, _ = verify("1 1 1", *options, "--out", "out")
     (result,) = read_results("out")
     run, game = read_run("out"), with_witness("out", result).tetris.game
-    assert (code, len(calls(tmp_path))) == (0, 2) and "under mine with entry anywhere: 1 of 1 agreed" in output
+    assert (code, len(calls(tmp_path))) == (0, 3) and "under mine with entry anywhere: 1 of 1 agreed" in output
     assert (result.format, result.entry, result.rotation) == ("reducer-result/2", "anywhere", run.rotation)
     assert (game.entry, game.rotation.name, run.options["hold"]) == ("anywhere", "mine", False)
     assert "--entry anywhere --no-hold" in run.commands[0]

@@ -5,18 +5,29 @@ import errno
 import importlib
 import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import Annotated, NoReturn
 
 import typer
 
+from reducer.budget import OutOfBudget
 from reducer.cli.common import BAD_INPUT, INTERRUPTED, UNDECIDED, Status, warn
 from reducer.errors import InputError
+from reducer.outputs import Outputs
 from reducer.streams import guard_streams
 from reducer.version import __version__
 
 _MODULES = "verify solve reduce search check show generate export prove hunt matrix explain experiments report sg"
+
+_WANTED = {
+    r"^Invalid value for '([^']*)'(?: / '[^']*')*: (?:Input should|must) be": r"\1 must be",
+    r"a valid integer.*": "a whole number in digits, such as 2",
+    r"a (?:valid|finite) number.*": "a number in digits, such as 2.5",
+    "greater than or equal to": "at least",
+    "less than or equal to": "at most",
+}
 
 
 def _version(asked: bool) -> None:
@@ -77,7 +88,7 @@ def run(arguments: Sequence[str]) -> int:
 
 def _invoke(arguments: Sequence[str]) -> int:
     try:
-        with _head_start(arguments):
+        with _head_start(arguments), Outputs().in_charge():
             command = typer.main.get_command(_app())
             with command.make_context("reducer", list(arguments) or ["--help"]) as context:
                 command.invoke(context)
@@ -90,9 +101,12 @@ def _failed(error: Exception) -> int:
     """Say what ended a command. A failure of the program is 3, since 1 would read as a mismatch."""
     code = BAD_INPUT
     if isinstance(error, typer.TyperException):
-        warn(error.format_message())
+        warn(_usage(error))
     elif isinstance(error, InputError):
         warn(error)
+    elif isinstance(error, OutOfBudget):
+        warn(f"undecided: {error}")
+        code = UNDECIDED
     elif _reader_gone(error):
         code = UNDECIDED
     elif isinstance(error, OSError):
@@ -107,6 +121,14 @@ def _failed(error: Exception) -> int:
         warn(f"the program failed: {type(error).__name__}: {error} (REDUCER_TRACEBACK=1 shows where)")
         code = UNDECIDED
     return _first(code, Status.latest.code if Status.latest else 0)
+
+
+def _usage(error: typer.TyperException) -> str:
+    """What an option wants, in our own words. typer passes on those of the library that validates for it."""
+    message = error.format_message()
+    for theirs, ours in _WANTED.items():
+        message = re.sub(theirs, ours, message)
+    return message
 
 
 def _first(*codes: int) -> int:

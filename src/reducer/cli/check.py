@@ -43,14 +43,16 @@ def check(
         raise InputError("the game and the certificate cannot both come from standard input")
     if is_scheme(game_file):
         check_scheme(game_file, certificate, Variant.typed(rules, entry, loss, hold), Budget(timeout, memory), json)
-    game = Variant.typed(rules, entry, loss, hold).apply(read_game(game_file))
-    data = read_bytes(certificate)
+    budget = Budget(timeout, memory)
+    with budget.enforced(reading=True):
+        game = Variant.typed(rules, entry, loss, hold).apply(read_game(game_file))
+        data = read_bytes(certificate)
     kind, judge = ("refutation", _refutation) if is_refutation(data) else ("play", _play)
     try:
-        record, words = judge(game, data, certificate, Budget(timeout, memory))
-    except (OutOfBudget, MemoryError) as stop:
-        why = str(stop) if isinstance(stop, OutOfBudget) else "the system has no more memory"
-        record, words = {"answer": "unknown", "proves": None, "reason": why}, f"the {kind} is unchecked: {why}"
+        with budget.enforced():
+            record, words = judge(game, data, certificate, budget)
+    except OutOfBudget as stop:
+        record, words = {"answer": "unknown", "proves": None, "reason": str(stop)}, f"the {kind} is unchecked: {stop}"
     if json:
         print_json({"name": game.name} | rules_record(game) | record)
     else:
@@ -62,7 +64,9 @@ def _play(game: "Game", data: bytes, source: str, budget: Budget) -> tuple[dict[
     from reducer.check import check_play
     from reducer.tetris.reading import parse_play
 
-    replay = check_play(game, parse_play(data, source, game.name), timeout=budget.timeout, memory=budget.memory)
+    with budget.enforced(reading=True):
+        play = parse_play(data, source, game.name)
+    replay = check_play(game, play, timeout=budget.timeout, memory=budget.memory)
     record = {"answer": "yes", "proves": replay.proves, "fault": replay.fault, "score": replay.score}
     if not replay.proves:
         return record, f"the play proves nothing: {replay.fault}"

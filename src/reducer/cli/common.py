@@ -1,14 +1,18 @@
 """What every command shares: exit codes, printing, and options."""
 
+import itertools
 import json
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, ClassVar, NoReturn, TypeVar
 
 import typer
 
+from reducer.budget import Budget
 from reducer.errors import InputError, Skipped
+from reducer.outputs import Outputs, careful
 from reducer.text import printable
 
 T = TypeVar("T")
@@ -36,6 +40,42 @@ Timeout = Annotated[float, typer.Option(metavar="S", callback=_positive, help="S
 Memory = Annotated[
     float | None, typer.Option(metavar="MB", callback=_positive, help="Megabytes before the answer is unknown.")
 ]
+WorkerMemory = Annotated[
+    float | None,
+    typer.Option(
+        metavar="MB", callback=_positive, help="Megabytes for each worker.  [default: its share of the machine's]"
+    ),
+]
+Force = Annotated[
+    bool, typer.Option("--force", help="Also replace files that reducer did not write, or that were edited.")
+]
+
+
+def claim(force: bool, inputs: Iterable[str | Path | None], *paths: Path | None) -> Outputs:
+    """Before the work: the command reads `inputs`, and will write `paths`. Raises InputError if it could not."""
+    outputs = careful()
+    outputs.force = force
+    outputs.spare(inputs)
+    outputs.claim(*paths)
+    return outputs
+
+
+def withdraw(*paths: Path | None) -> None:
+    """These were claimed, but the new answer has no such files, so those of an earlier one go."""
+    for path in careful().withdraw(paths):
+        warn(f"{path} was outdated, and has been removed")
+
+
+def read_within(items: Iterable[T], sources: Iterable[str], timeout: float, memory: float | None) -> Iterator[T]:
+    """The items of a reader, each read within the limits. Raises OutOfBudget."""
+    remaining = iter(items)
+    piped = any(source == "-" or Path(source).is_fifo() for source in sources)  # to wait for a pipe is no work
+    while True:
+        with Budget(None if piped else timeout, memory).enforced(reading=True):
+            found = list(itertools.islice(remaining, 1))
+        if not found:
+            return
+        yield found[0]
 
 
 def warn(message: object) -> None:

@@ -1,20 +1,34 @@
 """`reducer climb` and `reducer sweep`."""
 
-import contextlib
 import csv
 import dataclasses
+import io
 import re
-import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json, warn
+from reducer.cli.common import (
+    EntryOption,
+    Force,
+    Hold,
+    Json,
+    LossOption,
+    Memory,
+    Rules,
+    Status,
+    Timeout,
+    claim,
+    print_json,
+    warn,
+)
 from reducer.cli.generate import Groups, Seed
 from reducer.cli.reduce import ReductionName
 from reducer.errors import InputError
+from reducer.outputs import write_text
 
 if TYPE_CHECKING:
     from reducer.verify import Climb, Options
@@ -58,9 +72,28 @@ def climb(
     from reducer.verify import climb
 
     options = options_of(reduction, rules, entry, loss, hold, timeout=timeout, memory=memory)
-    best = climb(
-        s, target, engine=engine, steps=steps, enough=enough, sample=sample, seed=seed, options=options, progress=_gain
-    )
+    gains: list[Climb] = []
+
+    def gained(best: "Climb") -> None:
+        gains[:] = [best]
+        warn(f"instance {best.tried:,}: {best.effort.count:,} {best.unit}")
+
+    try:
+        best = climb(
+            s,
+            target,
+            engine=engine,
+            steps=steps,
+            enough=enough,
+            sample=sample,
+            seed=seed,
+            options=options,
+            progress=gained,
+        )
+    except KeyboardInterrupt:
+        for best in gains:
+            print_json(instance_to_dict(best.instance) | {"effort": best.effort.count, "stopped": "interrupted"})
+        raise
     print_json(
         instance_to_dict(best.instance)
         | {"effort": best.effort.count, "unit": best.unit, "medians": best.medians, "ratio": round(best.ratio, 2)}
@@ -72,10 +105,6 @@ def climb(
         warn(f"stopped at instance {best.tried:,}: {best.stopped}")
     ended = best.stopped is None or (best.out_of_time and best.tried > 2 * sample)
     Status(mismatch=best.effort.mismatch is not None, undecided=not ended).exit()
-
-
-def _gain(best: "Climb") -> None:
-    warn(f"instance {best.tried:,}: {best.effort.count:,} {best.unit}")
 
 
 @app.command()
@@ -102,17 +131,17 @@ def sweep(
     hold: Hold = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     memory: Memory = None,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Measure the share of YES and each engine's effort across s and T, as CSV and a plot."""
     from reducer.draw.plots import FORMATS
     from reducer.draw.sweep import plot_sweep
-    from reducer.records import Inputs
     from reducer.verify import SweepRow, sweep
 
-    if plot is not None and (plot.suffix.lower() not in FORMATS or not plot.parent.is_dir()):
-        raise InputError(f"{plot}: the plot needs a folder that exists, and a name that ends in {', '.join(FORMATS)}")
-    Inputs(filter(None, (reduction, rules))).protect(plot, out and out / "sweep.csv", out and out / "sweep.svg")
+    if plot is not None and plot.suffix.lower() not in FORMATS:
+        raise InputError(f"{plot}: the plot needs a name that ends in {', '.join(FORMATS)}")
+    claim(force, [reduction, rules], plot, out and out / "sweep.csv", out and out / "sweep.svg")
     measured = sweep(
         _values("--groups", groups or ["20,30,40"]),
         _values("--target", target) if target else None,
@@ -123,30 +152,32 @@ def sweep(
         options=options_of(reduction, rules, entry, loss, hold, timeout=timeout, memory=memory),
     )
     status, rows = Status(), list[SweepRow]()
-    with contextlib.ExitStack() as stack:
-        files = [] if json else [sys.stdout]
-        if out is not None:
-            out.mkdir(parents=True, exist_ok=True)
-            files.append(stack.enter_context((out / "sweep.csv").open("w", encoding="utf-8")))
-        for file in files:
-            csv.writer(file, lineterminator="\n").writerow(field.name for field in dataclasses.fields(SweepRow))
+    lines = [_csv_line(field.name for field in dataclasses.fields(SweepRow))]
+    print("" if json else lines[0], end="")
+    try:
         for row in measured:
-            rows.append(row)
-            record = dataclasses.asdict(row)
-            if json:
-                print_json(record)
-            for file in files:
-                csv.writer(file, lineterminator="\n").writerow(
-                    (record | {"mismatched": " ".join(row.mismatched)}).values()
-                )
-                file.flush()
-            for name in row.mismatched:
-                warn(f"{name}: mismatch under {row.engine}; `reducer generate` makes it again, for `reducer verify`")
             status.mismatch |= bool(row.mismatched)
             status.undecided |= row.unknown > 0
-    for path in filter(None, (plot, out and out / "sweep.svg")):
-        plot_sweep(rows, path)
+            rows.append(row)
+            record = dataclasses.asdict(row)
+            lines.append(_csv_line((record | {"mismatched": " ".join(row.mismatched)}).values()))
+            if json:
+                print_json(record)
+            else:
+                print(lines[-1], end="", flush=True)
+            for name in row.mismatched:
+                warn(f"{name}: mismatch under {row.engine}; `reducer generate` makes it again, for `reducer verify`")
+            if out is not None:
+                write_text(out / "sweep.csv", lines)
+    finally:  # a plot must not be older than the table beside it
+        for path in filter(None, (plot, out and out / "sweep.svg") if rows else ()):
+            plot_sweep(rows, path)
     status.exit()
+
+
+def _csv_line(cells: Iterable[object]) -> str:
+    csv.writer(line := io.StringIO(), lineterminator="\n").writerow(cells)
+    return line.getvalue()
 
 
 def _items(option: str, given: list[str]) -> list[str]:

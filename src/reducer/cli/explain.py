@@ -9,7 +9,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from reducer.budget import Budget, OutOfBudget
-from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json, warn
+from reducer.cli.common import (
+    EntryOption,
+    Force,
+    Hold,
+    Json,
+    LossOption,
+    Memory,
+    Rules,
+    Status,
+    Timeout,
+    claim,
+    print_json,
+    warn,
+    withdraw,
+)
 from reducer.cli.reduce import ReductionName, Scale
 from reducer.errors import InputError
 from reducer.text import chosen, counted, printable
@@ -43,6 +57,7 @@ def explain(
             metavar="FILE", help="Write the automaton as .graphml, .tex, .svg, .png or .pdf. May be repeated."
         ),
     ] = None,
+    force: Force = False,
     timeout: Timeout = 60.0,
     memory: Memory = 2000,
     json: Json = False,
@@ -56,7 +71,6 @@ def explain(
     from reducer.diagnosis.explanation import examine, explanation_to_dict
     from reducer.diagnosis.subject import Subject, build_subject
     from reducer.draw.automaton import automaton_text, check_suffix, write_automaton
-    from reducer.records import Inputs
     from reducer.reductions import MalformedGame, ReductionFailed
     from reducer.reductions.reduction import SCALES, find_reduction
     from reducer.tetris import Variant
@@ -67,16 +81,18 @@ def explain(
         raise InputError("give an instance or --game, not both")
     if out and not automaton:
         raise InputError("--out writes the automaton, so it cannot go with --no-automaton")
-    Inputs(filter(None, (source, game_file, name, rules))).protect(*map(check_suffix, out or ()))
+    claim(force, [source, game_file, name, rules], *map(check_suffix, out or ()))
     status, variant = Status(), Variant.typed(rules, entry, loss, hold)
     try:
         if game_file:
-            stored = read_game(game_file)
+            with Budget(timeout, memory).enforced(reading=True):
+                stored = read_game(game_file)
             title, game, numbers = Subject(str(stored.name), variant.apply(stored))
         else:
             reduction, scale = find_reduction(name).under(variant), chosen("scale", scale, SCALES)
             title, game, numbers = build_subject(_instance(source), reduction, scale, Budget(timeout, memory))
-        found = examine(game, numbers, Budget(timeout, memory))
+        with (budget := Budget(timeout, memory)).enforced():
+            found = examine(game, numbers, budget)
     except (MalformedGame, ReductionFailed, OutOfBudget, MemoryError) as error:
         status.mismatch, status.undecided = isinstance(error, MalformedGame), True
         warn(str(error) or "the system has no more memory")
@@ -88,16 +104,18 @@ def explain(
         for path in out or ():
             warn(f"{path} was not written, as there is no automaton")
             status.undecided = True
+        withdraw(*out or ())
     else:
         graph.graph["name"] = printable(title)
-        for path in out or ():
-            write_automaton(graph, path, printable(f"{title} under {game.rules_in_words}"))
     if json:
         about = {"format": "reducer-explanation/1", "name": title} | rules_record(game)
         print_json(about | explanation_to_dict(found) | _graph_record(graph))
     else:
         lines = [f"No automaton: {graph}."] if isinstance(graph, str) else ["The automaton:", *automaton_text(graph)]
-        print("\n".join(map(printable, lines)))
+        print("\n".join(map(printable, lines)), flush=True)
+    if not isinstance(graph, str):
+        for path in out or ():
+            write_automaton(graph, path, printable(f"{title} under {game.rules_in_words}"))
     status.exit()
 
 

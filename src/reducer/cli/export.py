@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reducer.cli.common import EntryOption, Hold, LossOption, Rules, Status, warn
-from reducer.cli.solve import OutOfBounds, spared
+from reducer.cli.common import EntryOption, Force, Hold, LossOption, Rules, Status, claim, warn
+from reducer.cli.solve import OutOfBounds
 from reducer.errors import InputError
-from reducer.records import write_text
+from reducer.outputs import write_text
 from reducer.text import counted
 
 if TYPE_CHECKING:
@@ -39,9 +39,11 @@ def export(
     format: Annotated[
         str | None, typer.Option(metavar="F", help="The format of the input, as in `solve`; or the same as --to.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Write a 3-Partition instance, or a small Tetris game, as a model for other solvers."""
     from reducer.partition.export import MODEL_FORMATS, model_format
+    from reducer.partition.read import instance_files
     from reducer.partition.write import file_stem
     from reducer.tetris.game import Game, Variant
     from reducer.verify.models import model_text, read_problems
@@ -57,22 +59,27 @@ def export(
     variant = Variant.typed(rules, entry, loss, hold)
     status, folder = Status(), None if named else out
     problems = status.good(item for source in inputs for item in read_problems(source, format=format))
-    taken, spare = set[str](), spared([*inputs, *filter(None, [rules])])
-    for problem in problems if folder else _only(problems):
+    outputs, taken = claim(force, [*instance_files(*inputs), rules], None if folder else out), set[str]()
+    files = [
+        (problem, folder / f"{file_stem(problem.name, taken)}.{to}" if folder else out)
+        for problem in (problems if folder else _only(problems))
+    ]
+    outputs.claim(*(path for _, path in files))
+    written = 0
+    for problem, path in files:
         try:
             asked = variant.apply(problem) if isinstance(problem, Game) else problem
             text = model_text(asked, to, assignment=assignment, allow_out_of_bounds=allow_out_of_bounds)
         except InputError as error:
             status.refuse(error)
             continue
-        path = folder / f"{file_stem(problem.name, taken)}.{to}" if folder else out
         if path is None:
             print(text, end="")
         else:
-            spare.protect(path)
             write_text(path, [text])
-    if taken:
-        warn(f"wrote {counted(len(taken), 'file')} to {folder}")
+            written += 1
+    if folder and written:
+        warn(f"wrote {counted(written, 'file')} to {folder}")
     status.exit()
 
 

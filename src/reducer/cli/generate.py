@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT, OutOfBudget
-from reducer.cli.common import Status, Timeout, warn
-from reducer.cli.solve import Format, Inputs, good_instances, spared
+from reducer.cli.common import Force, Status, Timeout, claim, warn
+from reducer.cli.solve import Format, Inputs, good_instances
 from reducer.text import chosen, counted
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ def generate(
     timeout: Timeout = DEFAULT_TIMEOUT,
     to: _To = "json",
     out: _Out = None,
+    force: Force = False,
     json: Annotated[bool, typer.Option("--json", help="JSON lines, as by default.")] = False,
 ) -> None:
     """Make 3-Partition instances: random, exhaustive, hard, or a YES and a NO that are nearly the same."""
@@ -57,26 +58,37 @@ def generate(
     else:
         instances = itertools.chain.from_iterable(partition.pairs(s, target, timeout=timeout, **draws))
     try:
-        _write(instances, "json" if json else to, out, [])
+        _write(instances, "json" if json else to, out, [], force)
     except OutOfBudget as stop:
         warn(f"{stop} before a NO was confirmed; allow a longer --timeout, or use a larger --target or fewer groups")
         Status(undecided=True).exit()
 
 
 @app.command()
-def convert(inputs: Inputs, to: _To = "json", out: _Out = None, format: Format = None) -> None:
+def convert(inputs: Inputs, to: _To = "json", out: _Out = None, format: Format = None, force: Force = False) -> None:
     """Write instances in another format."""
     status = Status()
-    _write(good_instances(inputs, format, status), to, out, inputs)
+    _write(good_instances(inputs, format, status), to, out, inputs, force)
     status.exit()
 
 
-def _write(instances: Iterable["Instance"], format: str, out: Path | None, inputs: list[str]) -> None:
+def _write(instances: Iterable["Instance"], format: str, out: Path | None, inputs: list[str], force: bool) -> None:
+    """A folder gets all its files or none. If the instances stop coming, it gets those that came."""
     from reducer.partition import format_instances, write_instances
+    from reducer.partition.read import instance_files
+    from reducer.partition.write import instance_paths
 
-    if out is not None:
-        paths = write_instances(instances, out, format, spare=spared(inputs))
-        warn(f"wrote {counted(len(paths), 'file')} to {out}")
+    if out is None:
+        for text in format_instances(instances, format):
+            print(text, end="", flush=True)
         return
-    for text in format_instances(instances, format):
-        print(text, end="", flush=True)
+    outputs, made = claim(force, instance_files(*inputs)), []
+    outputs.claim_folder(out)
+    try:
+        for path, instance in instance_paths(instances, out, format):
+            outputs.claim(path)
+            made.append(instance)
+    except (OutOfBudget, KeyboardInterrupt):
+        write_instances(made, out, format)
+        raise
+    warn(f"wrote {counted(len(write_instances(made, out, format)), 'file')} to {out}")

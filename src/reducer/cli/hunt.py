@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, print_json
+from reducer.cli.common import EntryOption, Force, Hold, Json, LossOption, Memory, Rules, Status, claim, print_json
 from reducer.cli.experiments import options_of
 from reducer.cli.reduce import ReductionName, Scale
 from reducer.text import counted, printable
@@ -36,6 +36,7 @@ def hunt(
     count: Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop after this many instances.")] = None,
     seed: Annotated[int, typer.Option(help="For the random instances.")] = 0,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the mismatch, its game and its play.")] = None,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Look for the smallest instance on which a reduction is wrong."""
@@ -43,27 +44,33 @@ def hunt(
     from rich.text import Text
 
     from reducer.experiments.findings import SAVED, hunt_to_dict, save_hunt
+    from reducer.experiments.hunting import CutShort
     from reducer.experiments.hunting import hunt as run_hunt
-    from reducer.records import Inputs
 
     options = options_of(name, rules, entry, loss, hold, scale=scale, timeout=timeout, memory=memory)
-    if out is not None:
-        Inputs(filter(None, (name, rules))).protect(*(out / file for file in SAVED))
-        out.mkdir(parents=True, exist_ok=True)
-    with Console(stderr=True).status("hunting") as spinner:
+    claim(force, [name, rules], *(out / file for file in SAVED) if out else ())
+    interrupted = False
+    try:
+        with Console(stderr=True).status("hunting") as spinner:
 
-        def progress(result: "Result") -> None:
-            spinner.update(Text(f"hunting: {result.name}: {result.kind or result.verdict}"))
+            def progress(result: "Result") -> None:
+                spinner.update(Text(f"hunting: {result.name}: {result.kind or result.verdict}"))
 
-        found = run_hunt(options, count=count, seed=seed, progress=progress)
+            found = run_hunt(options, count=count, seed=seed, progress=progress)
+    except CutShort as stop:
+        found, interrupted = stop.found, True
     status = Status(mismatch=found.verdict == "mismatch", undecided=found.verdict == "undecided")
-    paths = [] if out is None else save_hunt(found, out)
-    if json:
-        print_json(hunt_to_dict(found))
-    else:
-        print("\n".join(map(printable, _lines(found))))
-        if paths:
-            print(f"\nSaved {', '.join(map(printable, paths))}")
+    try:
+        if json:
+            print_json(hunt_to_dict(found))
+        else:
+            print("\n".join(map(printable, _lines(found))), flush=True)
+    finally:
+        paths = save_hunt(found, out) if out and (found.mismatch or not interrupted) else []
+    if paths and not json:
+        print(f"\nSaved {', '.join(map(printable, paths))}")
+    if interrupted:
+        raise KeyboardInterrupt
     status.exit()
 
 

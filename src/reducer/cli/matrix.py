@@ -51,17 +51,19 @@ def matrix(
     options = options_of(BUILT_IN[0], None, entry, loss, hold, timeout=timeout, memory=memory)
     names, rules = dict.fromkeys(reductions or BUILT_IN), rules or None
     cells = len(names) * len(columns(options, rules))
-    with Console(stderr=True).status("comparing") as spinner:
-        for found in run_matrix(instances or INSTANCES, options, reductions=names, rules=rules, prove=prove):
-            entries.append(found)
-            spinner.update(Text(f"comparing: {len(entries)} of {cells} done"))
-            status.undecided |= found.finding == "undecided"
-            status.mismatch |= found.finding not in ("proved", "agrees", "undecided")
-    if json:
-        for found in entries:
-            print_json(entry_to_dict(found))
-    else:
-        print("\n".join(map(printable, _lines(entries))))
+    try:
+        with Console(stderr=True).status("comparing") as spinner:
+            for found in run_matrix(instances or INSTANCES, options, reductions=names, rules=rules, prove=prove):
+                entries.append(found)
+                spinner.update(Text(f"comparing: {len(entries)} of {cells} done"))
+                status.undecided |= found.finding == "undecided"
+                status.mismatch |= found.finding not in ("proved", "agrees", "undecided")
+    finally:  # the finished cells outlast Ctrl-C
+        if json:
+            for found in entries:
+                print_json(entry_to_dict(found))
+        elif entries:
+            print("\n".join(map(printable, _lines(entries))))
     status.exit()
 
 
@@ -71,6 +73,7 @@ def _lines(entries: list["Entry"]) -> Iterator[str]:
     for entry in entries:
         rows.setdefault(entry.title, []).append(entry.finding)
     table = [[cell.replace("|", r"\|") for cell in (title, *cells)] for title, cells in rows.items()]
+    table = [row + [""] * (len(table[0]) - len(row)) for row in table]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     table.insert(1, ["-" * width for width in widths])
     yield from ("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in table)

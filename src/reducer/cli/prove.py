@@ -6,8 +6,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
-from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json
-from reducer.errors import InputError
+from reducer.cli.common import (
+    EntryOption,
+    Force,
+    Hold,
+    Json,
+    LossOption,
+    Memory,
+    Rules,
+    Status,
+    Timeout,
+    claim,
+    print_json,
+    withdraw,
+)
 from reducer.text import clip, printable
 
 if TYPE_CHECKING:
@@ -31,36 +43,46 @@ def prove(
     ] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the proof as a page, with pictures.")] = None,
     latex: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the proof as LaTeX with TikZ.")] = None,
+    force: Force = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     memory: Memory = None,
     json: Json = False,
 ) -> None:
     """Prove a scheme right for every instance. Exit 0 if proved, 1 if refuted, and 3 if unknown."""
     from reducer.prove import prove, scheme_of, write_proof
-    from reducer.records import Inputs
     from reducer.tetris import Variant
 
     outputs = [path for path in (certificate, html, latex) if path is not None]
-    Inputs([name, *filter(None, [rules])]).protect(*outputs)
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise InputError("--certificate, --html and --latex each need a file of their own")
+    claim(force, [name, rules], *outputs)
+    budget = Budget(timeout, memory)
     scheme = scheme_of(name, Variant.typed(rules, entry, loss, hold))
-    conclusion = prove(scheme, timeout=timeout, memory=memory)
-    written = []
-    if conclusion.answer == "proved" and conclusion.proof:
-        written = [str(path) for path in outputs]
-        if certificate:
-            write_proof(conclusion.proof, certificate)
-        if html or latex:
-            from reducer.report.theorem import write_theorem
+    try:
+        with budget.enforced():
+            conclusion = prove(scheme, timeout=timeout, memory=memory)
+    except OutOfBudget:
+        withdraw(*outputs)
+        raise
+    status = Status(mismatch=conclusion.answer == "refuted", undecided=conclusion.answer == "unknown")
+    if not json:
+        print("\n".join(map(printable, _words(conclusion))), flush=True)
+    written: list[str] = []
+    try:
+        if conclusion.answer == "proved" and conclusion.proof:
+            if certificate:
+                write_proof(conclusion.proof, certificate)
+            if html or latex:
+                from reducer.report.theorem import write_theorem
 
-            write_theorem(conclusion, html=html, latex=latex)
-    if json:
-        print_json(conclusion.record() | {"files": written})
-    else:
-        for line in [*_words(conclusion), *(f"  Wrote {path}." for path in written)]:
-            print(printable(line))
-    Status(mismatch=conclusion.answer == "refuted", undecided=conclusion.answer == "unknown").exit()
+                write_theorem(conclusion, html=html, latex=latex)
+            written = [str(path) for path in outputs]
+        else:
+            withdraw(*outputs)
+    finally:
+        if json:
+            print_json(conclusion.record() | {"files": written})
+    for path in () if json else written:
+        print(printable(f"  Wrote {path}."))
+    status.exit()
 
 
 def _words(conclusion: "Conclusion") -> list[str]:
@@ -87,12 +109,16 @@ def is_scheme(name: str) -> bool:
 def check_scheme(name: str, certificate: str, variant: "Variant", budget: Budget, json: bool) -> None:
     """A built-in scheme and a file are both read without the code of reductions or of the prover."""
     from reducer.check.scheme import check_proof
+    from reducer.check.scheme.judge import read_proof
     from reducer.schemes import built_in, read_scheme
 
     scheme = (read_scheme(name) if name.lower().endswith(".toml") else built_in(name)).under(variant)
     record: dict[str, Any]
     try:
-        judgement = check_proof(scheme, certificate, timeout=budget.timeout, memory=budget.memory)
+        with budget.enforced(reading=True):
+            proof = read_proof(certificate)
+        with budget.enforced():
+            judgement = check_proof(scheme, proof, timeout=budget.timeout, memory=budget.memory)
     except OutOfBudget as stop:
         record, words = {"answer": "unknown", "proves": None, "reason": str(stop)}, f"the proof is unchecked: {stop}"
     else:

@@ -7,7 +7,19 @@ from typing import Annotated
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json, warn
+from reducer.cli.common import (
+    EntryOption,
+    Hold,
+    Json,
+    LossOption,
+    Memory,
+    Rules,
+    Status,
+    Timeout,
+    print_json,
+    read_within,
+    warn,
+)
 from reducer.cli.solve import good_instances
 from reducer.errors import InputError
 from reducer.text import chosen, counted
@@ -58,7 +70,7 @@ def reduce(
             game_of = partial(reduce_in, crew, timeout=timeout, memory=memory)
             reconstruction = about_in(crew, reduction, timeout, memory).reconstruction
         about = {"reduction": reduction.name, "reconstruction": reconstruction}
-        for instance in good_instances(inputs, format, status):
+        for instance in read_within(good_instances(inputs, format, status), inputs, timeout, memory):
             try:
                 game, factor = game_of(instance, reduction, scale, allow_out_of_bounds)
             except InputError as error:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from reducer.cli.common import Status
+from reducer.cli.common import Force, Status, claim
 from reducer.errors import InputError
 from reducer.text import printable
 
@@ -19,11 +19,13 @@ def report(
         Path | None,
         typer.Option(metavar="DIR", help="Where to write. [default: the run's folder; for several, ./comparison]"),
     ] = None,
+    force: Force = False,
 ) -> None:
     """Write report.html, with Markdown, CSV and LaTeX beside it. Several runs are compared with the first."""
     from reducer.report import compare_runs, write_reports
     from reducer.report.files import run_folder
 
+    claim(force, [])
     status, good = Status(), []
     for folder in folders:
         try:

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import itertools
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -12,9 +11,24 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json, warn
+from reducer.cli.common import (
+    EntryOption,
+    Force,
+    Hold,
+    Json,
+    LossOption,
+    Memory,
+    Rules,
+    Status,
+    Timeout,
+    claim,
+    print_json,
+    read_within,
+    warn,
+    withdraw,
+)
 from reducer.errors import InputError
-from reducer.records import Inputs, writing
+from reducer.outputs import careful, write_text
 from reducer.text import counted, listed, printable
 
 if TYPE_CHECKING:
@@ -46,22 +60,23 @@ def search(
     certificate: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Write certificates: a file for one game, a folder for several.")
     ] = None,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Decide games by a blind search. The play of every yes has been replayed by the checker."""
     from reducer import search as library
     from reducer.search.decide import check_choices
-    from reducer.tetris import Variant, read_games
-    from reducer.tetris.files import play_json
+    from reducer.tetris import Variant
+    from reducer.tetris.files import game_files
 
     steps = [step.lower() for step in listed(without)]
     check_choices(engine := engine.lower(), steps)
     variant = Variant.typed(rules, entry, loss, hold)
     status, cache = Status(), library.Cache()
     decide = library.maximize if maximize else library.search
-    rule_file = [rules] if rules and variant.rotation else []
-    read = (game for source in sources for game in read_games(source))
-    for game, path in _with_paths(read, certificate, [*sources, *rule_file], status):
+    read = read_within((game for source in sources for game in games_in(source)), sources, timeout, memory)
+    claim(force, [*(file for source in sources for file in game_files(source)), rules])
+    for game, path in _with_paths(read, certificate, sources, status):
         game = variant.apply(game)
         try:
             with _progress(game) as progress:
@@ -72,20 +87,44 @@ def search(
             status.refuse(error.at(str(game.name)))
             continue
         record = _record(game, found) if isinstance(found, library.Outcome) else _maximum_record(game, found)
-        if path is not None and found.play is not None:
-            record["certificate"] = str(_write_play(path(_PLAY_SUFFIX), found.play))
-        elif path is not None and isinstance(found, library.Outcome) and found.answer == "no":
-            record = _refuted(game, record, path, timeout, memory, status)
         status.undecided |= found.reason is not None
-        if json and "play" in record:
-            play = record.pop("play")
-            sys.stdout.writelines(play_json(play, record))
-            sys.stdout.flush()
-        elif json:
-            print_json(record)
-        else:
-            print(printable(_words(game, record)), flush=True)
+        try:
+            if path is not None and found.play is not None:
+                record["certificate"] = str(_write_play(path(_PLAY_SUFFIX), found.play))
+            elif path is not None and isinstance(found, library.Outcome) and found.answer == "no":
+                record = _refuted(game, record, path, timeout, memory, status)
+        finally:  # an answer is told even if its certificate cannot be stored
+            _print(game, record, json)
+        if path is not None:
+            withdraw(*(file for file in _files(path) if str(file) != record.get("certificate")))
     status.exit()
+
+
+def games_in(source: str) -> Iterator["Game | InputError"]:
+    """As `read_games`. A file of instances is told what it is."""
+    from reducer.tetris import read_games
+    from reducer.tetris.files import NOT_A_GAME
+
+    for index, game in enumerate(read_games(source)):
+        if index == 0 and isinstance(game, InputError) and Path(source).is_file():
+            from reducer.partition import read_instances
+
+            if not isinstance(next(read_instances(source)), InputError):
+                yield InputError(f"{source}: {NOT_A_GAME}")
+                return
+        yield game
+
+
+def _print(game: "Game", record: dict[str, Any], json: bool) -> None:
+    from reducer.tetris.files import play_json
+
+    if json and "play" in record:
+        sys.stdout.writelines(play_json(record.pop("play"), record))
+        sys.stdout.flush()
+    elif json:
+        print_json(record)
+    else:
+        print(printable(_words(game, record)), flush=True)
 
 
 def _with_paths(
@@ -95,22 +134,26 @@ def _with_paths(
     if certificate is None:
         yield from ((game, None) for game in status.good(games))
         return
-    from reducer.check import REFUTATION_SUFFIX
     from reducer.partition.write import file_stem
-    from reducer.tetris.files import game_files
 
-    first = list(itertools.islice(games, 2))
-    folder, taken = len(first) > 1 or certificate.is_dir(), set[str]()
+    read = list(games)
+    folder, taken = len(read) > 1 or certificate.is_dir(), set[str]()
     if folder and certificate.is_file():
         raise InputError(f"{certificate}: this is a file, and several games need a folder for their certificates")
     if certificate.resolve() in {Path(source).resolve() for source in sources}:
         raise InputError(f"{certificate}: the games are read from here; give another path for the certificates")
-    inputs = Inputs(file for source in sources for file in game_files(source))
-    for game in status.good(itertools.chain(first, games)):
-        path = functools.partial(_path, certificate, file_stem(game.name, taken) if folder else None)
-        with writing(path(_PLAY_SUFFIX)):  # a bad path is refused before the search, and not after it
-            inputs.protect(path(_PLAY_SUFFIX), path(REFUTATION_SUFFIX))
-        yield game, path
+    paths = [
+        (game, functools.partial(_path, certificate, file_stem(game.name, taken) if folder else None))
+        for game in status.good(read)
+    ]
+    careful().claim(*(file for _, path in paths for file in _files(path)))
+    yield from paths
+
+
+def _files(path: Callable[[str], Path]) -> set[Path]:
+    from reducer.check import REFUTATION_SUFFIX
+
+    return {path(_PLAY_SUFFIX), path(REFUTATION_SUFFIX)}
 
 
 def _path(certificate: Path, stem: str | None, suffix: str) -> Path:
@@ -143,8 +186,7 @@ def _refuted(
 def _write_play(path: Path, play: "Play") -> Path:
     from reducer.tetris.files import play_json
 
-    with writing(path), path.open("w", encoding="utf-8") as file:
-        file.writelines(play_json(play))
+    write_text(path, play_json(play))
     return path
 
 
@@ -175,8 +217,8 @@ def _progress(game: "Game") -> Iterator["Progress"]:
 
 
 def _record(game: "Game", outcome: "Outcome") -> dict[str, Any]:
-    alive = {"alive": outcome.alive} if outcome.answer == "no" else {}
-    return _common(game, outcome, method=outcome.method, **alive)
+    details: dict[str, dict[str, Any]] = {"no": {"alive": outcome.alive}, "unknown": {"obstacles": outcome.obstacles}}
+    return _common(game, outcome, method=outcome.method, **details.get(outcome.answer, {}))
 
 
 def _maximum_record(game: "Game", maximum: "Maximum") -> dict[str, Any]:

@@ -1,19 +1,20 @@
 """`reducer show`: a board, or a moment of a play, as a picture."""
 
-import itertools
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reducer.cli.common import EntryOption, Hold, LossOption, Rules, Status, warn
+from reducer.cli.common import EntryOption, Force, Hold, LossOption, Rules, Status, claim, warn
+from reducer.cli.search import games_in
 from reducer.errors import InputError
-from reducer.records import Inputs, source_name, writing
+from reducer.outputs import write_text
+from reducer.records import source_name
 
 if TYPE_CHECKING:
     from reducer.draw import Viewer
@@ -42,6 +43,7 @@ def show(
     svg: Annotated[str | None, typer.Option(metavar="FILE", help="Write SVG; - is standard output.")] = None,
     tikz: Annotated[str | None, typer.Option(metavar="FILE", help="Write a TikZ picture.")] = None,
     html: Annotated[str | None, typer.Option(metavar="FILE", help="Write a replay viewer that works offline.")] = None,
+    force: Force = False,
 ) -> None:
     """Draw a board, or a moment of a play. Exit 1 if the play has an illegal move."""
     from reducer.draw.files import read_viewer
@@ -52,7 +54,9 @@ def show(
     status, shown = Status(), None if rows is None else _span(rows)
     variant = Variant.typed(rules, entry, loss, hold)
     files = [file for file in (svg, tikz, html) if file is not None]
-    _spare(files, filter(None, [source, play, rules if variant.rotation else None]))
+    if files.count("-") > 1:
+        raise InputError("-: this is already another output; each needs a file of its own")
+    claim(force, _read_from(filter(None, [source, play, rules])), *(Path(file) for file in files if file != "-"))
     for index, viewer in enumerate(_chosen(source, name, status, only_one=bool(files or play))):
         game = variant.apply(viewer.game)
         if play is not None:
@@ -76,13 +80,12 @@ def show(
 
 def _chosen(source: str, name: str | None, status: Status, only_one: bool) -> list["Viewer"]:
     from reducer.draw import Viewer
-    from reducer.tetris import read_games
 
     if Path(source).name == "results.jsonl" or Path(source, "results.jsonl").exists():
         from reducer.report import read_replay
 
         return [read_replay(source, name)]
-    games = [game for game in status.good(read_games(source)) if name in (None, game.name)]
+    games = [game for game in status.good(games_in(source)) if name in (None, game.name)]
     if not games and not status.bad_input:
         raise InputError(f"{source_name(source)}: no game is named {name!r}")
     if only_one and len(games) > 1:
@@ -97,16 +100,12 @@ def _span(text: str) -> range:
     return range(int(match[1] or 0), int(match[2] or 10**9) + 1)
 
 
-def _spare(outputs: list[str], sources: Iterable[str]) -> None:
-    """Refuse to write over an input, or two pictures to one place. A folder is read for its games or its results."""
-    read: list[str | Path] = []
+def _read_from(sources: Iterable[str]) -> Iterator[str | Path]:
+    """A folder is read for its games or its results."""
     for source in sources:
         folder = Path(source).parent if Path(source).name == "results.jsonl" else Path(source)
-        read += [source, *folder.glob("*.[jJ][sS][oO][nN]*"), *folder.glob("witnesses/**/*")]
-    Inputs(read).protect(*(Path(file) for file in outputs if file != "-"))
-    for earlier, file in itertools.combinations(outputs, 2):
-        if Path(earlier).resolve() == Path(file).resolve():
-            raise InputError(f"{file}: this is already another output; give each picture its own file")
+        yield source
+        yield from (*folder.glob("*.[jJ][sS][oO][nN]*"), *folder.glob("witnesses/**/*"))
 
 
 def _write(texts: dict[str, str]) -> None:
@@ -114,5 +113,4 @@ def _write(texts: dict[str, str]) -> None:
         if file == "-":
             print(text, end="")
         else:
-            with writing(Path(file)):
-                Path(file).write_text(text, encoding="utf-8")
+            write_text(file, [text])

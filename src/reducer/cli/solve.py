@@ -1,14 +1,13 @@
 """`reducer solve` and `reducer check-drat`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from reducer import records
-from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import Json, Memory, Status, Timeout, print_json
+from reducer.budget import DEFAULT_TIMEOUT, Budget
+from reducer.cli.common import Force, Json, Memory, Status, Timeout, claim, print_json, read_within, withdraw
 from reducer.errors import InputError
 from reducer.text import printable
 
@@ -32,12 +31,6 @@ def good_instances(inputs: list[str], format: str | None, status: Status) -> Ite
     return status.good(item for source in inputs for item in read_instances(source, format=format))
 
 
-def spared(inputs: list[str]) -> records.Inputs:
-    from reducer.partition.read import instance_files
-
-    return records.Inputs(instance_files(*inputs))
-
-
 @app.command()
 def solve(
     inputs: Inputs,
@@ -47,34 +40,48 @@ def solve(
     certificate: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a CNF and a checked DRAT proof here for each NO.")
     ] = None,
+    force: Force = False,
     allow_out_of_bounds: OutOfBounds = False,
     format: Format = None,
     json: Json = False,
 ) -> None:
     """Decide 3-Partition instances directly, and print the groups of each YES."""
+    from reducer.partition.read import instance_files
     from reducer.partition.solver import check_method
     from reducer.partition.write import file_stem, json_text
     from reducer.runs.direct import certify_in, solve_in
     from reducer.runs.workers import Pool
 
-    method, status, taken, spare = check_method(method), Status(), set[str](), spared(inputs)
+    method, status, taken = check_method(method), Status(), set[str]()
+    read = read_within(good_instances(inputs, format, status), inputs, timeout, memory)
+    stems: Iterable[tuple[Instance, Path | None]] = ((instance, None) for instance in read)
+    if certificate is not None:
+        stems = [(instance, certificate / file_stem(instance.name, taken)) for instance in read]
+        claim(force, instance_files(*inputs), *(file for _, stem in stems for file in _files(stem)))
     with Pool() as pool:
-        for instance in good_instances(inputs, format, status):
+        for instance, stem in stems:
             try:
                 solution = solve_in(pool, instance, method, timeout, memory, allow_out_of_bounds=allow_out_of_bounds)
             except InputError as error:
                 status.refuse(error)
                 continue
             record = _record(instance, solution, allow_out_of_bounds)
-            if certificate is not None and solution.answer == "no":
-                stem, left = certificate / file_stem(instance.name, taken), timeout - solution.seconds
-                spare.protect(Path(f"{stem}.cnf"), Path(f"{stem}.drat"))
-                found = certify_in(pool, instance, stem, left, memory, allow_out_of_bounds=allow_out_of_bounds)
-                record |= _certificate_record(found, status)
             status.undecided |= solution.answer == "unknown"
             status.mismatch |= "kind" in record
-            print(json_text(record) if json else _words(record), flush=True)
+            try:
+                if stem is not None and solution.answer == "no":
+                    left = timeout - solution.seconds
+                    found = certify_in(pool, instance, stem, left, memory, allow_out_of_bounds=allow_out_of_bounds)
+                    record |= _certificate_record(found, status)
+            finally:  # an answer is told even if its certificate cannot be stored
+                print(json_text(record) if json else _words(record), flush=True)
+            if "proof" not in record:
+                withdraw(*_files(stem))
     status.exit()
+
+
+def _files(stem: Path | None) -> list[Path]:
+    return [] if stem is None else [Path(f"{stem}.cnf"), Path(f"{stem}.drat")]
 
 
 def _record(instance: "Instance", solution: "Solution", allow_out_of_bounds: bool) -> dict[str, Any]:
@@ -142,7 +149,8 @@ def check_drat(
         status.exit()
     beside = [cnf.with_suffix(suffix) for suffix in (".drat", ".drat.gz")]
     proof = proof or next(filter(Path.exists, beside), beside[0])
-    found = check_no(instance, cnf, proof, timeout=timeout, allow_out_of_bounds=allow_out_of_bounds)
+    with Budget(timeout).enforced():
+        found = check_no(instance, cnf, proof, timeout=timeout, allow_out_of_bounds=allow_out_of_bounds)
     record = {"name": instance.name} | _certificate_record(found, status)
     if json:
         print_json(record)

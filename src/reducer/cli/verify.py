@@ -10,7 +10,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, Without, warn
+from reducer.cli.common import (
+    EntryOption,
+    Force,
+    Hold,
+    Json,
+    LossOption,
+    Rules,
+    Status,
+    Timeout,
+    Without,
+    WorkerMemory,
+    claim,
+    warn,
+)
 from reducer.cli.reduce import ReductionName, Scale
 from reducer.errors import InputError
 from reducer.text import counted, printable
@@ -44,7 +57,7 @@ def verify(
     hold: Hold = None,
     scale: Scale = "minimal",
     timeout: Timeout = DEFAULT_TIMEOUT,
-    memory: Memory = None,
+    memory: WorkerMemory = None,
     jobs: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=100_000, help="Instances at once.  [default: one per core]")
     ] = None,
@@ -56,13 +69,16 @@ def verify(
     settle: Annotated[
         bool, typer.Option("--settle/--no-settle", help="Let the forward map win a YES that the search left unknown.")
     ] = True,
-    certify: Annotated[bool, typer.Option("--certify", help="Write and check certificates for each NO.")] = False,
+    certify: Annotated[
+        bool, typer.Option("--certify/--no-certify", help="Write and check certificates for each NO, on both sides.")
+    ] = True,
     allow_out_of_bounds: Annotated[
         bool, typer.Option("--allow-out-of-bounds", help="Accept numbers outside T/4 < a < T/2.")
     ] = False,
     format: Annotated[
         str | None, typer.Option(help="Read the files as: json, text, csv, orlib, bpplib or cutting-stock.")
     ] = None,
+    force: Force = False,
     quiet: Annotated[bool, typer.Option("--quiet", help="Leave out the instances that agree.")] = False,
     json: Json = False,
 ) -> None:
@@ -93,7 +109,7 @@ def verify(
     )
     sources = inputs or [str(bundled_instances())]
     if out is not None:
-        _keep_apart(sources, [reduction, rules or ""], out)
+        _keep_apart(sources, [reduction, rules or ""], out, force)
     rereadable = all(source != "-" and (Path(source).is_file() or Path(source).is_dir()) for source in sources)
     watch, command = Watch(), _command(context)
     instances = _read(sources, format)
@@ -167,13 +183,11 @@ class _Table:
             warn(f"{skipped} skipped" + ("" if self._tally.total else ", so nothing was tested"))
 
 
-def _keep_apart(sources: list[str], others: list[str], out: Path) -> None:
+def _keep_apart(sources: list[str], others: list[str], out: Path, force: bool) -> None:
     """Refuse, before any work, a folder where the run would read its own results or replace a file of the user's."""
-    from reducer.outputs import REPORTS, Reports
     from reducer.partition.read import instance_files
-    from reducer.records import Inputs
     from reducer.runs.folder import OTHER_OPTIONS, WITNESSES
-    from reducer.verify.result import RESULTS_FILE, RUN_FILE
+    from reducer.verify.result import RESULTS_FILE, RUN_FILE, report_files
 
     home = Path(os.path.realpath(out))
     for source in (source for source in (*sources, *filter(os.path.exists, others)) if source != "-"):
@@ -182,8 +196,10 @@ def _keep_apart(sources: list[str], others: list[str], out: Path) -> None:
             path.is_relative_to(home / name) for name in (WITNESSES, OTHER_OPTIONS)
         ):
             raise InputError(f"{source}: this is both an input and where results go; choose another --out")
-    Inputs([*instance_files(*sources), *others]).protect(*(out / name for name in (RESULTS_FILE, RUN_FILE, *REPORTS)))
-    Reports(out).check()
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out}: this is a file, and results need a folder")
+    outputs = claim(force, [*instance_files(*sources), *others], *report_files(out))
+    outputs.keep_inputs(out / RESULTS_FILE, out / RUN_FILE)
 
 
 def _read(sources: list[str], format: str | None) -> "Iterator[Instance | InputError]":
@@ -200,7 +216,7 @@ def _command(context: typer.Context) -> str:
         value = context.params[parameter.name or ""]
         if value is False and parameter.default is not False:
             words += parameter.secondary_opts[:1]
-        elif parameter.name != "inputs" and value and value != parameter.default:
+        elif parameter.name not in ("inputs", "force") and value and value != parameter.default:
             for item in value if isinstance(value, list | tuple) else [value]:
                 words += [parameter.opts[0]] if item is True else [parameter.opts[0], str(item)]
     return shlex.join(words)
@@ -214,7 +230,7 @@ def _row(result: "Result", certify: bool) -> str:
     if tetris.settled:
         verdict += f", settled by the forward map and not found blind ({tetris.reason})"
     if certify and result.verdict != "undecided":
-        lacking = partition.uncertified or tetris.uncertified
+        lacking = result.uncertified
         verdict += ", certified" if result.certified else f", not certified: {lacking}" if lacking else ""
     size = ("-", "-") if tetris.pieces is None else (f"{tetris.pieces:,}", f"{tetris.states:,}")
     cells = (result.s, str(result.target), partition.answer, tetris.answer, *size, f"{result.seconds:.2f}")
@@ -233,4 +249,5 @@ def _summary(tally: "Tally", status: Status, reused: int, certify: bool) -> str:
     ]
     earlier = f" {reused:,} came from an earlier run." if reused else ""
     settled = f" {tally.settled:,} yes not found blind, but settled by the forward map." if tally.settled else ""
-    return f"{', '.join(counts)}.{settled}{earlier}"
+    lacking = f" {tally.not_certified}." if tally.not_certified else ""
+    return f"{', '.join(counts)}.{lacking}{settled}{earlier}"

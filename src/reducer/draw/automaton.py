@@ -11,7 +11,7 @@ from reducer.draw.palette import BLUE, MUTED, ORANGE
 from reducer.draw.plots import FORMATS
 from reducer.draw.scene import Scene
 from reducer.errors import InputError
-from reducer.records import writing
+from reducer.outputs import replacing, write_text
 from reducer.text import counted
 
 if TYPE_CHECKING:
@@ -70,19 +70,19 @@ def write_automaton(graph: "Graph", path: str | Path, title: str = "") -> None:
     drawings = [edge["placement"].splitlines() for _, _, edge in graph.out_edges(names, data=True)]
     slot = max((len(lines[0]) for lines in drawings), default=8) + 2, max(map(len, drawings), default=8) + 5
     scene = Scene(width=slot[0] * (_PER_LINE + 2))
-    with writing(path):
-        if path.suffix.lower() == ".graphml":
-            import networkx as nx
+    if path.suffix.lower() == ".graphml":
+        import networkx as nx
 
-            nx.write_graphml(graph, path)
-        elif path.suffix.lower() in (".tex", ".tikz"):
-            scene.width = slot[0] * max(6, min(len(names), _PER_LINE) // 2 + 4)
-            scene.bottom = _diagram(scene, graph, names, slot, top=0)
-            path.write_text(scene.tikz(title), encoding="utf-8")
-        else:
-            scene.label(1, -3, title, size=11)
-            scene.bottom = _cases(scene, graph, names, slot, top=_diagram(scene, graph, names, slot, top=-6))
-            scene.save(path)
+        with replacing(path) as file:
+            nx.write_graphml(graph, file)
+    elif path.suffix.lower() in (".tex", ".tikz"):
+        scene.width = slot[0] * max(6, min(len(names), _PER_LINE) // 2 + 4)
+        scene.bottom = _diagram(scene, graph, names, slot, top=0)
+        write_text(path, [scene.tikz(title)])
+    else:
+        scene.label(1, -3, title, size=11)
+        scene.bottom = _cases(scene, graph, names, slot, top=_diagram(scene, graph, names, slot, top=-6))
+        scene.save(path)
 
 
 def _diagram(scene: Scene, graph: "Graph", names: list[str], slot: tuple[int, int], top: float) -> float:

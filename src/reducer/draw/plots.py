@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from reducer.draw.palette import GRID, INK, SERIES
 from reducer.errors import InputError
+from reducer.outputs import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -48,14 +49,15 @@ def plot(path: Path | Drawing, size: tuple[float, float] = (6.4, 4.0)) -> Iterat
     import matplotlib
     from matplotlib.figure import Figure
 
-    def save(file: Path | BytesIO, suffix: str) -> None:
+    def save(file: BinaryIO, suffix: str) -> None:
         figure.savefig(file, format=suffix[1:], metadata=_UNDATED.get(suffix))
 
     with matplotlib.rc_context(_STYLE | {"axes.prop_cycle": f"cycler('color', {list(SERIES)})"}):
         figure = Figure(figsize=size, layout="constrained")
         yield figure
         if isinstance(path, Path):
-            save(path, path.suffix.lower())
+            with replacing(path) as file:
+                save(file, path.suffix.lower())
         else:
             save(svg := BytesIO(), ".svg")
             figure.set_layout_engine("none")  # the layout is found once

@@ -38,7 +38,7 @@ def check_engine(engine: str) -> None:
 def measure(pool: Pool, instance: Instance, engine: str, options: Options) -> Cost:
     """The Tetris search is measured in a whole comparison, so that no mismatch goes unseen."""
     if engine == "search":
-        result = compare_in(pool, instance, replace(options, settle=False))
+        result = compare_in(pool, instance, replace(options, settle=False, certify=False))
         side = result.tetris
         return Cost(side.answer, side.states, side.seconds, side.reason, result.kind)
     solution = solve_in(pool, instance, engine, options.timeout, options.memory)

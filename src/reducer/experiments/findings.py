@@ -8,6 +8,7 @@ from typing import Any
 from reducer.diagnosis.mismatch import diagnosis_to_dict
 from reducer.experiments.hunting import Hunt
 from reducer.experiments.matrices import Entry
+from reducer.outputs import careful
 from reducer.tetris import game_to_dict, play_to_dict
 from reducer.verify.result import Result, result_to_json
 
@@ -59,11 +60,14 @@ def save_hunt(hunt: Hunt, folder: str | Path) -> list[Path]:
     game, play = (hunt.mismatch.tetris.game, hunt.mismatch.tetris.play) if hunt.mismatch else (None, None)
     plays = play, hunt.diagnosis.furthest.play if hunt.diagnosis and hunt.diagnosis.furthest else None
     records = hunt_to_dict(hunt), game and game_to_dict(game), *(p if p is None else play_to_dict(p) for p in plays)
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    written = {Path(folder, name): record for name, record in zip(SAVED, records, strict=True) if record}
-    for path, record in written.items():
-        path.write_text(json.dumps(record) + "\n", encoding="utf-8")
-    return list(written)
+    files = {Path(folder, name): record for name, record in zip(SAVED, records, strict=True)}
+    outputs = careful()
+    outputs.withdraw(path for path, record in files.items() if not record)
+    written = [path for path, record in files.items() if record]
+    for path in written:
+        with outputs.writing(path) as file:
+            file.write(json.dumps(files[path]).encode() + b"\n")
+    return written
 
 
 def entry_to_dict(entry: Entry) -> dict[str, Any]:

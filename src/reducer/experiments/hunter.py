@@ -63,7 +63,8 @@ def compare_by_turns(pool: Pool, instance: Instance, tries: Iterable[Options]) -
     """Compare with each of the options in turn until the game is decided. If it never is, the first result stands."""
     results = []
     for options in tries:
-        results.append(result := compare_in(pool, instance, options))
+        result = compare_in(pool, instance, replace(options, certify=False))
+        results.append(result)
         if result.tetris.answer != "unknown" or result.tetris.pieces is None:
             return result
     return results[0]

@@ -54,6 +54,13 @@ class Hunt:
         return "mismatch" if self.mismatch else "undecided" if self.undecided or self.untested else "agree"
 
 
+class CutShort(KeyboardInterrupt):
+    """Ctrl-C ended a hunt, which had `found` this much."""
+
+    def __init__(self, found: Hunt) -> None:
+        self.found = found
+
+
 def hunt(
     options: Options | None = None,
     *,
@@ -64,7 +71,7 @@ def hunt(
     """Try instances until one mismatches, then shrink it. `options.timeout` is for the whole hunt.
 
     With a `count` it tries a repeatable series of that many at most. `progress` is given each result.
-    Raises InputError if the reduction cannot be loaded.
+    Raises InputError if the reduction cannot be loaded, and CutShort after Ctrl-C.
     """
     options = options or Options()
     reduction = options.find_reduction()
@@ -76,13 +83,26 @@ def hunt(
             raise InputError(f"{reduction.name}: the reduction could not be loaded: {about.reason}")
         reconstruction, distinct = about
         hunter = Hunter(pool, replace(options, reduction=reduction), budget, progress, distinct)
-        hunter.find(count, seed)
-        hunter.shrink()
-        mismatch, diagnosis = hunter.mismatch, None
-        if mismatch is not None:  # in a worker too, since it runs a plug-in's maps
-            explain = functools.partial(diagnose, mismatch, timeout=_DIAGNOSE_SECONDS)
-            found = pool.run(Job(functools.partial(explain, reduction), 2 * _DIAGNOSE_SECONDS))
-            diagnosis = explain(None) if isinstance(found, Failure) else found
+        try:
+            hunter.find(count, seed)
+            hunter.shrink()
+            diagnosis = _diagnosis(pool, hunter.mismatch, reduction) if hunter.mismatch else None
+        except KeyboardInterrupt as cause:
+            raise CutShort(_so_far(hunter, reduction, reconstruction, None, budget)) from cause
+    return _so_far(hunter, reduction, reconstruction, diagnosis, budget)
+
+
+def _diagnosis(pool: Pool, mismatch: Result, reduction: Reduction) -> Diagnosis | None:
+    """In a worker too, since it runs a plug-in's maps."""
+    explain = functools.partial(diagnose, mismatch, timeout=_DIAGNOSE_SECONDS)
+    found = pool.run(Job(functools.partial(explain, reduction), 2 * _DIAGNOSE_SECONDS))
+    return explain(None) if isinstance(found, Failure) else found
+
+
+def _so_far(
+    hunter: Hunter, reduction: Reduction, reconstruction: bool, diagnosis: Diagnosis | None, budget: Budget
+) -> Hunt:
+    mismatch = hunter.mismatch or hunter.map_fault
     return Hunt(
         reduction=reduction.name,
         reconstruction=reconstruction,

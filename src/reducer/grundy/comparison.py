@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from reducer.errors import InputError
+from reducer.outputs import write_bytes
 from reducer.records import read_lines
 
 FILE_NAME = "grundy.json"
@@ -84,10 +85,8 @@ def write_comparison(comparison: Comparison, folder: str | Path) -> Path:
     import msgspec
 
     path = Path(folder) / FILE_NAME
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".part")
-    draft.write_bytes(msgspec.json.encode(comparison) + b"\n")
-    return draft.replace(path)
+    write_bytes(path, msgspec.json.encode(comparison) + b"\n")
+    return path
 
 
 def read_comparison(folder: str | Path) -> Comparison | None:

@@ -10,7 +10,7 @@ from reducer.errors import InputError
 from reducer.grundy.graphs import node_loses, node_worth
 from reducer.grundy.sequence import HeapValues
 from reducer.grundy.tables import Table
-from reducer.records import writing
+from reducer.outputs import replacing, write_text
 from reducer.text import printable
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def write_values(values: Table | HeapValues, path: str | Path) -> None:
     if suffix == ".npy":
         import numpy as np
 
-        with writing(path), path.open("wb") as file:
+        with replacing(path) as file:
             np.save(file, values.values)
     else:
         _write_lines(path, values.csv_lines() if suffix == ".csv" else values.text_lines())
@@ -68,5 +68,4 @@ def dot_lines(graph: nx.DiGraph[Any]) -> Iterator[str]:
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:
-    with writing(path), path.open("w", encoding="utf-8") as file:
-        file.writelines(f"{line}\n" for line in lines)
+    write_text(path, (f"{line}\n" for line in lines))

@@ -6,6 +6,7 @@ They also stop at a heap whose value does not fit in 16 bits.
 """
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from reducer.compiling import compiled
@@ -20,7 +21,7 @@ WORK = 50_000_000
 _BLOCK = 64
 
 
-@compiled
+@register_jitable  # type: ignore[untyped-decorator]
 def _reach_without_splits(values: Values, reached: Numbers, moves: Moves, heap: int) -> int:
     clear, shrink, _, _ = moves
     for taken in clear:
@@ -32,7 +33,7 @@ def _reach_without_splits(values: Values, reached: Numbers, moves: Moves, heap: 
     return 1 + len(clear) + len(shrink)
 
 
-@compiled
+@register_jitable  # type: ignore[untyped-decorator]
 def _reach_splits(values: Values, reached: Numbers, moves: Moves, heap: int, first: int, stop: int) -> int:
     """Mark the splits whose smaller heap is in range(first, stop), and count them."""
     _, _, split, unequal = moves

@@ -8,11 +8,12 @@ from pathlib import Path
 from reducer.budget import Budget, OutOfBudget
 from reducer.check.sat import proof_fault
 from reducer.errors import InputError
+from reducer.outputs import write_bytes, write_text
 from reducer.partition import sat
 from reducer.partition.export import dimacs_text, recorded_instance
 from reducer.partition.instance import Instance, prepare
 from reducer.partition.patterns import find_patterns
-from reducer.records import read_bytes, read_lines, write_text, writing
+from reducer.records import read_bytes, read_lines
 from reducer.satsolver import solve_cnf
 
 
@@ -45,8 +46,7 @@ def certify_no(
         return Certificate(False, "the answer is yes", refuted=True)
     cnf, proof = Path(f"{stem}.cnf"), Path(f"{stem}.drat")
     write_text(cnf, [dimacs_text(instance, prepared, formula)])
-    with writing(proof):
-        proof.write_bytes(refutation)
+    write_bytes(proof, refutation)
     try:
         return _check(formula, cnf, proof, budget)
     except InputError as error:

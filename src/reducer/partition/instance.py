@@ -26,7 +26,7 @@ class Instance:
     """The user's numbers, exact. Raises InputError unless they are 3s positive numbers that sum to s targets.
 
     `target` defaults to the sum divided by s. `expected` is shown to no solver. `place` is where the instance
-    was read, and leads every error about it. `origin` is a generator's record of how it made the instance.
+    was read, in `file`, and leads every error about it. `origin` is a generator's record of how it made the instance.
     """
 
     numbers: tuple[Number, ...]
@@ -35,6 +35,7 @@ class Instance:
     expected: Expected | None
     place: str | None = field(compare=False)
     origin: dict[str, object] | None = field(compare=False)
+    file: str | None = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -44,12 +45,14 @@ class Instance:
         expected: Expected | None = None,
         place: str | None = None,
         origin: dict[str, object] | None = None,
+        file: str | None = None,
     ) -> None:
         given = tuple(numbers)
         check_count(len(given))
         values = tuple(map(exact, given))
         total = _checked_target(values, None if target is None else exact(target))
-        vars(self).update(numbers=values, target=total, name=name, expected=expected, place=place, origin=origin)
+        vars(self).update(numbers=values, target=total, name=name, expected=expected)
+        vars(self).update(place=place, origin=origin, file=file)
 
     @property
     def s(self) -> int:

@@ -14,6 +14,7 @@ from reducer.partition.patterns import Pattern, Patterns, to_groups
 from reducer.partition.solution import Solution
 
 _LARGEST_WEIGHT = 2**50
+_ITERATIONS = 500
 
 Ranges = dict[int, tuple[int, int]]
 """For some patterns, by their place in the list, the least and the most groups that a branch allows."""
@@ -91,11 +92,13 @@ class Relaxation:
         highs, count = self._highs, len(allowed)
         self._nodes += 1
         highs.changeColsBounds(count, range(count), [each[1] for each in allowed], [each[2] for each in allowed])
-        if self._budget.remaining is not None:
-            highs.setOptionValue("time_limit", highs.getRunTime() + self._budget.remaining)
-        highs.run()
-        self._budget.check()
-        return str(highs.getModelStatus().name)
+        for slices in itertools.count(1):  # counted in work, since what HiGHS's own time limit spans is changing
+            highs.setOptionValue("simplex_iteration_limit", slices * _ITERATIONS)
+            highs.run()
+            self._budget.check()
+            if (status := str(highs.getModelStatus().name)) != "kIterationLimit":
+                break
+        return status
 
     def _weights(self) -> dict[int, int]:
         """HiGHS's reason for calling the branch infeasible, as whole numbers. Any weights may be tried."""

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from reducer.errors import InputError
+from reducer.outputs import write_text
 from reducer.partition.instance import Instance
 from reducer.partition.numbers import decimal_places, spelled, to_units
-from reducer.records import Inputs, write_text
 from reducer.text import chosen
 
 WRITTEN_FORMATS = {"json": ".json", "text": ".txt", "csv": ".csv", "bpplib": ".txt", "cutting-stock": ".txt"}
@@ -70,17 +70,18 @@ def file_stem(name: str | None, taken: set[str]) -> str:
     return stem
 
 
-def write_instances(
-    instances: Iterable[Instance], folder: str | Path, format: str = "json", *, spare: Inputs | None = None
-) -> list[Path]:
-    """Write each instance to a file of its own in `folder`, named after it. Raises InputError at a file to `spare`."""
-    format, taken, paths = chosen("format to write", format, WRITTEN_FORMATS), set[str](), []
-    for instance in instances:
-        paths.append(Path(folder, file_stem(instance.name, taken) + WRITTEN_FORMATS[format]))
-        if spare:
-            spare.protect(paths[-1])
-        write_text(paths[-1], format_instances([instance], format))
+def write_instances(instances: Iterable[Instance], folder: str | Path, format: str = "json") -> list[Path]:
+    """Write each instance to a file of its own in `folder`, named after it. Raises InputError."""
+    paths = []
+    for path, instance in instance_paths(instances, folder, format):
+        write_text(path, format_instances([instance], format))
+        paths.append(path)
     return paths
+
+
+def instance_paths(instances: Iterable[Instance], folder: str | Path, format: str) -> Iterator[tuple[Path, Instance]]:
+    suffix, taken = WRITTEN_FORMATS[chosen("format to write", format, WRITTEN_FORMATS)], set[str]()
+    return ((Path(folder, file_stem(instance.name, taken) + suffix), instance) for instance in instances)
 
 
 def _json(instance: Instance) -> str:

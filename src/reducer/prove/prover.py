@@ -15,11 +15,11 @@ from reducer.check.scheme.roles import check_goal
 from reducer.check.scheme.setting import check_setting
 from reducer.check.scheme.trajectories import Sky
 from reducer.errors import InputError
+from reducer.outputs import write_bytes
 from reducer.prove.complete import find_complete
 from reducer.prove.counterexamples import Counterexample, find_counterexample
 from reducer.prove.patterns import Stuck
 from reducer.prove.sound import Model, sound_halves
-from reducer.records import writing
 from reducer.reductions import Reduction
 from reducer.reductions.reduction import find_reduction
 from reducer.schemes import Scheme
@@ -148,5 +148,4 @@ class _Attempt:
 def write_proof(proof: Proof, path: str | Path) -> None:
     """As JSON, in gzip if the name ends in .gz."""
     data = msgspec.json.encode(proof) + b"\n"
-    with writing(Path(path)):
-        Path(path).write_bytes(gzip.compress(data, mtime=0) if str(path).lower().endswith(".gz") else data)
+    write_bytes(path, gzip.compress(data, mtime=0) if str(path).lower().endswith(".gz") else data)

@@ -56,20 +56,21 @@ class Reduction:
 
     @property
     def _module(self) -> ModuleType:
-        if self.plugin and not self._runs_code:
+        if self.plugin and not self.runs_code:
             return as_module(parse_scheme(self.plugin.text, self.plugin.path))
         if self.plugin:
             return execute(self.plugin)
         return importlib.import_module(f"reducer.reductions.{self.name.partition(':')[0].replace('-', '_')}")
 
     @property
-    def _runs_code(self) -> bool:
+    def runs_code(self) -> bool:
+        """Whether it is a Python file of the user's, whose games may depend on anything."""
         return self.plugin is not None and not self.plugin.path.lower().endswith(".toml")
 
     @property
     def scheme(self) -> Scheme | None:
         """The data that its games are built from, before any override. None if they are built by code."""
-        return None if self._runs_code else getattr(self._module, "SCHEME", None)
+        return None if self.runs_code else getattr(self._module, "SCHEME", None)
 
     @property
     def distinct(self) -> bool:
@@ -109,7 +110,7 @@ class Reduction:
     @property
     def rules(self) -> str | None:
         """The rule set of its games. None for a plug-in, whose games name their own."""
-        return self.override or (None if self._runs_code else str(self._module.RULES))
+        return self.override or (None if self.runs_code else str(self._module.RULES))
 
     @property
     def target_multiple(self) -> int:
@@ -161,7 +162,7 @@ class Reduction:
 
     def _call(self, function: str, numbers: Sequence[int], *arguments: object) -> Any:
         call = getattr(self._module, function)
-        if not (self.plugin and self._runs_code):
+        if not (self.plugin and self.runs_code):
             return call(list(numbers), *arguments, *self.parameters)
         if sum(numbers) > MAX_PIECES:  # its game is unary in the numbers, and there is no asking how large
             raise TooLarge(f"the numbers sum to more than {MAX_PIECES:,}, the limit for a plug-in")

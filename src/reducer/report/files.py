@@ -9,7 +9,7 @@ from typing import TextIO
 from reducer.draw import Viewer
 from reducer.errors import InputError
 from reducer.grundy import read_comparison
-from reducer.outputs import PLOT_FOLDER, REPORTS, Reports
+from reducer.outputs import careful
 from reducer.report import matching
 from reducer.report.comparison import comparison_document
 from reducer.report.document import Document
@@ -21,9 +21,7 @@ from reducer.report.replays import viewer_of
 from reducer.report.run import run_document
 from reducer.report.standing import read_standing
 from reducer.report.survey import Entry, survey
-from reducer.verify.result import RESULTS_FILE, read_results
-
-_PLOTS = ("seconds", "states", "engines", "grundy", "cactus", "times")
+from reducer.verify.result import PLOT_FOLDER, REPORTS, RESULTS_FILE, read_results, report_files
 
 
 def write_reports(folder: str | Path, out: str | Path | None = None) -> list[Path]:
@@ -37,7 +35,7 @@ def write_reports(folder: str | Path, out: str | Path | None = None) -> list[Pat
     only_grundy = grundy is not None and not (folder / RESULTS_FILE).exists()
     results = () if only_grundy else read_results(run_folder(folder))
     standing, out = read_standing(folder), folder if out is None else Path(out)
-    Reports(out).check()
+    careful().claim(*(out / name for name in REPORTS))
     with _scratch() as table:
         found = survey(write_table(table, results, standing))
         return _write(run_document(folder, found, standing, grundy), table, out)
@@ -49,7 +47,7 @@ def compare_runs(folders: Sequence[str | Path], out: str | Path) -> list[Path]:
         raise InputError(f"a comparison takes 2 to {len(matching.LETTERS)} runs, not {len(folders)}")
     if (Path(out) / RESULTS_FILE).exists():
         raise InputError(f"{out}: a comparison would replace the reports of the run there; choose another folder")
-    Reports(Path(out)).check()
+    careful().claim(*(Path(out, name) for name in REPORTS))
     runs, rows = matching.match_runs([run_folder(folder) for folder in folders])
     with _scratch() as table:
         matching.write_table(table, runs, rows)
@@ -96,13 +94,13 @@ def _write(document: Document, table: TextIO, out: Path) -> list[Path]:
     for plot in document.plots:
         files[f"{PLOT_FOLDER}/{plot.name}.svg"] = plot.drawing.svg.encode()
         files[f"{PLOT_FOLDER}/{plot.name}.pdf"] = plot.drawing.pdf
-    reports = Reports(out)
-    reports.check([*REPORTS, *files])
-    reports.remove([f"{PLOT_FOLDER}/{name}.{suffix}" for name in _PLOTS for suffix in ("svg", "pdf")])
+    outputs = careful()
+    outputs.claim(*(out / name for name in (*REPORTS, *files.keys() - REPORTS)))
+    outputs.withdraw(set(report_files(out)) - {out / name for name in (*REPORTS, *files)})
     for name, content in files.items():
-        with reports.writing(name) as file:
+        with outputs.writing(out / name) as file:
             file.write(content)
-    with reports.writing("report.csv") as file:
+    with outputs.writing(out / "report.csv") as file:
         table.seek(0)
         file.writelines(map(str.encode, table))
     return [out / name for name in REPORTS]

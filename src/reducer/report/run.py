@@ -99,6 +99,9 @@ def _headline(survey: Survey, standing: Standing, grundy: Comparison | None) -> 
     else:
         parts = [f"{instances} agreed"]
     parts += [f"{tally.settled:,} not found blind"] if tally.settled else []
+    if tally.not_certified:
+        parts.append(clip(tally.not_certified, TEXT_LENGTH))
+        tone = tone if tone == "bad" else "open"
     parts += [f"{count:,} {how}" for how, count in standing.left_out.items()]
     parts += ["the run is unfinished"] if standing.finished is False else []
     if grundy and grundy.verdict != "agree":
@@ -139,7 +142,7 @@ def _conclusion(survey: Survey, standing: Standing, grundy: Comparison | None) -
         "An instance asks whether 3s numbers split into s triples that each sum to T. Each was solved directly, and "
         "its game was given to a blind search, which knows nothing of 3-Partition. "
         "Certified means that both answers have a certificate that a separate checker accepted."
-        + ("" if run is None or run.options.get("certify") else " A NO gets its certificates only with --certify.")
+        + ("" if run is None or run.options.get("certify") else " This run asked for none for a NO.")
     )
     if tally.settled:
         yield Text(

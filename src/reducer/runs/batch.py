@@ -1,13 +1,13 @@
 """Many comparisons at once, in workers, with results that outlast the run."""
 
 import contextlib
-import math
 from collections.abc import Generator, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from reducer.budget import default_memory
 from reducer.errors import InputError
 from reducer.partition import Instance, prepare
 from reducer.reductions import Reduction
@@ -46,10 +46,10 @@ def verify(
 
     They come in the order given, except that a slow one holds back no more than 200 others. `jobs` workers run
     here, or the instances go to the Dask `scheduler`. With `out`, each result is stored in that folder as it
-    finishes, and one that is there already is not computed again. The folder records `command`, what was left
-    out, and whether the batch finished; that replaces the record of an earlier batch on the same `sources`, which are
-    the paths that the instances come from. An instance that breaks a precondition yields `Skipped`, an InputError.
-    To stop early, close the generator.
+    finishes. One that is there already is kept if its game is still the same, and gains only what it lacks. The
+    folder records `command`, what was left out, and whether the batch finished. That replaces what an earlier batch
+    got from the same `sources`, which are the paths that the instances come from. An instance that breaks a
+    precondition yields `Skipped`, an InputError. To stop early, close the generator.
 
     Raises InputError if the reduction, the folder or the scheduler cannot be used, and OSError if the disk is full.
     """
@@ -65,7 +65,7 @@ def verify(
 
             crew.close()
             crew = stack.enter_context(contextlib.closing(ClusterCrew(scheduler, jobs, Code(reduction, about))))
-        folder = None
+        options, folder = replace(options, memory=options.memory or crew.memory), None
         if out is not None:
             run = run_record(options, reduction, about, command)
             folder = stack.enter_context(open_folder(Path(out), run, sources))
@@ -75,7 +75,7 @@ def verify(
 
 def compare_in(pool: Pool, instance: Instance, options: Options) -> Result:
     """As `compare`, but in one of the pool's workers, which keeps its cache and is held to the limits."""
-    reduction = options.find_reduction()
+    reduction, options = options.find_reduction(), replace(options, memory=options.memory or default_memory())
     blank = blank_result(instance, options, reduction)
     value = pool.run(comparison_job(instance, options, reduction, blank))
     if isinstance(value, InputError):
@@ -103,11 +103,17 @@ class _Batch:
 
     def run(self, instances: Iterable[Instance | InputError]) -> Generator[tuple[int, Result | InputError], None, None]:
         for entry, value in as_finished(self._start, enumerate(instances), self.crew.window):
-            result = value if isinstance(value, Result | InputError) else self._finish(entry, value)
-            self.watcher.finished(entry.ticket, reused=isinstance(value, Result))
-            if self.folder is not None:
-                self.folder.count(result)
-            yield entry.ticket, result
+            draft = value if isinstance(value, InputError) else self._settled(entry, value)
+            self.watcher.finished(entry.ticket, reused=isinstance(draft, Draft) and draft.reused)
+            result = draft if isinstance(draft, InputError) else draft.result
+            try:
+                if self.folder is not None:
+                    if isinstance(draft, Draft) and result != entry.stored:
+                        attempt = 1 if entry.stored is None else entry.stored.attempt + 1
+                        result = self.folder.add(replace(draft.result, attempt=attempt), draft.certificates)
+                    self.folder.count(result)
+            finally:  # a finding is told even if it cannot be stored
+                yield entry.ticket, result
         if self.folder is not None:
             self.folder.finish()
 
@@ -122,33 +128,33 @@ class _Batch:
         blank = replace(blank_result(instance, self.options, self.reduction), reconstruction=self.about.reconstruction)
         stored = None
         if self.folder is not None:
-            blank = replace(blank, id=self.folder.identify(blank))
-            if (stored := self.folder.find(blank.id)) is not None:
-                if not _worth_retrying(stored, self.options):
-                    return _Entry(ticket), _done(stored)
-                blank = replace(blank, attempt=stored.attempt + 1)
-        job = comparison_job(instance, self.options, self.reduction, blank)
+            blank = self.folder.identified(blank, instance)
+            stored = self.folder.find(blank.id)
+            # Without code of the user's, the folder's fingerprint already covers all that the game is built from.
+            may_differ = self.reduction.runs_code and stored is not None and not _ran_out(stored)
+            if stored is not None and not (may_differ or self.options.can_add_to(stored)):
+                return _Entry(ticket, blank, stored), _done(Draft(stored, reused=True))
+        job = comparison_job(instance, self.options, self.reduction, blank, stored)
         future = self.crew.submit(job, lambda notes: self.watcher.working(ticket, activity(notes)))
         return _Entry(ticket, blank, stored), future
 
-    def _finish(self, entry: _Entry, value: Draft | Failure) -> Result:
-        assert entry.blank is not None
-        draft = final_draft(value, entry.blank, self.options)
-        result = draft.judged()
-        doubted = result.partition.rejected or result.tetris.rejected or result.partition.others
-        lost = result.verdict == "undecided" and (isinstance(value, Failure) or not doubted)
-        if lost and entry.stored is not None and entry.stored.verdict != "undecided":
-            return entry.stored  # a second try must not lose the answers
-        return result if self.folder is None else self.folder.add(result, draft.certificates)
+    def _settled(self, entry: _Entry, value: Draft | Failure) -> Draft:
+        """The draft with its verdict. A second try at the same game must not lose the answers of the first."""
+        blank, stored = entry.blank, entry.stored
+        assert blank is not None
+        draft = final_draft(value, blank, self.options)
+        result = draft.result if draft.reused else draft.judged()
+        if stored is not None and stored.verdict != "undecided" and result.verdict == "undecided":
+            doubted = result.partition.rejected or result.tetris.rejected or result.partition.others
+            unbuilt = result.tetris.digest is None and (not self.reduction.runs_code or stored.verdict == "mismatch")
+            if (unbuilt or result.tetris.digest == stored.tetris.digest) and not doubted:
+                draft, result = Draft(stored, reused=True), stored
+        return replace(draft, result=replace(result, name=blank.name, file=blank.file))
 
 
-def _worth_retrying(stored: Result, options: Options) -> bool:
-    """Whether something is open or was not found blind, and a worker crashed or there is now more time or memory."""
-    lacking = stored.partition.uncertified or stored.tetris.uncertified or stored.tetris.settled
-    if stored.verdict != "undecided" and not lacking:
-        return False
-    limits = ((stored.timeout, options.timeout), (stored.memory, options.memory))
-    return stored.crashed or any((now or math.inf) > (before or math.inf) for before, now in limits)
+def _ran_out(stored: Result) -> bool:
+    """Whether a limit came before its game was built. It says nothing of any game, and would only run out again."""
+    return stored.tetris.digest is None and stored.partition.answer == "unknown" and stored.verdict == "undecided"
 
 
 def _done(value: object) -> Future[Any]:

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import logging
+import os
 import pickle
 import threading
 import time
@@ -12,6 +13,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from reducer.budget import default_memory
 from reducer.errors import InputError
 from reducer.runs.provenance import Code
 from reducer.runs.workers import Failure, Job, OnNotes, Pool
@@ -46,6 +48,9 @@ class ClusterCrew:
         if not threads:
             _log.warning("the scheduler has no workers yet; waiting for `dask worker`")
         self.window = jobs or max(_SMALLEST_WINDOW, 2 * threads)
+        workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
+        shares = (default_memory(each["nthreads"], each["memory_limit"] or None) for each in workers)
+        self.memory = min(shares, default=default_memory(os.cpu_count() or 1))
 
     def submit(self, job: Job[R], on_notes: OnNotes | None = None) -> Future[R | Failure]:
         """Notes stay on the cluster, except those of a Failure."""

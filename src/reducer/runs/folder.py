@@ -18,12 +18,14 @@ from pathlib import Path
 
 import msgspec
 
-from reducer.errors import InputError
-from reducer.outputs import DIGESTS_FILE, PLOT_FOLDER, REPORTS, Reports, replacing
+from reducer.errors import InputError, Unwritable
+from reducer.outputs import DIGESTS_FILE, PART, Outputs, careful, in_one_step
+from reducer.partition import Instance
 from reducer.runs import ledger
 from reducer.tetris import game_to_dict
 from reducer.tetris.files import play_json
 from reducer.verify.result import (
+    PLOT_FOLDER,
     RESULTS_FILE,
     RUN_FILE,
     Batch,
@@ -33,6 +35,7 @@ from reducer.verify.result import (
     decode,
     encode,
     read_run,
+    report_files,
     result_to_json,
 )
 
@@ -55,7 +58,7 @@ def open_folder(path: Path, run: Run, sources: Iterable[str | Path] = (ledger.ST
         raise InputError(f"{path}: this is a file, and results need a folder")
     path.mkdir(parents=True, exist_ok=True)
     with locked(path):
-        for part in (*path.glob(f"{RESULTS_FILE}.*.part"), *path.glob(f"{WITNESSES}/*.part")):
+        for part in (*path.glob(f".{RESULTS_FILE}.*{PART}"), *path.glob(f"{WITNESSES}/.*{PART}")):
             part.unlink()  # left by a run that was killed
         run = _take_over(path, run)
         try:
@@ -76,6 +79,20 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
+class _Known(msgspec.Struct):
+    id: str = ""
+    file: str | None = None
+
+
+def _witnesses(result: Result) -> list[str]:
+    partition, tetris = result.partition, result.tetris
+    return [
+        *filter(None, (tetris.game_file, tetris.play_file)),
+        *partition.certificate_files,
+        *tetris.certificate_files,
+    ]
+
+
 class Folder:
     """The results stored for one set of options. Its index is a temporary database, so memory stays flat."""
 
@@ -83,12 +100,14 @@ class Folder:
         self._path, self._run, self._batch = path, run, batch
         self._saved, self._reported = 0.0, True
         self._results = path / RESULTS_FILE
-        self._replaced = False
+        self._outputs, self._replaced = careful(), False
+        self._files: dict[str, str] = {}  # each input file that has given an instance, and its name from here
         self._index = sqlite3.connect("", check_same_thread=False)
         self._index.executescript(
             "PRAGMA cache_size = -500; PRAGMA journal_mode = OFF;"
             "CREATE TABLE stored (id TEXT PRIMARY KEY, start INTEGER) WITHOUT ROWID;"
             "CREATE TABLE seen (digest TEXT PRIMARY KEY, times INTEGER) WITHOUT ROWID;"
+            "CREATE TABLE given (id TEXT PRIMARY KEY) WITHOUT ROWID;"
         )
         self._results.open("ab").close()
         if self._results.stat().st_size:
@@ -116,8 +135,33 @@ class Folder:
 
     def finish(self) -> None:
         """The input has been read to its end, and every item is counted."""
+        self._drop_outdated()
         self._batch = replace(self._batch, finished=True)
         self._save()
+
+    def _drop_outdated(self) -> None:
+        """A file that is read again replaces what it gave before, and so does a folder from which a file has gone."""
+        read = set(self._files.values()) - {ledger.STREAM}
+
+        def is_outdated(line: bytes) -> bool:
+            known = decode(line, _Known, self._results)
+            if known.file is None or self._index.execute("SELECT 1 FROM given WHERE id = ?", [known.id]).fetchone():
+                return False
+            in_a_folder = (os.path.dirname(known.file) or ".") in self._batch.inputs
+            return known.file in read or (in_a_folder and not (self._path / known.file).exists())
+
+        if any(is_outdated(line) for _, line in current_lines(self._results)):
+            self._drop_reports()
+            lines = (line for _, line in current_lines(self._results))
+            files = [
+                name for line in filter(is_outdated, lines) for name in _witnesses(decode(line, Result, self._results))
+            ]
+            _write(self._results, (line for _, line in current_lines(self._results) if not is_outdated(line)))
+            self._withdraw(files)
+
+    def _withdraw(self, witnesses: Iterable[str]) -> None:
+        paths = (self._path / name for name in witnesses)
+        self._outputs.withdraw(path for path in paths if path.parent == self._path / WITNESSES)
 
     def _save(self) -> None:
         _write_run(self._path, replace(self._run, batches=ledger.after(self._run.batches, self._batch)))
@@ -126,18 +170,26 @@ class Folder:
     def _drop_reports(self) -> None:
         """Reports that leave out what the folder has gained must not outlive a run that is killed."""
         if self._reported:
-            reports = Reports(self._path)
-            reports.remove(reports.own())
+            self._outputs.withdraw(report_files(self._path))
             self._reported = False
 
-    def identify(self, blank: Result) -> str:
-        """The id for the next instance of the input. An instance that is given twice gets two."""
-        given = json.dumps([blank.name, str(blank.target), [*map(str, blank.numbers)], blank.expected])
+    def identified(self, blank: Result, instance: Instance) -> Result:
+        """The next instance of the input, with its id. One that is given twice gets two.
+
+        An instance that is named only after its place in a file is known by the file, so that its line can move.
+        """
+        if instance.file is not None and instance.file not in self._files:
+            self._files[instance.file] = ledger.input_name(instance.file, self._path)
+        file = self._files.get(instance.file or "", ledger.STREAM)
+        name = [file] if file != ledger.STREAM and instance.name == instance.place else blank.name
+        given = json.dumps([name, str(blank.target), [*map(str, blank.numbers)], blank.expected])
         digest = hashlib.sha256(given.encode()).hexdigest()[:20]
         (times,) = self._index.execute("SELECT times + 1 FROM seen WHERE digest = ?", [digest]).fetchone() or [1]
         self._index.execute("REPLACE INTO seen VALUES (?, ?)", [digest, times])
         self._batch = replace(self._batch, first=self._batch.first or digest)
-        return digest if times == 1 else f"{digest}-{times}"
+        identity = digest if times == 1 else f"{digest}-{times}"
+        self._index.execute("REPLACE INTO given VALUES (?)", [identity])
+        return replace(blank, id=identity, file=None if file == ledger.STREAM else file)
 
     def find(self, identity: str) -> Result | None:
         """The result that an earlier run stored under this id."""
@@ -159,7 +211,8 @@ class Folder:
             tetris = replace(tetris, play=None, play_file=name)
 
         def files(side: str) -> tuple[str, ...]:
-            return tuple(self._witness(result, end, [data]) for end, data in certificates.get(side, {}).items())
+            added = (self._witness(result, end, [data]) for end, data in certificates.get(side, {}).items())
+            return tuple(added) or getattr(result, side).certificate_files
 
         stored = replace(
             result,
@@ -167,17 +220,25 @@ class Folder:
             tetris=replace(tetris, certificate_files=files("tetris")),
         )
         self._drop_reports()
+        earlier = self.find(result.id)
         self._replaced |= result.attempt > 1
         with _writing(self._results), self._results.open("ab") as file:
             file.write(result_to_json(stored).encode() + b"\n")
             file.flush()
             os.fsync(file.fileno())
+        if earlier is not None:
+            self._withdraw(set(_witnesses(earlier)) - set(_witnesses(stored)))
         return stored
 
     def _witness(self, result: Result, ending: str, chunks: Iterable[bytes]) -> str:
+        """A file goes beside its game. A new game has a new name, so an earlier result stays whole until replaced."""
         label = "-".join(re.findall("[A-Za-z0-9]+", result.name))[-40:].strip("-")
-        name = f"{WITNESSES}/{label or 'instance'}-{result.id}.{ending}"
-        _write(self._path / name, chunks)
+        stem = f"{label or 'instance'}-{result.id}" + f"-try{result.attempt}" * (result.attempt > 1)
+        if result.tetris.game_file:
+            stem = Path(result.tetris.game_file).name.partition(".")[0]
+        name = f"{WITNESSES}/{stem}.{ending}"
+        with _writing(self._path / name), self._outputs.writing(self._path / name) as file:
+            file.writelines(chunks)
         return name
 
     def _build_index(self) -> None:
@@ -226,13 +287,15 @@ def _take_over(path: Path, run: Run) -> Run:
 def _move_contents(source: Path, destination: Path) -> None:
     """Reports go with their results. A file of the user's stays where it is, on either side."""
     _move(source, destination, _CONTENTS)
-    theirs, ours = Reports(source), Reports(destination)
-    for name in theirs.own():
-        with contextlib.suppress(InputError), ours.writing(name) as file:
-            file.write((source / name).read_bytes())
-        theirs.remove([name])
-    if not any((source / name).exists() for name in REPORTS):
-        (source / DIGESTS_FILE).unlink(missing_ok=True)
+    outputs = Outputs()  # `--force` moves no file of the user's
+    for old, new in zip(report_files(source), report_files(destination), strict=True):
+        if outputs.owns(old):
+            with contextlib.suppress(InputError), outputs.writing(new) as file:
+                file.write(old.read_bytes())
+            outputs.withdraw([old])
+    for folder in (source / PLOT_FOLDER, source):
+        if folder.is_dir() and not set(os.listdir(folder)) - {DIGESTS_FILE, RUN_FILE, _LOCK_FILE, OTHER_OPTIONS}:
+            (folder / DIGESTS_FILE).unlink(missing_ok=True)
     with contextlib.suppress(OSError):
         (source / PLOT_FOLDER).rmdir()
 
@@ -251,7 +314,8 @@ def _write_run(path: Path, run: Run) -> None:
 
 
 def _write(path: Path, chunks: Iterable[bytes]) -> None:
-    with _writing(path), replacing(path) as file:
+    """For the results and the record of the run, whose contents were read and are carried over."""
+    with _writing(path), in_one_step(path) as file:
         file.writelines(chunks)
 
 
@@ -262,4 +326,5 @@ def _writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         advice = "the results so far are kept, and the same command resumes"
-        raise OSError(error.errno, f"{error.strerror}; {advice}", str(path)) from None
+        cause = error if isinstance(error, Unwritable) else f"{path}: {(error.strerror or '').lower()}"
+        raise Unwritable(f"{cause}; {advice}") from None

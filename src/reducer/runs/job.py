@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from reducer.errors import InputError, Skipped
@@ -36,10 +36,9 @@ class Activity:
 
 
 def comparison_job(
-    instance: Instance, options: Options, reduction: Reduction, blank: Result
+    instance: Instance, options: Options, reduction: Reduction, blank: Result, earlier: Result | None = None
 ) -> Job[Draft | InputError]:
-    """Memory is left to the pool, which can tell this instance's use from what earlier ones left in the cache."""
-    task = functools.partial(_compare, instance, replace(options, memory=None), reduction, blank)
+    task = functools.partial(_compare, instance, options, reduction, blank, earlier)
     return Job(task, options.timeout, options.memory, functools.partial(_settling, task, options, blank))
 
 
@@ -70,10 +69,15 @@ def activity(notes: Notes) -> Activity:
 
 
 def _compare(
-    instance: Instance, options: Options, reduction: Reduction, blank: Result, draft: Draft | None = None
+    instance: Instance,
+    options: Options,
+    reduction: Reduction,
+    blank: Result,
+    earlier: Result | None,
+    draft: Draft | None = None,
 ) -> Draft | InputError:
     try:
-        comparison = Comparison(instance, options, reduction, blank, _cache(), notify)
+        comparison = Comparison(instance, options, reduction, blank, _cache(), notify, earlier, watched=True)
         return comparison.run() if draft is None else comparison.resume(draft)
     except InputError as error:
         return (Skipped if isinstance(error, Skipped) else InputError)(str(error))

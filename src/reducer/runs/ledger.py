@@ -17,13 +17,14 @@ _LONGEST_LINE = 500
 
 def begun(sources: Iterable[str | Path], folder: Path) -> Batch:
     """A batch that has read nothing yet. Its inputs are named relative to `folder`, so the two can move together."""
+    names = {input_name(each, folder) for each in sources if str(each) == STREAM or os.path.exists(each)}
+    return Batch(inputs=tuple(sorted(names)))
 
-    def name(source: str | Path) -> str:
-        if str(source) != STREAM and (os.path.isfile(source) or os.path.isdir(source)):
-            return os.path.relpath(os.path.realpath(source), os.path.realpath(folder))
-        return STREAM
 
-    return Batch(inputs=tuple(sorted({name(each) for each in sources if str(each) == STREAM or os.path.exists(each)})))
+def input_name(source: str | Path, folder: Path) -> str:
+    if str(source) != STREAM and (os.path.isfile(source) or os.path.isdir(source)):
+        return os.path.relpath(os.path.realpath(source), os.path.realpath(folder))
+    return STREAM
 
 
 def without(batch: Batch, error: InputError) -> Batch:

@@ -23,8 +23,8 @@ _LIBRARIES = ("pulp", "highspy", "python-sat", "numba", "numpy")
 _PRESENTING = ("cli", "report", "draw", "grundy", "experiments", "diagnosis", "prove", "instances")
 """The folders on which no result depends. All other code counts, so a new module cannot be forgotten."""
 
-_LIMITS = ("timeout", "memory")
-
+_EXTENT = ("timeout", "memory", "certify", "cross_check")
+"""The options that say how much is done, and not what the answers are about."""
 
 _LOAD_SECONDS = 10.0
 """A plug-in gets at least this long to load, however short the timeout."""
@@ -92,11 +92,11 @@ class Code:
 
 
 def run_record(options: Options, reduction: Reduction, about: About, command: str | None) -> Run:
-    """Its fingerprint covers the code of reducer and of a plug-in, and every option but the limits."""
+    """Its fingerprint covers the code of reducer and of a plug-in, and every option but those of `_EXTENT`."""
     settings = vars(options) | vars(reduction.variant) | {"reduction": reduction.name, "rules": reduction.rules}
     del settings["rotation"]
     rotation = None if (table := reduction.variant.rotation) is None else rules_to_dict(table)
-    decisive = {name: value for name, value in settings.items() if name not in _LIMITS}
+    decisive = {name: value for name, value in settings.items() if name not in _EXTENT}
     text = json.dumps([__version__, own_code(), about.code, decisive, rotation], sort_keys=True)
     return Run(
         fingerprint=hashlib.sha256(text.encode()).hexdigest()[:12],

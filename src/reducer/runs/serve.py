@@ -2,12 +2,14 @@
 
 import fcntl
 import importlib
+import logging
 import os
 import select
 import signal
 import sys
 from multiprocessing.connection import Connection
 
+from reducer.budget import UNCHARGED
 from reducer.errors import InputError, Skipped
 from reducer.streams import guard_streams
 
@@ -28,7 +30,9 @@ def serve(connection: int, lifeline: int, *preload: str) -> None:
     guard_streams(results=False)
     for module in preload:
         importlib.import_module(module)
-    _parent = Connection(connection)
+    _parent = parent = Connection(connection)
+    UNCHARGED.tell = lambda *state: parent.send(("compiling", state))
+    logging.basicConfig(format="reducer: %(message)s")
     while True:
         try:
             task = _parent.recv()

@@ -61,9 +61,13 @@ def in_order(numbered: Iterable[tuple[int, R]]) -> Iterator[R]:
     """The values by their index, except that one which falls HOLD_BACK places behind comes when it is ready."""
     waiting: list[tuple[int, R]] = []
     turn = 0
-    for entry in numbered:
-        heapq.heappush(waiting, entry)
-        while waiting and (waiting[0][0] <= turn or len(waiting) > HOLD_BACK):
-            index, value = heapq.heappop(waiting)
-            turn = max(turn, index + 1)
-            yield value
+    try:
+        for entry in numbered:
+            heapq.heappush(waiting, entry)
+            while waiting and (waiting[0][0] <= turn or len(waiting) > HOLD_BACK):
+                index, value = heapq.heappop(waiting)
+                turn = max(turn, index + 1)
+                yield value
+    except (Exception, KeyboardInterrupt):  # what has been found is not lost with the rest
+        yield from (value for _, value in sorted(waiting))
+        raise

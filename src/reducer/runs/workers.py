@@ -18,13 +18,10 @@ from dataclasses import dataclass, field
 from multiprocessing import Pipe
 from typing import Any, Generic, Protocol, Self, TypeVar
 
-from reducer.budget import Limit
+from reducer.budget import GRACE_SECONDS, UNCHARGED, Limit, default_memory, resident_megabytes
 from reducer.errors import InputError
 
 R = TypeVar("R")
-
-GRACE_SECONDS = 0.5
-"""How long past its timeout a task may take to give up by itself."""
 
 RETIRE_MB = 1024
 """A worker that holds more than this between tasks is replaced, which bounds whatever it has cached."""
@@ -43,6 +40,8 @@ OnNotes = Callable[[Notes], None]
 @dataclass(frozen=True)
 class Job(Generic[R]):
     """A `task` that pickles. Its worker is killed just after `timeout` seconds, or above `memory` MB.
+
+    Without a `memory`, it may have the workers' whole share of the machine's.
 
     After a Failure, `rescue` may name a second job. The value of that one, if it has any, stands in for this one's.
     """
@@ -80,6 +79,7 @@ class _Worker:
 
     def __init__(self, *preload: str) -> None:
         self.used = False
+        self.uncharged = 0.0  # the MB that compiling left behind
         self._scratch = tempfile.TemporaryDirectory(prefix="reducer-", ignore_cleanup_errors=True)
         paths = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), "TMPDIR": self._scratch.name}
         self._connection, theirs = Pipe()
@@ -100,12 +100,7 @@ class _Worker:
             os.close(lifeline)
 
     def megabytes(self) -> float:
-        import psutil
-
-        try:
-            return psutil.Process(self._process.pid).memory_info().rss / 2**20
-        except psutil.NoSuchProcess:
-            return 0.0
+        return resident_megabytes(self._process.pid) - self.uncharged
 
     def send(self, task: object) -> None:
         with contextlib.suppress(ConnectionError):  # the next `receive` reports the death
@@ -219,7 +214,8 @@ class Pool:
 
     def _watch(self, worker: _Worker, job: Job[R], on_notes: OnNotes | None) -> Any:
         notes: Notes = {}
-        started, since = False, time.monotonic()
+        started, since, memory = False, time.monotonic(), job.memory or default_memory()
+        compiling_since: float | None = None
 
         def failure(reason: str, limit: Limit | None = None, *, crashed: bool) -> Failure:
             return Failure(reason, notes, time.monotonic() - since, crashed, limit)
@@ -246,10 +242,17 @@ class Pool:
                 notes = {**notes, **content}
                 if on_notes is not None:
                     on_notes(notes)
-            if job.memory is not None and worker.megabytes() > job.memory:
+            if kind == "compiling":
+                under_way, worker.uncharged = content
+                seconds = time.monotonic() - (compiling_since or time.monotonic())
+                since, compiling_since = since + seconds, time.monotonic() if under_way else None
+                UNCHARGED.seconds += seconds
+            if compiling_since is not None:
+                continue
+            if worker.megabytes() > memory:
                 if worker.used:
                     raise _Unfair
-                return failure(f"memory limit of {job.memory:g} MB reached", "memory", crashed=False)
+                return failure(f"memory limit of {memory:g} MB reached", "memory", crashed=False)
             allowed = job.timeout if started else _START_SECONDS
             if allowed is not None and time.monotonic() - since > allowed + GRACE_SECONDS and not worker.has_message():
                 reason = f"timeout after {allowed:g} s" if started else "the worker did not start"
@@ -258,9 +261,10 @@ class Pool:
 
 
 class Crew(Protocol):
-    """Somewhere to run jobs. `window` of them under way keep it busy."""
+    """Somewhere to run jobs. `window` of them under way keep it busy, and each can have `memory` MB."""
 
     window: int
+    memory: float
 
     def submit(self, job: Job[R], on_notes: OnNotes | None = None) -> Future[R | Failure]: ...
 
@@ -273,7 +277,7 @@ class LocalCrew:
 
     def __init__(self, jobs: int | None = None) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self.window = 2 * (jobs or cores)
+        self.window, self.memory = 2 * (jobs or cores), default_memory(jobs or cores)
         self._threads = ThreadPoolExecutor(jobs or cores)
         self._pool = Pool()
 

@@ -1,9 +1,6 @@
 """Reading a scheme from TOML. Each fault is one line with its place and cause."""
 
 import difflib
-import logging
-import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
@@ -11,17 +8,22 @@ from pathlib import Path
 from typing import Any, get_args
 
 from reducer.errors import InputError, TooLarge
-from reducer.records import Source, read_lines, source_name
+from reducer.records import Source, read_text, source_name
 from reducer.schemes.affine import Affine, parse_affine
 from reducer.schemes.scheme import Gadget, Part, Scheme, Section, length
 from reducer.schemes.sizes import unnatural_at
 from reducer.tetris.game import Loss, Objective
 from reducer.tetris.rules import PIECES, RULES, Entry
 from reducer.text import clip
+from reducer.toml import MAX_CHARACTERS, parse_toml
 
 FORMAT = "reducer-scheme/1"
 BUILT_IN = ("dhl2002", "journal2004", "temprano2015")
-MAX_CHARACTERS = 1_000_000
+MAX_TABLES = 100
+"""Of [[gadget]], and of [[queue]]."""
+
+MAX_WIDTH, MAX_WRITTEN = 200, 5_000
+"""The columns of a gadget; and the rows of a gadget or the pieces of a queue, as written and before any repeat."""
 
 _CHOICES = {"rules": tuple(RULES), "objective": get_args(Objective), "entry": get_args(Entry), "loss": get_args(Loss)}
 _FLAGS = ("reconstruction", "distinct", "hold")
@@ -35,7 +37,7 @@ Table = dict[str, Any]
 
 def read_scheme(source: Source) -> Scheme:
     """Raises InputError."""
-    return parse_scheme("\n".join(read_lines(source)), source_name(source))
+    return parse_scheme(read_text(source, MAX_CHARACTERS), source_name(source))
 
 
 @cache
@@ -47,22 +49,14 @@ def built_in(name: str) -> Scheme:
 def built_in_text(name: str) -> str:
     if name not in BUILT_IN:
         raise InputError(f"{_shown(name)} is not a built-in scheme; choose from {', '.join(BUILT_IN)}")
-    return "\n".join(read_lines(Path(__file__).with_name(f"{name}.toml")))
+    return read_text(Path(__file__).with_name(f"{name}.toml"))
 
 
 @lru_cache(maxsize=16)
 def parse_scheme(text: str, name: str = "the scheme") -> Scheme:
     """The scheme in `text`, whose faults are reported under `name`. None of the text is run. Raises InputError."""
     with _place(name):
-        if len(text) > MAX_CHARACTERS:
-            raise TooLarge(f"longer than the limit of {MAX_CHARACTERS:,} characters")
-        try:
-            table = tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
-            lines, line = text.split("\n"), re.search(r"at line (\d+)", str(error))
-            quoted = f", in {_shown(lines[int(line[1]) - 1])}" if line else ""
-            raise InputError(f"broken TOML: {clip(str(error), 200)}{quoted}") from None
-        return _scheme(table, name)
+        return _scheme(parse_toml(text), name)
 
 
 @contextmanager
@@ -77,7 +71,7 @@ def _scheme(table: Table, name: str) -> Scheme:
     if table.get("format") != FORMAT:
         said = f"its format is {_shown(table['format'])}" if "format" in table else "it names no format"
         raise InputError(f'{said}; a scheme begins with format = "{FORMAT}"')
-    _check_fields(table, _TOP, name, needed=("rules", "headroom", "gadget", "queue"))
+    _check_fields(table, _TOP, needed=("rules", "headroom", "gadget", "queue"))
     multiple = _typed(table, "target_multiple", int, 1)
     if multiple < 1:
         raise InputError(f"target_multiple is {multiple}; it must be at least 1")
@@ -89,13 +83,13 @@ def _scheme(table: Table, name: str) -> Scheme:
                 raise InputError(f"{field} is {_shown(table[field])}; choose from {', '.join(choices)}")
             fields[field] = table[field]
     gadgets: list[Gadget] = []
-    for place, title, entry in _entries(table, "gadget", name):
+    for place, title, entry in _entries(table, "gadget"):
         with _place(place):
             gadgets.append(_gadget(entry, title, multiple))
             if (high := length(gadgets[-1].parts)) != (first := length(gadgets[0].parts)):
                 raise InputError(f"unequal heights: it has {high} rows, but gadget 1 has {first}")
     queue = []
-    for place, title, entry in _entries(table, "queue", name):
+    for place, title, entry in _entries(table, "queue"):
         with _place(place):
             queue.append(_section(entry, title, multiple))
     source = _typed(table, "source", str, None)
@@ -104,21 +98,23 @@ def _scheme(table: Table, name: str) -> Scheme:
     )
 
 
-def _entries(table: Table, kind: str, name: str) -> Iterator[tuple[str, str, Table]]:
+def _entries(table: Table, kind: str) -> Iterator[tuple[str, str, Table]]:
     """The place, the name and the fields of each [[gadget]] or [[queue]]."""
     entries = table[kind]
     if not (isinstance(entries, list) and entries and all(isinstance(entry, dict) for entry in entries)):
         raise InputError(f"each {kind} must stand under a line [[{kind}]], with two brackets")
+    if len(entries) > MAX_TABLES:
+        raise TooLarge(f"there are {len(entries):,} of [[{kind}]]; the limit is {MAX_TABLES}")
     for number, entry in enumerate(entries, 1):
         with _place(place := f"{kind} {number}"):
             title = _typed(entry, "name", str, "")
         with _place(place := f"{place} ({clip(title, 40)})" if title else place):
-            _check_fields(entry, _FIELDS[kind], f"{name}: {place}", needed=_FIELDS[kind][:1])
+            _check_fields(entry, _FIELDS[kind], needed=_FIELDS[kind][:1])
         yield place, title or ("block" if entry.get("each_number") else place), entry
 
 
-def _check_fields(table: Table, known: tuple[str, ...], place: str, needed: tuple[str, ...]) -> None:
-    """A field of the user's own is let be, but not one that is misspelt or misplaced: the game would change."""
+def _check_fields(table: Table, known: tuple[str, ...], needed: tuple[str, ...]) -> None:
+    """Any other field is refused, since it may have been meant to change the game."""
     for field in table:
         if field in known:
             continue
@@ -128,7 +124,7 @@ def _check_fields(table: Table, known: tuple[str, ...], place: str, needed: tupl
             raise InputError(f"{field} belongs under {' or '.join(kinds)}")
         if near := difflib.get_close_matches(field.lower(), known, 1, 0.7):
             raise InputError(f"unknown field {_shown(field)}; did you mean {near[0]}?")
-        logging.getLogger("reducer").warning("%s: the field %s is ignored", place, _shown(field))
+        raise InputError(f"unknown field {_shown(field)}; choose from {', '.join(known)}, or put # before a note")
     for field in needed:
         if field not in table:
             raise InputError(f"{f'[[{field}]]' if field in _FIELDS else field} is missing")
@@ -149,6 +145,8 @@ def _gadget(entry: Table, name: str, multiple: int) -> Gadget:
     if not parts:
         raise InputError("it has no rows")
     first = parts[0].items[0]
+    if len(first) > MAX_WIDTH:
+        raise TooLarge(f"it is {len(first):,} columns wide; the limit is {MAX_WIDTH}")
     for row in (row for part in parts for row in part.items):
         if stray := row.strip("#."):
             raise InputError(f"the row {_shown(row)} holds {stray[0]!r}; write '#' if filled and '.' if empty")
@@ -182,6 +180,8 @@ def _parts(entry: Table, field: str, multiple: int, each: bool = False) -> tuple
                     raise InputError(f"it is {_shown(part)}; a part is a string, or [string, count]")
         if items := tuple(text.split() if field == "rows" else "".join(text.split())):
             parts.append(Part(items, times))
+    if (written := sum(len(part.items) for part in parts)) > MAX_WRITTEN:
+        raise TooLarge(f"{written:,} {field} are written out; the limit is {MAX_WRITTEN:,}, so give repeats a count")
     return tuple(parts)
 
 

@@ -1,5 +1,7 @@
 """Deciding a game: the table of engines, the budget, and the replay of every yes."""
 
+import os
+import sys
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -11,7 +13,7 @@ from reducer.search.cache import Cache
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome, Progress
 from reducer.search.plain import search_plain
-from reducer.search.rota import Rota
+from reducer.search.rota import Rota, Undecided
 from reducer.search.task import Engine, Task
 from reducer.tetris import Game
 
@@ -51,9 +53,9 @@ STEPS = (*_GENERAL.steps, *(step for row in _SPECIAL for step in (row.name, *row
 """The steps that `without` can switch off. No answer depends on one."""
 
 _ADVICE: dict[Limit, str] = {
-    "time": "try a longer timeout, or a smaller game of the same kind",
-    "memory": "try more memory, or a smaller game of the same kind",
-    "size": "try a smaller game of the same kind",
+    "time": "give it a longer --timeout",
+    "memory": "give it more --memory",
+    "size": "more time or memory would not help",
 }
 
 
@@ -93,8 +95,16 @@ def decide(
     except OutOfBudget as stop:
         advice = _ADVICE[stop.limit] if engine == "auto" else "try the engine auto"
         outcome = Outcome("unknown", engine, reason=f"{stop}; {advice}", limit=stop.limit)
+        outcome = replace(outcome, obstacles=stop.obstacles if isinstance(stop, Undecided) else ())
     except MemoryError:
         outcome = Outcome("unknown", engine, reason="the system has no more memory for the replay", limit="memory")
+    except InputError:
+        raise
+    except Exception as error:
+        if os.environ.get("REDUCER_TRACEBACK"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        reason = f"the program failed: {type(error).__name__}: {error}; please report this, and try another --engine"
+        outcome = Outcome("unknown", engine, reason=reason, crashed=True)
     return replace(outcome, states=effort.states, seconds=effort.budget.elapsed)
 
 

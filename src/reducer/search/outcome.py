@@ -24,7 +24,8 @@ class Outcome:
 
     `method` names what decided the game and `states` counts its effort. For a no, `alive[i]` is the number of
     states alive after i pieces, so every play has died at piece `len(alive)`. `limit` is what ran out, if that is
-    the reason for an unknown. `argument` is set for a no if the search was asked to log its steps.
+    the reason for an unknown, and `obstacles` say what was in each engine's way. It `crashed` if the program failed.
+    `argument` is set for a no if the search was asked to log its steps.
     """
 
     answer: Answer
@@ -35,6 +36,8 @@ class Outcome:
     alive: tuple[int, ...] = ()
     seconds: float = 0.0
     limit: Limit | None = None
+    crashed: bool = False
+    obstacles: tuple[str, ...] = ()
     argument: Argument | None = field(default=None, repr=False, compare=False)
 
 

@@ -10,7 +10,7 @@ import msgspec
 
 from reducer.budget import Budget, OutOfBudget
 from reducer.check.refutation import lines as limits
-from reducer.errors import InputError
+from reducer.outputs import write_bytes
 from reducer.search.decide import decide
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome, Progress
@@ -45,10 +45,7 @@ def write_steps(game: Game, outcome: Outcome, path: str | Path, budget: Budget) 
         data = _packed(itertools.chain([header, {"argument": outcome.argument.name}], outcome.argument.lines()), budget)
     except OutOfBudget as stop:
         return replace(outcome, answer="unknown", reason=str(stop), limit=stop.limit, alive=(), argument=None)
-    try:
-        Path(path).write_bytes(data)
-    except OSError as error:
-        raise InputError(f"{path}: {(error.strerror or 'cannot be written').lower()}") from None
+    write_bytes(path, data)
     return replace(outcome, seconds=budget.elapsed, argument=None)
 
 

@@ -29,6 +29,12 @@ SIDE_SHARE, CROWDED = 0.25, 0.75
 """An engine that does not lead steps aside once it holds this share of the memory, or the process holds that share."""
 
 
+class Undecided(OutOfBudget):
+    """No engine decided the game. `obstacles` has a line for each."""
+
+    obstacles: tuple[str, ...] = ()
+
+
 class _Stop(BaseException):
     """Unwinds an engine that is no longer wanted. No engine catches it."""
 
@@ -40,10 +46,10 @@ class _Turn(Budget):
         vars(self).update(vars(whole))
         self._whole, self.offer_turn, self._next_offer = whole, offer_turn, 0.0
 
-    def check(self) -> None:
+    def check(self, grace: float = 0.0) -> None:
         if time.monotonic() >= self._next_offer:
             self.offer_turn()
-            self._whole.check()
+            self._whole.check(grace)
             self._next_offer = time.monotonic() + _POLL_SECONDS
 
 
@@ -221,7 +227,16 @@ class Rota:
         headline = stopped[limit].partition(";")[0] if limit else "no engine can decide the game"
         told = [attempt for attempt in self._attempts if attempt.obstacle != "" or attempt.limit]
         accounts = [f"{attempt.engine.name}: {attempt.account(headline)}" for attempt in told]
-        return OutOfBudget("; ".join([headline, *accounts]), limit or "size")
+        efforts = [attempt.effort for attempt in self._attempts if attempt.effort and attempt.states]
+        if efforts and limit:
+            furthest = max(effort.furthest for effort in efforts)
+            headline += f", having reached piece {furthest + 1:,} of {len(self._task.game.pieces):,}"
+        last = self._attempts[-1]
+        if cause := (last.effort and last.effort.obstacle) if limit else last.obstacle:
+            headline += f" ({cause})"
+        stop = Undecided(headline, limit or "size")
+        stop.obstacles = tuple(accounts)
+        return stop
 
 
 def _resident() -> float:

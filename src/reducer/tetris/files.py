@@ -18,6 +18,8 @@ from reducer.tetris.play import Placement, Play
 from reducer.tetris.rotation import SUFFIX, rules_from_dict, rules_to_dict
 from reducer.text import nearest
 
+NOT_A_GAME = "this is an instance, and not a game; `reducer reduce` makes its game"
+
 GAME_FORMATS = ("reducer-game/1", "reducer-game/2")
 PLAY_FORMATS = ("reducer-play/1", "reducer-play/2")
 """Version 2 is written only where a variant is used, so that a reader that would ignore the variant refuses it."""
@@ -72,6 +74,8 @@ def _convert(record: object, kind: type[T], what: str, formats: tuple[str, ...])
 
 def game_from_dict(record: object) -> Game:
     """The game in a `reducer-game` record. Raises InputError."""
+    if isinstance(record, dict) and "numbers" in record and "pieces" not in record:
+        raise InputError(NOT_A_GAME)
     fields = msgspec.structs.asdict(_convert(record, _GameRecord, "game", GAME_FORMATS))
     labels: tuple[Label, ...] = ()
     with contextlib.suppress(msgspec.ValidationError):  # labels of another shape are an unknown field

@@ -1,6 +1,6 @@
 """A user's rotation system: a table of shapes and kicks, as a TOML file or as the record that a game carries."""
 
-import tomllib
+import os
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
@@ -11,6 +11,7 @@ from reducer.errors import InputError
 from reducer.records import read_text
 from reducer.tetris.rules import PIECES, RULES, Movement, Piece, RuleSet, Shape, outline, rule_set
 from reducer.text import chosen, nearest
+from reducer.toml import MAX_CHARACTERS, parse_toml
 
 SUFFIX = ".toml"
 ORIENTATIONS = "0R2L"
@@ -34,17 +35,16 @@ class _Table(msgspec.Struct):
 def find_rules(name: str) -> RuleSet:
     """The built-in rule set of this name, or the one in the file that it names. Raises InputError."""
     if not name.lower().endswith(SUFFIX):
+        if name.strip().lower() not in RULES and (Path(name).suffix or os.path.isfile(name)):
+            raise InputError(
+                f"{name}: a rule file is TOML and ends in {SUFFIX}; the built-in rules are {', '.join(RULES)}"
+            )
         return rule_set(name)
-    text, path = read_text(name), Path(name)
+    text, path = read_text(name, MAX_CHARACTERS), Path(name)
     try:
-        table = tomllib.loads(text)
-        if not table:
+        if not (table := parse_toml(text)):
             raise InputError("the file is empty")
         return rules_from_dict(table, path.name if path.stem.lower() in RULES else path.stem)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{name}: broken TOML: {error}") from None
-    except RecursionError:
-        raise InputError(f"{name}: the TOML is nested too deeply") from None
     except InputError as error:
         raise error.at(name) from None
 

@@ -36,18 +36,19 @@ def certify_partition(instance: Instance, budget: Budget, *, allow_out_of_bounds
 
 
 def certify_tetris(
-    game: Game, found: "Outcome", budget: Budget, *, memory: float | None, progress: "Progress"
+    game: Game, found: "Outcome | None", budget: Budget, *, memory: float | None, progress: "Progress"
 ) -> Certification:
     """The refutation is the log of the search that `found` the no.
 
-    After an engine that keeps no log, it comes from a second search. If that one wins the game, the no was wrong.
+    After an engine that keeps no log, or for a stored no, it comes from a second search. If that one wins the game,
+    the no was wrong.
     """
     from reducer.check import REFUTATION_SUFFIX, check_refutation
     from reducer.search.refutation import write_refutation, write_steps
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"tetris{REFUTATION_SUFFIX}")
-        if found.argument is not None:
+        if found is not None and found.argument is not None:
             outcome = write_steps(game.blind(), found, path, Budget(budget.remaining, memory))
         else:
             outcome = write_refutation(game.blind(), path, timeout=budget.remaining, memory=memory, progress=progress)

@@ -2,14 +2,18 @@
 
 import contextlib
 import gc
+import hashlib
 import importlib
+import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from reducer.budget import Budget
 from reducer.check import check_play
+from reducer.check.refutation.lines import binding
 from reducer.errors import InputError
 from reducer.partition import Instance, Solution, check_groups, prepare, solve
 from reducer.reductions import MalformedGame, Reduction, ReductionFailed, scale_factor
@@ -38,7 +42,8 @@ _MAP_SECONDS, _MAP_SECONDS_A_PIECE = 0.25, 1e-4
 class Draft:
     """A comparison as far as it has come. `certificates` holds each side's files by their endings.
 
-    `fault` and `unfinished` are as `judge` takes them, and `groups` are the direct solver's.
+    `fault` and `unfinished` are as `judge` takes them, and `groups` are the direct solver's. It is `reused` if it
+    is an earlier result to which nothing was added.
     """
 
     result: Result
@@ -47,6 +52,7 @@ class Draft:
     unfinished: str | None = None
     certificates: dict[str, dict[str, bytes]] = field(default_factory=dict)
     groups: Indices | None = None
+    reused: bool = False
 
     def judged(self) -> Result:
         return judge(self.result, fault=self.fault, unfinished=self.unfinished)
@@ -101,7 +107,11 @@ def blank_result(instance: Instance, options: Options, reduction: Reduction) -> 
 
 
 class Comparison:
-    """The stages of one comparison. `notify` is given the `draft` before each, and the search's `progress`."""
+    """The stages of one comparison. `notify` is given the `draft` before each, and the search's `progress`.
+
+    What an `earlier` result has decided or certified is kept, its game's side only if that game is built again now.
+    In a `watched` worker memory is left to the pool, which can tell this instance's use from what the cache holds.
+    """
 
     def __init__(
         self,
@@ -111,7 +121,10 @@ class Comparison:
         blank: Result,
         cache: "Cache | None",
         notify: Callable[..., None] = lambda **notes: None,
+        earlier: Result | None = None,
+        watched: bool = False,
     ) -> None:
+        self._earlier, self._memory = earlier, None if watched else options.memory
         self._budget, self._spent = Budget(options.timeout), 0.0
         # No solver is shown the expected answer.
         self._instance = Instance(instance.numbers, instance.target, instance.name, place=instance.place)
@@ -123,19 +136,45 @@ class Comparison:
 
     def run(self) -> Draft:
         game = self._reduce()  # first, so that a game past the size limits is refused at once
-        self._solve()
-        found = None if game is None else self._search(game)
-        if game is not None:
+        if self._earlier is not None and self._is_as_before() and not self._options.can_add_to(self._earlier):
+            return Draft(self._earlier, reused=True)
+        found, known = None, self._keep_earlier()
+        if self._draft.result.partition.answer == "unknown":
+            self._solve()
+        if game is not None and not known:
+            found = self._search(game)
             self._maps(game)
         if self._options.certify:
             bounds = self._options.allow_out_of_bounds
             self._certify(
                 "partition", lambda: certify_partition(self._instance, self._budget, allow_out_of_bounds=bounds)
             )
-        if self._options.certify and game is not None and found is not None:
-            memory, progress = self._options.memory, self._progress
+        if self._options.certify and game is not None:
+            memory, progress = self._memory, self._progress
             self._certify("tetris", lambda: certify_tetris(game, found, self._budget, memory=memory, progress=progress))
         return self._end()
+
+    def _is_as_before(self) -> bool:
+        now, before = self._draft.result.tetris, self._earlier.tetris if self._earlier else None
+        return before is not None and now.digest == before.digest and (now.digest is not None or now == before)
+
+    def _keep_earlier(self) -> bool:
+        """Take over the earlier answers that still hold. Returns whether the game's is among them."""
+        if (earlier := self._earlier) is None:
+            return False
+        partition, tetris = earlier.partition, earlier.tetris
+        if partition.answer != "unknown":
+            self._record(partition=replace(partition, uncertified=None))
+            self._draft = replace(self._draft, groups=self._as_places(partition.groups) if partition.groups else None)
+        whole = earlier.verdict != "undecided" and "unknown" not in (partition.answer, tetris.answer)
+        if not (whole and self._is_as_before()) or (tetris.settled and self._options.allows_more_than(earlier)):
+            return False
+        maps = {"forward_map": earlier.forward_map, "backward_map": earlier.backward_map}
+        self._record(tetris=replace(tetris, uncertified=None), **maps)
+        self._spent = earlier.seconds
+        if earlier.kind in ("bad-forward-map", "bad-backward-map"):
+            self._blame(earlier.kind, earlier.reason or "")
+        return True
 
     def resume(self, draft: Draft) -> Draft:
         """Go on with a YES whose search was killed."""
@@ -146,7 +185,9 @@ class Comparison:
         return self._end()
 
     def _end(self) -> Draft:
-        if self._options.cross_check:
+        others = self._draft.result.partition.others
+        if self._options.cross_check and (not others or any(other.answer == "unknown" for other in others)):
+            self._record_side("partition", others=())
             self._cross_check()
         self._clock()
         return self._draft
@@ -163,7 +204,9 @@ class Comparison:
                 self._blame("malformed-game", str(error))
             return None
         self._record(**rules_record(game))
-        self._record_side("tetris", game=game, width=game.width, height=game.height, pieces=len(game.pieces))
+        digest = hashlib.sha256(json.dumps(binding(game), sort_keys=True).encode()).hexdigest()[:32]
+        size = {"width": game.width, "height": game.height, "pieces": len(game.pieces)}
+        self._record_side("tetris", game=game, digest=digest, **size)
         return game
 
     def _solve(self) -> None:
@@ -194,7 +237,7 @@ class Comparison:
                 game.blind(),
                 engine=self._options.engine,
                 timeout=timeout,
-                memory=self._options.memory,
+                memory=self._memory,
                 without=self._options.without,
                 progress=self._progress,
                 cache=self._cache,
@@ -213,6 +256,7 @@ class Comparison:
             play=None if outcome.play is None else packed(outcome.play),
             certified=outcome.answer == "yes",
         )
+        self._record(crashed=outcome.crashed)
         return replace(outcome, play=None)
 
     def _maps(self, game: Game) -> None:
@@ -269,7 +313,8 @@ class Comparison:
 
     def _certify(self, name: SideName, attempt: Callable[[], Certification]) -> None:
         """Certify a no. If the checker rejects its certificate, the answer is withdrawn."""
-        if getattr(self._draft.result, name).answer != "no":
+        side = getattr(self._draft.result, name)
+        if side.answer != "no" or side.certified:
             return
         self._begin("certifying")
         found = attempt()
@@ -302,6 +347,12 @@ class Comparison:
 
     def _as_given(self, groups: Indices) -> Groups:
         return tuple(tuple(self._instance.numbers[index] for index in group) for group in groups)
+
+    def _as_places(self, groups: Groups) -> Indices:
+        places = defaultdict(list)
+        for index, number in enumerate(self._instance.numbers):
+            places[number].append(index)
+        return tuple(tuple(places[number].pop() for number in group) for group in groups)
 
     def _whole_timeout(self, reason: str | None) -> str | None:
         """A stage is given what is left of the time, but the user knows only the whole."""

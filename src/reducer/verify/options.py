@@ -1,5 +1,6 @@
 """What a comparison can be told."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from reducer.reductions.reduction import SCALES, Reduction, find_reduction
 from reducer.tetris.game import Loss, Variant
 from reducer.tetris.rules import Entry
 from reducer.text import chosen, listed
+from reducer.verify.result import Result
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,8 +20,8 @@ class Options:
 
     `reduction` is a built-in name, a FILE.toml, a FILE.py or a loaded Reduction. `rules`, `entry`, `loss` and `hold`
     replace the reduction's own where they are not None. `timeout` is in seconds for all the work on one instance, and
-    `memory` in MB for one worker; None is no limit. With `settle`, a forward map that wins settles a YES that the
-    search left unknown.
+    `memory` in MB for one worker. None is no timeout, and a worker's share of the machine's memory.
+    With `settle`, a forward map that wins settles a YES that the search left unknown.
     """
 
     reduction: str | Path | Reduction = "dhl2002"
@@ -32,7 +34,7 @@ class Options:
     memory: float | None = None
     method: str = "auto"
     engine: str = "auto"
-    certify: bool = False
+    certify: bool = True
     cross_check: bool = False
     allow_out_of_bounds: bool = False
     without: tuple[str, ...] = ()
@@ -56,3 +58,18 @@ class Options:
         """The reduction under these rules. A plug-in is read but not run. Raises InputError."""
         found = self.reduction if isinstance(self.reduction, Reduction) else find_reduction(self.reduction)
         return found.under(Variant(self.rules, self.entry, self.loss, self.hold))
+
+    def allows_more_than(self, stored: Result) -> bool:
+        """Whether what a stored result left open may now be closed: a worker crashed, or the limits are wider."""
+        limits = ((stored.timeout, self.timeout), (stored.memory, self.memory))
+        return stored.crashed or any((now or math.inf) > (before or math.inf) for before, now in limits)
+
+    def can_add_to(self, stored: Result) -> bool:
+        """Whether these options ask for something that a stored result lacks, and that has not been tried in vain."""
+        lacking = [side for side in (stored.partition, stored.tetris) if side.answer == "no" and not side.certified]
+        if self.certify and any(side.uncertified is None for side in lacking):
+            return True
+        if self.cross_check and not stored.partition.others and stored.partition.answer != "unknown":
+            return True
+        is_open = "unknown" in (stored.partition.answer, stored.tetris.answer) or stored.verdict == "undecided"
+        return bool(is_open or stored.tetris.settled or (self.certify and lacking)) and self.allows_more_than(stored)

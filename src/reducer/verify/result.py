@@ -18,6 +18,9 @@ from reducer.tetris.rules import Entry
 
 RESULTS_FILE = "results.jsonl"
 RUN_FILE = "run.json"
+REPORTS = ("report.html", "report.md", "report.csv", "report.tex")
+PLOT_FOLDER = "report-plots"
+PLOTS = ("seconds", "states", "engines", "grundy", "cactus", "times")
 
 LISTED = 1000
 """A batch lists this many of the instances that it refused, and of those that it skipped. It counts them all."""
@@ -73,10 +76,11 @@ class TetrisSide(Side):
     A stored result names `game_file` and `play_file`; any other holds `game` and `play`, a long one packed into a
     sequence that reads like the tuple. `groups` are what the backward map read from the play.
     A yes is `settled` if the search left the game unknown, for the `reason` given,
-    and the forward map's play won it. Such a yes was not found blind.
+    and the forward map's play won it. Such a yes was not found blind. `digest` tells the game from any other.
     """
 
     settled: bool = False
+    digest: str | None = None
     states: int = 0
     alive: tuple[int, ...] = ()
     width: int | None = None
@@ -96,7 +100,8 @@ class Result:
     `numbers` and `target` are the user's, `steps` tell how they were prepared, and `scale` is the factor that they
     were then multiplied by. A map that was not run is None. `id` tells the instances of a folder apart, and a later
     `attempt` replaces an earlier one. `crashed` marks a worker that died for a cause other than a limit.
-    `rules`, `entry`, `loss`, `hold` and `rotation` are as in the game's record.
+    `rules`, `entry`, `loss`, `hold` and `rotation` are as in the game's record. `file` is the input that last gave the
+    instance, relative to the folder.
     """
 
     format: Literal["reducer-result/1", "reducer-result/2"] = "reducer-result/1"
@@ -126,6 +131,7 @@ class Result:
     crashed: bool = False
     id: str = ""
     attempt: int = 1
+    file: str | None = None
 
     def __post_init__(self) -> None:
         """Version 2 is for a result that a reader of version 1 would take for more than it shows."""
@@ -151,6 +157,12 @@ class Result:
     @property
     def certified(self) -> bool:
         return self.partition.certified and self.tetris.certified
+
+    @property
+    def uncertified(self) -> str | None:
+        """Why a no has no certificate, if one has none."""
+        lacking = (side for side in (self.partition, self.tetris) if side.answer == "no" and not side.certified)
+        return next((side.uncertified or "no certificate was asked for" for side in lacking), None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -244,6 +256,12 @@ def read_results(folder: str | Path) -> Iterator[Result]:
     """The results in a folder, one at a time, without a torn last line or replaced attempts. Raises InputError."""
     path = Path(folder) / RESULTS_FILE
     return (decode(line, Result, place) for place, line in current_lines(path))
+
+
+def report_files(folder: Path) -> list[Path]:
+    """Every file that the reports in a folder may have."""
+    plots = (f"{PLOT_FOLDER}/{name}.{suffix}" for name in PLOTS for suffix in ("svg", "pdf"))
+    return [folder / name for name in (*REPORTS, *plots)]
 
 
 def read_run(folder: str | Path) -> Run | None:

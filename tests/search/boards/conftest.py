@@ -2,15 +2,14 @@ import math
 
 import pytest
 
-from reducer.search.boards import driver, kernel, native
+from reducer.search.boards import driver, runner
 
 
 @pytest.fixture
 def compiled():
-    assert driver.RUNNER.load(wait=True)
+    assert driver.RUNNER.load()
 
 
 @pytest.fixture
 def interpreted(monkeypatch):
-    monkeypatch.setattr(native, "PATIENCE_SECONDS", math.inf)
-    monkeypatch.setattr(driver, "RUNNER", native.Runner(kernel.run))
+    monkeypatch.setattr(driver, "RUNNER", runner.Runner(math.inf))

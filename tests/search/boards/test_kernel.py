@@ -11,8 +11,8 @@ from board_games import LETTERS, random_rows, varied, with_variants
 
 from reducer.check.moves import Board, Mover
 from reducer.search import search
-from reducer.search.boards import driver, engine, kernel, native
-from reducer.search.boards.kernel import counts, options
+from reducer.search.boards import driver, engine, runner
+from reducer.search.boards.kernel import counts, memory, options
 from reducer.search.boards.kernel.records import Style
 from reducer.tetris import RULES, Game
 
@@ -36,7 +36,7 @@ def test_the_options_are_the_checkers_placements(without):
     rng = random.Random(str(without))
     for game in (ragged(rng) for _ in range(200)):
         one = start(game, without)
-        one.search.heap = native.zeros(10_000)
+        one.search.heap = memory.zeros(10_000)
         assert counts.can_win(one.search) and options.add_options(one.search, 0)
         found = [one.placement(option).cells for option in one.search.heap[1 : one.search.heap_end : 2]]
         assert sorted(found) == sorted(Mover(Board.of(game), game.rule_set, game.pieces).placements()), game
@@ -81,26 +81,16 @@ def test_python_and_machine_code_take_the_same_steps(name, compiled, monkeypatch
         Game(width=70, height=9, rows=(), pieces="LT", k=2, objective="pieces")
     ]
     fast = [replace(search(game, engine=name), seconds=0) for game in games]
-    monkeypatch.setattr(native, "PATIENCE_SECONDS", math.inf)
-    monkeypatch.setattr(driver, "RUNNER", native.Runner(kernel.run))
+    monkeypatch.setattr(driver, "RUNNER", runner.Runner(math.inf))
     assert [replace(search(game, engine=name), seconds=0) for game in games] == fast
 
 
 def test_a_search_changes_to_machine_code_on_the_way(compiled, monkeypatch):
     game = Game(width=7, height=8, rows=(), pieces="OSOOO", k=2)
     expected = replace(search(game), seconds=0)
-    monkeypatch.setattr(native, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(driver, "RUNNER", native.Runner(kernel.run))
+    monkeypatch.setattr(driver, "RUNNER", runner.Runner(0))
     assert replace(search(game), seconds=0) == expected
     assert driver.RUNNER.machine_code is not None
-
-
-def test_damaged_machine_code_is_not_run(compiled, monkeypatch, tmp_path):
-    damaged = tmp_path / "kernel.o"
-    damaged.write_bytes(native.object_file().read_bytes()[:-100])
-    monkeypatch.setattr(native, "object_file", lambda: damaged)
-    assert not native.Runner(kernel.run).load()
-    assert not damaged.exists()
 
 
 def test_a_small_game_loads_no_compiler():
@@ -110,3 +100,13 @@ def test_a_small_game_loads_no_compiler():
         "sys.exit(bool({'numba', 'llvmlite', 'numpy'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_a_compiler_that_fails_is_named_and_python_goes_on(monkeypatch, caplog):
+    def broken():
+        raise RuntimeError("no such processor")
+
+    monkeypatch.setattr("reducer.search.boards.compiler.machine_code", broken)
+    monkeypatch.setattr(driver, "RUNNER", runner.Runner(0))
+    assert search(Game(width=7, height=8, rows=(), pieces="OOOO", k=2), engine="boards").answer == "no"
+    assert caplog.text.count("numba failed (RuntimeError: no such processor)") == 1

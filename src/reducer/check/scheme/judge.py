@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from reducer.budget import Budget
-from reducer.check.refutation.lines import GZIP, MAX_BYTES, Rejected
+from reducer.check.refutation.lines import GZIP, Rejected
 from reducer.check.scheme.format import FORMAT, Proof, Sound
 from reducer.check.scheme.lemmas import Invariant
 from reducer.check.scheme.roles import Played, check_complete
@@ -23,6 +23,9 @@ from reducer.records import Source, read_bytes, source_name
 from reducer.schemes import Scheme
 from reducer.schemes.lots import lots
 from reducer.tetris.rules import RuleSet
+
+MAX_BYTES = 16 * 2**20
+"""Of a proof, unpacked. That of dhl2002 has 0.3 MB."""
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,8 @@ from typing import Annotated
 import typer
 
 from reducer.budget import OutOfBudget
-from reducer.cli.common import UNDECIDED, warn
+from reducer.cli.common import UNDECIDED, claim, warn
 from reducer.errors import InputError
-from reducer.records import writing
 
 NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
 """Lets -3 reach the command, which says what is wrong with it better than "no such option" does."""
@@ -42,22 +41,17 @@ def no_options(words: list[str]) -> list[str]:
     return words
 
 
-def check_outputs(out: Path | None, plot: Path | None) -> None:
+def check_outputs(
+    out: Path | None, plot: Path | None, force: bool, game: str | None = None, formats: tuple[str, ...] = ()
+) -> None:
+    """Before the work: `out` has one of the `formats`, which default to those of values, and `plot` is a picture."""
     from reducer.draw.plots import FORMATS
-    from reducer.grundy.exports import VALUE_FORMATS
+    from reducer.grundy.exports import VALUE_FORMATS, suffix_among
 
-    check_output(out, VALUE_FORMATS)
-    check_output(plot, FORMATS)
-
-
-def check_output(path: Path | None, formats: tuple[str, ...]) -> None:
-    """Refuse a wrong name, and make the folder, before the work and not after it."""
-    from reducer.grundy.exports import suffix_among
-
-    if path is not None:
-        suffix_among(path, formats)
-        with writing(path):
-            pass
+    for path, suffixes in ((out, formats or VALUE_FORMATS), (plot, FORMATS)):
+        if path is not None:
+            suffix_among(path, suffixes)
+    claim(force, [game], out, plot)
 
 
 def print_lines(lines: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import Json, Status, Timeout, print_json
+from reducer.cli.common import Force, Json, Status, Timeout, claim, print_json
 from reducer.cli.sg.common import (
     print_lines,
 )
@@ -56,6 +56,7 @@ def verify(
     allow_strips: Annotated[
         bool, typer.Option("--allow-strips", help="A control that must fail: let the table cut strips of width 1.")
     ] = False,
+    force: Force = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: Json = False,
 ) -> None:
@@ -64,7 +65,12 @@ def verify(
     Compares the mex table, minimax on the literal rules, and the closed form. A control must be caught.
     """
     from reducer.grundy import compare_routes, write_comparison
+    from reducer.grundy.comparison import FILE_NAME
 
+    if out is not None:
+        from reducer.verify.result import report_files
+
+        claim(force, [], out / FILE_NAME, *report_files(out) if (out / "results.jsonl").exists() else ())
     comparison = compare_routes(
         minimax_up_to=minimax_up_to, table_up_to=table_up_to, allow_strips=allow_strips, timeout=timeout
     )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import Json, Status, Timeout, print_json
+from reducer.cli.common import Force, Json, Status, Timeout, print_json
 from reducer.cli.sg.common import (
     NEGATIVE_NUMBERS,
     Out,
@@ -48,13 +48,14 @@ def octal(
     method: Method = "sparse",
     out: Out = None,
     plot: Plot = None,
+    force: Force = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: Json = False,
 ) -> None:
     """An octal game's values, and its period if proved."""
     from reducer.grundy import HeapRules
 
-    _heaps(HeapRules.octal(code), up_to, method, out, plot, timeout, as_json)
+    _heaps(HeapRules.octal(code), up_to, method, out, plot, force, timeout, as_json)
 
 
 @app.command(context_settings=NEGATIVE_NUMBERS)
@@ -63,13 +64,14 @@ def subtraction(
     up_to: UpTo = None,
     out: Out = None,
     plot: Plot = None,
+    force: Force = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: Json = False,
 ) -> None:
     """A subtraction game's values, and its period if proved."""
     from reducer.grundy.loader import parse_subtraction
 
-    _heaps(parse_subtraction(" ".join(no_options(amounts))), up_to, "quadratic", out, plot, timeout, as_json)
+    _heaps(parse_subtraction(" ".join(no_options(amounts))), up_to, "quadratic", out, plot, force, timeout, as_json)
 
 
 @app.command()
@@ -78,13 +80,14 @@ def grundy(
     method: Method = "sparse",
     out: Out = None,
     plot: Plot = None,
+    force: Force = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: Json = False,
 ) -> None:
     """The values of Grundy's game: split a heap unequally."""
     from reducer.grundy import HeapRules
 
-    _heaps(HeapRules.grundy(), up_to, method, out, plot, timeout, as_json)
+    _heaps(HeapRules.grundy(), up_to, method, out, plot, force, timeout, as_json)
 
 
 def _heaps(
@@ -93,13 +96,14 @@ def _heaps(
     method: Method,
     out: Path | None,
     plot: Path | None,
+    force: bool,
     timeout: float,
     as_json: bool,
 ) -> None:
     from reducer.draw.grundy import plot_values
     from reducer.grundy import heap_values, write_values
 
-    check_outputs(out, plot)
+    check_outputs(out, plot, force)
     with _progress_bar() as progress:
         found = heap_values(rules, up_to, method=method, timeout=timeout, progress=progress)
     if out:

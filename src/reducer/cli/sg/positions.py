@@ -7,18 +7,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT, OutOfBudget
-from reducer.cli.common import Json, Status, Timeout, print_json, warn
+from reducer.cli.common import Force, Json, Status, Timeout, print_json, warn
 from reducer.cli.sg.common import (
     GAMES,
     MISERE_NOTE,
     NEGATIVE_NUMBERS,
     Misere,
-    check_output,
+    check_outputs,
     no_options,
     print_lines,
     running_a_game,
 )
-from reducer.records import Inputs, writing
 from reducer.text import printable
 
 if TYPE_CHECKING:
@@ -75,6 +74,7 @@ def graph(
         Path | None, typer.Option(metavar="FILE", help="Write a .graphml or .dot file, or a picture.")
     ] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it to an .svg, .png or .pdf file.")] = None,
+    force: Force = False,
     misere: Misere = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
 ) -> None:
@@ -84,17 +84,14 @@ def graph(
     from reducer.grundy import game_graph, write_graph
     from reducer.grundy.exports import GRAPH_FORMATS, graphml_lines
 
-    Inputs([name]).protect(out, plot)
-    check_output(out, GRAPH_FORMATS + FORMATS)
-    check_output(plot, FORMATS)
+    check_outputs(out, plot, force, name, GRAPH_FORMATS + FORMATS)
     with running_a_game():
         game, positions = _load(name, words)
         reachable = game_graph(game, *positions, misere=misere, timeout=timeout)
     if misere:
         warn(MISERE_NOTE)
     for path in filter(None, [out, plot]):
-        with writing(path):
-            (plot_graph if path.suffix.lower() in FORMATS else write_graph)(reachable, path)
+        (plot_graph if path.suffix.lower() in FORMATS else write_graph)(reachable, path)
     if not (out or plot):
         print_lines(graphml_lines(reachable))
 

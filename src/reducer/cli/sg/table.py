@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from reducer.budget import DEFAULT_TIMEOUT
-from reducer.cli.common import Json, Timeout, print_json, warn
+from reducer.cli.common import Force, Json, Timeout, print_json, warn
 from reducer.cli.sg.common import (
     GAMES,
     MISERE_NOTE,
@@ -37,6 +37,7 @@ def table(
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     out: Out = None,
     plot: Plot = None,
+    force: Force = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: Json = False,
 ) -> None:
@@ -54,7 +55,7 @@ def table(
     if game is None and len(no_options(size)) > 1 and _GAME.search(size[0]):
         game, *size = size
     sides = [parse_whole(word, "a side") for word in split_numbers(" ".join(no_options(size)))]
-    check_outputs(out, plot)
+    check_outputs(out, plot, force, game)
     with running_a_game():
         values = game_table(load_game(game or "cutting"), *sides, first=first, misere=misere, timeout=timeout)
     if out:

@@ -61,6 +61,8 @@ def read_with(
         try:
             for item in _read(Text(source_name(file), enumerate(read_lines(file), 1)), format, convert):
                 empty = False
+                if isinstance(item, Instance):
+                    vars(item)["file"] = str(file)  # it is new, and `replace` would check its numbers again
                 yield item
             if empty:
                 yield InputError(f"{source_name(file)}: the file holds no instance")

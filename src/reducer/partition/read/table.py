@@ -119,7 +119,19 @@ def read_table(text: Text, header: Header) -> Iterator[Instance | InputError]:
             yield from _gathered(itertools.chain([first], rows))
         else:
             yield _instance([first])
-            yield from (row if isinstance(row, InputError) else _instance([row]) for row in rows)
+            yield from (row if isinstance(row, InputError) else _instance([row]) for row in _without_a_total(rows))
+
+
+def _without_a_total(rows: Iterator[_Row | InputError]) -> Iterator[_Row | InputError]:
+    """A spreadsheet's last row often sums the others, and then it looks like an instance."""
+    held: list[_Row] = []
+    for row in rows:
+        yield from held
+        held = [row] if isinstance(row, _Row) and _TOTAL.fullmatch(row.name) else []
+        if not held:
+            yield row
+    for total in held:
+        logging.getLogger("reducer").warning("%s: skipped as a total", total.place)
 
 
 def _rows(text: Text, header: Header) -> Iterator[_Row | InputError]:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from reducer.errors import InputError
+from reducer.outputs import write_text
 from reducer.prove import Conclusion
-from reducer.records import write_text
 from reducer.report.theorem import argument, output
 
 __all__ = ["write_theorem"]
@@ -17,4 +17,4 @@ def write_theorem(conclusion: Conclusion, *, html: str | Path | None = None, lat
     paper = argument.paper(conclusion)
     for path, spell in ((html, output.html), (latex, output.latex)):
         if path is not None:
-            write_text(Path(path), [spell(paper)])
+            write_text(path, [spell(paper)])

@@ -5,19 +5,19 @@ import math
 from collections.abc import Collection
 
 from reducer.budget import OutOfBudget
-from reducer.search.boards import kernel
 from reducer.search.boards.bounds import useful_queue
 from reducer.search.boards.kernel import beam, board, depth_first, records
 from reducer.search.boards.kernel.bits import ALL, BITS
+from reducer.search.boards.kernel.memory import Words, words, zeros
 from reducer.search.boards.kernel.records import MARGIN, Search, Style, Tiles
-from reducer.search.boards.native import Runner, Words, words, zeros
+from reducer.search.boards.runner import Runner
 from reducer.search.boards.tables import rules_table
 from reducer.search.effort import Effort
 from reducer.search.turns import with_holds
 from reducer.tetris import Game, Placement, Play
 from reducer.tetris.rules import PIECES
 
-RUNNER = Runner(kernel.run)
+RUNNER = Runner()
 
 TABLE_BYTES = 300 * 2**20
 """A table that would grow past this, or past a quarter of the cap on memory, is emptied. That costs only time."""

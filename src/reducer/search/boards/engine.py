@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from reducer.budget import OutOfBudget
 from reducer.search.boards.bounds import spare_cells
-from reducer.search.boards.driver import RUNNER, Driver, TableFull
+from reducer.search.boards.driver import Driver, TableFull
+from reducer.search.boards.kernel.memory import lazy_zeros, zeros
 from reducer.search.boards.kernel.records import Style, Tiles
-from reducer.search.boards.native import lazy_zeros, zeros
 from reducer.search.boards.tables import tile_table
 from reducer.search.outcome import Argument, Outcome
 from reducer.search.task import Task
@@ -110,9 +110,7 @@ def _decide(task: Task, shared: Shared) -> Outcome:
             before = effort.states
         search.run(effort)
     except OutOfBudget:
-        if RUNNER.is_waiting:
-            effort.obstacle = "its machine code has not been compiled yet"
-        elif game.objective == "rows" and (spare := spare_cells(game)) > 0:  # they switch off nearly every step
+        if game.objective == "rows" and (spare := spare_cells(game)) > 0:  # they switch off nearly every step
             effort.obstacle = counted(spare, "spare cell")
         raise
     if search.play is None:

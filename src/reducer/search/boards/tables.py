@@ -4,9 +4,9 @@ import itertools
 from functools import cache, lru_cache
 
 from reducer.search.boards.kernel.bits import BITS
+from reducer.search.boards.kernel.memory import Words, words
 from reducer.search.boards.kernel.records import DROP, FALL, FREE, Rules
 from reducer.search.boards.kernel.tilings import MOST_ROWS
-from reducer.search.boards.native import Words, words
 from reducer.tetris.rules import PIECES, RULES, Cell, Piece, RuleSet, Shape
 
 _NEVER = 1 << 40

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from reducer.budget import OutOfBudget
+from reducer.interrupts import interruptible
 from reducer.satsolver import solve_cnf
 from reducer.search.effort import Effort
 
@@ -111,7 +112,8 @@ def _formula(copies: Sequence[Pattern], wanted: Mapping[int, int]) -> list[list[
     top = len(copies)
     for kind, count in wanted.items():
         encoding = EncType.pairwise if count == 1 and len(users[kind]) <= 40 else EncType.seqcounter
-        exactly = CardEnc.equals(users[kind], count, top_id=top, encoding=encoding)
+        with interruptible():
+            exactly = CardEnc.equals(users[kind], count, top_id=top, encoding=encoding)
         clauses += exactly.clauses
         top = max(top, exactly.nv)
     return clauses
@@ -124,12 +126,12 @@ def _by_ilp(wanted: Counter[int], most: Mapping[Pattern, int], seconds: float) -
     model = highspy.Highs()
     model.silent()
     model.setOptionValue("time_limit", seconds)
-    model.setOptionValue("threads", 1)
     times = {pattern: model.addIntegral(lb=0, ub=count) for pattern, count in most.items()}
     for kind, count in wanted.items():
         if terms := [pattern.count(kind) * variable for pattern, variable in times.items() if kind in pattern]:
             model.addConstr(model.qsum(terms) == count)
-    model.run()
+    if model.run() == highspy.HighsStatus.kError:
+        raise RuntimeError(f"HiGHS could not run: {model.getModelStatus().name}")
     values = model.getSolution().col_value
     return [
         pattern for pattern, value in zip(most, values, strict=False) for _ in range(min(round(value), most[pattern]))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reducer.routes import Router
 from reducer.search.effort import Effort
-from reducer.search.moves import bits
+from reducer.search.moves import bits, frame
 from reducer.search.wells.multisets import MOST_COUNTED, Multisets
 from reducer.search.wells.stages import Move, Wells, with_state
 from reducer.search.wells.states import Spot
@@ -34,9 +34,15 @@ class ExactPlay:
 
     It tries only placements from which `multisets` can still win. Those include every placement of a winning play,
     so when it finds nothing the answer is no. Only the nodes that leave a choice are kept, which are few.
+
+    The router only suggests trajectories. So a no needs a search that is `wary`: where the router finds no way, a
+    flood of the exact moves has to agree.
     """
 
-    def __init__(self, game: Game, structure: Structure, multisets: Multisets, effort: Effort) -> None:
+    def __init__(
+        self, game: Game, structure: Structure, multisets: Multisets, effort: Effort, wary: bool = False
+    ) -> None:
+        self._game, self._wary, self.unrouted = game, wary, 0
         self._structure, self._multisets, self._effort = structure, multisets, effort
         self._stages, self._router = multisets.stages, Router(game, effort.budget)
         self._play: list[Placement] = []
@@ -96,7 +102,7 @@ class ExactPlay:
                 if not self._multisets.wins(stage + 1, following.wells):
                     continue
             cells = self._cells(well, before, spot)
-            if placement := self._router.route(self._structure.prefix[piece], cells):
+            if placement := self._placement(self._structure.prefix[piece], cells):
                 self._router.fill(cells)
                 self._play.append(placement)
                 if len(self._entered) == piece + 1:
@@ -104,6 +110,24 @@ class ExactPlay:
                 self._entered[piece + 1] += 1
                 return following
         return None
+
+    def _placement(self, letter: str, cells: tuple[Cell, ...]) -> Placement | None:
+        if placement := self._router.route(letter, cells):
+            return placement
+        self.unrouted += 1
+        if not self._wary:
+            return None
+        game = self._game
+        whole, rows = (
+            frame(game.rule_set, game.width, game.height),
+            [*game.board, *[0] * (game.height - len(game.board))],
+        )
+        for x, y in (cell for earlier in self._play for cell in earlier.cells or ()):
+            rows[y] |= 1 << x
+        wanted = sum(1 << whole.index(x, y) for x, y in cells)
+        first = (wanted & -wanted).bit_length() - 1
+        resting = whole.resting(letter, whole.pack(rows), self._effort.budget.check)
+        return Placement(cells) if resting.get(wanted >> first, 0) >> first & 1 else None
 
     def _cells(self, number: int, state: WellState, spot: Spot) -> tuple[Cell, ...]:
         well, (view, hidden) = self._structure.wells[number], state

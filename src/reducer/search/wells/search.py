@@ -34,7 +34,10 @@ def search_wells(task: Task) -> Outcome:
         )
         return replace(ending, method="wells", alive=alive and alive + ending.alive, argument=argument)
     exact = ExactPlay(task.game, structure, multisets, effort)
-    if (play := exact.find(wells)) is None:
+    if (play := exact.find(wells)) is None and exact.unrouted:
+        exact = ExactPlay(task.game, structure, multisets, effort, wary=True)
+        play = exact.find(wells)
+    if play is None:
         why = Argument("walk", lambda: log.walk(structure, wells, stages, exact=True))
         return Outcome("no", "wells", alive=exact.alive(), argument=why if task.log else None)
     return Outcome("yes", "wells", play + ending.play)

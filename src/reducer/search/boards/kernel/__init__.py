@@ -8,7 +8,7 @@ from reducer.search.boards.kernel.table import rehash
 
 def run(s: Search) -> int:
     """Search on until the fuel is spent, or there is another reason to return."""
-    if len(s.old_slots):
+    if s.old_slots_length:
         rehash(s)
         return PAUSED
     return follow_beam(s) if s.beam_width else go_deeper(s)

@@ -4,7 +4,7 @@ Bit x of a row stands for column x. A row ends in unused bits, all zero and at l
 that runs into the next row or the one before brings in only bits that stand for no column.
 """
 
-from reducer.search.boards.native import Words
+from reducer.search.boards.kernel.memory import Words
 
 BITS = 62
 ALL = (1 << BITS) - 1

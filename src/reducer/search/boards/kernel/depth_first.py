@@ -21,7 +21,7 @@ def go_deeper(s: Search) -> int:
     while s.fuel > 0 and s.states < s.last_state:
         s.fuel -= 1
         frame = FRAME * s.index
-        if frame + FRAME > len(frames) or is_crowded(s):
+        if frame + FRAME > s.frames_length or is_crowded(s):
             return CROWDED
         if s.unexpanded:
             frames[frame + HEAP], frames[frame + TOP] = s.heap_end, s.top

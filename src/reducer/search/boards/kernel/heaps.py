@@ -1,6 +1,6 @@
 """Binary heaps of pairs, a key and a value, each in a stretch of an array."""
 
-from reducer.search.boards.native import Words
+from reducer.search.boards.kernel.memory import Words
 
 
 def push(heap: Words, start: int, end: int, key: int, value: int) -> None:

@@ -38,7 +38,7 @@ def _add_reached(s: Search, letter: int, start: int) -> bool:
                 if twin != shape:
                     reached[at + (twin - shape) * s.words] |= positions
                 elif positions and may_touch(s, y, height) and _might_survive(s, shape, y):
-                    if s.heap_end + 2 * count(positions) > len(s.heap):
+                    if s.heap_end + 2 * count(positions) > s.heap_length:
                         return False
                     while positions:
                         option = option_of(shape, word, lowest(positions), y)

@@ -4,7 +4,7 @@ A **shape** is a piece in one orientation, numbered 4 * letter + orientation. It
 of the box around it. An **option** is a shape and a position in one word.
 """
 
-from reducer.search.boards.native import Record, Words, laid_out
+from reducer.search.boards.kernel.memory import Record, Words, laid_out
 
 MARGIN = 20
 """Filled rows below the floor and above the ceiling, so that no kick looks outside an array."""
@@ -48,6 +48,7 @@ class Tiles(Record):
     cells: Words
     pieces: Words
     known: Words
+    known_length: int
     rows: Words
 
 
@@ -113,15 +114,20 @@ class Search(Record):
 
     # States that have been seen
     slots: Words
+    slots_length: int
     old_slots: Words
+    old_slots_length: int
     entries: Words
+    entries_length: int
     entry_count: int
     entry_words: int
 
     # Options not yet tried, in heaps
     heap: Words
+    heap_length: int
     heap_end: int
     frames: Words  # depth first
+    frames_length: int
     layer: Words  # a beam
     layer_end: int
 

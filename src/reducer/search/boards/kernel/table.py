@@ -14,7 +14,7 @@ START_BITS = 32
 
 def is_crowded(s: Search) -> bool:
     """Whether the entry of some next state might not fit."""
-    return 2 * s.entry_count >= len(s.slots) or s.entry_words + NOTES + 3 + (s.top + 4) * s.words > len(s.entries)
+    return 2 * s.entry_count >= s.slots_length or s.entry_words + NOTES + 3 + (s.top + 4) * s.words > s.entries_length
 
 
 def remember(s: Search) -> int:
@@ -26,11 +26,11 @@ def remember(s: Search) -> int:
     for at in range(start, end):
         digest = mixed(digest, entries[at])
     digest >>= START_BITS
-    slot = digest & len(slots) - 1
+    slot = digest & s.slots_length - 1
     while slots[slot]:
         if slots[slot] >> START_BITS == digest and _same(s, slots[slot] & below(START_BITS), start, end - start):
             return 0
-        slot = slot + 1 & len(slots) - 1
+        slot = slot + 1 & s.slots_length - 1
     slots[slot] = digest << START_BITS | start
     s.entry_count += 1
     s.entry_words = end
@@ -40,11 +40,11 @@ def remember(s: Search) -> int:
 def rehash(s: Search) -> None:
     """Move the `old_slots` into the larger `slots`."""
     slots = s.slots
-    for old in range(len(s.old_slots)):
+    for old in range(s.old_slots_length):
         if s.old_slots[old]:
-            slot = s.old_slots[old] >> START_BITS & len(slots) - 1
+            slot = s.old_slots[old] >> START_BITS & s.slots_length - 1
             while slots[slot]:
-                slot = slot + 1 & len(slots) - 1
+                slot = slot + 1 & s.slots_length - 1
             slots[slot] = s.old_slots[old]
 
 

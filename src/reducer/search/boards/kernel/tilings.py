@@ -42,7 +42,7 @@ def _can_tile(s: Search, gaps: int, bag: int, rows: int) -> bool:
         gaps >>= rows
     tiles, known = s.tiles, s.tiles.known
     question = (bag << 3 | rows) << 1
-    slot = 2 * (mixed(mixed(0, gaps), question) & len(known) // 2 - 1)
+    slot = 2 * (mixed(mixed(0, gaps), question) & tiles.known_length // 2 - 1)
     if known[slot] == gaps and known[slot + 1] & ~1 == question:
         return known[slot + 1] & 1 != 0
     s.fuel -= 1

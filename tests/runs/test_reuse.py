@@ -1,0 +1,157 @@
+"""What a folder keeps from one run to the next, and what it must not."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+import toy
+
+from reducer.budget import default_memory
+from reducer.errors import Unwritable
+from reducer.partition import read_instances
+from reducer.report import write_reports
+from reducer.runs.folder import Folder
+from reducer.verify import Options, read_results, read_run, verify, with_witness
+
+LINES = "12: 4 4 4\n13: 4 4 5 4 4 5\n13: 4 4 4 4 4 6\n"
+
+
+def run(tmp_path, instances, plugin=None, **options):
+    options = Options(reduction=plugin or "temprano2015", **options)
+    return list(verify(instances, options, jobs=1, out=tmp_path / "out"))
+
+
+def test_by_default_a_no_is_certified_under_a_recorded_cap(reducer, tmp_path):
+    done = reducer("verify", "-", "--json", "--jobs", 2, "--out", "out", stdin="13: 4 4 4 4 4 6")
+    result = json.loads(done.stdout)
+    assert (result["partition"]["certified"], result["tetris"]["certified"]) == (True, True)
+    assert result["memory"] == read_run(tmp_path / "out").options["memory"] == default_memory(2)
+    assert default_memory(4, 16 * 2**30) == 3072
+
+
+def test_a_no_without_a_certificate_is_counted_apart_with_its_reason(reducer, tmp_path):
+    done = reducer("verify", "-", "--no-certify", "--out", "out", stdin=LINES)
+    said = "1 NO not certified (no certificate was asked for)"
+    assert done.returncode == 0 and said in done.stdout
+    assert said in (tmp_path / "out/report.md").read_text().splitlines()[0]
+    lines = (
+        (tmp_path / "out/results.jsonl").read_text().replace('"uncertified":null', '"uncertified":"timeout after 70 s"')
+    )
+    (tmp_path / "out/results.jsonl").write_text(lines)
+    assert "1 NO not certified (timeout after 70 s)" in reducer("verify", "-", "--out", "out", stdin=LINES).stdout
+    assert "(timeout after 70 s)" in write_reports(tmp_path / "out")[1].read_text().splitlines()[0]
+
+
+def test_asking_for_more_adds_only_what_is_missing(tmp_path):
+    yes, no = run(tmp_path, [toy.YES, toy.NO], certify=False)
+    same, certified = run(tmp_path, [toy.YES, toy.NO])
+    assert same == yes and certified.certified and not no.certified
+    assert replace(certified.tetris, certified=False, certificate_files=()) == no.tetris
+    assert certified.partition.seconds == no.partition.seconds
+    assert run(tmp_path, [toy.YES, toy.NO], certify=False) == [yes, certified]
+    checked = run(tmp_path, [toy.YES, toy.NO], cross_check=True)
+    assert [(len(each.partition.others), each.tetris) for each in checked] == [(2, yes.tetris), (2, certified.tetris)]
+    assert not (tmp_path / "out/other-options").exists()
+    files = [file for side in (checked[1].partition, checked[1].tetris) for file in side.certificate_files]
+    assert len(files) == 3 and all((tmp_path / "out" / file).exists() for file in files)
+
+
+def test_a_result_is_reused_only_for_the_same_game(tmp_path):
+    plugin = toy.plugin(tmp_path, 'game["k"] += int((HERE / "extra.dat").read_text())')
+    (tmp_path / "extra.dat").write_text("0")
+    (first,) = run(tmp_path, [toy.YES], plugin)
+    assert first.verdict == "agree" and run(tmp_path, [toy.YES], plugin) == [first]
+    (tmp_path / "extra.dat").write_text("1")
+    (second,) = run(tmp_path, [toy.YES], plugin)
+    assert second.kind == "yes-became-no" and list(read_results(tmp_path / "out")) == [second]
+    assert with_witness(tmp_path / "out", second).tetris.game.k == 2
+    assert not list((tmp_path / "out/witnesses").glob("*.play.json"))
+
+
+def test_a_result_whose_game_cannot_be_built_again_does_not_agree(tmp_path):
+    plugin = toy.plugin(tmp_path, '(HERE / "extra.dat").read_text()')
+    (tmp_path / "extra.dat").touch()
+    assert run(tmp_path, [toy.YES], plugin)[0].verdict == "agree"
+    (tmp_path / "extra.dat").unlink()
+    assert run(tmp_path, [toy.YES], plugin)[0].verdict == "undecided"
+
+
+def test_a_file_that_is_read_again_replaces_what_it_gave(reducer, tmp_path):
+    def stored(text, *more):
+        (tmp_path / "in.txt").write_text(text)
+        done = reducer("verify", "in.txt", *more, "--reduction", "temprano2015", "--out", "out")
+        return done.stdout, sorted(result.name for result in read_results(tmp_path / "out"))
+
+    (tmp_path / "other.txt").write_text("15: 5 5 5")
+    stored(LINES, "other.txt")
+    said, names = stored("# mine\n" + LINES)
+    assert names == ["in.txt, line 2", "in.txt, line 3", "in.txt, line 4", "other.txt, line 1"]
+    assert "3 came from an earlier run" in said and "All 4 instances agree" in (tmp_path / "out/report.md").read_text()
+    assert stored("not an instance at all 1")[1] == names
+    assert stored("12: 4 4 4")[1] == ["in.txt, line 1", "other.txt, line 1"]
+    assert len(list((tmp_path / "out/witnesses").glob("*.game.json"))) == 2
+
+
+def test_a_file_that_has_left_a_folder_takes_its_results_along(tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    for name in "ab":
+        (folder / f"{name}.txt").write_text("12: 4 4 4")
+    for count in (2, 1):
+        list(verify(read_instances(folder), Options(reduction="temprano2015"), out=tmp_path / "out", sources=[folder]))
+        assert len(list(read_results(tmp_path / "out"))) == count
+        (folder / "b.txt").unlink(missing_ok=True)
+
+
+def test_a_file_of_the_users_among_the_witnesses_stays(tmp_path):
+    (mine := tmp_path / "out/witnesses/mine.part").parent.mkdir(parents=True)
+    mine.write_text("mine")
+    run(tmp_path, [toy.YES])
+    assert mine.read_text() == "mine"
+
+
+def test_a_finding_is_told_even_if_it_cannot_be_stored(tmp_path, monkeypatch):
+    def full(*_):
+        raise Unwritable("no space left")
+
+    monkeypatch.setattr(Folder, "add", full)
+    results = verify([toy.YES], Options(reduction=toy.plugin(tmp_path, 'game["k"] = 2')), out=tmp_path / "out")
+    assert next(results).kind == "yes-became-no"
+    with pytest.raises(Unwritable):
+        next(results)
+
+
+def interrupted(tmp_path, *arguments):
+    """Ctrl-C comes when the plug-in has begun to hang."""
+    command = [sys.executable, "-m", "reducer", *map(str, arguments)]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
+        toy.eventually((tmp_path / "hanging").exists)
+        os.kill(process.pid, signal.SIGINT)
+        output = process.communicate()[0]
+    assert process.returncode == 130
+    return output
+
+
+def test_a_hunts_finding_survives_ctrl_c(tmp_path):
+    hang = """
+    game["k"] = 1
+    if (HERE / "found").exists():
+        (HERE / "hanging").touch()
+        stick()
+    if not yes:
+        (HERE / "found").touch()
+    """
+    output = interrupted(tmp_path, "hunt", "--reduction", toy.plugin(tmp_path, hang), "--out", "h")
+    assert "MISMATCH no-became-yes" in output
+    assert json.loads((tmp_path / "h/hunt.json").read_text())["kind"] == "no-became-yes"
+
+
+def test_a_matrix_keeps_its_finished_cells_after_ctrl_c(tmp_path):
+    (tmp_path / "in.txt").write_text("12: 4 4 4")
+    plugin = toy.plugin(tmp_path, '(HERE / "hanging").touch(); stick()')
+    both = ("--reduction", "temprano2015", "--reduction", plugin)
+    output = interrupted(tmp_path, "matrix", "in.txt", *both, "--rules", "hard-drop", "--no-prove", "--timeout", 300)
+    assert "1 YES and 0 NO of 1 agree" in output

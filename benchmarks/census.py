@@ -8,10 +8,10 @@ import time
 
 from reducer.cli.common import BAD_INPUT, INTERRUPTED, MISMATCH, UNDECIDED, warn
 from reducer.cli.watch import Watch
+from reducer.compare.tally import Tally
 from reducer.errors import InputError
 from reducer.partition import all_instances
 from reducer.verify import Options, verify
-from reducer.verify.tally import Tally
 
 MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 

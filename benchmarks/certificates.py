@@ -9,12 +9,12 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from reducer.budget import DEFAULT_TIMEOUT, OutOfBudget
 from reducer.check import REFUTATION_SUFFIX, check_refutation
 from reducer.cli.common import MISMATCH, UNDECIDED, warn
 from reducer.partition import bundled_instances, certify_no, prepare, read_instances
 from reducer.reductions import load_reduction, scale_factor
 from reducer.search import write_refutation
+from reducer.system.budget import DEFAULT_TIMEOUT, OutOfBudget
 
 MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 COLUMNS = "Instance|Pieces|Dead windows|Size (kB)|Write (s)|Check (s)|Memory (MB)|DRAT (kB)|DRAT (s)|Certified"

@@ -105,7 +105,7 @@ def rates(beside: str | None) -> None:
     """Lost games, without the steps that differ between versions, so that both visit the same states."""
     other = ["Other, states", "Other, a second", "Ratio"] * bool(beside)
     header("States for each CPU second, start-up apart", "States", "A second", *other)
-    empty, off = Game(width=10, height=8, rows=(), pieces="", k=4, rules="srs"), "tilings,beam,parity,wells"
+    empty, off = Game(width=10, height=8, rows=(), pieces="", k=4, rules="srs"), "tilings,beam,wells"
     games = {
         "10 x 8, no spare cell": replace(empty, pieces="SZTSZOSZOZ"),
         "13 x 20, spare cells": replace(empty, width=13, height=20, pieces="O" * 9, k=2),

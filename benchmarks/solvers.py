@@ -12,7 +12,6 @@ import statistics
 import time
 from collections.abc import Iterable, Iterator
 
-from reducer.budget import Budget
 from reducer.check.sat import proof_fault
 from reducer.partition import (
     Instance,
@@ -29,7 +28,8 @@ from reducer.partition.patterns import find_patterns
 from reducer.partition.sat import encode
 from reducer.runs.direct import solve_in
 from reducer.runs.workers import Pool
-from reducer.satsolver import solve_cnf
+from reducer.system.budget import Budget
+from reducer.system.satsolver import solve_cnf
 
 COLUMNS = {"assignment": "textbook ILP", "ilp": "triple ILP", "sat": "SAT", "auto": "auto"}
 

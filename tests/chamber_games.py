@@ -9,10 +9,10 @@ from unittest import mock
 from board_games import with_variants
 from counter_games import alone, mirrored
 
+from reducer.board.moves import bits, frame
 from reducer.search import search
 from reducer.search.chambers import panes, search_chambers
 from reducer.search.chambers import search as engine
-from reducer.search.moves import bits, frame
 from reducer.tetris import RULES, Game
 
 ONE_ROOM = Game(

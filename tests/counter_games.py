@@ -8,7 +8,7 @@ from itertools import product
 import msgspec
 from board_games import with_variants
 
-from reducer.budget import Budget
+from reducer.board.turns import Turns
 from reducer.check.refutation.lines import FORMAT, binding
 from reducer.search import search
 from reducer.search.cache import Cache
@@ -17,7 +17,7 @@ from reducer.search.decide import decide
 from reducer.search.effort import Effort
 from reducer.search.outcome import Unsuited
 from reducer.search.task import Task
-from reducer.search.turns import Turns
+from reducer.system.budget import Budget
 from reducer.tetris import RULES, Game
 
 

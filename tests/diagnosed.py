@@ -5,10 +5,10 @@ from dataclasses import replace
 import known
 
 from reducer.check import check_play
+from reducer.compare.result import Result, TetrisSide
 from reducer.diagnosis.mismatch import diagnose
 from reducer.reductions import load_reduction
 from reducer.tetris import Placement
-from reducer.verify.result import Result, TetrisSide
 
 CHEATS = {record["name"]: record for record in known.records("cheats")}
 

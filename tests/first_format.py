@@ -6,7 +6,8 @@ from functools import cache
 import msgspec
 from refutations import games_with_wells as _games_with_wells
 
-from reducer.budget import Budget
+from reducer.board.moves import frame
+from reducer.board.turns import Turns
 from reducer.check.moves import Board
 from reducer.check.refutation.counting import hopeless
 from reducer.check.refutation.first import FORMAT
@@ -15,10 +16,9 @@ from reducer.check.refutation.first.format import Boards, Header, Multisets, Str
 from reducer.check.refutation.first.wells import Choices
 from reducer.check.refutation.lines import binding
 from reducer.check.refutation.windows import DeadWindow
-from reducer.search.moves import frame
-from reducer.search.turns import Turns
 from reducer.search.wells import NoWells, find_wells, log
 from reducer.search.wells.windows import CUT, Window
+from reducer.system.budget import Budget
 
 
 class DeadWindows:

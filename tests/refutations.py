@@ -11,7 +11,6 @@ from pathlib import Path
 import msgspec
 from well_games import well_game
 
-from reducer.budget import Budget
 from reducer.check.refutation.judge import judge
 from reducer.check.refutation.lines import FORMAT, binding
 from reducer.reductions import load_reduction
@@ -19,6 +18,7 @@ from reducer.search import search, write_refutation
 from reducer.search.decide import decide
 from reducer.search.effort import Effort
 from reducer.search.wells import NoWells, find_wells
+from reducer.system.budget import Budget
 
 NO, YES = ([5, 5, 5, 5, 5, 7], 16), ([5, 5, 5, 5, 6, 6], 16)
 

@@ -8,9 +8,9 @@ from functools import cache
 import known
 from variant_games import KINDS, variant
 
+from reducer.board.moves import can_jump
+from reducer.board.turns import Turns
 from reducer.reductions import load_reduction
-from reducer.search.moves import can_jump
-from reducer.search.turns import Turns
 from reducer.tetris import RULES, Game
 
 NO, YES = ([1, 1, 1, 1, 1, 3], 4), ([1, 1, 2, 1, 1, 2], 4)

@@ -39,7 +39,9 @@ def test_instances(name):
 @pytest.mark.parametrize("path", sorted(STORED.rglob("*game.json")), ids=lambda path: path.name)
 def test_games(path):
     (game,) = read_games(path)
-    assert holds(json.loads(json.dumps(game_to_dict(game))), json.loads(path.read_text()))
+    assert holds(
+        json.loads(json.dumps(game_to_dict(game))), json.loads(path.read_text()) | {"format": "reducer-game/2"}
+    )
 
 
 def test_results_keep_every_field():

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reducer.search.moves import bits, frame
+from reducer.board.moves import bits, frame
 from reducer.tetris import RULES, Game
 
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from reducer.board.router import Router
 from reducer.check import check_play, complete_play
-from reducer.routes import Router
 from reducer.tetris import Game, Placement
 
 TUCK = Game(width=4, height=8, rows=("..##", "...#", "...#"), pieces="OO", k=1, objective="pieces")

@@ -35,7 +35,7 @@ def test_another_solver_decides_an_exported_game(capsys, tmp_path, expected):
         (tmp_path / "game.json").write_text(json.dumps(record))
         assert run(["export", "game.json"]) == 0
         text = capsys.readouterr().out
-        assert 'c game {"format": "reducer-game/1"' in text
+        assert 'c game {"format": "reducer-game/2"' in text
         with Glucose4(bootstrap_with=CNF(from_string=text).clauses) as solver:
             assert solver.solve() == (expected == "yes")
     assert run(["export", "game.json", "--to", "lp"]) == 2

@@ -3,13 +3,13 @@ from dataclasses import replace
 import pytest
 from diagnosed import diagnosis, game_of, mirrored
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.check import check_play
 from reducer.diagnosis.furthest import find_furthest
 from reducer.diagnosis.layout import lay_out
 from reducer.diagnosis.obstacle import find_obstacle
 from reducer.diagnosis.plays import Openings
 from reducer.reductions import load_reduction
+from reducer.system.budget import Budget, OutOfBudget
 from reducer.tetris import Game
 
 ONES, TWOS = [1, 1, 1], [2, 2, 2]

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reducer.budget import OutOfBudget
 from reducer.errors import InputError
 from reducer.grundy import ImpartialGame, game, minimax
+from reducer.system.budget import OutOfBudget
 
 
 @st.composite

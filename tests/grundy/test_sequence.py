@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reducer.budget import OutOfBudget
 from reducer.errors import InputError
 from reducer.grundy import HeapRules, heap_values, kernels, sequence, sparse
 from reducer.grundy.periods import prove_period
+from reducer.system.budget import OutOfBudget
 
 PUBLISHED = [  # OEIS, and A. Flammenkamp's tables: code, first values, period, last exception
     ("0.77", "0 1 2 3 1 4 3 2 1 4 2 6 4 1 2 7", 12, 70),

@@ -15,7 +15,7 @@ from reducer.partition import (
     uniform,
 )
 from reducer.partition.drat import claimed_instance
-from reducer.satsolver import Decided
+from reducer.system.satsolver import Decided
 
 
 @pytest.fixture

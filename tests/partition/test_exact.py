@@ -3,10 +3,10 @@ from collections import Counter
 
 import pytest
 
-from reducer.budget import Budget
 from reducer.partition import METHODS, Instance, Solution, hard_no, ilp, planted, prepare, sat, solve, uniform
 from reducer.partition.patterns import find_patterns
 from reducer.partition.relaxation import Relaxation, outweighed
+from reducer.system.budget import Budget
 
 E16 = 10**16
 

@@ -4,7 +4,6 @@ from collections import Counter
 import known
 import pytest
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.errors import InputError
 from reducer.partition import (
     all_instances,
@@ -20,6 +19,7 @@ from reducer.partition import (
 )
 from reducer.partition.patterns import find_patterns, stranded
 from reducer.partition.relaxation import Relaxation
+from reducer.system.budget import Budget, OutOfBudget
 
 
 @pytest.mark.parametrize("kind", [planted, uniform, hard_yes, hard_no])

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from reducer.compare.result import RESULTS_FILE, PartitionSide, Result, TetrisSide, result_to_json
 from reducer.report import plots
-from reducer.verify.result import RESULTS_FILE, PartitionSide, Result, TetrisSide, result_to_json
 
 _KINDS = {("no", "yes"): "no-became-yes", ("yes", "no"): "yes-became-no"}
 

@@ -8,11 +8,11 @@ from playwright.sync_api import expect
 from shown import NAMES
 
 from reducer.cli import run
+from reducer.compare.result import read_results
 from reducer.partition import Instance
 from reducer.report import compare_runs, replays, write_reports
-from reducer.text import clip, printable
+from reducer.system.text import clip, printable
 from reducer.verify import Options, verify
-from reducer.verify.result import read_results
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 from reducer.cli import run
+from reducer.compare.result import Side
 from reducer.grundy import Check, Comparison, write_comparison
 from reducer.report import plots, survey, write_reports
 from reducer.report.document import spell
-from reducer.verify.result import Side
 
 
 def markdown(folder):

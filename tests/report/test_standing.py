@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from reducer.cli import run
+from reducer.compare.result import RUN_FILE, Batch, Run, encode
 from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.prove import prove, write_proof
 from reducer.report import compare_runs, plots, read_replay, write_reports
 from reducer.verify import Options, verify
-from reducer.verify.result import RUN_FILE, Batch, Run, encode
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 pytestmark = pytest.mark.usefixtures("no_plots")

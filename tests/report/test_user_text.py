@@ -11,7 +11,7 @@ from shown import NAMES
 
 from reducer.report import latex, write_reports
 from reducer.report.spreadsheet import csv_writer
-from reducer.text import clip, printable
+from reducer.system.text import clip, printable
 
 
 @pytest.fixture

@@ -5,13 +5,13 @@ import pytest
 import toy
 from toy import calls, triple
 
+from reducer.compare.result import PartitionSide, TetrisSide
 from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.runs.batch import compare_in
 from reducer.runs.provenance import About, run_record
 from reducer.runs.workers import Pool
 from reducer.verify import Options, Result, read_results, read_run, verify, with_witness
-from reducer.verify.result import PartitionSide, TetrisSide
 
 WON = {"partition": PartitionSide(answer="yes"), "tetris": TetrisSide(answer="yes")}
 

@@ -96,7 +96,7 @@ def test_workers_without_this_code_are_named_and_never_used(tmp_path, dask, capl
     bare.mkdir()
     (bare / "reducer.py").write_text("raise ModuleNotFoundError(\"No module named 'reducer'\")")
     shutil.copytree(Path(cluster.__file__).parents[1], edited / "reducer")
-    with (edited / "reducer/verify/verdict.py").open("a") as file:
+    with (edited / "reducer/compare/verdict.py").open("a") as file:
         file.write("judge = None\n")
     dask(bare), dask(bare), dask(edited)
     monkeypatch.setattr(logging.getLogger("reducer"), "handlers", [])

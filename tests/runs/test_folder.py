@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from reducer.compare.result import TetrisSide
 from reducer.errors import InputError
-from reducer.outputs import Outputs
 from reducer.partition import Instance
 from reducer.runs.folder import open_folder
+from reducer.system.outputs import Outputs
 from reducer.tetris import Game, Placement
 from reducer.verify import Result, Run, read_results, read_run, with_witness
-from reducer.verify.result import TetrisSide
 
 GAME = Game(width=4, height=4, rows=(), pieces="I", k=1)
 PLAY = (Placement(((0, 0), (1, 0), (2, 0), (3, 0)), "D3"),)

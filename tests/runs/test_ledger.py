@@ -4,11 +4,11 @@ import pytest
 import toy
 from toy import triple
 
+from reducer.compare.result import LISTED, Batch
 from reducer.errors import InputError, Skipped
 from reducer.partition import Instance
 from reducer.runs import ledger
 from reducer.verify import Options, read_run, verify
-from reducer.verify.result import LISTED, Batch
 
 
 def test_refused_and_skipped_instances_are_counted_and_listed(tmp_path):

@@ -10,11 +10,11 @@ from dataclasses import replace
 import pytest
 import toy
 
-from reducer.budget import default_memory
 from reducer.errors import Unwritable
 from reducer.partition import read_instances
 from reducer.report import write_reports
 from reducer.runs.folder import Folder
+from reducer.system.budget import default_memory
 from reducer.verify import Options, read_results, read_run, verify, with_witness
 
 LINES = "12: 4 4 4\n13: 4 4 5 4 4 5\n13: 4 4 4 4 4 6\n"

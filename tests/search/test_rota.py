@@ -3,11 +3,11 @@ import time
 
 import pytest
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.search import Cache, Outcome, rota
 from reducer.search.effort import Effort
 from reducer.search.outcome import Unsuited
 from reducer.search.task import Engine, Task
+from reducer.system.budget import Budget, OutOfBudget
 from reducer.tetris import Game
 
 GAME = Game(width=4, height=6, rows=(), pieces="OO", k=2)

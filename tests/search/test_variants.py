@@ -10,9 +10,9 @@ import pytest
 from variant_games import HOLD_COUNTS, KINDS, hold_orderings, variant, varied, winnable
 from well_games import well_game
 
+from reducer.board.moves import can_jump
 from reducer.check import check_play
 from reducer.search import ENGINES, Cache, maximize, search
-from reducer.search.moves import can_jump
 from reducer.tetris import Game, Variant, play_from_dict, play_to_dict
 
 DECIDING = [engine for engine in ENGINES if engine != "beam"]

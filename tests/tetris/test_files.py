@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from reducer import InputError, records
+from reducer import InputError
+from reducer.system import records
 from reducer.tetris import (
     Game,
     Label,

@@ -8,8 +8,8 @@ import known
 import pytest
 from variant_games import random_table
 
+from reducer.board.moves import can_jump
 from reducer.errors import InputError
-from reducer.search.moves import can_jump
 from reducer.tetris import RULES, Game, Variant, game_from_dict, game_to_dict
 from reducer.tetris.rotation import find_rules, rules_from_dict, rules_to_dict
 

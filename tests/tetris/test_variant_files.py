@@ -20,27 +20,20 @@ GAME = game_from_dict(RECORD)
 @pytest.mark.parametrize(
     "change", [{"entry": "anywhere"}, {"loss": "before-clear"}, {"hold": True}, {"objective": "empty"}, {"limit": 3}]
 )
-def test_version_2_is_written_only_for_a_variant(change):
+def test_a_variant_is_written_and_read_back(change):
     record = game_to_dict(replace(GAME, **change))
-    version = "reducer-game/1" if "limit" in change else "reducer-game/2"
-    assert record == {"format": version, "rules": "instantaneous", "objective": "rows"} | RECORD | change
+    assert record == {"format": "reducer-game/2", "rules": "instantaneous", "objective": "rows"} | RECORD | change
     assert game_from_dict(record) == replace(GAME, **change)
 
 
 @pytest.mark.parametrize(
-    ("entry", "version"),
-    [
-        (Placement(moves="C D3"), 1),
-        (Placement(moves="", hold=True), 2),
-        (Placement(moves="@1:0"), 2),
-        (Placement(moves="F"), 2),
-    ],
+    "entry", [Placement(moves="C D3"), Placement(moves="", hold=True), Placement(moves="@1:0"), Placement(moves="F")]
 )
 @pytest.mark.parametrize("before", [0, 999, 2000])
-def test_a_play_is_written_in_pieces_and_read_back(entry, version, before):
+def test_a_play_is_written_in_pieces_and_read_back(entry, before):
     play = (Placement(((0, 0), (0, 1), (1, 0), (1, 1)), "D"),) * before + (entry,)
     text = "".join(play_json(play))
-    assert text == json.dumps(play_to_dict(play)) + "\n" and f"reducer-play/{version}" in text
+    assert text == json.dumps(play_to_dict(play)) + "\n" and "reducer-play/2" in text
     assert parse_play(text.encode(), "-", None) == play == parse_play(text.encode("utf-8-sig"), "-", None)
 
 

@@ -2,11 +2,11 @@
 
 import re
 
-from reducer.budget import Budget
 from reducer.check.refutation.judge import Ruling, judge
 from reducer.check.refutation.lines import GZIP
 from reducer.errors import InputError
-from reducer.records import Source, read_bytes, source_name
+from reducer.system.budget import Budget
+from reducer.system.records import Source, read_bytes, source_name
 from reducer.tetris import Game
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from reducer.budget import Budget
+from reducer.board.guide import Guide
 from reducer.check.moves import Cells, Position, loses, points
 from reducer.check.stack import Stack, StackMover
 from reducer.check.trajectory import NO_ROOM, Illegal, Run, begin, follow, spell_cells
-from reducer.routes import Guide
+from reducer.system.budget import Budget
 from reducer.tetris import Cell, Game, Placement, Play
 
 _LONG = 200

@@ -12,11 +12,11 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from reducer.budget import OutOfBudget
 from reducer.cli.common import BAD_INPUT, INTERRUPTED, UNDECIDED, Status, warn
 from reducer.errors import InputError
-from reducer.outputs import Outputs
-from reducer.streams import guard_streams
+from reducer.system.budget import OutOfBudget
+from reducer.system.outputs import Outputs
+from reducer.system.streams import guard_streams
 from reducer.version import __version__
 
 _MODULES = "verify solve reduce search check show generate export prove hunt matrix explain experiments report sg"

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
 from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json
 from reducer.cli.prove import check_scheme, is_scheme
 from reducer.errors import InputError
-from reducer.records import read_bytes
-from reducer.text import counted, printable
+from reducer.system.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
+from reducer.system.records import read_bytes
+from reducer.system.text import counted, printable
 
 if TYPE_CHECKING:
     from reducer.tetris import Game

@@ -10,10 +10,10 @@ from typing import Annotated, ClassVar, NoReturn, TypeVar
 
 import typer
 
-from reducer.budget import Budget
 from reducer.errors import InputError, Skipped
-from reducer.outputs import Outputs, careful
-from reducer.text import printable
+from reducer.system.budget import Budget
+from reducer.system.outputs import Outputs, careful
+from reducer.system.text import printable
 
 T = TypeVar("T")
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT
 from reducer.cli.common import (
     EntryOption,
     Force,
@@ -28,7 +27,8 @@ from reducer.cli.common import (
 from reducer.cli.generate import Groups, Seed
 from reducer.cli.reduce import ReductionName
 from reducer.errors import InputError
-from reducer.outputs import write_text
+from reducer.system.budget import DEFAULT_TIMEOUT
+from reducer.system.outputs import write_text
 
 if TYPE_CHECKING:
     from reducer.verify import Climb, Options

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.cli.common import (
     EntryOption,
     Force,
@@ -26,7 +25,8 @@ from reducer.cli.common import (
 )
 from reducer.cli.reduce import ReductionName, Scale
 from reducer.errors import InputError
-from reducer.text import chosen, counted, printable
+from reducer.system.budget import Budget, OutOfBudget
+from reducer.system.text import chosen, counted, printable
 
 if TYPE_CHECKING:
     from reducer.diagnosis.explanation import Explanation

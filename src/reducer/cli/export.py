@@ -9,8 +9,8 @@ import typer
 from reducer.cli.common import EntryOption, Force, Hold, LossOption, Rules, Status, claim, warn
 from reducer.cli.solve import OutOfBounds
 from reducer.errors import InputError
-from reducer.outputs import write_text
-from reducer.text import counted
+from reducer.system.outputs import write_text
+from reducer.system.text import counted
 
 if TYPE_CHECKING:
     from reducer.partition import Instance
@@ -42,11 +42,11 @@ def export(
     force: Force = False,
 ) -> None:
     """Write a 3-Partition instance, or a small Tetris game, as a model for other solvers."""
+    from reducer.compare.models import model_text, read_problems
     from reducer.partition.export import MODEL_FORMATS, model_format
     from reducer.partition.read import instance_files
     from reducer.partition.write import file_stem
     from reducer.tetris.game import Game, Variant
-    from reducer.verify.models import model_text, read_problems
 
     names = (*MODEL_FORMATS, "dimacs")
     if format is not None and format.lower() in names:

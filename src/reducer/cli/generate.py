@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT, OutOfBudget
 from reducer.cli.common import Force, Status, Timeout, claim, warn
 from reducer.cli.solve import Format, Inputs, good_instances
-from reducer.text import chosen, counted
+from reducer.system.budget import DEFAULT_TIMEOUT, OutOfBudget
+from reducer.system.text import chosen, counted
 
 if TYPE_CHECKING:
     from reducer.partition import Instance

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT
 from reducer.cli.common import EntryOption, Force, Hold, Json, LossOption, Memory, Rules, Status, claim, print_json
 from reducer.cli.experiments import options_of
 from reducer.cli.reduce import ReductionName, Scale
-from reducer.text import counted, printable
+from reducer.system.budget import DEFAULT_TIMEOUT
+from reducer.system.text import counted, printable
 
 if TYPE_CHECKING:
     from reducer.diagnosis.mismatch import Diagnosis
-    from reducer.experiments.hunting import Hunt
     from reducer.verify import Result
+    from reducer.verify.hunting import Hunt
 
 app = typer.Typer()
 
@@ -43,9 +43,9 @@ def hunt(
     from rich.console import Console
     from rich.text import Text
 
-    from reducer.experiments.findings import SAVED, hunt_to_dict, save_hunt
-    from reducer.experiments.hunting import CutShort
-    from reducer.experiments.hunting import hunt as run_hunt
+    from reducer.verify.findings import SAVED, hunt_to_dict, save_hunt
+    from reducer.verify.hunting import CutShort
+    from reducer.verify.hunting import hunt as run_hunt
 
     options = options_of(name, rules, entry, loss, hold, scale=scale, timeout=timeout, memory=memory)
     claim(force, [name, rules], *(out / file for file in SAVED) if out else ())
@@ -111,7 +111,7 @@ def _headline(found: "Hunt") -> str:
 
 
 def _mismatch(found: "Hunt", result: "Result") -> Iterator[str]:
-    from reducer.experiments.suspects import MOST_GROUPS
+    from reducer.verify.suspects import MOST_GROUPS
 
     scaled = f" (multiplied by {result.scale} for the construction)" if result.scale > 1 else ""
     yield f"  {result.name}{scaled}: {result.reason}."

@@ -8,10 +8,10 @@ import typer
 from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Status, Timeout, print_json
 from reducer.cli.experiments import options_of
 from reducer.cli.solve import good_instances
-from reducer.text import printable
+from reducer.system.text import printable
 
 if TYPE_CHECKING:
-    from reducer.experiments.matrices import Entry
+    from reducer.verify.matrices import Entry
 
 app = typer.Typer()
 
@@ -39,10 +39,10 @@ def matrix(
     from rich.console import Console
     from rich.text import Text
 
-    from reducer.experiments.findings import entry_to_dict
-    from reducer.experiments.matrices import INSTANCES, columns
-    from reducer.experiments.matrices import matrix as run_matrix
     from reducer.reductions import BUILT_IN
+    from reducer.verify.findings import entry_to_dict
+    from reducer.verify.matrices import INSTANCES, columns
+    from reducer.verify.matrices import matrix as run_matrix
 
     status, entries = Status(), []
     instances = list(good_instances(inputs or [], None, status))

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
 from reducer.cli.common import (
     EntryOption,
     Force,
@@ -20,7 +19,8 @@ from reducer.cli.common import (
     print_json,
     withdraw,
 )
-from reducer.text import clip, printable
+from reducer.system.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
+from reducer.system.text import clip, printable
 
 if TYPE_CHECKING:
     from reducer.prove import Conclusion

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT
 from reducer.cli.common import (
     EntryOption,
     Hold,
@@ -22,7 +21,8 @@ from reducer.cli.common import (
 )
 from reducer.cli.solve import good_instances
 from reducer.errors import InputError
-from reducer.text import chosen, counted
+from reducer.system.budget import DEFAULT_TIMEOUT
+from reducer.system.text import chosen, counted
 
 app = typer.Typer()
 

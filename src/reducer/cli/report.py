@@ -7,7 +7,7 @@ import typer
 
 from reducer.cli.common import Force, Status, claim
 from reducer.errors import InputError
-from reducer.text import printable
+from reducer.system.text import printable
 
 app = typer.Typer()
 

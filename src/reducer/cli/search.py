@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT
 from reducer.cli.common import (
     EntryOption,
     Force,
@@ -28,8 +27,9 @@ from reducer.cli.common import (
     withdraw,
 )
 from reducer.errors import InputError
-from reducer.outputs import careful, write_text
-from reducer.text import counted, listed, printable
+from reducer.system.budget import DEFAULT_TIMEOUT
+from reducer.system.outputs import careful, write_text
+from reducer.system.text import counted, listed, printable
 
 if TYPE_CHECKING:
     from reducer.search import Maximum, Outcome, Progress

@@ -13,8 +13,8 @@ import typer
 from reducer.cli.common import EntryOption, Force, Hold, LossOption, Rules, Status, claim, warn
 from reducer.cli.search import games_in
 from reducer.errors import InputError
-from reducer.outputs import write_text
-from reducer.records import source_name
+from reducer.system.outputs import write_text
+from reducer.system.records import source_name
 
 if TYPE_CHECKING:
     from reducer.draw import Viewer

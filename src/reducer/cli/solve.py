@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT, Budget
 from reducer.cli.common import Force, Json, Memory, Status, Timeout, claim, print_json, read_within, withdraw
 from reducer.errors import InputError
-from reducer.text import printable
+from reducer.system.budget import DEFAULT_TIMEOUT, Budget
+from reducer.system.text import printable
 
 if TYPE_CHECKING:
     from reducer.partition import Certificate, Instance, Solution

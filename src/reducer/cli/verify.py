@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT
 from reducer.cli.common import (
     EntryOption,
     Force,
@@ -26,13 +25,14 @@ from reducer.cli.common import (
 )
 from reducer.cli.reduce import ReductionName, Scale
 from reducer.errors import InputError
-from reducer.text import counted, printable
+from reducer.system.budget import DEFAULT_TIMEOUT
+from reducer.system.text import counted, printable
 
 if TYPE_CHECKING:
     from reducer.cli.watch import Watch
+    from reducer.compare.result import Result
+    from reducer.compare.tally import Tally
     from reducer.partition import Instance
-    from reducer.verify import Result
-    from reducer.verify.tally import Tally
 
 app = typer.Typer()
 
@@ -84,10 +84,10 @@ def verify(
 ) -> None:
     """Solve each instance directly and as a Tetris game, and compare the answers."""
     from reducer.cli.watch import Watch
+    from reducer.compare.options import Options
     from reducer.partition import bundled_instances
     from reducer.runs import batch
     from reducer.tetris import Variant
-    from reducer.verify import Options
 
     variant = Variant.typed(None, entry, loss, hold)
     options = Options(
@@ -133,7 +133,7 @@ class _Table:
     """Prints each result as it comes, then the summary."""
 
     def __init__(self, watch: "Watch", *, json: bool, quiet: bool, certify: bool) -> None:
-        from reducer.verify.tally import Tally
+        from reducer.compare.tally import Tally
 
         self.status = Status()
         self._watch, self._json, self._quiet, self._certify = watch, json, quiet, certify
@@ -142,8 +142,8 @@ class _Table:
         self._headed = False
 
     def add(self, result: "Result") -> None:
+        from reducer.compare.result import result_to_json
         from reducer.reductions.reduction import title
-        from reducer.verify import result_to_json
 
         self._tally.add(result)
         self.status.mismatch |= result.verdict == "mismatch" or result.partition.rejected or result.tetris.rejected
@@ -170,7 +170,7 @@ class _Table:
                 with locked(out):
                     write_reports(out)
         if out is not None and self._tally.total and not self._json:
-            from reducer.verify.result import RESULTS_FILE
+            from reducer.compare.result import RESULTS_FILE
 
             print(printable(f"Results: {out / RESULTS_FILE}  Report: {out / 'report.html'}"))
 
@@ -185,9 +185,9 @@ class _Table:
 
 def _keep_apart(sources: list[str], others: list[str], out: Path, force: bool) -> None:
     """Refuse, before any work, a folder where the run would read its own results or replace a file of the user's."""
+    from reducer.compare.result import RESULTS_FILE, RUN_FILE, report_files
     from reducer.partition.read import instance_files
     from reducer.runs.folder import OTHER_OPTIONS, WITNESSES
-    from reducer.verify.result import RESULTS_FILE, RUN_FILE, report_files
 
     home = Path(os.path.realpath(out))
     for source in (source for source in (*sources, *filter(os.path.exists, others)) if source != "-"):

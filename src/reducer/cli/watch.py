@@ -8,8 +8,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 
 from reducer.cli.common import warn
-from reducer.text import printable
-from reducer.verify import Activity, Watcher
+from reducer.runs.batch import Watcher
+from reducer.runs.job import Activity
+from reducer.system.text import printable
 
 _SHORTEST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 2.5, 60
 _LONG_SEARCH_SECONDS, _LONG_BATCH_SECONDS = 4, 30

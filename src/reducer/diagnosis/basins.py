@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from reducer.budget import Budget
 from reducer.diagnosis.counts import counted_top
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 _GAP = re.compile(r"\.+")

@@ -11,8 +11,8 @@ from reducer.diagnosis.facts import Fact, series
 from reducer.diagnosis.labels import labelled, name_piece
 from reducer.diagnosis.ledger import Entry, Ledger, amount, keep_ledger
 from reducer.diagnosis.regions import leak_words, span
+from reducer.system.text import counted
 from reducer.tetris import Cell, Game
-from reducer.text import counted
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from reducer.budget import Budget
 from reducer.diagnosis.counts import rows_needed, spare_cells
 from reducer.diagnosis.facts import Fact
 from reducer.diagnosis.labels import blocks, labelled, name_piece
@@ -13,6 +12,7 @@ from reducer.diagnosis.locks import FirstClear, Leak, find_leaks, first_clear
 from reducer.diagnosis.obstacle import faulty_counts
 from reducer.diagnosis.plays import Openings
 from reducer.diagnosis.regions import Layout
+from reducer.system.budget import Budget
 from reducer.tetris import Game, play_to_dict
 
 

@@ -10,11 +10,11 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.diagnosis.counts import rows_needed
 from reducer.diagnosis.labels import blocks
 from reducer.diagnosis.plays import Opening, Openings
 from reducer.diagnosis.regions import Layout
+from reducer.system.budget import Budget, OutOfBudget
 from reducer.tetris import Cell, Game, Play
 from reducer.tetris.rules import PIECES
 

@@ -14,10 +14,10 @@ from functools import reduce
 from operator import and_
 from typing import NamedTuple
 
-from reducer.budget import Budget
 from reducer.diagnosis.basins import Basin, find_basins
 from reducer.diagnosis.labels import blocks, is_named, letter_runs, tidy_labels
 from reducer.diagnosis.regions import Layout, Region, Share, row_masks
+from reducer.system.budget import Budget
 from reducer.tetris import Game, Label
 from reducer.tetris.rules import Shape
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from reducer.board.moves import bits
 from reducer.check.trajectory import spell_cells
 from reducer.diagnosis.facts import Fact
 from reducer.diagnosis.labels import blocks, name_piece
 from reducer.diagnosis.plays import Opening, Openings
 from reducer.diagnosis.regions import Layout, Region, Share, leak_words
-from reducer.search.moves import bits
 from reducer.tetris import Cell, Game, Play
 
 _WIDTHS = (4, 60)

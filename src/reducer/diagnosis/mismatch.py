@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from reducer.budget import Budget
 from reducer.check import Replay, check_play
 from reducer.check.trajectory import spell_cells
+from reducer.compare.result import Result
 from reducer.diagnosis.cheat import find_cheat
 from reducer.diagnosis.counts import spare_cells
 from reducer.diagnosis.facts import Fact
@@ -21,8 +21,8 @@ from reducer.diagnosis.plays import Openings
 from reducer.errors import InputError
 from reducer.partition import Instance, solve
 from reducer.reductions import MalformedGame, Reduction, ReductionFailed
+from reducer.system.budget import Budget
 from reducer.tetris import Game, Play, play_to_dict
-from reducer.verify.result import Result
 
 _MAP_ERRORS = (MalformedGame, ReductionFailed, InputError)
 

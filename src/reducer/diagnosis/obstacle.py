@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from reducer.budget import Budget
 from reducer.diagnosis.counts import cells_needed, counted_top, rows_needed, spare_cells
 from reducer.diagnosis.facts import Fact
 from reducer.diagnosis.furthest import Furthest, find_furthest, is_locked
@@ -11,8 +10,9 @@ from reducer.diagnosis.labels import labelled, name_piece
 from reducer.diagnosis.layout import lay_out
 from reducer.diagnosis.plays import Openings
 from reducer.diagnosis.regions import Layout, Share
+from reducer.system.budget import Budget
+from reducer.system.text import counted
 from reducer.tetris import Game
-from reducer.text import counted
 
 _TRIED = {
     "all": "No play gets past {}. ",

@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from reducer.budget import Budget
+from reducer.board.moves import bits, frame
 from reducer.diagnosis.counts import rows_needed
 from reducer.diagnosis.regions import Region, row_masks
-from reducer.search.moves import bits, frame
+from reducer.system.budget import Budget
 from reducer.tetris import Game, Placement, Play
 
 

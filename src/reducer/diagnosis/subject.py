@@ -3,11 +3,11 @@
 import functools
 from typing import NamedTuple
 
-from reducer.budget import Budget
 from reducer.partition import Instance, prepare
 from reducer.reductions import MalformedGame, Reduction, ReductionFailed
 from reducer.reductions.instances import reduced
 from reducer.runs.workers import Failure, Job, Pool
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 USUAL, DISTINCT = (5, 6, 5, 5, 5, 6), (11, 15, 12, 13, 14, 17)

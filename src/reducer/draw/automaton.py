@@ -11,8 +11,8 @@ from reducer.draw.palette import BLUE, MUTED, ORANGE
 from reducer.draw.plots import FORMATS
 from reducer.draw.scene import Scene
 from reducer.errors import InputError
-from reducer.outputs import replacing, write_text
-from reducer.text import counted
+from reducer.system.outputs import replacing, write_text
+from reducer.system.text import counted
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -8,8 +8,8 @@ from reducer.diagnosis.ledger import Ledger, table
 from reducer.diagnosis.regions import Layout, span
 from reducer.draw.moment import moment
 from reducer.draw.terminal import board_lines
+from reducer.system.text import clip, counted
 from reducer.tetris import Cell, Game, Play
-from reducer.text import clip, counted
 
 _MARGIN_ROWS = 6
 _LONGEST_REPEAT = 12

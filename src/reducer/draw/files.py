@@ -4,7 +4,7 @@ import msgspec
 
 from reducer.draw.viewer import Viewer
 from reducer.errors import InputError
-from reducer.records import Source
+from reducer.system.records import Source
 from reducer.tetris import Game, play_from_dict
 from reducer.tetris.reading import read_record
 

@@ -10,7 +10,7 @@ from reducer.draw.palette import BLUE, INK, MUTED, VERMILION, WHITE
 from reducer.draw.plots import plot
 from reducer.errors import InputError
 from reducer.grundy.graphs import node_loses, node_worth
-from reducer.text import clip, printable
+from reducer.system.text import clip, printable
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -7,7 +7,7 @@ from pathlib import Path
 from reducer.draw.palette import BLUE, INK, VERMILION
 from reducer.draw.plots import Drawing, plot
 from reducer.grundy import Comparison, HeapValues, Table
-from reducer.text import clip, printable
+from reducer.system.text import clip, printable
 
 _MOST_STEPS = 20
 """Up to this many values, each has its own step on the colour bar."""

@@ -9,8 +9,8 @@ from functools import cached_property
 from reducer.check import Replay, check_play
 from reducer.draw.marks import Mark, queue_marks
 from reducer.errors import InputError
+from reducer.system.text import counted, printable
 from reducer.tetris import Cell, Game, Play
-from reducer.text import counted, printable
 
 EMPTY, WALL = 0, -1
 """What a cell holds, besides the number of a piece from 1. A wall is a cell that was filled at the start."""

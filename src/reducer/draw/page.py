@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from importlib import resources
 
-from reducer.text import printable
+from reducer.system.text import printable
 
 
 def render(template: str, packages: Sequence[str], **values: object) -> str:

@@ -11,8 +11,8 @@ from reducer.draw.svg import svg
 from reducer.draw.terminal import board_lines, queue_lines
 from reducer.draw.tikz import tikz
 from reducer.errors import InputError
+from reducer.system.text import printable
 from reducer.tetris import Game, Play
-from reducer.text import printable
 
 MAX_SVG_CELLS = 1_000_000
 MAX_TIKZ_CELLS = 15_000

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from reducer.draw.palette import GRID, INK, SERIES
 from reducer.errors import InputError
-from reducer.outputs import replacing
+from reducer.system.outputs import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reducer.draw.palette import INK, MUTED, WALL, WHITE
 from reducer.draw.plots import plot
 from reducer.draw.tikz import FONT, PAGE, colour_name, define_colour
-from reducer.text import printable
+from reducer.system.text import printable
 
 _INCHES_PER_CELL = 0.075
 _POINTS_PER_CELL = 72 * _INCHES_PER_CELL

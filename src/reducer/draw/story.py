@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from reducer.budget import Budget
 from reducer.check import Replay, check_play
 from reducer.diagnosis.cheat import find_cheat
 from reducer.diagnosis.ledger import Ledger
 from reducer.diagnosis.obstacle import find_obstacle
+from reducer.system.budget import Budget
+from reducer.system.text import clip, printable
 from reducer.tetris import Cell, Game, Play
-from reducer.text import clip, printable
 
 Finding = Literal["no", "settled", "no-became-yes", "yes-became-no", "unexplained"]
 """A game that the search refuted, a YES that the forward map won, or a mismatch.

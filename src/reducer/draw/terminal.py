@@ -4,7 +4,7 @@ from reducer.diagnosis.labels import tidy_labels
 from reducer.draw.marks import Mark
 from reducer.draw.moment import EMPTY, WALL, Moment
 from reducer.draw.palette import ink_on
-from reducer.text import clip, printable
+from reducer.system.text import clip, printable
 
 _QUEUE_WIDTH = 72
 _LONGEST_QUEUE = 100_000

@@ -16,8 +16,8 @@ from reducer.draw.page import pack, render
 from reducer.draw.picture import Picture
 from reducer.draw.steps import MAX_STEPS, steps_data, window
 from reducer.draw.story import Finding, Story, tell
+from reducer.system.text import counted, printable
 from reducer.tetris import Game, Label, Play
-from reducer.text import counted, printable
 
 _UNGROUPED = "Numbers"
 

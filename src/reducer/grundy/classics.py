@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.grundy.game import ImpartialGame, mex
 from reducer.grundy.heaps import HeapRules
 from reducer.grundy.numbers import at_least, pair_at_least, parse_pair, parse_whole
 from reducer.grundy.sequence import MAX_HEAP, until_period
 from reducer.grundy.tables import Table, check_table_size
+from reducer.system.budget import Budget
 
 Pair = tuple[int, int]
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Literal
 
 from reducer.errors import InputError
-from reducer.outputs import write_bytes
-from reducer.records import read_lines
+from reducer.system.outputs import write_bytes
+from reducer.system.records import read_lines
 
 FILE_NAME = "grundy.json"
 

@@ -3,13 +3,13 @@
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 
-from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.grundy.game import Analysis, ImpartialGame, Move, take_moves
 from reducer.grundy.heaps import HeapRules
 from reducer.grundy.literal import Sheet, literal_wins
 from reducer.grundy.numbers import pair_at_least, parse_pair
 from reducer.grundy.sequence import HeapValues, heap_values
+from reducer.system.budget import Budget
 
 
 @functools.cache

@@ -10,8 +10,8 @@ from reducer.errors import InputError
 from reducer.grundy.graphs import node_loses, node_worth
 from reducer.grundy.sequence import HeapValues
 from reducer.grundy.tables import Table
-from reducer.outputs import replacing, write_text
-from reducer.text import printable
+from reducer.system.outputs import replacing, write_text
+from reducer.system.text import printable
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -15,9 +15,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NoReturn, TypeVar
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.errors import InputError
 from reducer.grundy import minimax
+from reducer.system.budget import Budget, OutOfBudget
 
 P = TypeVar("P", bound=Hashable)
 

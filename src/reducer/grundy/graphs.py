@@ -9,12 +9,12 @@ from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.grundy.cutting import Cutting
 from reducer.grundy.game import ImpartialGame, P, State, cycle_error, outcome
 from reducer.grundy.minimax import MAX_PARTS
-from reducer.records import read_text
+from reducer.system.budget import Budget
+from reducer.system.records import read_text
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -9,7 +9,7 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from reducer.compiling import compiled
+from reducer.system.compiling import compiled
 
 Values = NDArray[np.uint16]
 Numbers = NDArray[np.int32]

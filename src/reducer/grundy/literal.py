@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from reducer.budget import Budget
 from reducer.grundy.minimax import mover_wins
+from reducer.system.budget import Budget
 
 Sheet = tuple[int, int]
 Pieces = tuple[Sheet, ...]

@@ -13,7 +13,7 @@ from reducer.grundy.game import ImpartialGame
 from reducer.grundy.graphs import read_graph_game
 from reducer.grundy.heaps import HeapRules
 from reducer.grundy.numbers import parse_whole, split_numbers
-from reducer.plugins import UserCode
+from reducer.system.plugins import UserCode
 
 
 def load_game(name: str | Path) -> ImpartialGame[Any]:

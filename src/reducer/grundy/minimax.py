@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from reducer.budget import Budget, OutOfBudget
+from reducer.system.budget import Budget, OutOfBudget
 
 State = TypeVar("State", bound=tuple[Hashable, ...])
 

@@ -5,7 +5,6 @@ import itertools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.errors import InputError
 from reducer.grundy.comparison import Check, Comparison, Disagreement, Verdict
 from reducer.grundy.cutting import Cutting, closed_form, sheet_wins
@@ -13,6 +12,7 @@ from reducer.grundy.literal import Pieces, Sheet, literal_wins
 from reducer.grundy.mex_table import MAX_SIDE, cutting_table
 from reducer.grundy.numbers import at_least
 from reducer.grundy.tables import Table
+from reducer.system.budget import Budget, OutOfBudget
 from reducer.version import __version__
 
 MAX_MINIMAX_SIDE = 12

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.errors import InputError
 from reducer.grundy.game import ImpartialGame
 from reducer.grundy.heaps import HeapRules
 from reducer.grundy.numbers import at_least
 from reducer.grundy.periods import prove_period
 from reducer.grundy.tables import row_lines
+from reducer.system.budget import Budget, OutOfBudget
 
 Method = Literal["sparse", "quadratic"]
 Progress = Callable[[int, int], None]

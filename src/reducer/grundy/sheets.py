@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reducer.errors import InputError
 from reducer.grundy.literal import Sheet
 from reducer.grundy.numbers import parse_pair, parse_whole
-from reducer.records import Source, read_lines, source_name
+from reducer.system.records import Source, read_lines, source_name
 
 _Line = tuple[int, list[int] | InputError]
 """A line's number, and its sides."""

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from reducer.budget import OutOfBudget
 from reducer.grundy import kernels
 from reducer.grundy.heaps import HeapRules
+from reducer.system.budget import OutOfBudget
 
 _MOST_RARE = 1 / 7
 """Past this share of rare heaps the quadratic loop is faster, since it reads memory in order."""

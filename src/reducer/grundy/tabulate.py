@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.grundy.classics import Wythoff, wythoff_table
 from reducer.grundy.cutting import Cutting
@@ -12,6 +11,7 @@ from reducer.grundy.game import ImpartialGame
 from reducer.grundy.mex_table import cutting_table
 from reducer.grundy.numbers import at_least
 from reducer.grundy.tables import NO_VALUE, Table
+from reducer.system.budget import Budget
 
 MAX_CELLS = 1_000_000
 

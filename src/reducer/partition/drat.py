@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.check.sat import proof_fault
 from reducer.errors import InputError
-from reducer.outputs import write_bytes, write_text
 from reducer.partition import sat
 from reducer.partition.export import dimacs_text, recorded_instance
 from reducer.partition.instance import Instance, prepare
 from reducer.partition.patterns import find_patterns
-from reducer.records import read_bytes, read_lines
-from reducer.satsolver import solve_cnf
+from reducer.system.budget import Budget, OutOfBudget
+from reducer.system.outputs import write_bytes, write_text
+from reducer.system.records import read_bytes, read_lines
+from reducer.system.satsolver import solve_cnf
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import math
 
-from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.partition import sat
 from reducer.partition.instance import Instance, Prepared
@@ -12,6 +11,7 @@ from reducer.partition.numbers import shown
 from reducer.partition.patterns import Patterns, stranded
 from reducer.partition.relaxation import Relaxation
 from reducer.partition.solution import Solution
+from reducer.system.budget import Budget
 
 _FIRST_NODES = 50
 

@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.partition import ilp, sat
 from reducer.partition.instance import Instance, Prepared, prepare
@@ -14,8 +13,9 @@ from reducer.partition.patterns import find_patterns
 from reducer.partition.read.lines import Text
 from reducer.partition.read.plain import instance_from_record, read_json
 from reducer.partition.write import instance_to_dict, json_text
-from reducer.records import read_lines, read_text
-from reducer.text import chosen
+from reducer.system.budget import Budget
+from reducer.system.records import read_lines, read_text
+from reducer.system.text import chosen
 from reducer.version import __version__
 
 MODEL_FORMATS = ("cnf", "lp", "mps")

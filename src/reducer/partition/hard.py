@@ -5,7 +5,6 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 
-from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.partition import sat
 from reducer.partition.generators import Ticket, bounds, check_size, default_target, draw_planted, seeded
@@ -13,6 +12,7 @@ from reducer.partition.instance import Instance, Prepared
 from reducer.partition.patterns import MAX_DISTINCT, find_patterns
 from reducer.partition.relaxation import Relaxation
 from reducer.partition.solver import SPARSE, solve
+from reducer.system.budget import Budget
 
 HARD_NO_TRIES = 300
 PAIR_TRIES = 300

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.partition.instance import Groups, Prepared
 from reducer.partition.patterns import Patterns, find_patterns, to_groups
 from reducer.partition.solution import Solution
+from reducer.system.budget import Budget
 
 MAX_ASSIGNMENT_TERMS = 500_000
 

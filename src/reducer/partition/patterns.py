@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.partition.instance import Groups, Prepared
+from reducer.system.budget import Budget
 
 MAX_DISTINCT = 6_000
 MAX_PATTERNS = 250_000

@@ -8,10 +8,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from reducer.budget import Budget
 from reducer.partition.instance import Prepared
 from reducer.partition.patterns import Pattern, Patterns, to_groups
 from reducer.partition.solution import Solution
+from reducer.system.budget import Budget
 
 _LARGEST_WEIGHT = 2**50
 _ITERATIONS = 500

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.errors import InputError
-from reducer.interrupts import interruptible
 from reducer.partition.instance import Prepared
 from reducer.partition.patterns import Pattern, Patterns, to_groups
 from reducer.partition.solution import Solution
-from reducer.satsolver import solve_cnf
+from reducer.system.budget import Budget, OutOfBudget
+from reducer.system.interrupts import interruptible
+from reducer.system.satsolver import solve_cnf
 
 MAX_COUNTER_CELLS = 1_000_000
 

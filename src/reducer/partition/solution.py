@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from reducer.budget import Answer
 from reducer.partition.instance import Groups
+from reducer.system.budget import Answer
 
 
 @dataclass(frozen=True)

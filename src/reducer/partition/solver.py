@@ -4,7 +4,6 @@ import contextlib
 import importlib
 from dataclasses import replace
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.errors import InputError
 from reducer.partition import ilp, sat
 from reducer.partition.exact import cheap_no, decide_exactly
@@ -12,7 +11,8 @@ from reducer.partition.instance import Instance, Prepared, check_groups, prepare
 from reducer.partition.patterns import Patterns, find_patterns
 from reducer.partition.relaxation import Relaxation
 from reducer.partition.solution import Solution
-from reducer.text import chosen
+from reducer.system.budget import Budget, OutOfBudget
+from reducer.system.text import chosen
 
 METHODS = ("auto", "ilp", "sat", "assignment")
 

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from reducer.errors import InputError
-from reducer.outputs import write_text
 from reducer.partition.instance import Instance
 from reducer.partition.numbers import decimal_places, spelled, to_units
-from reducer.text import chosen
+from reducer.system.outputs import write_text
+from reducer.system.text import chosen
 
 WRITTEN_FORMATS = {"json": ".json", "text": ".txt", "csv": ".csv", "bpplib": ".txt", "cutting-stock": ".txt"}
 """With the suffix of each one's files."""

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 
-from reducer.budget import Budget
 from reducer.check.scheme.format import Complete, Move, Role
 from reducer.prove.loads import gaps
 from reducer.prove.patterns import FEW, Grain, Pattern, Stuck, grains
@@ -18,6 +17,7 @@ from reducer.schemes import Affine, Part, Scheme
 from reducer.schemes.lots import Lot, lots
 from reducer.schemes.scheme import length
 from reducer.schemes.sizes import is_natural, least
+from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
 _MARGINS = (2, 7, 15)

@@ -7,7 +7,6 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.errors import TooLarge
 from reducer.partition import Instance, solve
 from reducer.prove.sound import Model
@@ -17,6 +16,7 @@ from reducer.schemes import Affine, Scheme
 from reducer.schemes.scheme import length
 from reducer.schemes.sizes import numbers_for, targets
 from reducer.search import Cache, search
+from reducer.system.budget import Budget, OutOfBudget
 
 _GROUPS, _LARGEST = range(2, 7), 20_000
 """How far the loads are followed, in s and in T."""

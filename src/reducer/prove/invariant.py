@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from reducer.budget import Budget
 from reducer.check.scheme.format import Lemma
 from reducer.prove.patterns import Pattern, Stuck
 from reducer.prove.wells import Shape, resting, stamped
 from reducer.prove.windows import Windows
+from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
 MOST_BUSY, MOST_CASES, MOST_STATES = 6, 300_000, 6_000

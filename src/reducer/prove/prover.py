@@ -7,7 +7,6 @@ from typing import Any, Literal
 
 import msgspec
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.check.refutation.lines import Rejected
 from reducer.check.scheme.format import FORMAT, Complete, Proof, Sound
 from reducer.check.scheme.judge import Judgement, judge
@@ -15,7 +14,6 @@ from reducer.check.scheme.roles import check_goal
 from reducer.check.scheme.setting import check_setting
 from reducer.check.scheme.trajectories import Sky
 from reducer.errors import InputError
-from reducer.outputs import write_bytes
 from reducer.prove.complete import find_complete
 from reducer.prove.counterexamples import Counterexample, find_counterexample
 from reducer.prove.patterns import Stuck
@@ -23,6 +21,8 @@ from reducer.prove.sound import Model, sound_halves
 from reducer.reductions import Reduction
 from reducer.reductions.reduction import find_reduction
 from reducer.schemes import Scheme
+from reducer.system.budget import Budget, OutOfBudget
+from reducer.system.outputs import write_bytes
 from reducer.tetris import Variant
 from reducer.version import __version__
 

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reducer.budget import Budget
 from reducer.check.refutation.lines import Rejected
 from reducer.check.scheme.format import Lemma, Sound
 from reducer.check.scheme.wells import check_count, check_lock
@@ -16,6 +15,7 @@ from reducer.prove.windows import Windows
 from reducer.schemes import Affine, Scheme
 from reducer.schemes.lots import Lot, lots
 from reducer.schemes.scheme import length
+from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
 _MARGINS = ((2,), (2, 7), (2, 7, 15), (2, 7, 15, 27))

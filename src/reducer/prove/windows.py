@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from reducer.budget import Budget
+from reducer.board.moves import Frame, frame
 from reducer.check.refutation.windows import DeadWindow, Split
 from reducer.prove.wells import Stamp
-from reducer.search.moves import Frame, frame
 from reducer.search.wells.windows import CUT, Cases, Window
+from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
 SIDE, SKY = 3, 4

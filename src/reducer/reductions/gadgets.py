@@ -28,10 +28,6 @@ class Segment(NamedTuple):
     number: int | None = None
 
 
-Stretch = Segment
-"""The name under which plug-ins may have imported it."""
-
-
 def _check_size(*, cells: int = 0, pieces: int = 0) -> None:
     """These count only a part of the game, so the message gives no total."""
     if cells > MAX_CELLS:

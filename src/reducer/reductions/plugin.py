@@ -6,8 +6,8 @@ from functools import lru_cache
 from types import ModuleType
 
 from reducer.errors import InputError, TooLarge
-from reducer.plugins import UserCode
 from reducer.reductions.errors import MalformedGame, ReductionFailed
+from reducer.system.plugins import UserCode
 
 
 class Plugin(UserCode):

@@ -17,10 +17,10 @@ from reducer.reductions.maps import Cells, Groups
 from reducer.reductions.plugin import Plugin, execute
 from reducer.reductions.scheme import as_module
 from reducer.schemes import Scheme, parse_scheme
+from reducer.system.text import chosen, clip
 from reducer.tetris import Game, Placement, Play, Variant, game_from_dict
 from reducer.tetris.game import MAX_PIECES, Loss
 from reducer.tetris.rules import Entry
-from reducer.text import chosen, clip
 
 BUILT_IN = ("dhl2002", "dhl2002-gap", "journal2004", "temprano2015", "two-pieces2024", "three-pieces2024")
 

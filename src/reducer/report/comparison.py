@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from reducer.compare.result import read_results
 from reducer.diagnosis.facts import series
 from reducer.report import plots
 from reducer.report.document import (
@@ -41,8 +42,7 @@ from reducer.report.wording import (
     spell_instance,
     spell_option,
 )
-from reducer.text import clip, counted
-from reducer.verify.result import read_results
+from reducer.system.text import clip, counted
 
 _TONES: dict[Change, Tone] = {
     "answer": "bad",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from reducer.draw.plots import Drawing
-from reducer.text import counted, printable
+from reducer.system.text import counted, printable
 
 Value = str | int | float | None
 Tone = Literal["plain", "good", "bad", "open"]

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
+from reducer.compare.result import PLOT_FOLDER, REPORTS, RESULTS_FILE, read_results, report_files
 from reducer.draw import Viewer
 from reducer.errors import InputError
 from reducer.grundy import read_comparison
-from reducer.outputs import careful
 from reducer.report import matching
 from reducer.report.comparison import comparison_document
 from reducer.report.document import Document
@@ -21,7 +21,7 @@ from reducer.report.replays import viewer_of
 from reducer.report.run import run_document
 from reducer.report.standing import read_standing
 from reducer.report.survey import Entry, survey
-from reducer.verify.result import PLOT_FOLDER, REPORTS, RESULTS_FILE, read_results, report_files
+from reducer.system.outputs import careful
 
 
 def write_reports(folder: str | Path, out: str | Path | None = None) -> list[Path]:

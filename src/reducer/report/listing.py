@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TextIO
 
+from reducer.compare.result import Result, Side
 from reducer.report.document import Block, Column, Listing, Table, Value, spell
 from reducer.report.replays import Replays
 from reducer.report.spreadsheet import Field, csv_writer
 from reducer.report.standing import FLAGS, Standing
 from reducer.report.survey import Entry
 from reducer.report.wording import ANSWERS, NAME_LENGTH, TEXT_LENGTH, TONES, searched, spell_groups, spell_instance
-from reducer.text import clip, counted
-from reducer.verify.result import Result, Side
+from reducer.system.text import clip, counted
 
 CSV_COLUMNS: dict[str, Callable[[Result], Field]] = {
     "name": lambda result: result.name,

@@ -3,7 +3,7 @@
 import re
 
 from reducer.report.document import Code, Document, Plot, Printed, Table, Text, Value, on_paper, spell
-from reducer.text import printable
+from reducer.system.text import printable
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#@{}]|:(?=\S)|(?<=www)\.|^[-+]|(?<=\d)[.)](?= )", re.IGNORECASE)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple, TextIO, get_args
 
+from reducer.compare.result import Number, read_results
 from reducer.report.spreadsheet import Field, csv_writer
 from reducer.report.standing import FLAGS, Standing, read_standing
 from reducer.report.survey import Survey
-from reducer.verify.result import Number, read_results
 
 LETTERS = string.ascii_uppercase
 

@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from reducer.compare.result import Result, Side, TetrisSide
 from reducer.draw.palette import BLUE, INK, MUTED, ORANGE, SERIES, VERMILION
 from reducer.draw.plots import Drawing, plot
 from reducer.report.document import Plot
 from reducer.report.survey import blind_answer
-from reducer.verify.result import Result, Side, TetrisSide
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

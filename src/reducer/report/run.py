@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from reducer.compare.result import Run, Verdict
 from reducer.grundy import Comparison
 from reducer.report import plots
 from reducer.report.cutting import cutting_conclusion, cutting_section
@@ -41,8 +42,7 @@ from reducer.report.wording import (
     spell_instance,
     spell_option,
 )
-from reducer.text import clip, counted
-from reducer.verify.result import Run, Verdict
+from reducer.system.text import clip, counted
 
 
 def run_document(folder: Path, survey: Survey, standing: Standing, grundy: Comparison | None) -> Document:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import TextIO
 
-from reducer.text import printable
+from reducer.system.text import printable
 
 Field = str | int | float | Decimal | None
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from reducer.budget import OutOfBudget
+from reducer.compare.result import Run, read_run
 from reducer.errors import InputError
 from reducer.report.document import Block, Count, Items, Text
 from reducer.report.wording import TEXT_LENGTH
+from reducer.system.budget import OutOfBudget
+from reducer.system.text import clip, counted
 from reducer.tetris import Variant
-from reducer.text import clip, counted
-from reducer.verify.result import Run, read_run
 
 PROOF_FILES = ("proof.json", "proof.json.gz")
 """Where a report looks for the proof of its reduction, in the folder of the run."""

@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from reducer.verify.result import Number, Result, Side, TetrisSide
-from reducer.verify.tally import Tally
+from reducer.compare.result import Number, Result, Side, TetrisSide
+from reducer.compare.tally import Tally
 
 MAX_LISTED = 6_000
 

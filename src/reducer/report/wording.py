@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from reducer.compare.result import Groups, Number, TetrisSide, Verdict
 from reducer.reductions.reduction import BUILT_IN, find_reduction, title
 from reducer.report.document import Text, Tone
 from reducer.report.survey import Survey
-from reducer.text import clip
-from reducer.verify.result import Groups, Number, TetrisSide, Verdict
+from reducer.system.text import clip
 
 MAX_FINDINGS = 8
 NAME_LENGTH = 120

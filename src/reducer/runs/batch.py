@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from reducer.budget import default_memory
+from reducer.compare.comparison import Draft, blank_result
+from reducer.compare.options import Options
+from reducer.compare.result import Result
 from reducer.errors import InputError
 from reducer.partition import Instance, prepare
 from reducer.reductions import Reduction
@@ -16,9 +18,7 @@ from reducer.runs.job import Activity, activity, comparison_job, final_draft
 from reducer.runs.provenance import About, Code, about_in, run_record
 from reducer.runs.stream import as_finished, in_order
 from reducer.runs.workers import Crew, Failure, LocalCrew, Pool
-from reducer.verify.comparison import Draft, blank_result
-from reducer.verify.options import Options
-from reducer.verify.result import Result
+from reducer.system.budget import default_memory
 
 
 class Watcher:

@@ -13,10 +13,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from reducer.budget import default_memory
 from reducer.errors import InputError
 from reducer.runs.provenance import Code
 from reducer.runs.workers import Failure, Job, OnNotes, Pool
+from reducer.system.budget import default_memory
 
 R = TypeVar("R")
 

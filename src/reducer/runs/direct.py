@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from reducer.errors import InputError
-from reducer.outputs import write_bytes
 from reducer.partition import Certificate, Instance, Solution, certify_no, solve
 from reducer.runs.workers import Failure, Job, Pool
+from reducer.system.outputs import write_bytes
 
 
 def solve_in(

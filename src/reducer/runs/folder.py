@@ -18,13 +18,7 @@ from pathlib import Path
 
 import msgspec
 
-from reducer.errors import InputError, Unwritable
-from reducer.outputs import DIGESTS_FILE, PART, Outputs, careful, in_one_step
-from reducer.partition import Instance
-from reducer.runs import ledger
-from reducer.tetris import game_to_dict
-from reducer.tetris.files import play_json
-from reducer.verify.result import (
+from reducer.compare.result import (
     PLOT_FOLDER,
     RESULTS_FILE,
     RUN_FILE,
@@ -38,6 +32,12 @@ from reducer.verify.result import (
     report_files,
     result_to_json,
 )
+from reducer.errors import InputError, Unwritable
+from reducer.partition import Instance
+from reducer.runs import ledger
+from reducer.system.outputs import DIGESTS_FILE, PART, Outputs, careful, in_one_step
+from reducer.tetris import game_to_dict
+from reducer.tetris.files import play_json
 
 WITNESSES = "witnesses"
 OTHER_OPTIONS = "other-options"

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from reducer.compare.comparison import Comparison, Draft, Stage
+from reducer.compare.options import Options
+from reducer.compare.result import Result
 from reducer.errors import InputError, Skipped
 from reducer.partition import Instance
 from reducer.reductions import Reduction
 from reducer.runs.serve import notify
 from reducer.runs.workers import Failure, Job, Notes
-from reducer.text import counted
-from reducer.verify.comparison import Comparison, Draft, Stage
-from reducer.verify.options import Options
-from reducer.verify.result import Result
+from reducer.system.text import counted
 
 if TYPE_CHECKING:
     from reducer.search import Cache

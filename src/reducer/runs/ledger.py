@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from reducer.compare.result import LISTED, Batch
 from reducer.errors import InputError, Skipped
-from reducer.text import clip
-from reducer.verify.result import LISTED, Batch
+from reducer.system.text import clip
 
 STREAM = "-"
 """Stands for any input that cannot be read again, such as a pipe."""

@@ -9,18 +9,18 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from reducer.compare.options import Options
+from reducer.compare.result import Run
 from reducer.errors import InputError
-from reducer.records import read_bytes
 from reducer.reductions import Reduction
 from reducer.runs.workers import Crew, Failure, Job
 from reducer.schemes.files import built_in_text
+from reducer.system.records import read_bytes
 from reducer.tetris.rotation import rules_to_dict
-from reducer.verify.options import Options
-from reducer.verify.result import Run
 from reducer.version import __version__
 
 _LIBRARIES = ("pulp", "highspy", "python-sat", "numba", "numpy")
-_PRESENTING = ("cli", "report", "draw", "grundy", "experiments", "diagnosis", "prove", "instances")
+_PRESENTING = ("cli", "report", "draw", "grundy", "verify", "discover", "diagnosis", "prove", "instances")
 """The folders on which no result depends. All other code counts, so a new module cannot be forgotten."""
 
 _EXTENT = ("timeout", "memory", "certify", "cross_check")

@@ -9,9 +9,9 @@ import signal
 import sys
 from multiprocessing.connection import Connection
 
-from reducer.budget import UNCHARGED
 from reducer.errors import InputError, Skipped
-from reducer.streams import guard_streams
+from reducer.system.budget import UNCHARGED
+from reducer.system.streams import guard_streams
 
 _parent: "Connection | None" = None
 

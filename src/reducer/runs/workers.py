@@ -18,8 +18,8 @@ from dataclasses import dataclass, field
 from multiprocessing import Pipe
 from typing import Any, Generic, Protocol, Self, TypeVar
 
-from reducer.budget import GRACE_SECONDS, UNCHARGED, Limit, default_memory, resident_megabytes
 from reducer.errors import InputError
+from reducer.system.budget import GRACE_SECONDS, UNCHARGED, Limit, default_memory, resident_megabytes
 
 R = TypeVar("R")
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, get_args
 
 from reducer.errors import InputError, TooLarge
-from reducer.records import Source, read_text, source_name
 from reducer.schemes.affine import Affine, parse_affine
 from reducer.schemes.scheme import Gadget, Part, Scheme, Section, length
 from reducer.schemes.sizes import unnatural_at
+from reducer.system.records import Source, read_text, source_name
+from reducer.system.text import clip
+from reducer.system.toml import MAX_CHARACTERS, parse_toml
 from reducer.tetris.game import Loss, Objective
 from reducer.tetris.rules import PIECES, RULES, Entry
-from reducer.text import clip
-from reducer.toml import MAX_CHARACTERS, parse_toml
 
 FORMAT = "reducer-scheme/1"
 BUILT_IN = ("dhl2002", "journal2004", "temprano2015")

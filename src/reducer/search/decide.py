@@ -5,7 +5,6 @@ import sys
 from collections.abc import Collection
 from dataclasses import replace
 
-from reducer.budget import Budget, Limit, OutOfBudget
 from reducer.check import check_play
 from reducer.errors import InputError
 from reducer.search import boards, chambers, counters, spare, wells
@@ -15,6 +14,7 @@ from reducer.search.outcome import Outcome, Progress
 from reducer.search.plain import search_plain
 from reducer.search.rota import Rota, Undecided
 from reducer.search.task import Engine, Task
+from reducer.system.budget import Budget, Limit, OutOfBudget
 from reducer.tetris import Game
 
 _MANY_PIECES = 11
@@ -46,10 +46,7 @@ _ON_REQUEST = (
 
 ENGINES = ("auto", *(engine.name for engine in (*_SPECIAL, _GENERAL, *_ON_REQUEST)))
 
-_RETIRED = ("symmetry", "parity")
-"""Names that are still accepted, and switch nothing off."""
-
-STEPS = (*_GENERAL.steps, *(step for row in _SPECIAL for step in (row.name, *row.steps)), *_RETIRED)
+STEPS = (*_GENERAL.steps, *(step for row in _SPECIAL for step in (row.name, *row.steps)))
 """The steps that `without` can switch off. No answer depends on one."""
 
 _ADVICE: dict[Limit, str] = {

@@ -1,7 +1,7 @@
 """What every engine does as it goes: count states, keep to the budget, and show progress."""
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.search.outcome import Progress
+from reducer.system.budget import Budget, OutOfBudget
 
 _PROGRESS_SECONDS, _LONG_SECONDS = 0.1, 2.0
 _RESERVE_BYTES = 128 * 2**20

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from reducer.budget import Answer, Budget
 from reducer.check import check_play
 from reducer.search.boards import most_points
 from reducer.search.cache import Cache
 from reducer.search.decide import check_choices, search
 from reducer.search.outcome import Outcome, Progress
+from reducer.system.budget import Answer, Budget
 from reducer.tetris import Game, Play
 
 _FIRST_SLICE_SECONDS, _GROWTH = 0.25, 4

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from reducer.budget import Answer, Limit
+from reducer.system.budget import Answer, Limit
 from reducer.tetris import Play
 
 Progress = Callable[[int, int], None]

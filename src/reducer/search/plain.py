@@ -1,8 +1,8 @@
 """The plain search: every reachable board, piece by piece, with no pruning. It is the reference for all others."""
 
+from reducer.board.turns import Trail, Turns, choices
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome
-from reducer.search.turns import Trail, Turns, choices
 from reducer.tetris import Game
 
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import msgspec
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.check.refutation import lines as limits
-from reducer.outputs import write_bytes
 from reducer.search.decide import decide
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome, Progress
+from reducer.system.budget import Budget, OutOfBudget
+from reducer.system.outputs import write_bytes
 from reducer.tetris import Game
 from reducer.version import __version__
 

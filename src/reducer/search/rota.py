@@ -10,11 +10,11 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 
-from reducer.budget import Budget, Limit, OutOfBudget
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome, Unsuited
 from reducer.search.task import Engine, Task
-from reducer.text import counted
+from reducer.system.budget import Budget, Limit, OutOfBudget
+from reducer.system.text import counted
 
 HEAD_START_SECONDS, HEAD_START_PER_PIECE = 0.5, 0.012
 """What counts as a short run. It is never more than a quarter of the timeout."""

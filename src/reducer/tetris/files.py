@@ -3,7 +3,6 @@
 import contextlib
 import json
 import logging
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,11 +11,11 @@ from typing import Any, TypeVar
 import msgspec
 
 from reducer.errors import InputError
-from reducer.records import Record, Source, read_records
+from reducer.system.records import Record, Source, read_records
+from reducer.system.text import nearest
 from reducer.tetris.game import Game, Label
 from reducer.tetris.play import Placement, Play
 from reducer.tetris.rotation import SUFFIX, rules_from_dict, rules_to_dict
-from reducer.text import nearest
 
 NOT_A_GAME = "this is an instance, and not a game; `reducer reduce` makes its game"
 
@@ -24,7 +23,7 @@ GAME_FORMATS = ("reducer-game/1", "reducer-game/2")
 PLAY_FORMATS = ("reducer-play/1", "reducer-play/2")
 """Version 2 is written only where a variant is used, so that a reader that would ignore the variant refuses it."""
 
-_NEWER_MOVES = re.compile("[@Ff]")
+
 _ENTRIES_AT_ONCE = 1000
 
 _log = logging.getLogger(__name__)
@@ -96,7 +95,7 @@ def game_from_dict(record: object) -> Game:
 
 def game_to_dict(game: Game) -> dict[str, Any]:
     record = {
-        "format": GAME_FORMATS[bool(game.variants)],
+        "format": GAME_FORMATS[-1],
         "name": game.name,
         "rules": game.rules,
         "width": game.width,
@@ -147,20 +146,16 @@ def _whole(play: Play) -> Play:
 
 
 def play_to_dict(play: Play) -> dict[str, Any]:
-    return {"format": _play_format(play), "play": [_entry(placement) for placement in play]}
+    return {"format": PLAY_FORMATS[-1], "play": [_entry(placement) for placement in play]}
 
 
 def play_json(play: Play, fields: dict[str, Any] | None = None) -> Iterator[str]:
     """One line of JSON, a little at a time: the record of `play_to_dict`, or else `fields` and then the play."""
-    yield json.dumps((fields or {"format": _play_format(play)}) | {"play": []}).removesuffix("]}")
+    yield json.dumps((fields or {"format": PLAY_FORMATS[-1]}) | {"play": []}).removesuffix("]}")
     for start in range(0, len(play), _ENTRIES_AT_ONCE):
         entries = json.dumps([_entry(placement) for placement in play[start : start + _ENTRIES_AT_ONCE]])
         yield (", " if start else "") + entries[1:-1]
     yield "]}\n"
-
-
-def _play_format(play: Play) -> str:
-    return PLAY_FORMATS[any(placement.hold or _NEWER_MOVES.search(placement.moves or "") for placement in play)]
 
 
 def _entry(placement: Placement) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Literal, cast, get_args
 
 from reducer.errors import InputError, TooLarge
+from reducer.system.text import chosen
 from reducer.tetris.rotation import find_rules
 from reducer.tetris.rules import PIECES, RULES, Entry, RuleSet, entering, rule_set
 from reducer.tetris.sketch import sketch
-from reducer.text import chosen
 
 Objective = Literal["rows", "tetrises", "pieces", "empty"]
 Loss = Literal["after-clear", "before-clear"]

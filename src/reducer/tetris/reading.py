@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterable
 
 from reducer.errors import InputError
-from reducer.records import Record, Source, parse_records, read_records, source_name, text_lines
+from reducer.system.records import Record, Source, parse_records, read_records, source_name, text_lines
 from reducer.tetris.files import play_from_dict, play_from_json, read_games
 from reducer.tetris.game import Game
 from reducer.tetris.play import Play

@@ -8,10 +8,10 @@ import msgspec
 from msgspec import Meta
 
 from reducer.errors import InputError
-from reducer.records import read_text
+from reducer.system.records import read_text
+from reducer.system.text import chosen, nearest
+from reducer.system.toml import MAX_CHARACTERS, parse_toml
 from reducer.tetris.rules import PIECES, RULES, Movement, Piece, RuleSet, Shape, outline, rule_set
-from reducer.text import chosen, nearest
-from reducer.toml import MAX_CHARACTERS, parse_toml
 
 SUFFIX = ".toml"
 ORIENTATIONS = "0R2L"

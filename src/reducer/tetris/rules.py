@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from reducer.text import chosen
+from reducer.system.text import chosen
 
 Cell = tuple[int, int]
 Shape = tuple[Cell, ...]

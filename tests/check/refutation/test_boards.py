@@ -5,11 +5,11 @@ import pytest
 from board_games import mixed, varied
 from refutations import fault
 
-from reducer.budget import Budget
 from reducer.check.refutation.lines import FORMAT, binding
 from reducer.errors import InputError
 from reducer.search.decide import decide
 from reducer.search.effort import Effort
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 GENEROUS = [10**6] * 20

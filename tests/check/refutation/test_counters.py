@@ -8,13 +8,13 @@ import pytest
 from counter_games import alone, logged, packing_problems, solved
 from refutations import fault, rebound
 
-from reducer.budget import Budget
 from reducer.check.refutation.counters.packing import can_pack
 from reducer.reductions import load_reduction
 from reducer.search.counters import search as engine
 from reducer.search.counters import search_counters, stretches
 from reducer.search.counters.packing import Packing
 from reducer.search.counters.tops import Tops
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 YES, NO = (load_reduction("two-pieces2024").reduce(numbers, 13) for numbers in ([4, 5, 5, 4, 4, 4], [4] * 5 + [6]))

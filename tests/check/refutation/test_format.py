@@ -7,10 +7,10 @@ import first_format
 import pytest
 from refutations import lines_of, packed, reduced, text_of
 
-from reducer.budget import OutOfBudget
 from reducer.check import check_refutation, files
 from reducer.check.refutation.pictures import MAX_PICTURE
 from reducer.errors import InputError
+from reducer.system.budget import OutOfBudget
 
 
 @pytest.fixture
@@ -68,7 +68,7 @@ def test_a_bomb_is_not_unpacked(check):
 def test_past_the_size_limits(game, check, monkeypatch):
     header = text_of(lines_of(game)[:1])
     refused(check, gzip.compress(header + b"[" * 2**25 + b"\n", 1), "line 2: longer than the limit of 16 MB")
-    monkeypatch.setattr("reducer.records.MAX_FILE_BYTES", 100)
+    monkeypatch.setattr("reducer.system.records.MAX_FILE_BYTES", 100)
     refused(check, packed(game), "larger than the limit")
 
 

@@ -9,12 +9,12 @@ from itertools import product
 import pytest
 from refutations import text_of
 
-from reducer.budget import Budget
 from reducer.check.refutation import folding
 from reducer.check.refutation.lines import Lines, Rejected
 from reducer.check.refutation.lookahead import NONE, Lookahead
 from reducer.check.refutation.placements import Part, Placements
 from reducer.check.refutation.wells import Well
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 GAME = Game(width=4, height=4, rows=(), pieces="", k=1)

@@ -4,13 +4,13 @@ import pytest
 from refutations import fault, lines_of, rebound
 from spare_games import NO, YES, draft, shafted_games, winnable_boards
 
-from reducer.budget import Budget
+from reducer.board.turns import Turns
 from reducer.check.moves import Board
 from reducer.check.refutation.lines import FORMAT, binding
 from reducer.check.refutation.stranded import lost
 from reducer.errors import InputError
 from reducer.search.spare.stranded import Shaft
-from reducer.search.turns import Turns
+from reducer.system.budget import Budget
 from reducer.tetris import Game, Variant
 from reducer.tetris.rotation import rules_from_dict
 

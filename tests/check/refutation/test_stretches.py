@@ -10,10 +10,10 @@ import pytest
 from forging import alter
 from refutations import fault, games_with_wells, line_with, logged, rebound, reduced, tall
 
-from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.reductions import load_reduction
 from reducer.search.wells import find_wells
+from reducer.system.budget import Budget
 
 COVERED = [10, 10, 11, 11, 11, 13, 14, 14, 14], 36
 """Every number is in some triple, so only the cover fails."""

@@ -9,7 +9,6 @@ import pytest
 from board_games import random_rows
 from refutations import fault, logged, rebound, reduced
 
-from reducer.budget import Budget
 from reducer.check.moves import Board, Mover
 from reducer.check.refutation import wells
 from reducer.check.refutation.granted import covering, origins
@@ -17,6 +16,7 @@ from reducer.check.refutation.lines import Rejected
 from reducer.check.refutation.plane import Plane
 from reducer.check.refutation.wells import Claim, Well, check_claim
 from reducer.search.wells import find_wells
+from reducer.system.budget import Budget
 from reducer.tetris import RULES, Game
 
 # An O goes into the well at the left, and then an I down the shaft.

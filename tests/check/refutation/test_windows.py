@@ -7,13 +7,13 @@ from collections import Counter
 import pytest
 from first_format import DeadWindows, games_with_wells
 
-from reducer.budget import Budget
 from reducer.check.moves import Board
 from reducer.check.refutation.first.format import Structure, Well
 from reducer.check.refutation.first.wells import Choices
 from reducer.check.refutation.lines import Rejected
 from reducer.check.refutation.windows import DeadWindow, Split, _Window, check_window
 from reducer.search import search
+from reducer.system.budget import Budget
 from reducer.tetris import RULES, Game
 
 

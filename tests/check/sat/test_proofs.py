@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from reducer.budget import Budget, OutOfBudget
 from reducer.check.sat import judge, proof_fault, propagation, steps
 from reducer.errors import InputError, TooLarge
+from reducer.system.budget import Budget, OutOfBudget
 
 PROOFS = Path(__file__).with_name("proofs")
 PIGEONS = [list(map(int, line.split()[:-1])) for line in (PROOFS / "pigeons.cnf").read_text().splitlines()[1:]]

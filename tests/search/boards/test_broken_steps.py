@@ -7,7 +7,6 @@ import pytest
 from board_games import mixed
 from refutations import fault
 
-from reducer.budget import Budget
 from reducer.check.refutation.lines import FORMAT, binding
 from reducer.search import search
 from reducer.search.boards import STEPS, engine
@@ -15,6 +14,7 @@ from reducer.search.boards.kernel import counts, depth_first, moves
 from reducer.search.decide import decide
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 TUCK = Game(width=5, height=9, rows=("#....", "....#", "....#"), pieces="OO", k=2)

@@ -42,7 +42,7 @@ def test_a_game_built_around_a_win_is_never_lost():
 
 
 def test_a_retired_step_is_still_accepted():
-    assert search(Game(width=4, height=6, rows=(), pieces="I", k=1), without=["parity"]).answer == "yes"
+    assert search(Game(width=4, height=6, rows=(), pieces="I", k=1), without=["tilings"]).answer == "yes"
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,13 @@ from chamber_games import ONE_ROOM, dug, scaled_down, solved
 from counter_games import alone, mirrored
 from known import ROOT
 
-from reducer.budget import Budget
+from reducer.board.moves import frame
 from reducer.check import check_play
 from reducer.reductions import load_reduction
 from reducer.search import search
 from reducer.search.chambers import STEPS, search_chambers
 from reducer.search.chambers.panes import Panes
-from reducer.search.moves import frame
+from reducer.system.budget import Budget
 
 
 @pytest.mark.parametrize("without", [(), *((step,) for step in STEPS)])

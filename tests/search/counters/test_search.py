@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 from counter_games import alone, mirrored, packing_problems, planted, solved
 
-from reducer.budget import Budget
 from reducer.check import check_play
 from reducer.reductions import load_reduction
 from reducer.search import search
@@ -15,6 +14,7 @@ from reducer.search.counters.columns import Counter as Column
 from reducer.search.counters.packing import Packing
 from reducer.search.effort import Effort
 from reducer.search.outcome import Unsuited
+from reducer.system.budget import Budget
 from reducer.tetris import RULES
 
 YES, NO = ([11, 8, 10, 7, 8, 9, 10, 8, 7], 26), ([10, 9, 10, 10, 7, 7, 10, 8, 7], 26)

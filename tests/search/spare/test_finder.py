@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 from spare_games import NO, SMALLEST_NO, YES, draft, mirrored
 
-from reducer.budget import Budget
 from reducer.check import check_play
 from reducer.reductions import load_reduction
 from reducer.search import search
@@ -15,6 +14,7 @@ from reducer.search.spare.debts import Debt, Ledger
 from reducer.search.spare.finder import Finder
 from reducer.search.spare.lanes import cut
 from reducer.search.task import Task
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 

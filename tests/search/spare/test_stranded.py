@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from spare_games import NO, YES, draft, mirrored, shafted_games, winnable_boards
 
-from reducer.budget import Budget
+from reducer.board.turns import Turns
 from reducer.check import check_play
 from reducer.reductions import load_reduction
 from reducer.search.effort import Effort
@@ -13,7 +13,7 @@ from reducer.search.outcome import Unsuited
 from reducer.search.spare.exhaust import Exhaustion
 from reducer.search.spare.finder import Finder
 from reducer.search.spare.stranded import Shaft
-from reducer.search.turns import Turns
+from reducer.system.budget import Budget
 from reducer.tetris import Game, Variant
 from reducer.tetris.rotation import rules_from_dict
 

@@ -4,11 +4,11 @@ from collections import Counter
 
 import pytest
 
-from reducer.budget import Budget
 from reducer.check.refutation.cover import cover_formula
-from reducer.satsolver import solve_cnf
 from reducer.search.effort import Effort
 from reducer.search.wells import cover
+from reducer.system.budget import Budget
+from reducer.system.satsolver import solve_cnf
 
 
 def problems(count):

@@ -6,11 +6,11 @@ from itertools import pairwise
 import known
 from refutations import line_with, logged
 
-from reducer.budget import Budget
 from reducer.search.effort import Effort
 from reducer.search.wells import find_wells
 from reducer.search.wells.layout import Atlases, lay_out
 from reducer.search.wells.signatures import subsequences
+from reducer.system.budget import Budget
 from reducer.tetris import read_games
 
 (GAME,) = read_games(known.ROOT / "examples" / "two-wells.json")

@@ -8,13 +8,13 @@ import pytest
 from refutations import fault, logged, tall
 from well_games import mirrored
 
-from reducer.budget import Budget
 from reducer.reductions import load_reduction
 from reducer.search import Cache, search
 from reducer.search.effort import Effort
 from reducer.search.wells import find_wells, layout, structure
 from reducer.search.wells.repeats import Repeat, find_repeat, repeats_until
 from reducer.search.wells.signatures import NOTHING
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 CACHE = Cache()

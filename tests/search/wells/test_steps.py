@@ -9,13 +9,13 @@ import known
 import pytest
 from well_games import well_game
 
-from reducer.budget import Budget
 from reducer.search import Cache, search
 from reducer.search.wells import STEPS, strips
 from reducer.search.wells.states import Atlas
 from reducer.search.wells.strips import Geometry
 from reducer.search.wells.structure import PAD, Well
 from reducer.search.wells.views import Folds
+from reducer.system.budget import Budget
 from reducer.tetris import RULES
 
 CACHE = Cache()

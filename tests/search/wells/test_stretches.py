@@ -7,12 +7,12 @@ from itertools import pairwise
 import pytest
 from well_games import mirrored
 
-from reducer.budget import Budget
 from reducer.reductions import load_reduction
 from reducer.search import Cache, search
 from reducer.search.effort import Effort
 from reducer.search.wells import find_wells
 from reducer.search.wells.layout import Atlases, lay_out
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 CACHE = Cache()

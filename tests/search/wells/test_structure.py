@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from reducer.budget import Budget
 from reducer.reductions import load_reduction
 from reducer.search.wells import NoWells, find_wells
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 TWO_WELLS = Game(width=8, height=8, rows=("..#..#.#",) * 4, pieces="OOOOI", k=4)

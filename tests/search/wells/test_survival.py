@@ -9,9 +9,9 @@ import pytest
 from refutations import fault, logged, reduced
 from well_games import survival_game, well_game
 
-from reducer.budget import Budget
 from reducer.search import search
 from reducer.search.wells import NoWells, find_wells
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from reducer.budget import Budget
 from reducer.check.refutation.boards import follow_boards
 from reducer.check.refutation.chambers.rooms import follow_chambers
 from reducer.check.refutation.counters.ends import follow_counters
@@ -14,6 +13,7 @@ from reducer.check.refutation.stretches import follow_stretches
 from reducer.check.refutation.walk import follow_walk
 from reducer.check.refutation.wells import follow_ending
 from reducer.errors import InputError
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 Follower = Callable[[Game, Lines, Budget], Game | None]

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from reducer.budget import Budget
 from reducer.check.moves import Board, Mover
 from reducer.check.refutation.counting import deficits, too_few
 from reducer.check.refutation.lines import Count, Lines, Rejected
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import count, pairwise
 
-from reducer.budget import Budget
+from reducer.system.budget import Budget
 
 
 def cover_formula(

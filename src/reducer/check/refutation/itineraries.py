@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from reducer.budget import Budget
 from reducer.check.refutation.cover import cover_formula
 from reducer.check.refutation.folding import State
 from reducer.check.refutation.lines import Count, Lines, Rejected
 from reducer.check.sat import proof_fault
+from reducer.system.budget import Budget
 
 Areas = dict[State, int]
 """Real states. Bit n is set for the one with n empty cells, of all that a state stands for."""

@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from reducer.budget import Budget
 from reducer.check.refutation import first
 from reducer.check.refutation.lines import FORMAT, Lines, Rejected, check_binding
 from reducer.errors import InputError
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 

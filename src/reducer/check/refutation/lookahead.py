@@ -12,10 +12,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from reducer.budget import Budget
 from reducer.check.refutation.lines import Count, Lines
 from reducer.check.refutation.placements import Part, Placements
 from reducer.check.refutation.windows import DeadWindow, check_window
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 Offer = frozenset[str]

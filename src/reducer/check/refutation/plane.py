@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from reducer.budget import Budget
 from reducer.check.moves import Board, Mover
 from reducer.check.refutation.placements import each
+from reducer.system.budget import Budget
 from reducer.tetris import Cell, Game
 
 MARGIN = 8

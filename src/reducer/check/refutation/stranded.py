@@ -9,13 +9,13 @@ from functools import partial
 
 from msgspec import Struct
 
-from reducer.budget import Budget
 from reducer.check.moves import Board
 from reducer.check.refutation.boards import follow_boards
 from reducer.check.refutation.counting import deficits
 from reducer.check.refutation.granted import can_jump
 from reducer.check.refutation.lines import Count, Lines, Rejected
 from reducer.check.refutation.plane import Plane
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 

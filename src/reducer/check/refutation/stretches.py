@@ -11,12 +11,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from reducer.budget import Budget
 from reducer.check.refutation.folding import State, folded, moves
 from reducer.check.refutation.itineraries import Areas, Stretch, after, check_itineraries
 from reducer.check.refutation.lines import Lines, Rejected
 from reducer.check.refutation.lookahead import NONE, Lookahead, Offer, together
 from reducer.check.refutation.wells import Claim, check_claim
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 Either = frozenset[State]

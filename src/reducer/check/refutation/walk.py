@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from reducer.budget import Budget
 from reducer.check.moves import Board, Cells, Mover
 from reducer.check.refutation.folding import State, moves
 from reducer.check.refutation.granted import filled
@@ -16,6 +15,7 @@ from reducer.check.refutation.lines import Lines, Rejected
 from reducer.check.refutation.lookahead import Lookahead, together
 from reducer.check.refutation.placements import Part, each
 from reducer.check.refutation.wells import Claim, check_claim
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 

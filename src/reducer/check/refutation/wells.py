@@ -10,10 +10,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from reducer.budget import Budget
 from reducer.check.refutation.granted import can_jump
 from reducer.check.refutation.lines import Count, Lines, Rejected
 from reducer.check.refutation.plane import MARGIN, Plane
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 Drawing = Annotated[str, Meta(pattern=r"\A([.#o][.#o ]* )?\Z")]

@@ -10,11 +10,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from reducer.budget import Budget
 from reducer.check.moves import Board, Cells, Mover
 from reducer.check.refutation.granted import covering, filled, origins
 from reducer.check.refutation.lines import Rejected
 from reducer.check.refutation.pictures import Picture, marked
+from reducer.system.budget import Budget
 from reducer.tetris import Cell
 from reducer.tetris.rules import RuleSet
 

@@ -11,9 +11,9 @@ Any clause may be deleted. The format is that of Wetzler, Heule and Hunt's drat-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from reducer.budget import Budget
 from reducer.check.sat.propagation import Clause, Propagator
 from reducer.check.sat.steps import read_steps
+from reducer.system.budget import Budget
 
 
 def proof_fault(

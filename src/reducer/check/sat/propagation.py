@@ -8,7 +8,7 @@ import time
 from array import array
 from collections.abc import Iterable, MutableSequence
 
-from reducer.compiling import compiled
+from reducer.system.compiling import compiled
 
 Clause = tuple[int, ...]
 """DIMACS literals, sorted, and none twice."""

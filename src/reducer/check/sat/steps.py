@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 
 from reducer.errors import InputError, TooLarge
-from reducer.records import MAX_FILE_BYTES, text_lines
+from reducer.system.records import MAX_FILE_BYTES, text_lines
 
 Step = tuple[bool, list[int]]
 """Whether the clause is deleted and not added, and its literals."""

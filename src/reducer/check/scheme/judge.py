@@ -9,7 +9,6 @@ from typing import Any
 
 import msgspec
 
-from reducer.budget import Budget
 from reducer.check.refutation.lines import GZIP, Rejected
 from reducer.check.scheme.format import FORMAT, Proof, Sound
 from reducer.check.scheme.lemmas import Invariant
@@ -19,9 +18,10 @@ from reducer.check.scheme.stretches import Steps
 from reducer.check.scheme.sums import Loads, check_sums
 from reducer.check.scheme.wells import check_count, check_lock
 from reducer.errors import InputError, TooLarge
-from reducer.records import Source, read_bytes, source_name
 from reducer.schemes import Scheme
 from reducer.schemes.lots import lots
+from reducer.system.budget import Budget
+from reducer.system.records import Source, read_bytes, source_name
 from reducer.tetris.rules import RuleSet
 
 MAX_BYTES = 16 * 2**20

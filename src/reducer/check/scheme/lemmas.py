@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from reducer.budget import Budget
 from reducer.check.moves import Cells
 from reducer.check.refutation.lines import Rejected
 from reducer.check.refutation.windows import check_window
@@ -13,6 +12,7 @@ from reducer.check.scheme.stretches import Steps
 from reducer.check.scheme.wells import SIDE, framed
 from reducer.schemes import Scheme
 from reducer.schemes.lots import Lot
+from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
 State = tuple[int, Well]

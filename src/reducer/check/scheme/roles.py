@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reducer.budget import Budget
 from reducer.check.moves import Cells
 from reducer.check.refutation.lines import Rejected
 from reducer.check.scheme.counts import equal, gaps, mean_cells, never_below
@@ -17,6 +16,7 @@ from reducer.schemes import Affine, Part, Scheme
 from reducer.schemes.affine import parse_affine
 from reducer.schemes.lots import Lot, lots
 from reducer.schemes.sizes import is_natural
+from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
 _MOST = 16

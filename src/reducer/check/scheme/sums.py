@@ -5,7 +5,6 @@ A well's load says how many stretches of each lot it takes.
 
 from collections.abc import Sequence
 
-from reducer.budget import Budget
 from reducer.check.refutation.lines import Rejected
 from reducer.check.scheme.counts import cells, equal, gaps, mean_cells, never_below
 from reducer.check.scheme.format import Sound, Weighing
@@ -14,6 +13,7 @@ from reducer.check.scheme.lemmas import Invariant
 from reducer.check.scheme.stretches import Steps
 from reducer.schemes import Affine, Scheme
 from reducer.schemes.lots import Lot
+from reducer.system.budget import Budget
 
 Load = tuple[int, ...]
 Loads = dict[int, set[Load]]

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from reducer.budget import OutOfBudget
 from reducer.cli.common import UNDECIDED, claim, warn
 from reducer.errors import InputError
+from reducer.system.budget import OutOfBudget
 
 NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
 """Lets -3 reach the command, which says what is wrong with it better than "no such option" does."""

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT
 from reducer.cli.common import Force, Json, Status, Timeout, claim, print_json
 from reducer.cli.sg.common import (
     print_lines,
 )
 from reducer.errors import InputError
+from reducer.system.budget import DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
     from reducer.grundy import Comparison
@@ -68,7 +68,7 @@ def verify(
     from reducer.grundy.comparison import FILE_NAME
 
     if out is not None:
-        from reducer.verify.result import report_files
+        from reducer.compare.result import report_files
 
         claim(force, [], out / FILE_NAME, *report_files(out) if (out / "results.jsonl").exists() else ())
     comparison = compare_routes(

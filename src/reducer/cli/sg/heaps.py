@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT
 from reducer.cli.common import Force, Json, Status, Timeout, print_json
 from reducer.cli.sg.common import (
     NEGATIVE_NUMBERS,
@@ -19,6 +18,7 @@ from reducer.cli.sg.common import (
     no_options,
     print_lines,
 )
+from reducer.system.budget import DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
     from reducer.grundy import HeapRules

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT, OutOfBudget
 from reducer.cli.common import Force, Json, Status, Timeout, print_json, warn
 from reducer.cli.sg.common import (
     GAMES,
@@ -18,7 +17,8 @@ from reducer.cli.sg.common import (
     print_lines,
     running_a_game,
 )
-from reducer.text import printable
+from reducer.system.budget import DEFAULT_TIMEOUT, OutOfBudget
+from reducer.system.text import printable
 
 if TYPE_CHECKING:
     from reducer.grundy import Analysis, ImpartialGame

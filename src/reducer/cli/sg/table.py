@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from reducer.budget import DEFAULT_TIMEOUT
 from reducer.cli.common import Force, Json, Timeout, print_json, warn
 from reducer.cli.sg.common import (
     GAMES,
@@ -19,6 +18,7 @@ from reducer.cli.sg.common import (
     print_lines,
     running_a_game,
 )
+from reducer.system.budget import DEFAULT_TIMEOUT
 
 app = typer.Typer()
 

@@ -11,8 +11,8 @@ from reducer.partition.read.lines import Text
 from reducer.partition.read.packing import packing_format, read_packing
 from reducer.partition.read.plain import instance_from_record, is_title, read_json, read_plain, skip_title
 from reducer.partition.read.table import check_title, find_header, read_table
-from reducer.records import Record, Source, read_lines, source_name
-from reducer.text import chosen
+from reducer.system.records import Record, Source, read_lines, source_name
+from reducer.system.text import chosen
 
 T = TypeVar("T")
 

@@ -22,7 +22,7 @@ from reducer.partition.read.lines import (
     uncommented,
     words,
 )
-from reducer.records import Record, parse_records
+from reducer.system.records import Record, parse_records
 
 T = TypeVar("T")
 

@@ -23,7 +23,7 @@ from reducer.partition.read.lines import (
 )
 from reducer.partition.read.plain import split_target
 from reducer.partition.write import FORMULA_MARKS
-from reducer.records import MAX_FILE_BYTES
+from reducer.system.records import MAX_FILE_BYTES
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 

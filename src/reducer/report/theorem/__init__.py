@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from reducer.errors import InputError
-from reducer.outputs import write_text
 from reducer.prove import Conclusion
 from reducer.report.theorem import argument, output
+from reducer.system.outputs import write_text
 
 __all__ = ["write_theorem"]
 

@@ -15,7 +15,7 @@ from reducer.report.theorem.paper import Figure, Heading, Paper, Paragraph, Tabl
 from reducer.schemes import Affine, Part, Scheme
 from reducer.schemes.affine import parse_affine
 from reducer.schemes.lots import Lot, lots
-from reducer.text import counted
+from reducer.system.text import counted
 
 Blocks = Iterator[Heading | Paragraph | Table | Figure]
 

@@ -11,7 +11,7 @@ from reducer.check.trajectory import spell
 from reducer.draw import palette
 from reducer.report.theorem import sketches
 from reducer.report.theorem.paper import Figure, Table, Words, say
-from reducer.text import counted
+from reducer.system.text import counted
 
 _ON_PAPER = 2
 """The rows of pictures in one figure of a paper."""

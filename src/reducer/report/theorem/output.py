@@ -7,7 +7,7 @@ from reducer.draw.svg import svg
 from reducer.draw.tikz import tikz
 from reducer.report.latex import escape
 from reducer.report.theorem.paper import Figure, Heading, Paper, Paragraph, Table, Words
-from reducer.text import counted
+from reducer.system.text import counted
 
 _PREAMBLE = r"""% This compiles as it is. For a paper's appendix, load these packages and copy the document's body.
 \documentclass{article}

@@ -13,11 +13,11 @@ import numba
 import numpy
 from numba import extending, types
 
-from reducer.compiling import through_the_cache
 from reducer.search.boards import kernel
 from reducer.search.boards.kernel import bits
 from reducer.search.boards.kernel.memory import Words
 from reducer.search.boards.kernel.records import Search
+from reducer.system.compiling import through_the_cache
 
 _SHORT_BYTECODE = 700
 """A shorter function is inlined."""

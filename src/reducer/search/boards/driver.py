@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Collection
 
-from reducer.budget import OutOfBudget
+from reducer.board.turns import with_holds
 from reducer.search.boards.bounds import useful_queue
 from reducer.search.boards.kernel import beam, board, depth_first, records
 from reducer.search.boards.kernel.bits import ALL, BITS
@@ -13,7 +13,7 @@ from reducer.search.boards.kernel.records import MARGIN, Search, Style, Tiles
 from reducer.search.boards.runner import Runner
 from reducer.search.boards.tables import rules_table
 from reducer.search.effort import Effort
-from reducer.search.turns import with_holds
+from reducer.system.budget import OutOfBudget
 from reducer.tetris import Game, Placement, Play
 from reducer.tetris.rules import PIECES
 

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
-from reducer.budget import OutOfBudget
 from reducer.search.boards.bounds import spare_cells
 from reducer.search.boards.driver import Driver, TableFull
 from reducer.search.boards.kernel.memory import lazy_zeros, zeros
@@ -12,8 +11,9 @@ from reducer.search.boards.kernel.records import Style, Tiles
 from reducer.search.boards.tables import tile_table
 from reducer.search.outcome import Argument, Outcome
 from reducer.search.task import Task
+from reducer.system.budget import OutOfBudget
+from reducer.system.text import counted
 from reducer.tetris import Game, Play
-from reducer.text import counted
 
 STEPS = ("transpositions", "cell-count", "walls", "tilings", "drops", "ordering", "beam", "sharing")
 

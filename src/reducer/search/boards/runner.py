@@ -12,7 +12,7 @@ from collections.abc import Callable
 
 from reducer.search.boards import kernel
 from reducer.search.boards.kernel.records import Search
-from reducer.text import clip
+from reducer.system.text import clip
 
 PATIENCE_SECONDS = 0.2
 """How long a process runs the kernel in Python before it turns to machine code: about half of what loading costs."""

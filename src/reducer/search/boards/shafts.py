@@ -8,11 +8,11 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import replace
 
+from reducer.board.turns import with_holds
 from reducer.check import check_play
 from reducer.search.boards.engine import quick_win
 from reducer.search.outcome import Outcome, Unsuited
 from reducer.search.task import Task
-from reducer.search.turns import with_holds
 from reducer.tetris import Game, Placement, Play
 
 _KEPT_ROUNDS = 3

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from reducer.board.moves import Form, Frame, bits
 from reducer.search.chambers.panes import Panes
-from reducer.search.moves import Form, Frame, bits
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from functools import cache
 from typing import NamedTuple
 
-from reducer.budget import Budget
-from reducer.search.moves import Frame, bits, frame
+from reducer.board.moves import Frame, bits, frame
 from reducer.search.wells.structure import PAD
 from reducer.search.wells.windows import CUT, Cases, Cover, Homes, Window
+from reducer.system.budget import Budget
 
 MARGINS = (2, 8)
 """Rows that a pane shows below and above a piece's four. The small pane is cheap and is tried first."""

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator
 from functools import cache, partial
 
+from reducer.board.moves import bits
 from reducer.search.chambers.corridor import Corridor, inside, types
 from reducer.search.chambers.panes import Panes
-from reducer.search.moves import bits
 
 STOREY = 32
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from reducer.board.moves import frame
 from reducer.search.chambers import log
 from reducer.search.chambers.corridor import Corridor, corridors
 from reducer.search.chambers.panes import Panes
 from reducer.search.chambers.rooms import Rooms
 from reducer.search.chambers.walk import Walk
-from reducer.search.moves import frame
 from reducer.search.outcome import Argument, Outcome, Unsuited
 from reducer.search.task import Task
 from reducer.search.wells import find_wells

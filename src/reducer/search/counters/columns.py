@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from reducer.budget import Budget
-from reducer.search.moves import Frame, bits, can_jump, frame
+from reducer.board.moves import Frame, bits, can_jump, frame
 from reducer.search.outcome import Unsuited
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 

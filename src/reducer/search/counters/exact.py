@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from reducer.board.moves import bits
+from reducer.board.turns import Trail, Turns
 from reducer.search.counters.columns import Columns, cells_of
 from reducer.search.counters.stretches import End, Load, State, Stretches, changed
 from reducer.search.counters.tops import Move, Tops
 from reducer.search.effort import Effort
-from reducer.search.moves import bits
 from reducer.search.paths import find_path
-from reducer.search.turns import Trail, Turns
 from reducer.tetris import Game
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from reducer.board.turns import Turns
 from reducer.search.counters.columns import Columns, find_columns
 from reducer.search.counters.exact import ExactPlay, Position
 from reducer.search.counters.packing import Packing
@@ -10,7 +11,6 @@ from reducer.search.counters.stretches import Layers, Stretches
 from reducer.search.counters.tops import Tops
 from reducer.search.outcome import Argument, Outcome, Unsuited
 from reducer.search.task import Task
-from reducer.search.turns import Turns
 from reducer.tetris import Game
 
 STEPS = ("heaviest", "twins", "sums")

@@ -14,9 +14,9 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
+from reducer.board.moves import bits, frame
+from reducer.board.turns import Turns
 from reducer.search.counters.columns import Columns, cells_of
-from reducer.search.moves import bits, frame
-from reducer.search.turns import Turns
 from reducer.tetris import Game
 
 

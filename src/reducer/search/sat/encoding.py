@@ -7,10 +7,10 @@ them loses. Whatever comes after them does not matter, since what was scored bef
 
 from collections import defaultdict
 
-from reducer.budget import Budget
 from reducer.errors import TooLarge
 from reducer.search.sat.formula import FALSE, TRUE, Formula
 from reducer.search.sat.reach import Board, Cells, Reach
+from reducer.system.budget import Budget
 from reducer.tetris import Cell, Game
 
 MAX_SIZE = 4_000

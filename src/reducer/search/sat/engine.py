@@ -1,10 +1,10 @@
 """Deciding a game's formula with a SAT solver."""
 
-from reducer.satsolver import solve_cnf
+from reducer.board.turns import with_holds
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome
 from reducer.search.sat.encoding import encode_game
-from reducer.search.turns import with_holds
+from reducer.system.satsolver import solve_cnf
 from reducer.tetris import Game, Placement
 
 

@@ -4,8 +4,8 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from reducer.budget import Budget
 from reducer.search.sat.formula import FALSE, TRUE, Formula
+from reducer.system.budget import Budget
 from reducer.tetris import Cell, Game
 
 Position = tuple[int, int, int]

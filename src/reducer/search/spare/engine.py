@@ -7,8 +7,8 @@ from reducer.search.spare.exhaust import Exhaustion
 from reducer.search.spare.finder import Finder
 from reducer.search.spare.lanes import cut
 from reducer.search.task import Task
+from reducer.system.text import counted
 from reducer.tetris import Game
-from reducer.text import counted
 
 STEPS = ("lanes", "stranded")
 

@@ -1,10 +1,10 @@
 """Cover every play on whole boards, with the exact moves, and drop the boards that have too many stranded cells."""
 
+from reducer.board.moves import can_jump
+from reducer.board.turns import Trail, Turns
 from reducer.search.effort import Effort
-from reducer.search.moves import can_jump
 from reducer.search.outcome import Argument, Outcome, Unsuited
 from reducer.search.spare.stranded import Shaft
-from reducer.search.turns import Trail, Turns
 from reducer.tetris import Game
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
+from reducer.board.turns import choices
 from reducer.search.effort import Effort
 from reducer.search.spare.debts import Debt, Ledger
 from reducer.search.spare.finish import Finisher, Sketch
 from reducer.search.spare.lanes import Lane, Surface, covered, cut
-from reducer.search.turns import choices
 from reducer.tetris import Cell, Game, Play
 
 _ROUGH, _BASE = attrgetter("rough"), attrgetter("base")

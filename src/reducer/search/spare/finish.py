@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reducer.budget import Budget
-from reducer.search.moves import bits
-from reducer.search.turns import Successor, Trail, Turns, choices
+from reducer.board.moves import bits
+from reducer.board.turns import Successor, Trail, Turns, choices
+from reducer.system.budget import Budget
 from reducer.tetris import Cell, Game, Play
 
 Sketch = Sequence[tuple[str, tuple[Cell, ...]]]

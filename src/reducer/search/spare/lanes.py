@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import groupby
 
-from reducer.search.moves import Frame, bits
+from reducer.board.moves import Frame, bits
 from reducer.tetris import Cell
 from reducer.tetris.rules import RuleSet, entering
 

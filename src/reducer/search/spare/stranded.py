@@ -7,7 +7,7 @@ the I or a later piece must fill it, and that piece is then missing from the sha
 
 from typing import NamedTuple
 
-from reducer.search.moves import Frame
+from reducer.board.moves import Frame
 from reducer.search.spare.lanes import covered
 
 

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reducer.budget import Budget
 from reducer.errors import InputError
 from reducer.search.effort import Effort
 from reducer.search.wells.count import NoWells
@@ -14,6 +13,7 @@ from reducer.search.wells.stages import Stages, Wells, with_state
 from reducer.search.wells.states import Spot, State
 from reducer.search.wells.strips import OUT_OF_REACH
 from reducer.search.wells.structure import PAD, find_wells
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import cache, partial, reduce
 from operator import or_
 
-from reducer.budget import Budget
 from reducer.search.wells.signatures import NOTHING, Signature, shared
 from reducer.search.wells.states import Spot
 from reducer.search.wells.views import Hanging, View
 from reducer.search.wells.words import Words
+from reducer.system.budget import Budget
 
 PROBE = 6
 """Pieces for which a play that splits a stretch is followed. If it lives that long, the stretch ends there."""

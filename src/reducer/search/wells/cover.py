@@ -9,10 +9,10 @@ import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from reducer.budget import OutOfBudget
-from reducer.interrupts import interruptible
-from reducer.satsolver import solve_cnf
 from reducer.search.effort import Effort
+from reducer.system.budget import OutOfBudget
+from reducer.system.interrupts import interruptible
+from reducer.system.satsolver import solve_cnf
 
 Pattern = tuple[int, ...]
 """Kinds, with repeats, in rising order."""

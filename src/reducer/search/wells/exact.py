@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from reducer.routes import Router
+from reducer.board.moves import bits, frame
+from reducer.board.router import Router
 from reducer.search.effort import Effort
-from reducer.search.moves import bits, frame
 from reducer.search.wells.multisets import MOST_COUNTED, Multisets
 from reducer.search.wells.stages import Move, Wells, with_state
 from reducer.search.wells.states import Spot

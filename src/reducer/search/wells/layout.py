@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from reducer.budget import Budget
 from reducer.search.effort import Effort
 from reducer.search.wells.stages import SinglePieces, Stages, TooManyStates, Wells
 from reducer.search.wells.states import Atlas
@@ -12,6 +11,7 @@ from reducer.search.wells.strips import LINK, Geometry
 from reducer.search.wells.structure import Structure
 from reducer.search.wells.views import Folds, Hanging
 from reducer.search.wells.words import Words
+from reducer.system.budget import Budget
 
 LOOKAHEAD = 2
 """Pieces after the present one that the wells must be able to share out."""

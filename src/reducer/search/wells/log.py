@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from reducer.budget import Budget
+from reducer.board.moves import Frame
 from reducer.check.refutation.cover import cover_formula
-from reducer.satsolver import solve_cnf
-from reducer.search.moves import Frame
 from reducer.search.wells.bystanders import PROBE
 from reducer.search.wells.itineraries import NoCover
 from reducer.search.wells.stages import Stages, Wells
@@ -15,6 +13,8 @@ from reducer.search.wells.strips import MARGINS
 from reducer.search.wells.structure import Structure, Well
 from reducer.search.wells.views import WellState
 from reducer.search.wells.windows import CUT, Cases, Window
+from reducer.system.budget import Budget
+from reducer.system.satsolver import solve_cnf
 
 _PROOF_LINE = 2**20
 """Characters of a SAT proof on one line of the file."""

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from reducer.search.moves import bits
+from reducer.board.moves import bits
 
 Signature = int
 """A set of subsequences of a word: bit m stands for the letters chosen by the bits of m, the first letter's being the

@@ -14,11 +14,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from reducer.budget import Budget
-from reducer.search.moves import bits
+from reducer.board.moves import bits
 from reducer.search.wells.signatures import NOTHING, Signature, shared, takes_all, with_first
 from reducer.search.wells.strips import Geometry, Strips
 from reducer.search.wells.structure import Well
+from reducer.system.budget import Budget
 
 Rows = tuple[int, ...]
 """Rows of a well, lowest first."""

@@ -7,8 +7,8 @@ stretch ends before the first piece that one of those might take.
 
 from collections.abc import Callable, Iterator, Sequence
 
+from reducer.board.moves import bits
 from reducer.search.effort import Effort
-from reducer.search.moves import bits
 from reducer.search.wells.bystanders import PROBE, Bystanders
 from reducer.search.wells.repeats import repeats_until
 from reducer.search.wells.signatures import Signature

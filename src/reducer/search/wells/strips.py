@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from reducer.budget import Budget
-from reducer.search.moves import Form, bits, frame
+from reducer.board.moves import Form, bits, frame
 from reducer.search.wells.signatures import Signature, subsequences
 from reducer.search.wells.windows import CUT, Cases, Window
+from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
 MARGINS = (2, 15)

@@ -6,10 +6,10 @@ from functools import reduce
 from itertools import product
 from operator import and_, or_
 
-from reducer.budget import Budget
-from reducer.search.moves import Frame, bits, can_jump, frame
+from reducer.board.moves import Frame, bits, can_jump, frame
 from reducer.search.wells.count import Counted, NoWells, counted_rows
 from reducer.search.wells.repeats import Repeat, find_repeat
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 PAD = 3

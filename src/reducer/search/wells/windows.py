@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from reducer.search.moves import Frame
+from reducer.board.moves import Frame
 
 CUT = 4
 """Rows of empty space beyond each cut. A piece one move away from the window has no cell further out."""

@@ -5,11 +5,11 @@ So the early pieces fill every other cell of the wells, and leave the late ones 
 
 from collections.abc import Iterator
 
-from reducer.budget import Budget
 from reducer.check.refutation.chambers.panes import Pane, Panes
 from reducer.check.refutation.lines import Rejected
 from reducer.check.refutation.placements import each
 from reducer.check.refutation.plane import Plane
+from reducer.system.budget import Budget
 
 
 def pieces(plane: Plane, panes: Panes, shape: list[tuple[int, int]], places: int) -> Iterator[tuple[int, list[Pane]]]:

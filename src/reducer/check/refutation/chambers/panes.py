@@ -10,10 +10,10 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
-from reducer.budget import Budget
 from reducer.check.refutation.lines import Lines, Rejected
 from reducer.check.refutation.plane import Plane
 from reducer.check.refutation.windows import CUT, DeadWindow, check_late_window, check_window
+from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
 SIDE = 3

@@ -11,7 +11,6 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from reducer.budget import Budget
 from reducer.check.moves import Board, Cells, Mover
 from reducer.check.refutation.chambers.corridor import Corridor, pieces
 from reducer.check.refutation.chambers.panes import Panes
@@ -20,6 +19,7 @@ from reducer.check.refutation.lines import Count, Lines, Rejected
 from reducer.check.refutation.placements import each
 from reducer.check.refutation.plane import Plane
 from reducer.check.refutation.wells import Claim, check_claim
+from reducer.system.budget import Budget
 from reducer.tetris import Cell, Game
 
 

@@ -9,12 +9,12 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 
-from reducer.budget import Budget
 from reducer.check.moves import Board
 from reducer.check.refutation.counters.columns import Claim, check_columns
 from reducer.check.refutation.counters.packing import Load, can_pack, lightest
 from reducer.check.refutation.counters.tops import steps, with_rows
 from reducer.check.refutation.lines import Lines, Rejected
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 State = tuple[int, int]

@@ -6,7 +6,7 @@ Loads add up in any order. If exchanging two counters changes none of the sets, 
 from collections.abc import Iterable, Set
 from itertools import combinations
 
-from reducer.budget import Budget
+from reducer.system.budget import Budget
 
 Load = tuple[int, ...]
 

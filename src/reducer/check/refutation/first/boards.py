@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from reducer.budget import Budget
 from reducer.check.moves import Board, Mover
 from reducer.check.refutation.counting import hopeless
 from reducer.check.refutation.first.format import Boards
 from reducer.check.refutation.first.wells import Choices
 from reducer.check.refutation.lines import Rejected
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 State = tuple[Board, int]

@@ -2,7 +2,6 @@
 
 from typing import cast
 
-from reducer.budget import Budget
 from reducer.check.moves import Board
 from reducer.check.refutation.counting import hopeless
 from reducer.check.refutation.first.boards import State, next_boards
@@ -11,6 +10,7 @@ from reducer.check.refutation.first.structure import check_structure
 from reducer.check.refutation.first.wells import Choices, Window
 from reducer.check.refutation.lines import Lines, Rejected, check_binding
 from reducer.check.refutation.windows import DeadWindow, check_window
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 

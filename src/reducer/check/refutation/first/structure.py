@@ -1,12 +1,12 @@
 """Check the claim that, in every winning play, a prefix of the queue fills the wells exactly and clears no row."""
 
-from reducer.budget import Budget
 from reducer.check.moves import Board, Mover
 from reducer.check.refutation.counting import check_rows
 from reducer.check.refutation.first.format import Structure, Well
 from reducer.check.refutation.granted import can_jump, covering, origins
 from reducer.check.refutation.lines import Rejected
 from reducer.check.refutation.pictures import marked
+from reducer.system.budget import Budget
 from reducer.tetris import Cell, Game
 
 

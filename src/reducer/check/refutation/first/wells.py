@@ -8,11 +8,11 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product
 
-from reducer.budget import Budget
 from reducer.check.moves import Board, Cells
 from reducer.check.refutation.first.format import Structure
 from reducer.check.refutation.granted import filled
 from reducer.check.refutation.pictures import cell_at, marked
+from reducer.system.budget import Budget
 from reducer.tetris import RULES, Game
 
 Piece = tuple[int, ...]

@@ -1,0 +1,1 @@
+"""One instance, its two answers and its verdict. The public names are in `verify`."""

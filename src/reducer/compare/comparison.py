@@ -1,0 +1,391 @@
+"""One instance by both routes: solved directly, and reduced to a game that is searched blind."""
+
+import contextlib
+import gc
+import hashlib
+import importlib
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from reducer.check import check_play
+from reducer.check.refutation.lines import binding
+from reducer.compare.certification import Certification, certify_partition, certify_tetris
+from reducer.compare.options import Options
+from reducer.compare.packing import LONG, packed
+from reducer.compare.result import Groups, Kind, Result, Side
+from reducer.compare.verdict import judge
+from reducer.errors import InputError
+from reducer.partition import Instance, Solution, check_groups, prepare, solve
+from reducer.reductions import MalformedGame, Reduction, ReductionFailed, scale_factor
+from reducer.reductions.maps import Cells
+from reducer.system.budget import Budget
+from reducer.tetris import Game, Play
+from reducer.tetris.files import rules_record
+from reducer.tetris.rotation import rules_to_dict
+
+if TYPE_CHECKING:
+    from reducer.search import Cache, Outcome
+
+Stage = Literal["reducing", "solving", "searching", "mapping", "certifying", "cross-checking"]
+SideName = Literal["partition", "tetris"]
+Indices = tuple[tuple[int, ...], ...]
+
+_MAP_SECONDS, _MAP_SECONDS_A_PIECE = 0.25, 1e-4
+"""The time that the search leaves for the forward map of a YES: a little more than a built-in one takes."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A comparison as far as it has come. `certificates` holds each side's files by their endings.
+
+    `fault` and `unfinished` are as `judge` takes them, and `groups` are the direct solver's. It is `reused` if it
+    is an earlier result to which nothing was added.
+    """
+
+    result: Result
+    stage: Stage = "reducing"
+    fault: tuple[Kind, str] | None = None
+    unfinished: str | None = None
+    certificates: dict[str, dict[str, bytes]] = field(default_factory=dict)
+    groups: Indices | None = None
+    reused: bool = False
+
+    def judged(self) -> Result:
+        return judge(self.result, fault=self.fault, unfinished=self.unfinished)
+
+    def cut_short(self, reason: str, seconds: float, *, certify: bool, crashed: bool) -> "Draft":
+        """The draft if its work ends after `seconds`: it keeps each answer that it has; `reason` explains the rest."""
+        sides: dict[str, Any] = {}
+        for name, stage in (("partition", "solving"), ("tetris", "searching")):
+            side = getattr(self.result, name)
+            if side.answer == "unknown" and side.reason is None:
+                spent = max(0.0, seconds - self.result.seconds) if self.stage == stage else 0.0
+                sides[name] = replace(side, reason=reason, seconds=round(spent, 6))
+            elif side.answer == "unknown" and (name, self.stage) == ("tetris", "mapping"):
+                sides[name] = replace(side, reason=f"{side.reason}; and the forward map did not finish: {reason}")
+            elif certify and side.answer == "no" and not side.certified and side.uncertified is None:
+                sides[name] = replace(side, uncertified=reason)
+        unfinished = self.unfinished or (reason if self.stage == "mapping" else None)
+        result = replace(self.result, seconds=round(seconds, 6), crashed=crashed, **sides)
+        return replace(self, result=result, unfinished=unfinished)
+
+
+def compare(instance: Instance, options: Options | None = None, *, cache: "Cache | None" = None) -> Result:
+    """Decide an instance and its game in this process, and judge the two answers. The witnesses are inline.
+
+    The limits are only as firm as the solvers' own checks; `verify` enforces them. Raises InputError for an
+    instance out of bounds, a game past the size limits, or a reduction that cannot be loaded; and Skipped, which is
+    one, for an instance that breaks a precondition of the reduction.
+    """
+    options = options or Options()
+    reduction = options.find_reduction()
+    blank = blank_result(instance, options, reduction)
+    return Comparison(instance, options, reduction, blank, cache).run().judged()
+
+
+def blank_result(instance: Instance, options: Options, reduction: Reduction) -> Result:
+    """The result before any work. It runs none of a plug-in's code."""
+    variant = reduction.variant
+    return Result(
+        name=instance.name or instance.place or f"s{instance.s}-T{instance.target}",
+        target=instance.target,
+        numbers=instance.numbers,
+        expected=instance.expected,
+        reduction=reduction.name,
+        rules=reduction.rules,
+        entry=variant.entry or "centre",
+        loss=variant.loss or "after-clear",
+        hold=bool(variant.hold),
+        rotation=None if variant.rotation is None else rules_to_dict(variant.rotation),
+        timeout=options.timeout,
+        memory=options.memory,
+    )
+
+
+class Comparison:
+    """The stages of one comparison. `notify` is given the `draft` before each, and the search's `progress`.
+
+    What an `earlier` result has decided or certified is kept, its game's side only if that game is built again now.
+    In a `watched` worker memory is left to the pool, which can tell this instance's use from what the cache holds.
+    """
+
+    def __init__(
+        self,
+        instance: Instance,
+        options: Options,
+        reduction: Reduction,
+        blank: Result,
+        cache: "Cache | None",
+        notify: Callable[..., None] = lambda **notes: None,
+        earlier: Result | None = None,
+        watched: bool = False,
+    ) -> None:
+        self._earlier, self._memory = earlier, None if watched else options.memory
+        self._budget, self._spent = Budget(options.timeout), 0.0
+        # No solver is shown the expected answer.
+        self._instance = Instance(instance.numbers, instance.target, instance.name, place=instance.place)
+        self._options, self._reduction, self._cache, self._notify = options, reduction, cache, notify
+        prepared = prepare(instance, allow_out_of_bounds=options.allow_out_of_bounds)
+        factor = scale_factor(reduction, prepared.numbers, prepared.target, options.scale)
+        self._numbers, self._target = [factor * number for number in prepared.numbers], factor * prepared.target
+        self._draft = Draft(replace(blank, scale=factor, steps=prepared.steps, reconstruction=reduction.reconstruction))
+
+    def run(self) -> Draft:
+        game = self._reduce()  # first, so that a game past the size limits is refused at once
+        if self._earlier is not None and self._is_as_before() and not self._options.can_add_to(self._earlier):
+            return Draft(self._earlier, reused=True)
+        found, known = None, self._keep_earlier()
+        if self._draft.result.partition.answer == "unknown":
+            self._solve()
+        if game is not None and not known:
+            found = self._search(game)
+            self._maps(game)
+        if self._options.certify:
+            bounds = self._options.allow_out_of_bounds
+            self._certify(
+                "partition", lambda: certify_partition(self._instance, self._budget, allow_out_of_bounds=bounds)
+            )
+        if self._options.certify and game is not None:
+            memory, progress = self._memory, self._progress
+            self._certify("tetris", lambda: certify_tetris(game, found, self._budget, memory=memory, progress=progress))
+        return self._end()
+
+    def _is_as_before(self) -> bool:
+        now, before = self._draft.result.tetris, self._earlier.tetris if self._earlier else None
+        return before is not None and now.digest == before.digest and (now.digest is not None or now == before)
+
+    def _keep_earlier(self) -> bool:
+        """Take over the earlier answers that still hold. Returns whether the game's is among them."""
+        if (earlier := self._earlier) is None:
+            return False
+        partition, tetris = earlier.partition, earlier.tetris
+        if partition.answer != "unknown":
+            self._record(partition=replace(partition, uncertified=None))
+            self._draft = replace(self._draft, groups=self._as_places(partition.groups) if partition.groups else None)
+        whole = earlier.verdict != "undecided" and "unknown" not in (partition.answer, tetris.answer)
+        if not (whole and self._is_as_before()) or (tetris.settled and self._options.allows_more_than(earlier)):
+            return False
+        maps = {"forward_map": earlier.forward_map, "backward_map": earlier.backward_map}
+        self._record(tetris=replace(tetris, uncertified=None), **maps)
+        self._spent = earlier.seconds
+        if earlier.kind in ("bad-forward-map", "bad-backward-map"):
+            self._blame(earlier.kind, earlier.reason or "")
+        return True
+
+    def resume(self, draft: Draft) -> Draft:
+        """Go on with a YES whose search was killed."""
+        assert draft.result.tetris.game is not None
+        self._draft, self._spent = draft, draft.result.seconds
+        self._budget = Budget(self._options.timeout and self._options.timeout - self._spent)
+        self._maps(draft.result.tetris.game)
+        return self._end()
+
+    def _end(self) -> Draft:
+        others = self._draft.result.partition.others
+        if self._options.cross_check and (not others or any(other.answer == "unknown" for other in others)):
+            self._record_side("partition", others=())
+            self._cross_check()
+        self._clock()
+        return self._draft
+
+    def _reduce(self) -> Game | None:
+        self._begin("reducing")
+        try:
+            game = self._reduction.reduce(self._numbers, self._target)
+        except InputError as error:
+            raise self._instance.fault(error) from None
+        except (MalformedGame, ReductionFailed) as error:
+            self._record_side("tetris", reason=str(error))
+            if isinstance(error, MalformedGame):
+                self._blame("malformed-game", str(error))
+            return None
+        self._record(**rules_record(game))
+        digest = hashlib.sha256(json.dumps(binding(game), sort_keys=True).encode()).hexdigest()[:32]
+        size = {"width": game.width, "height": game.height, "pieces": len(game.pieces)}
+        self._record_side("tetris", game=game, digest=digest, **size)
+        return game
+
+    def _solve(self) -> None:
+        self._begin("solving")
+        solution = self._solution(self._options.method)
+        self._record_side(
+            "partition",
+            answer=solution.answer,
+            method=solution.method,
+            reason=self._whole_timeout(solution.reason),
+            seconds=round(solution.seconds, 6),
+            effort=solution.effort,
+            groups=None if solution.groups is None else self._as_given(solution.groups),
+            certified=solution.answer == "yes",
+        )
+        self._draft = replace(self._draft, groups=solution.groups)
+
+    def _search(self, game: Game) -> "Outcome":
+        """The outcome, without the play, which is in the draft."""
+        from reducer.search import search
+
+        self._begin("searching")
+        timeout = self._budget.remaining
+        if timeout is not None and self._options.settle and self._draft.groups and self._reduction.has_forward:
+            timeout -= min(timeout / 2, _MAP_SECONDS + _MAP_SECONDS_A_PIECE * len(game.pieces))
+        try:
+            outcome = search(
+                game.blind(),
+                engine=self._options.engine,
+                timeout=timeout,
+                memory=self._memory,
+                without=self._options.without,
+                progress=self._progress,
+                cache=self._cache,
+                log=self._options.certify,
+            )
+        except InputError as error:  # too large for this engine
+            raise self._instance.fault(error) from None
+        self._record_side(
+            "tetris",
+            answer=outcome.answer,
+            method=outcome.method,
+            reason=self._whole_timeout(outcome.reason),
+            seconds=round(outcome.seconds, 6),
+            states=outcome.states,
+            alive=outcome.alive,
+            play=None if outcome.play is None else packed(outcome.play),
+            certified=outcome.answer == "yes",
+        )
+        self._record(crashed=outcome.crashed)
+        return replace(outcome, play=None)
+
+    def _maps(self, game: Game) -> None:
+        """Run the certificate maps of a YES. They come after the search, so they cannot guide it."""
+        groups, tetris = self._draft.groups, self._draft.result.tetris
+        if groups is None or (tetris.answer == "unknown" and not self._options.settle):
+            return
+        self._begin("mapping")
+        if len(game.pieces) > LONG:
+            gc.collect()  # the search's own copy of the play
+        with self._in_a_map():
+            self._forward(game, groups)
+        if (tetris := self._draft.result.tetris).answer == "yes":
+            with self._in_a_map():
+                self._backward(_cells_by_piece(game, tetris.play or ()))
+
+    @contextlib.contextmanager
+    def _in_a_map(self) -> Iterator[None]:
+        try:
+            yield
+        except (MalformedGame, ReductionFailed) as error:
+            self._draft = replace(self._draft, unfinished=self._draft.unfinished or str(error))
+
+    def _forward(self, game: Game, groups: Indices) -> None:
+        """A play that the checker accepts wins the game, whatever the search said."""
+        intended = self._reduction.intended(self._numbers, self._target, groups)
+        if intended is None:
+            return
+        replay, tetris = check_play(game, intended), self._draft.result.tetris
+        self._record(forward_map="passed" if replay.proves else "failed")
+        fault = f"the play made from the groups does not win: {replay.fault}"
+        match tetris.answer, replay.proves:
+            case "yes", False:
+                self._blame("bad-forward-map", fault)
+            case "unknown", False:
+                self._record_side("tetris", reason=f"{tetris.reason}; and {fault}")
+            case "unknown", True:
+                play = packed(replay.completed(intended))
+                self._record_side("tetris", answer="yes", method="forward-map", settled=True, certified=True, play=play)
+            case "no", True:
+                reason = f"the search ({tetris.method}) said no, but the checker accepts the forward map's play"
+                play = packed(replay.completed(intended))
+                self._record_side("tetris", answer="unknown", reason=reason, rejected=True, alive=(), play=play)
+
+    def _backward(self, cells: list[Cells]) -> None:
+        groups = self._reduction.backward(self._numbers, self._target, cells)
+        if groups is not None:
+            fault = check_groups(self._instance.numbers, self._instance.target, groups)
+            self._record(backward_map="failed" if fault else "passed")
+            if fault:
+                self._blame("bad-backward-map", f"the groups read from the winning play are wrong: {fault}")
+            else:
+                self._record_side("tetris", groups=self._as_given(groups))
+
+    def _certify(self, name: SideName, attempt: Callable[[], Certification]) -> None:
+        """Certify a no. If the checker rejects its certificate, the answer is withdrawn."""
+        side = getattr(self._draft.result, name)
+        if side.answer != "no" or side.certified:
+            return
+        self._begin("certifying")
+        found = attempt()
+        self._draft = replace(self._draft, certificates=self._draft.certificates | {name: found.files})
+        self._record_side(name, certified=found.fault is None, uncertified=self._whole_timeout(found.fault))
+        if found.rejected:
+            reason = f"the {name} answer was no, but its certificate failed: {found.fault}"
+            self._record_side(name, answer="unknown", reason=reason, rejected=True)
+
+    def _cross_check(self) -> None:
+        """Solve the instance by the ILP and by SAT. If any two solvers differ, the answer is withdrawn."""
+        for method in ("ilp", "sat"):
+            self._begin("cross-checking")
+            importlib.import_module(f"reducer.partition.{method}")  # so that its time is the solver's alone
+            try:
+                solution = self._solution(method)
+            except InputError as error:  # too large for this method
+                solution = Solution("unknown", method, reason=str(error))
+            side = self._draft.result.partition
+            reason, seconds = self._whole_timeout(solution.reason), round(solution.seconds, 6)
+            other = Side(answer=solution.answer, method=method, reason=reason, seconds=seconds)
+            self._record_side("partition", others=(*side.others, other))
+            if {side.answer, other.answer} == {"yes", "no"}:
+                reason = f"the solvers differ: {side.method} says {side.answer} and {method} says {other.answer}"
+                self._record_side("partition", answer="unknown", reason=reason, certified=False)
+
+    def _solution(self, method: str) -> Solution:
+        bounds = self._options.allow_out_of_bounds
+        return solve(self._instance, method=method, timeout=self._budget.remaining, allow_out_of_bounds=bounds)
+
+    def _as_given(self, groups: Indices) -> Groups:
+        return tuple(tuple(self._instance.numbers[index] for index in group) for group in groups)
+
+    def _as_places(self, groups: Groups) -> Indices:
+        places = defaultdict(list)
+        for index, number in enumerate(self._instance.numbers):
+            places[number].append(index)
+        return tuple(tuple(places[number].pop() for number in group) for group in groups)
+
+    def _whole_timeout(self, reason: str | None) -> str | None:
+        """A stage is given what is left of the time, but the user knows only the whole."""
+        if reason is None or self._options.timeout is None:
+            return reason
+        return re.sub(r"timeout after \S+ s", f"timeout after {self._options.timeout:g} s", reason)
+
+    def _begin(self, stage: Stage) -> None:
+        self._clock()
+        self._draft = replace(self._draft, stage=stage)
+        self._notify(draft=self._draft, progress=None)
+
+    def _clock(self) -> None:
+        self._record(seconds=round(self._spent + self._budget.elapsed, 6))
+
+    def _progress(self, piece: int, alive: int) -> None:
+        self._notify(progress=(piece, alive))
+
+    def _blame(self, kind: Kind, reason: str) -> None:
+        self._draft = replace(self._draft, fault=self._draft.fault or (kind, reason))
+        self._notify(draft=self._draft)
+
+    def _record(self, **fields: Any) -> None:
+        self._draft = replace(self._draft, result=replace(self._draft.result, **fields))
+
+    def _record_side(self, name: SideName, **fields: Any) -> None:
+        self._record(**{name: replace(getattr(self._draft.result, name), **fields)})
+
+
+def _cells_by_piece(game: Game, play: Play) -> list[Cells]:
+    """In the order of the queue, which a hold makes differ from that of the play. A piece left held has none."""
+    if not game.hold:
+        return [entry.cells or () for entry in play]
+    replay = check_play(game, play)
+    fixed = dict(zip(replay.pieces, replay.cells, strict=True))
+    return [fixed.get(index, ()) for index in range(max(fixed, default=-1) + 1)]

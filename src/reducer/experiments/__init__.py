@@ -1,1 +1,0 @@
-"""Many comparisons with one aim: hunt, matrix, climb and sweep. The public names are in `verify`."""

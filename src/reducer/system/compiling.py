@@ -1,0 +1,73 @@
+"""Machine code for a hot loop, made by numba and kept in its cache. numba is imported only when it is needed."""
+
+import contextlib
+import functools
+import logging
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, cast
+
+from reducer.system.budget import UNCHARGED
+
+F = TypeVar("F", bound=Callable[..., object])
+T = TypeVar("T")
+
+
+def compiled(function: F) -> F:
+    """`function` as machine code. It must call no function of another file, since numba would miss an edit there."""
+    return cast(F, _compiled(function))
+
+
+@functools.cache
+def _compiled(function: Callable[..., object]) -> Callable[..., object]:
+    ready: Any = None
+
+    def call(*arguments: object) -> object:
+        nonlocal ready
+        if ready is None:
+            import numba
+
+            types = tuple(map(numba.typeof, arguments))
+            ready = through_the_cache(function.__name__.strip("_"), lambda cache: _jitted(function, types, cache))
+        return ready(*arguments)
+
+    return call
+
+
+def _jitted(function: Callable[..., object], types: tuple[object, ...], cache: bool) -> object:
+    import numba
+
+    dispatcher = numba.njit(cache=cache)(function)
+    dispatcher.compile(types)
+    return dispatcher
+
+
+def through_the_cache(what: str, build: Callable[[bool], T]) -> T:
+    """`build(True)`, or `build(False)` if numba's cache has no folder, or cannot be read or written.
+
+    If numba does compile, that is said on standard error and charged to no budget.
+    """
+    with _announced(what):
+        try:
+            return build(True)
+        except Exception as error:  # a damaged file fails in any way; a fault of the code itself comes again
+            built = build(False)
+            advice = "set NUMBA_CACHE_DIR to an empty folder of your own"
+            logging.getLogger("reducer").warning(f"numba's cache cannot be used ({type(error).__name__}); {advice}")
+            return built
+
+
+@contextlib.contextmanager
+def _announced(what: str) -> Iterator[None]:
+    from numba.core import event
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            if not UNCHARGED.under_way:
+                logging.getLogger("reducer").warning(f"compiling {what}, which no timeout is charged for")
+                stack.enter_context(UNCHARGED.spending())
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with contextlib.ExitStack() as stack, event.install_listener("numba:compile", Listener()):
+        yield

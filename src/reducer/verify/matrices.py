@@ -1,0 +1,165 @@
+"""Every construction under every rule set, on the same YES and NO instances, and with a proof where one is found."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from reducer.compare.comparison import blank_result
+from reducer.compare.options import Options
+from reducer.compare.result import Result
+from reducer.errors import Skipped
+from reducer.partition import Instance, prepare
+from reducer.reductions import BUILT_IN
+from reducer.reductions.reduction import find_reduction, title
+from reducer.runs.workers import Pool
+from reducer.tetris import RULES, Variant
+from reducer.verify.hunter import ENGINES, compare_by_turns, variant_of
+from reducer.verify.proving import ask_prover
+from reducer.verify.suspects import named
+
+Finding = Literal["proved", "agrees", "unsound", "incomplete", "unsound and incomplete", "malformed", "undecided"]
+
+FURTHER_COLUMNS = {"20g, free entry": Variant("20g", entry="anywhere"), "hold": Variant(hold=True)}
+"""They follow the rule sets, unless any rule is asked for. The hold goes with each construction's own rules."""
+
+_PROOF_TIMEOUTS = 3
+
+INSTANCES = tuple(
+    map(
+        named,
+        (
+            [4, 4, 4],
+            [5, 5, 5, 5, 6, 6],
+            [5, 5, 5, 5, 7, 5],
+            [6, 6, 6, 5, 5, 5, 5, 5, 5],
+            [5, 7, 5, 5, 5, 6, 5, 5, 5],
+        ),
+    )
+)
+"""A YES for each s up to 3, and a NO for each s that has one. No construction scales their targets.
+
+The groups of a YES interleave, so that it cannot be won by filling one bucket after another.
+"""
+
+DISTINCT_INSTANCES = tuple(map(named, ([6, 8, 7], [11, 12, 15, 13, 16, 17], [11, 12, 13, 14, 15, 21])))
+"""For a reduction that admits none of those: two YES instances and a NO."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One reduction in one `column`. Its `results` are the evidence, with their witnesses inline.
+
+    `variant` has each of entry, loss, hold and rotation that is not the classic one. `theorem` is what the checker
+    accepted for every size, if it accepted a whole proof. `skipped` instances broke a precondition.
+    """
+
+    reduction: str
+    rules: str
+    results: tuple[Result, ...]
+    column: str = ""
+    variant: dict[str, Any] = field(default_factory=dict, hash=False)
+    theorem: str | None = None
+    skipped: int = 0
+
+    @property
+    def reconstruction(self) -> bool:
+        return any(result.reconstruction for result in self.results)
+
+    @property
+    def title(self) -> str:
+        return title(self.reduction, self.reconstruction)
+
+    @property
+    def played(self) -> str:
+        """All the rules in words."""
+        return next(
+            (result.played for result in self.results if result.tetris.pieces and result.played),
+            self.column or self.rules,
+        )
+
+    @property
+    def finding(self) -> Finding:
+        """Unsound if a NO became a YES, incomplete if a YES became a NO. A failed certificate map is neither.
+
+        A mismatch stands even against a theorem.
+        """
+        kinds = {result.kind for result in self.results}
+        if "no-became-yes" in kinds:
+            return "unsound and incomplete" if "yes-became-no" in kinds else "unsound"
+        if "yes-became-no" in kinds:
+            return "incomplete"
+        if "malformed-game" in kinds:
+            return "malformed"
+        if self.theorem:
+            return "proved"
+        return "undecided" if self._open or not self.results else "agrees"
+
+    @property
+    def evidence(self) -> str:
+        """The counts, then the first instance of each kind that did not simply agree."""
+        equal = [result.tetris.answer for result in self.results if result.partition.answer == result.tetris.answer]
+        parts = [f"{equal.count('yes')} YES and {equal.count('no')} NO of {len(self.results)} agree"]
+        if settled := sum(result.tetris.settled for result in self.results):
+            parts.append(f"{settled} of the YES won by the forward map, and not found blind")
+        for kind in dict.fromkeys(result.kind for result in self.results if result.kind):
+            same = [result for result in self.results if result.kind == kind]
+            parts.append(f"{len(same)} {kind}, first {same[0].name}")
+        if self._open:
+            parts.append(f"{len(self._open)} undecided, first {self._open[0].name}")
+        parts += [f"{self.skipped} skipped by a precondition"] * bool(self.skipped)
+        return "; ".join(parts + ["the checker accepted a proof for every size"] * bool(self.theorem))
+
+    @property
+    def _open(self) -> list[Result]:
+        return [result for result in self.results if "unknown" in (result.partition.answer, result.tetris.answer)]
+
+
+def columns(options: Options, rules: Iterable[str] | None = None) -> dict[str, Variant]:
+    """The columns of a matrix by their headings. The entry, loss and hold of `options` go for all of them."""
+    asked = [Variant(name, options.entry, options.loss, options.hold) for name in (RULES if rules is None else rules)]
+    plain = rules is None and (options.entry, options.loss, options.hold) == (None, None, None)
+    return {str(variant.rules): variant for variant in asked} | (FURTHER_COLUMNS if plain else {})
+
+
+def matrix(
+    instances: Sequence[Instance] = INSTANCES,
+    options: Options | None = None,
+    *,
+    reductions: Iterable[str] = BUILT_IN,
+    rules: Iterable[str] | None = None,
+    prove: bool = True,
+) -> Iterator[Entry]:
+    """An entry for each reduction and each of the `columns`. With `prove`, a scheme that shows no fault is proved.
+
+    `options.timeout` is for one instance, as much again for the beam, and three times as much for a proof.
+    Raises InputError for an unknown name, an instance out of bounds, or a game past the size limits.
+    """
+    options = options or Options()
+    variants, found = columns(options, rules), [find_reduction(name) for name in reductions]
+    for instance in instances:
+        prepare(instance, allow_out_of_bounds=options.allow_out_of_bounds)
+    with Pool() as pool:
+        for reduction in found:
+            for column, variant in variants.items():
+                own = replace(options, reduction=reduction.under(variant), rules=None)
+                entry = _entry(pool, instances, own, column)
+                if not entry.results and instances is INSTANCES:
+                    entry = _entry(pool, DISTINCT_INSTANCES, own, column)
+                if prove and entry.finding in ("agrees", "undecided"):
+                    seconds = own.timeout and _PROOF_TIMEOUTS * own.timeout
+                    opinion = ask_prover(pool, own.find_reduction(), seconds, own.memory, refute=False)
+                    entry = replace(entry, theorem=opinion.theorem)
+                yield entry
+
+
+def _entry(pool: Pool, instances: Sequence[Instance], options: Options, column: str) -> Entry:
+    reduction, tries = options.find_reduction(), [replace(options, engine=engine) for engine in ENGINES]
+    results = []
+    for instance in instances:
+        with contextlib.suppress(Skipped):
+            results.append(compare_by_turns(pool, instance, tries))
+    built = (result for result in results if result.tetris.pieces is not None)
+    example = next(built, None) or blank_result(INSTANCES[0], options, reduction)
+    skipped = len(instances) - len(results)
+    return Entry(reduction.name, example.rules or column, tuple(results), column, variant_of(example), None, skipped)

@@ -7,7 +7,7 @@ import pytest
 from diagnosed import game_of, mirrored, path
 
 from reducer.check import check_play
-from reducer.diagnosis.counts import counted_top
+from reducer.diagnosis.basins import counted_top
 from reducer.diagnosis.explanation import examine, explanation_to_dict
 from reducer.draw.causes import region_lines
 from reducer.search import search

@@ -192,6 +192,27 @@ class Frame:
                             todo.add(end)
         return reached
 
+    def reachable(self, letter: str, free: int, inside: int = -1) -> list[int]:
+        """The positions wholly `inside` that granted moves reach from the entry, through `free`."""
+        fits = self.fits(letter, free)
+        reached = self.granted(letter, fits, self.entry(letter, fits))
+        return reached if inside == -1 else list(map(int.__and__, reached, self.fits(letter, inside)))
+
+    def cells_at(self, letter: str, positions: Sequence[int]) -> int:
+        """The cells that the piece covers in any of these positions."""
+        cells = 0
+        for form, here in zip(self.forms[letter], positions, strict=True):
+            b, c, d = form.offsets
+            cells |= here | here << b | here << c | here << d
+        return cells
+
+    def coverable(self, letters: Iterable[str], free: int, inside: int = -1) -> int:
+        """The cells that one of `letters` covers in some `reachable` position."""
+        cells = 0
+        for letter in letters:
+            cells |= self.cells_at(letter, self.reachable(letter, free, inside))
+        return cells
+
     def exact(self, letter: str, fits: list[int], check: Callable[[], None] | None = None) -> list[int]:
         """The positions that the piece reaches from its entry by the rules.
 

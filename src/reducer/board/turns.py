@@ -1,13 +1,12 @@
 """One turn of a game on a whole board: place the piece, clear the rows, score or lose."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import TypeAlias
 
+from reducer.board.hold import with_holds
 from reducer.board.moves import Frame, bits, frame
-from reducer.tetris import RULES, Game, Placement, Play
-from reducer.tetris.rules import outline
+from reducer.tetris import Game, Placement, Play
 
 Trail: TypeAlias = "tuple[Trail, int, int] | None"
 """A play so far, last piece outermost: the trail before it, its shape, and its position."""
@@ -16,7 +15,6 @@ Successor = tuple[int, int, int, int]
 """A placement's shape and position, the board after it, and the points that it scores."""
 
 _POINTS = {"rows": (0, 1, 2, 3, 4), "tetrises": (0, 0, 0, 0, 1), "pieces": (1, 1, 1, 1, 1), "empty": (0, 1, 1, 1, 1)}
-_LETTERS = {outline(shape): letter for letter, piece in RULES["srs"].pieces.items() for shape in piece.shapes}
 
 
 class Turns:
@@ -48,29 +46,6 @@ class Turns:
             trail, shape, position = trail
             placements.append(_placement(self.frame, shape, position))
         return with_holds(self._game, tuple(reversed(placements)))
-
-
-def choices(game: Game, played: int, waiting: str) -> set[tuple[str, str]]:
-    """Each letter that can be placed after `played` pieces, with the letter that is then left waiting.
-
-    With a hold the player always picks one of two: the one unplayed piece among the first `played` + 1, which is
-    `waiting` (at first `game.pieces[:1]`), or the piece after those. Which one is in the hold makes no difference.
-    """
-    following = game.pieces[played + 1 : played + 2]
-    return {(waiting, following), (following, waiting)} if game.hold and following else {(waiting, following)}
-
-
-def with_holds(game: Game, play: Play) -> Play:
-    """`play`, whose entries give cells in an order that a hold allows, with `hold` set where the player swaps."""
-    if not game.hold:
-        return play
-    entries, waiting, held = [], game.pieces[:1], False
-    for played, placement in enumerate(play):
-        following, letter = game.pieces[played + 1 : played + 2], _LETTERS.get(outline(placement.cells or ((0, 0),)))
-        swaps = letter != (following if held else waiting)
-        entries.append(replace(placement, hold=swaps))
-        waiting, held = following if letter == waiting else waiting, held or swaps
-    return tuple(entries)
 
 
 @lru_cache(maxsize=4096)

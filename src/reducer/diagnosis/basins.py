@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from reducer.diagnosis.counts import counted_top
+from reducer.board.counts import cheapest, deficits, rows_needed
 from reducer.system.budget import Budget
 from reducer.tetris import Game
 
@@ -55,6 +55,14 @@ class Basin:
         while basin.joined:
             basin = basin.joined
         return basin
+
+
+def counted_top(game: Game) -> int:
+    """The top of the stack; or, if no cell is to spare, of the rows that every win clears."""
+    rows, lacks = rows_needed(game), deficits(game.board, game.width)
+    if not rows or rows >= len(lacks) or (least := cheapest(lacks, rows, game.width)).cells < 4 * len(game.pieces):
+        return len(lacks)
+    return 1 + max(y for y, lack in enumerate(lacks) if lack <= least.dearest)
 
 
 def find_basins(game: Game, budget: Budget) -> list[Basin]:

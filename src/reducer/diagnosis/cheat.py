@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from reducer.board.counts import cheapest_rows, rows_needed, spare_cells
 from reducer.check import Replay
-from reducer.diagnosis.counts import cells_needed, rows_needed, spare_cells
 from reducer.diagnosis.facts import Fact, series
 from reducer.diagnosis.labels import labelled, name_piece
 from reducer.diagnosis.ledger import Entry, Ledger, amount, keep_ledger
@@ -52,7 +52,7 @@ def _spare(game: Game, replay: Replay, ledger: Ledger) -> Iterator[Fact]:
         return
     text = (
         f"The game has {counted(spare, 'spare cell')}: the queue brings {4 * len(game.pieces):,},"
-        f" and {counted(rows, 'row')} need only {cells_needed(game, rows):,}."
+        f" and {counted(rows, 'row')} need only {cheapest_rows(game, rows).cells:,}."
     )
     if ledger.given_up:
         text += f" The play gives up {counted(len(ledger.given_up), 'row')} ({_spans(ledger.given_up)})."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from reducer.diagnosis.counts import rows_needed, spare_cells
+from reducer.board.counts import rows_needed, spare_cells
 from reducer.diagnosis.facts import Fact
 from reducer.diagnosis.labels import blocks, labelled, name_piece
 from reducer.diagnosis.layout import lay_out

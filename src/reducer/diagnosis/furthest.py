@@ -10,7 +10,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from reducer.diagnosis.counts import rows_needed
+from reducer.board.counts import rows_needed
 from reducer.diagnosis.labels import blocks
 from reducer.diagnosis.plays import Opening, Openings
 from reducer.diagnosis.regions import Layout

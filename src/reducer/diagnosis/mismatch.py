@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from reducer.board.counts import spare_cells
 from reducer.check import Replay, check_play
 from reducer.check.trajectory import spell_cells
 from reducer.compare.result import Result
 from reducer.diagnosis.cheat import find_cheat
-from reducer.diagnosis.counts import spare_cells
 from reducer.diagnosis.facts import Fact
 from reducer.diagnosis.furthest import Furthest
 from reducer.diagnosis.labels import labelled, name_piece

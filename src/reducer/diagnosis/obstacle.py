@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from reducer.diagnosis.counts import cells_needed, counted_top, rows_needed, spare_cells
+from reducer.board.counts import cheapest_rows, rows_needed, spare_cells
+from reducer.diagnosis.basins import counted_top
 from reducer.diagnosis.facts import Fact
 from reducer.diagnosis.furthest import Furthest, find_furthest, is_locked
 from reducer.diagnosis.labels import labelled, name_piece
@@ -71,7 +72,7 @@ def faulty_counts(openings: Openings, layout: Layout) -> Iterator[Fact]:
     game, rows = openings.game, rows_needed(openings.game)
     supplied = 4 * len(game.pieces)
     yield from uneven_counts(game, layout, but_for=max(0, spare_cells(game) or 0))
-    if rows is not None and (needed := cells_needed(game, rows)) > supplied:
+    if rows is not None and (needed := cheapest_rows(game, rows).cells) > supplied:
         text = f"The queue is short: {counted(rows, 'row')} need {needed:,} cells, and it brings {supplied:,}."
         yield Fact("shortage", text, None, {"needed": needed, "supplied": supplied})
     elif rows is None and game.k > len(game.pieces):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from reducer.board.counts import rows_needed
 from reducer.board.moves import bits, frame
-from reducer.diagnosis.counts import rows_needed
 from reducer.diagnosis.regions import Region, row_masks
 from reducer.system.budget import Budget
 from reducer.tetris import Game, Placement, Play

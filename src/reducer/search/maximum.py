@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from reducer.board.counts import most_points
 from reducer.check import check_play
-from reducer.search.boards import most_points
 from reducer.search.cache import Cache
 from reducer.search.decide import check_choices, search
 from reducer.search.outcome import Outcome, Progress

@@ -1,6 +1,7 @@
 """The plain search: every reachable board, piece by piece, with no pruning. It is the reference for all others."""
 
-from reducer.board.turns import Trail, Turns, choices
+from reducer.board.hold import choices
+from reducer.board.turns import Trail, Turns
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome
 from reducer.tetris import Game
@@ -18,7 +19,7 @@ def search_plain(game: Game, effort: Effort) -> Outcome:
         before, states = states, {}
         for (board, score, waiting), trail in before.items():
             effort.visit(index, len(before))
-            for letter, left in sorted(choices(game, index, waiting)):
+            for letter, left in choices(game, index, waiting):
                 for shape, position, after, points in turns.successors(board, letter, effort.budget.check):
                     effort.budget.check()
                     if score + points >= game.k:

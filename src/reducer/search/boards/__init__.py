@@ -1,7 +1,6 @@
 """The search on whole boards, for any game. See docs/search-boards.md."""
 
-from reducer.search.boards.bounds import most_points
 from reducer.search.boards.engine import STEPS, Shared, search_beams, search_boards
 from reducer.search.boards.shafts import search_shafts
 
-__all__ = ["STEPS", "Shared", "most_points", "search_beams", "search_boards", "search_shafts"]
+__all__ = ["STEPS", "Shared", "search_beams", "search_boards", "search_shafts"]

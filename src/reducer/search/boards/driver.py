@@ -4,8 +4,8 @@ import itertools
 import math
 from collections.abc import Collection
 
-from reducer.board.turns import with_holds
-from reducer.search.boards.bounds import useful_queue
+from reducer.board.counts import useful_queue
+from reducer.board.hold import with_holds
 from reducer.search.boards.kernel import beam, board, depth_first, records
 from reducer.search.boards.kernel.bits import ALL, BITS
 from reducer.search.boards.kernel.memory import Words, words, zeros

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
-from reducer.search.boards.bounds import spare_cells
+from reducer.board.counts import spare_cells
 from reducer.search.boards.driver import Driver, TableFull
 from reducer.search.boards.kernel.memory import lazy_zeros, zeros
 from reducer.search.boards.kernel.records import Style, Tiles
@@ -110,7 +110,7 @@ def _decide(task: Task, shared: Shared) -> Outcome:
             before = effort.states
         search.run(effort)
     except OutOfBudget:
-        if game.objective == "rows" and (spare := spare_cells(game)) > 0:  # they switch off nearly every step
+        if game.objective == "rows" and (spare := spare_cells(game) or 0) > 0:  # they switch off nearly every step
             effort.obstacle = counted(spare, "spare cell")
         raise
     if search.play is None:

@@ -8,7 +8,7 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import replace
 
-from reducer.board.turns import with_holds
+from reducer.board.hold import with_holds
 from reducer.check import check_play
 from reducer.search.boards.engine import quick_win
 from reducer.search.outcome import Outcome, Unsuited

@@ -1,6 +1,6 @@
 """Deciding a game's formula with a SAT solver."""
 
-from reducer.board.turns import with_holds
+from reducer.board.hold import with_holds
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome
 from reducer.search.sat.encoding import encode_game

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
-from reducer.board.turns import choices
+from reducer.board.hold import choices
 from reducer.search.effort import Effort
 from reducer.search.spare.debts import Debt, Ledger
 from reducer.search.spare.finish import Finisher, Sketch
@@ -81,7 +81,7 @@ class Finder:
 
     def _successors(self, layer: list[_State], played: int) -> Iterator[_State]:
         """One state for each set of surfaces and each debt that can still be told apart."""
-        options = {waiting: sorted(choices(self._game, played, waiting)) for waiting in {s.waiting for s in layer}}
+        options = {waiting: choices(self._game, played, waiting) for waiting in {s.waiting for s in layer}}
         seen = set()
         for state in layer:
             self._effort.visit(played, len(layer))

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from reducer.board.hold import choices
 from reducer.board.moves import bits
-from reducer.board.turns import Successor, Trail, Turns, choices
+from reducer.board.turns import Successor, Trail, Turns
 from reducer.system.budget import Budget
 from reducer.tetris import Cell, Game, Play
 
@@ -75,7 +76,7 @@ class Finisher:
         return None
 
     def _after(self, node: _Node) -> Iterator[_Node]:
-        options = sorted(choices(self._game, node.played, node.waiting))
+        options = choices(self._game, node.played, node.waiting)
         moves = [(move, waiting) for letter, waiting in options for move in self._turns.successors(node.board, letter)]
         for (shape, position, board, points), waiting in sorted(moves, key=lambda entry: self._height(entry[0])):
             yield _Node(board, node.score + points, node.played + 1, waiting, (node.trail, shape, position))

@@ -16,7 +16,7 @@ from reducer.draw.moment import EMPTY, WALL, Moment
 T = TypeVar("T")
 
 
-class Box(NamedTuple):
+class Corners(NamedTuple):
     """A rectangle by two of its corners, or a line by its ends."""
 
     left: int
@@ -56,8 +56,8 @@ class Shapes:
 
     width: int
     height: int
-    areas: dict[str, list[Box]] = field(default_factory=lambda: defaultdict(list))
-    lines: dict[Pen, list[Box]] = field(default_factory=lambda: {pen: [] for pen in _PENS})
+    areas: dict[str, list[Corners]] = field(default_factory=lambda: defaultdict(list))
+    lines: dict[Pen, list[Corners]] = field(default_factory=lambda: {pen: [] for pen in _PENS})
     words: list[Word] = field(default_factory=list)
 
 
@@ -68,22 +68,22 @@ def shapes(moment: Moment, rows: range, fold: int) -> Shapes:
     pitch = gutter + moment.game.width
     found, marks = Shapes(pitch * len(strips) + 1, fold + 2), moment.mark
     for index, strip in enumerate(strips):
-        frame = Box(index * pitch + gutter, 1 + fold - len(strip), (index + 1) * pitch, 1 + fold)
+        frame = Corners(index * pitch + gutter, 1 + fold - len(strip), (index + 1) * pitch, 1 + fold)
         grid = [moment.row(y) for y in reversed(strip)]
         _add_frame(found, frame, strip, moment.game.limit)
         _add_cells(found, frame, grid, marks)
         _add_outlines(found, frame, grid, lambda one, other: _pen_between(one, other, marks, moment.piece))
         if moment.cell and moment.cell[1] in strip:
             x, y = frame.left + moment.cell[0], frame.top + strip.stop - 1 - moment.cell[1]
-            found.areas[palette.VERMILION].append(Box(x, y, x + 1, y + 1))
+            found.areas[palette.VERMILION].append(Corners(x, y, x + 1, y + 1))
             found.words.append(Word(x + 0.5, y + 0.5, "!", palette.WHITE, 0.9))
     return found
 
 
-def _add_frame(found: Shapes, frame: Box, strip: range, limit: int | None) -> None:
+def _add_frame(found: Shapes, frame: Corners, strip: range, limit: int | None) -> None:
     left, top, right, bottom = frame
-    across = [Box(left, y, right, y) for y in range(top, bottom + 1)]
-    down = [Box(x, top, x, bottom) for x in range(left, right + 1)]
+    across = [Corners(left, y, right, y) for y in range(top, bottom + 1)]
+    down = [Corners(x, top, x, bottom) for x in range(left, right + 1)]
     found.lines[GRID] += across[1:-1] + down[1:-1]
     found.lines[FRAME] += [across[0], across[-1], down[0], down[-1]]
     if limit is not None and limit in strip:
@@ -93,13 +93,13 @@ def _add_frame(found: Shapes, frame: Box, strip: range, limit: int | None) -> No
             found.words.append(Word(left - 0.4, top + strip.stop - y - 0.5, str(y), palette.MUTED, 0.8, "end"))
 
 
-def _add_cells(found: Shapes, frame: Box, grid: list[list[int]], marks: Callable[[int], Mark]) -> None:
+def _add_cells(found: Shapes, frame: Corners, grid: list[list[int]], marks: Callable[[int], Mark]) -> None:
     cells_of: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for y, row in enumerate(grid, frame.top):
         for holds, start, end in _runs(row):
             if holds != EMPTY:
                 colour = palette.WALL if holds == WALL else marks(holds).colour
-                found.areas[colour].append(Box(frame.left + start, y, frame.left + end, y + 1))
+                found.areas[colour].append(Corners(frame.left + start, y, frame.left + end, y + 1))
             if holds > 0:
                 cells_of[holds] += [(frame.left + x, y) for x in range(start, end)]
     for piece, cells in cells_of.items():
@@ -112,16 +112,18 @@ def _middle(cells: list[tuple[int, int]]) -> tuple[int, int]:
     return min(cells, key=lambda cell: sum(abs(cell[0] - x) + abs(cell[1] - y) for x, y in cells))
 
 
-def _add_outlines(found: Shapes, frame: Box, grid: list[list[int]], between: Callable[[int, int], Pen | None]) -> None:
+def _add_outlines(
+    found: Shapes, frame: Corners, grid: list[list[int]], between: Callable[[int, int], Pen | None]
+) -> None:
     def borders(lines: Sequence[Sequence[int]]) -> Iterator[tuple[Pen, int, int, int]]:
         outside = [EMPTY] * len(lines[0])
         for at, (one, other) in enumerate(itertools.pairwise([outside, *lines, outside])):
             yield from ((pen, at, start, end) for pen, start, end in _runs(list(map(between, one, other))) if pen)
 
     for pen, y, start, end in borders(grid):
-        found.lines[pen].append(Box(frame.left + start, frame.top + y, frame.left + end, frame.top + y))
+        found.lines[pen].append(Corners(frame.left + start, frame.top + y, frame.left + end, frame.top + y))
     for pen, x, start, end in borders(list(zip(*grid, strict=True))):
-        found.lines[pen].append(Box(frame.left + x, frame.top + start, frame.left + x, frame.top + end))
+        found.lines[pen].append(Corners(frame.left + x, frame.top + start, frame.left + x, frame.top + end))
 
 
 def _pen_between(one: int, other: int, marks: Callable[[int], Mark], latest: int) -> Pen | None:

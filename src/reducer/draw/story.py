@@ -11,7 +11,7 @@ from reducer.system.budget import Budget
 from reducer.system.text import clip, printable
 from reducer.tetris import Cell, Game, Play
 
-Finding = Literal["no", "settled", "no-became-yes", "yes-became-no", "unexplained"]
+StoryKind = Literal["no", "settled", "no-became-yes", "yes-became-no", "unexplained"]
 """A game that the search refuted, a YES that the forward map won, or a mismatch.
 
 The last is a YES that became a NO, whose cause is not to be looked for, since that can take seconds.
@@ -39,7 +39,7 @@ class Story:
     ledger: Ledger | None = None
 
 
-def tell(game: Game, play: Play | None, finding: Finding | None) -> Story:
+def tell(game: Game, play: Play | None, finding: StoryKind | None) -> Story:
     """No play is said to win on the word of `finding`: the checker replays it here."""
     if play is None and finding in ("yes-became-no", "unexplained"):
         return _obstacle(game, finding == "yes-became-no")

@@ -2,17 +2,16 @@
 
 from html import escape
 
-from reducer.draw.shapes import GRID, Box, Pen, Shapes, Word
-
-_PIXELS_PER_CELL = 16
+from reducer.draw.shapes import GRID, Corners, Pen, Shapes, Word
 
 
-def svg(shapes: Shapes, title: str) -> str:
+def svg(shapes: Shapes, title: str, cell: int = 16) -> str:
+    """A `cell` has so many pixels, or fewer if the picture would not fit."""
     width, height = shapes.width, shapes.height
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {width} {height}"'
-            f' width="{width * _PIXELS_PER_CELL}" height="{height * _PIXELS_PER_CELL}"'
+            f' width="{width * cell}" height="{height * cell}"'
             ' font-family="Helvetica, Arial, sans-serif" style="max-width: 100%; height: auto">',
             f"<title>{escape(title)}</title>",
             f'<rect width="{width}" height="{height}" fill="#fff"/>',
@@ -25,12 +24,12 @@ def svg(shapes: Shapes, title: str) -> str:
     )
 
 
-def _area(colour: str, boxes: list[Box]) -> str:
+def _area(colour: str, boxes: list[Corners]) -> str:
     path = "".join(f"M{left} {top}H{right}V{bottom}H{left}z" for left, top, right, bottom in boxes)
     return f'<path fill="{colour}" d="{path}"/>'
 
 
-def _lines(pen: Pen, lines: list[Box]) -> str:
+def _lines(pen: Pen, lines: list[Corners]) -> str:
     path = "".join(f"M{left} {top}L{right} {bottom}" for left, top, right, bottom in lines)
     style = 'stroke-dasharray=".5 .3"' if pen.dashed else 'stroke-linecap="square"'
     return f'<path stroke="{pen.colour}" stroke-width="{pen.width}" {style} d="{path}"/>'

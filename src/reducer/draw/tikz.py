@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from reducer.draw.shapes import GRID, Box, Pen, Shapes, Word
+from reducer.draw.shapes import GRID, Corners, Pen, Shapes, Word
 
-_POINTS_PER_CELL = 8.0
 FONT = r"\sffamily\fontsize{10}{10}\selectfont"
 PAGE = (345.0, 500.0)
 """The room in points that a figure has in LaTeX's article class."""
@@ -13,9 +12,9 @@ _BOXES_PER_PATH = 6
 """TikZ takes time quadratic in the length of a path."""
 
 
-def tikz(shapes: Shapes, title: str) -> str:
-    """The picture shrinks to fit a page. Its words are piece letters and numbers, so they need no escaping."""
-    unit = min(_POINTS_PER_CELL, PAGE[0] / shapes.width, PAGE[1] / shapes.height)
+def tikz(shapes: Shapes, title: str, cell: float = 8.0) -> str:
+    """A `cell` has so many points, or fewer to fit a page. The words are letters and numbers, and need no escaping."""
+    unit = min(cell, PAGE[0] / shapes.width, PAGE[1] / shapes.height)
     colours = {*shapes.areas, *(pen.colour for pen in shapes.lines), *(word.colour for word in shapes.words)}
     lines = [
         f"% {title}",
@@ -43,7 +42,7 @@ def _stroke(pen: Pen, unit: float) -> str:
     return rf"\draw[{colour_name(pen.colour)}, line width={pen.width * unit:.3f}pt, {style}]"
 
 
-def _paths(command: str, join: str, boxes: list[Box]) -> Iterator[str]:
+def _paths(command: str, join: str, boxes: list[Corners]) -> Iterator[str]:
     for start in range(0, len(boxes), _BOXES_PER_PATH):
         some = boxes[start : start + _BOXES_PER_PATH]
         yield f"{command} {' '.join(f'({left},{top}) {join} ({right},{bottom})' for left, top, right, bottom in some)};"

@@ -15,7 +15,7 @@ from reducer.draw.moment import chosen_piece, describe_game
 from reducer.draw.page import pack, render
 from reducer.draw.picture import Picture
 from reducer.draw.steps import MAX_STEPS, steps_data, window
-from reducer.draw.story import Finding, Story, tell
+from reducer.draw.story import Story, StoryKind, tell
 from reducer.system.text import counted, printable
 from reducer.tetris import Game, Label, Play
 
@@ -37,7 +37,7 @@ class Viewer:
     piece: int | None = None
     numbers: Sequence[Number] = ()
     groups: Sequence[Sequence[Number]] = ()
-    finding: Finding | None = None
+    finding: StoryKind | None = None
 
     def html(self) -> str:
         """A whole page that needs no other file. Raises InputError for a piece that the play does not reach."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from reducer.draw.plots import Drawing
+from reducer.draw.shapes import Shapes
 from reducer.system.text import counted, printable
 
 Value = str | int | float | None
@@ -15,10 +16,33 @@ PRINTED_ROWS = 1_000
 """The most rows of a listing that Markdown and LaTeX hold."""
 
 
+class Prose(str):
+    """Text with mathematics in it, such as "6T + 22". Of its `runs`, every second one is a formula."""
+
+    runs: Sequence[str]
+
+    def __new__(cls, *runs: str) -> "Prose":
+        made = super().__new__(cls, "".join(runs))
+        made.runs = runs
+        return made
+
+
+@dataclass(frozen=True)
+class Link:
+    """To a file beside the document. Paper has none."""
+
+    text: str
+    file: str
+
+
 @dataclass(frozen=True)
 class Text:
+    """A paragraph. It may begin with a `lead`, such as "Lemma 2", and end in a `link`."""
+
     text: str
-    style: Literal["plain", "caution", "small"] = "plain"
+    style: Literal["plain", "caution", "small", "claim"] = "plain"
+    lead: str = ""
+    link: Link | None = None
 
 
 @dataclass(frozen=True)
@@ -94,6 +118,23 @@ class Plot:
 
 
 @dataclass(frozen=True)
+class Diagram:
+    """A small board, with some short lines under it."""
+
+    shapes: Shapes
+    labels: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Diagrams:
+    """They flow like words. Those past the first `shown` are folded away on a page, and left out on paper."""
+
+    caption: str
+    diagrams: Sequence[Diagram]
+    shown: int
+
+
+@dataclass(frozen=True)
 class Listing:
     """A long table to sort and filter. Its first column is a name, and its second is drawn in the row's tone.
 
@@ -106,7 +147,7 @@ class Listing:
     first: int | None = None
 
 
-Printed = Text | Code | Table | Plot
+Printed = Text | Code | Table | Plot | Diagrams
 Block = Printed | Items | Counts | Findings | Listing
 
 

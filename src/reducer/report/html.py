@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from reducer.draw.page import render
+from reducer.draw.svg import svg
 from reducer.report.document import Block, Document, Listing, Plot, spell
 from reducer.version import __version__
 
@@ -23,6 +24,7 @@ def html(document: Document) -> str:
         version=__version__,
         by_kind=_by_kind,
         spell=spell,
+        svg=svg,
         source=_source,
     )
 

@@ -4,14 +4,28 @@ import itertools
 import re
 import unicodedata
 
-from reducer.report.document import Code, Document, Plot, Printed, Table, Text, Value, on_paper, spell
+from reducer.draw.tikz import tikz
+from reducer.report.document import (
+    Code,
+    Diagram,
+    Diagrams,
+    Document,
+    Plot,
+    Printed,
+    Prose,
+    Table,
+    Text,
+    Value,
+    on_paper,
+    spell,
+)
 
 _PREAMBLE = r"""% Each table needs the packages array, booktabs and longtable, and T1 font encoding.
-% A plot needs graphicx, and its file.
+% A plot needs graphicx and its file, and a diagram needs tikz.
 \documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage[margin=2cm]{geometry}
-\usepackage{array, booktabs, graphicx, longtable}
+\usepackage{array, booktabs, graphicx, longtable, tikz}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
 \begin{document}"""
@@ -30,6 +44,10 @@ _SPECIAL = {
 }
 _OTHER_GLYPHS = "ÆæÐðØøÞþßĐđŁłŒœ\u0131\u2013\u2014\u2018\u2019\u201c\u201d"
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
+_SIGNS = str.maketrans({"\u2265": r"\ge ", "\u00b2": "^2", "\u2212": "-"})
+_DIAGRAM_CELL = 5.0
+"""In points."""
+
 _LONGEST_WORD = 14
 _LINE = 118
 """About how many characters fit across the page in a table's type."""
@@ -47,6 +65,8 @@ def latex(document: Document, plot_folder: str) -> str:
 
 def escape(value: Value) -> str:
     """Text for pdfLaTeX. A long word may break, and a character that it has no glyph for is given by its code."""
+    if isinstance(value, Prose):
+        return "".join(f"${run.translate(_SIGNS)}$" if at % 2 else escape(run) for at, run in enumerate(value.runs))
     words = unicodedata.normalize("NFC", spell(value)).split(" ")
     return _LIGATURE.sub(r"\1{}", " ".join(map(_word, words)))
 
@@ -68,8 +88,17 @@ def _glyph(character: str) -> str:
 
 def _block(block: Printed, plot_folder: str) -> str:
     match block:
-        case Text(text):
-            return escape(text)
+        case Text(text, "claim", lead):
+            return rf"\medskip\textbf{{{escape(lead)}.}} {{\itshape {escape(text)}}}"
+        case Text(text, _, lead):
+            return (rf"\textit{{{escape(lead)}.}} " if lead else "") + escape(text)
+        case Diagrams(caption, diagrams, shown):
+            more = f" The first {shown} of {len(diagrams):,} are drawn." if len(diagrams) > shown else ""
+            lines = [
+                r"{\footnotesize\raggedright\setlength{\lineskip}{6pt}",
+                rf"{escape(caption)}{more}\par\nopagebreak",
+            ]
+            return "\n".join([*lines, *map(_diagram, diagrams[:shown]), r"\par}\smallskip"])
         case Code(lines):
             return "\n".join(rf"{{\raggedright\ttfamily\small {escape(line)}\par}}" for line in lines)
         case Plot(name, caption):
@@ -88,6 +117,12 @@ def _block(block: Printed, plot_folder: str) -> str:
                     r"\end{longtable}}",
                 ]
             )
+
+
+def _diagram(diagram: Diagram) -> str:
+    picture = tikz(diagram.shapes, "a diagram", _DIAGRAM_CELL)
+    labels = r" \\ ".join(map(escape, diagram.labels))
+    return rf"{{\scriptsize\begin{{tabular}}[b]{{@{{}}c@{{}}}}{picture} \\ {labels}\end{{tabular}}}}\hspace{{4pt}}"
 
 
 def _alignment(table: Table) -> str:

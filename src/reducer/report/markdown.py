@@ -1,8 +1,9 @@
 """A document as GitHub's Markdown."""
 
 import re
+from urllib.parse import quote
 
-from reducer.report.document import Code, Document, Plot, Printed, Table, Text, Value, on_paper, spell
+from reducer.report.document import Code, Diagrams, Document, Plot, Printed, Table, Text, Value, on_paper, spell
 from reducer.system.text import printable
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -25,8 +26,11 @@ def escape(value: Value) -> str:
 
 def _block(block: Printed, plot_folder: str) -> str:
     match block:
-        case Text(text, style):
-            return ("> " if style == "caution" else "") + escape(text)
+        case Text(text, style, lead, link):
+            parts = lead and f"**{escape(lead)}.**", escape(text), link and f"[{escape(link.text)}]({quote(link.file)})"
+            return ("> " if style == "caution" else "") + " ".join(filter(None, parts))
+        case Diagrams():
+            return ""  # Markdown holds a picture only as a file, which a Plot is
         case Code(lines):
             return "\n".join(f"    {printable(line)}" for line in lines)
         case Plot(name, caption):

@@ -10,7 +10,7 @@ from reducer.compare.result import Result, with_witness
 from reducer.diagnosis.labels import blocks, find_blocks
 from reducer.draw import Viewer
 from reducer.draw.page import pack
-from reducer.draw.story import MAX_DIAGNOSED, Finding
+from reducer.draw.story import MAX_DIAGNOSED, StoryKind
 from reducer.errors import InputError
 from reducer.report.document import Text
 from reducer.report.survey import Entry
@@ -113,7 +113,7 @@ def viewer_of(folder: Path, entry: Entry) -> Viewer:
     return Viewer(game, tetris.play, entry.alive, numbers=result.numbers, groups=groups, finding=_finding(result))
 
 
-def _finding(result: Result) -> Finding | None:
+def _finding(result: Result) -> StoryKind | None:
     if result.kind == "no-became-yes" or result.kind == "yes-became-no":
         return result.kind
     return "settled" if result.tetris.settled else "no" if result.tetris.answer == "no" else None

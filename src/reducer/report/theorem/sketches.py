@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reducer.check.moves import Cells
 from reducer.check.scheme.heights import Heights, Well, occurrences
 from reducer.draw import palette
-from reducer.draw.shapes import EDGE, FRAME, GRID, LATEST, Box, Shapes, Word
+from reducer.draw.shapes import EDGE, FRAME, GRID, LATEST, Corners, Shapes, Word
 from reducer.report.theorem.paper import formula
 from reducer.schemes import Gadget
 
@@ -76,20 +76,22 @@ def _strip(line: list[Sketch]) -> Shapes:
             for mark, run in itertools.groupby(row):
                 end = x + len(list(run))
                 if mark == "#":
-                    found.areas[palette.WALL].append(Box(x, floor - y - 1, end, floor - y))
+                    found.areas[palette.WALL].append(Corners(x, floor - y - 1, end, floor - y))
                 x = end
-        found.areas[sketch.colour] += [Box(left + x, floor - y - 1, left + x + 1, floor - y) for x, y in sketch.piece]
+        found.areas[sketch.colour] += [
+            Corners(left + x, floor - y - 1, left + x + 1, floor - y) for x, y in sketch.piece
+        ]
         for x, y in sketch.piece:
             u, v = left + x, floor - y
-            sides = {(x - 1, y): Box(u, v - 1, u, v), (x + 1, y): Box(u + 1, v - 1, u + 1, v)}
-            sides |= {(x, y - 1): Box(u, v, u + 1, v), (x, y + 1): Box(u, v - 1, u + 1, v - 1)}
+            sides = {(x - 1, y): Corners(u, v - 1, u, v), (x + 1, y): Corners(u + 1, v - 1, u + 1, v)}
+            sides |= {(x, y - 1): Corners(u, v, u + 1, v), (x, y + 1): Corners(u, v - 1, u + 1, v - 1)}
             found.lines[EDGE] += [side for cell, side in sides.items() if cell not in sketch.piece]
-        found.lines[GRID] += [Box(left, y, right, y) for y in range(top + 1, floor)]
-        found.lines[GRID] += [Box(x, top, x, floor) for x in range(left + 1, right)]
-        ends = [Box(left, y, right, y) for y, cut in zip((floor, top), sketch.cut, strict=True) if not cut]
-        found.lines[FRAME] += [Box(left, top, left, floor), Box(right, top, right, floor), *ends]
+        found.lines[GRID] += [Corners(left, y, right, y) for y in range(top + 1, floor)]
+        found.lines[GRID] += [Corners(x, top, x, floor) for x in range(left + 1, right)]
+        ends = [Corners(left, y, right, y) for y, cut in zip((floor, top), sketch.cut, strict=True) if not cut]
+        found.lines[FRAME] += [Corners(left, top, left, floor), Corners(right, top, right, floor), *ends]
         for low, high, words in sketch.bars:
-            found.lines[LATEST].append(Box(right, floor - high, right, floor - low))
+            found.lines[LATEST].append(Corners(right, floor - high, right, floor - low))
             if words:
                 found.words.append(
                     Word(right + 0.5 + 0.28 * len(words), floor - (low + high) / 2, words, palette.INK, 1)

@@ -13,6 +13,7 @@ DHL, JOURNAL, TEMPRANO = (
     Path(schemes.__file__).with_name(f"{name}.toml").read_text() for name in ("dhl2002", "journal2004", "temprano2015")
 )
 JLS = (EXAMPLES / "schemes" / "jls.toml").read_text()
+STOPPED = (EXAMPLES / "schemes" / "survival.toml").read_text()
 PADDED = (EXAMPLES / "broken" / "padded.toml").read_text()
 
 

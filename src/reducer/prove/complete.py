@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 
-from reducer.check.scheme.format import Complete, Move, Role
+from reducer.check.scheme.format import Complete, Move, Outline, Role
 from reducer.prove.loads import gaps
 from reducer.prove.patterns import FEW, Grain, Pattern, Stuck, grains
 from reducer.prove.routes import Route, routes, stretches
 from reducer.prove.sound import readings
-from reducer.prove.wells import Shape, area, stamped
+from reducer.prove.wells import WIDEST, Shape, area, stamped
 from reducer.prove.windows import Windows
 from reducer.schemes import Affine, Part, Scheme
 from reducer.schemes.lots import Lot, lots
@@ -42,7 +42,8 @@ def find_complete(scheme: Scheme, rules: RuleSet, budget: Budget) -> Complete:
 
 def _find(scheme: Scheme, rules: RuleSet, grain: Grain, budget: Budget) -> Complete:
     block = grain(next(section.parts for section in scheme.queue if section.copies is None))
-    units = [unit for each in scheme.gadgets for unit in Shape(each, scheme.target_multiple, 1, block).units]
+    narrow = [each for each in scheme.gadgets if each.width <= WIDEST]
+    units = [unit for each in narrow for unit in Shape(each, scheme.target_multiple, 1, block).units]
     cutoff = max(map(len, units), default=1) + 10
     faults = []
     for whole in readings(scheme):
@@ -50,8 +51,10 @@ def _find(scheme: Scheme, rules: RuleSet, grain: Grain, budget: Budget) -> Compl
 
         @cache
         def role(hand: Hand, last: bool, queue: tuple[Lot, ...] = tuple(queue)) -> Role | Stuck:
-            shape = Shape(scheme.gadgets[hand[0]], scheme.target_multiple, cutoff, block)
+            if set(hand[2]) == {_ZERO}:
+                return Role(hand[0], str(hand[1]), tuple(map(str, hand[2])), Outline((), ()), (), ())
             try:
+                shape = Shape(scheme.gadgets[hand[0]], scheme.target_multiple, cutoff, block)
                 pattern = Pattern(grain(_parts(queue, hand[2])), scheme.target_multiple)
                 moves = _Player(scheme, rules, shape, pattern, last, budget).moves()
             except Stuck as fault:
@@ -83,7 +86,7 @@ def _hosts(scheme: Scheme) -> Iterator[dict[int, Affine]]:
 
 def _deals(scheme: Scheme, queue: Sequence[Lot], budget: Budget) -> Iterator[list[Hand]]:
     """Some s copies take the groups, and one copy of a gadget takes whatever is left, last."""
-    multiple, gadgets = scheme.target_multiple, scheme.gadgets
+    multiple, gadgets, survival = scheme.target_multiple, scheme.gadgets, scheme.objective == "pieces"
     sizes = [length(lot.parts) * 4 for lot in queue]
     sizes = [Affine(size.one, size.s, size.T + Fraction(size.a, 3)) for size in sizes]
 
@@ -108,11 +111,12 @@ def _deals(scheme: Scheme, queue: Sequence[Lot], budget: Budget) -> Iterator[lis
     def hands(seats: list[tuple[int, Affine, bool]], left: list[Affine], last: int) -> Iterator[list[Hand]]:
         if not seats:
             cells = [times(share, size) or _ZERO for share, size in zip(left, sizes, strict=True)]
-            if sum(cells, _ZERO) == gaps(gadgets[last]):
+            if sum(cells, _ZERO) == gaps(gadgets[last]) or (survival and set(left) == {_ZERO}):
                 yield [(last, _ONE, tuple(left))]
             return
         gadget, copies, host = seats[0]
-        for own in shares(gaps(gadgets[gadget]), copies, host, left):
+        nothing = [(_ZERO,) * len(left)] * (survival and not host)
+        for own in itertools.chain(shares(gaps(gadgets[gadget]), copies, host, left), nothing):
             fewer = [count - (times(share, copies) or _ZERO) for count, share in zip(left, own, strict=True)]
             yield from ([(gadget, copies, own), *others] for others in hands(seats[1:], fewer, last))
 
@@ -124,7 +128,7 @@ def _deals(scheme: Scheme, queue: Sequence[Lot], budget: Budget) -> Iterator[lis
             seats = [(index, count, True) for index, count in hosts.items()]
             seats += [(index, count, False) for index, count in enumerate(others) if count != _ZERO]
             for deal in hands(seats, [lot.times for lot in queue], last):
-                opens = next(index for index, share in enumerate(deal[-1][2]) if share != _ZERO)
+                opens = next((index for index, share in enumerate(deal[-1][2]) if share != _ZERO), len(queue))
                 if all(share == _ZERO for hand in deal[:-1] for share in hand[2][opens + 1 :]):
                     yield deal
 

@@ -18,6 +18,10 @@ def gaps(gadget: Gadget) -> Affine:
     return sum((part.times * "".join(part.items).count(".") for part in gadget.parts), Affine())
 
 
+def board_width(scheme: Scheme) -> Affine:
+    return sum((gadget.copies * gadget.width for gadget in scheme.gadgets), Affine())
+
+
 def cells(lot: Lot) -> Affine:
     """The cells of one stretch."""
     return length(lot.parts) * 4

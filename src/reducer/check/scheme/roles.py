@@ -8,7 +8,7 @@ from reducer.check.refutation.lines import Rejected
 from reducer.check.scheme.counts import equal, gaps, mean_cells, never_below
 from reducer.check.scheme.format import Complete, Role
 from reducer.check.scheme.heights import Heights, Well, area, fill, read_rows, spell_rows
-from reducer.check.scheme.setting import in_every_row, rows_asked
+from reducer.check.scheme.setting import asks_survival, in_every_row, rows_asked
 from reducer.check.scheme.stretches import Steps
 from reducer.check.scheme.trajectories import Sky
 from reducer.errors import InputError
@@ -34,10 +34,10 @@ class Played(NamedTuple):
 
 
 def check_goal(scheme: Scheme) -> None:
-    """A play wins if it keeps within the gadgets' rows, uses the whole queue and clears them all."""
+    """A play wins if it fixes the whole queue within the gadgets' rows and, unless it need only survive, clears all."""
     if scheme.limit is not None and not never_below(scheme, scheme.limit - scheme.height):
         raise Rejected(f"the goal: the limit of {scheme.limit} is not always above the gadgets")
-    if (scheme.objective, scheme.k) != ("pieces", None) and not never_below(scheme, scheme.height - rows_asked(scheme)):
+    if not asks_survival(scheme) and not never_below(scheme, scheme.height - rows_asked(scheme)):
         raise Rejected(f"the goal: it may need more than the {scheme.height} rows of the gadgets")
 
 
@@ -80,13 +80,14 @@ def _check_deal(
             raise Rejected("the deal: a gadget takes numbers that are not one group")
     for role, share in zip(roles, shares, strict=True):
         gadget = scheme.gadgets[role.gadget]
-        if not equal(zip(share, map(mean_cells, queue), strict=True), [(gaps(gadget), Affine(1))]):
+        stays_empty = asks_survival(scheme) and set(share) == {Affine()}
+        if not stays_empty and not equal(zip(share, map(mean_cells, queue), strict=True), [(gaps(gadget), Affine(1))]):
             raise Rejected(f"the deal: a {gadget.name} is not dealt as many cells as it has gaps")
     used = [[index for index, count in enumerate(share) if count != Affine()] for share in shares]
     last = scheme.gadgets[roles[-1].gadget]
     if copies[-1] != Affine(1) or not in_every_row(scheme, last, "."):
         raise Rejected("the deal: the last role is not one gadget with a gap in every row")
-    if any(index > min(used[-1], default=0) for indices in used[:-1] for index in indices):
+    if any(index > min(used[-1], default=len(queue)) for indices in used[:-1] for index in indices):
         raise Rejected(f"the deal: the {last.name} takes a piece before the other gadgets are full")
 
 
@@ -107,6 +108,8 @@ def _check_role(
     scheme: Scheme, sky: Sky, role: Role, parts: list[Part], cutoff: int, clears: bool, budget: Budget
 ) -> list[Played]:
     """The gadget always has four gaps for each piece still to come. With any other number it needs no move."""
+    if not parts:
+        return []
     heights = Heights(scheme, scheme.gadgets[role.gadget], role.outline, cutoff)
     steps, played = Steps(scheme, parts, role.counts), []
     moves = {(move.step, read_rows(move.rows, heights.width)): move for move in role.moves}

@@ -6,8 +6,9 @@ from typing import get_args
 
 from reducer.check.refutation.granted import can_jump
 from reducer.check.refutation.lines import Rejected
-from reducer.check.scheme.counts import never_below
+from reducer.check.scheme.counts import equal, mean_cells, never_below
 from reducer.schemes import Affine, Gadget, Scheme
+from reducer.schemes.lots import lots
 from reducer.schemes.scheme import length
 from reducer.schemes.sizes import is_natural
 from reducer.tetris.game import Loss
@@ -85,6 +86,12 @@ def rows_asked(scheme: Scheme) -> Affine:
     raise Rejected(f"the goal: the argument does not cover this goal under the objective {scheme.objective}")
 
 
+def asks_survival(scheme: Scheme) -> bool:
+    """Whether a win is to fix every piece of the queue."""
+    queue = [(lot.times, mean_cells(lot)) for lot in lots(scheme)]
+    return scheme.objective == "pieces" and (scheme.k is None or equal(queue, [(scheme.k, Affine(4))]))
+
+
 def hypotheses(scheme: Scheme) -> str:
     multiple = f" that is a multiple of {scheme.target_multiple}" if scheme.target_multiple > 1 else ""
     return (
@@ -102,9 +109,9 @@ def game_in_words(scheme: Scheme, spell: Callable[[Affine], str] = str) -> str:
         goal = GOALS[scheme.objective].format(spell(scheme.k))
     else:
         rows, fours = spell(scheme.height), spell(scheme.height * Fraction(1, 4))
-        all_of = {"rows": f"all {rows}", "tetrises": fours, "pieces": "all"}
+        all_of = {"rows": f"all {rows}", "tetrises": fours, "pieces": "all the"}
         goal = GOALS[scheme.objective].format(all_of[scheme.objective])
-    limit = "" if scheme.limit is None else f" within a limit of {spell(scheme.limit)} rows, judged {scheme.loss}"
+    limit = "" if scheme.limit is None else f" within a limit of {spell(scheme.limit)} rows (judged {scheme.loss})"
     return f"{rules}, the player can {goal}{limit}"
 
 

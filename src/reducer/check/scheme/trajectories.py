@@ -5,9 +5,10 @@ from dataclasses import replace
 from reducer.check.moves import Board, Cells, Mover, Position
 from reducer.check.refutation.granted import filled
 from reducer.check.refutation.lines import Rejected
+from reducer.check.scheme.counts import board_width
 from reducer.check.scheme.format import Move
 from reducer.check.scheme.heights import Heights, Well, occurrences
-from reducer.schemes import Affine, Scheme
+from reducer.schemes import Scheme
 from reducer.schemes.sizes import least
 from reducer.tetris.rules import RuleSet
 
@@ -24,9 +25,8 @@ class Sky:
     def __init__(self, scheme: Scheme, rules: RuleSet) -> None:
         if rules.movement == "fall":
             raise Rejected(f"the plays: under {rules.name} the way across the top depends on the other gadgets")
-        width = sum((gadget.copies * gadget.width for gadget in scheme.gadgets), Affine())
         self.rules, self.height = rules, int(min(least(scheme.headroom, scheme.target_multiple), 8))
-        box = Board((0,) * int(min(least(width, scheme.target_multiple), 10)), self.height)
+        box = Board((0,) * int(min(least(board_width(scheme), scheme.target_multiple), 10)), self.height)
         self.orientations: dict[str, set[int]] = {}
         for letter, piece in rules.pieces.items():
             plain = replace(piece, kicks={turn: kicks[:1] for turn, kicks in piece.kicks.items()})

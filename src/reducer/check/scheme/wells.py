@@ -1,18 +1,18 @@
 """The count and the lock: in a winning play, the prefix of the queue fills the wells exactly and clears no row."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from reducer.check.moves import Board, Mover
 from reducer.check.refutation.granted import covering, filled, origins
 from reducer.check.refutation.lines import Rejected
 from reducer.check.refutation.pictures import marked
-from reducer.check.scheme.counts import equal, gaps, mean_cells, never_below
+from reducer.check.scheme.counts import board_width, equal, gaps, mean_cells, never_below
 from reducer.check.scheme.heights import Well
-from reducer.check.scheme.setting import in_every_row, rows_asked
+from reducer.check.scheme.setting import asks_survival, in_every_row, rows_asked
 from reducer.schemes import Gadget, Scheme
 from reducer.schemes.lots import Lot
 from reducer.schemes.sizes import least
-from reducer.tetris.rules import RuleSet
+from reducer.tetris.rules import Cell, RuleSet
 
 SIDE, SKY = 3, 4
 """A piece with a cell just above a gadget's empty cell reaches no further sideways, and no higher."""
@@ -29,10 +29,13 @@ def framed(well: Well, width: int) -> list[str]:
 
 
 def check_count(scheme: Scheme, queue: Sequence[Lot]) -> None:
-    """A win uses every piece, and every cell lands in a row of the gadgets."""
-    if not never_below(scheme, rows_asked(scheme) - scheme.height):
+    """A win uses every piece, and leaves no cell above the gadgets: the limit forbids it, or no cell is spare."""
+    if asks_survival(scheme):
+        if scheme.limit != scheme.height:
+            raise Rejected(f"the goal: survival needs a limit of {scheme.height}, at the top of the gadgets")
+    elif not never_below(scheme, rows_asked(scheme) - scheme.height):
         raise Rejected(f"the count: the goal does not always need all {scheme.height} rows, so cells are spare")
-    if not _fill(queue, scheme.gadgets):
+    elif not _fill(queue, scheme.gadgets):
         raise Rejected("the count: the queue does not have as many cells as the board has gaps")
 
 
@@ -43,20 +46,39 @@ def _fill(queue: Sequence[Lot], gadgets: Sequence[Gadget]) -> bool:
 def check_lock(scheme: Scheme, rules: RuleSet, prefix: Sequence[Lot], wells: Collection[int]) -> None:
     if not _fill(prefix, [gadget for index, gadget in enumerate(scheme.gadgets) if index in wells]):
         raise Rejected("the count: the prefix does not have as many cells as the wells have gaps")
+    letters = sorted({letter for lot in prefix for letter in lot.letters})
     locks = [gadget for index, gadget in enumerate(scheme.gadgets) if index not in wells]
-    if not any(in_every_row(scheme, lock, ".") for lock in locks):
+    stoppers = [lock for lock in locks if in_every_row(scheme, lock, ".")]
+    if not stoppers:
         raise Rejected("the lock: no gadget but the wells has a gap in every row, so a row may clear early")
     for lock in locks:
-        for top in _tops(scheme, lock):
-            rows = framed(top[::-1], lock.width)
-            picture = "".join(row + " " for row in reversed(rows))
-            board = filled(Board((0,) * len(rows[0]), len(rows)), marked(picture, "#", 0, 0))
-            inside, outside = marked(picture, ".", 0, 0), marked(picture, "o", 0, 0)
-            for letter in sorted({letter for lot in prefix for letter in lot.letters}):
-                mover = Mover(board, rules, letter)
-                ends = [at for at in covering(mover, inside) if inside.issuperset(mover.cells(at))]
-                if any(not outside.isdisjoint(mover.cells(at)) for at in origins(mover, ends)):
-                    raise Rejected(f"the lock: the piece {letter} can get into the {lock.name} before its time")
+        for mover, inside, outside in _mouths(scheme, rules, lock, letters):
+            ends = [at for at in covering(mover, inside) if inside.issuperset(mover.cells(at))]
+            if any(not outside.isdisjoint(mover.cells(at)) for at in origins(mover, ends)):
+                raise Rejected(f"the lock: the piece {mover.letter} can get into the {lock.name} before its time")
+    if asks_survival(scheme) and scheme.loss == "after-clear":
+        if not never_below(scheme, board_width(scheme), 5):
+            raise Rejected("the limit: the board may be so narrow that one piece clears a row above the gadgets")
+        if all(any(_plugs(*mouth) for mouth in _mouths(scheme, rules, each, letters)) for each in stoppers):
+            raise Rejected(f"the limit: a piece that sticks out of the {stoppers[0].name} may clear a row and survive")
+
+
+def _mouths(
+    scheme: Scheme, rules: RuleSet, gadget: Gadget, letters: Sequence[str]
+) -> Iterator[tuple[Mover, set[Cell], set[Cell]]]:
+    """Each piece at each top that the gadget can have, with the gaps there and the open cells outside."""
+    for top in _tops(scheme, gadget):
+        rows = framed(top[::-1], gadget.width)
+        picture = "".join(row + " " for row in reversed(rows))
+        board = filled(Board((0,) * len(rows[0]), len(rows)), marked(picture, "#", 0, 0))
+        for letter in letters:
+            yield Mover(board, rules, letter), marked(picture, ".", 0, 0), marked(picture, "o", 0, 0)
+
+
+def _plugs(mover: Mover, inside: set[Cell], outside: set[Cell]) -> bool:
+    """Whether a piece with a cell outside the gadget can cover all the gaps of one of its rows."""
+    pieces = [cells for cells in map(mover.cells, covering(mover, inside)) if not outside.isdisjoint(cells)]
+    return any({y for _, y in inside.difference(cells)} != {y for _, y in inside} for cells in pieces)
 
 
 def _tops(scheme: Scheme, gadget: Gadget) -> set[tuple[str, ...]]:

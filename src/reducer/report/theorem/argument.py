@@ -111,13 +111,8 @@ def _cells(queue: Sequence[Lot]) -> Words:
     return _total([(lot.times, mean_cells(lot)) for lot in queue])
 
 
-def _wells(scheme: Scheme, sound: Sound, lemmas: Iterator[str]) -> Blocks:
-    queue = lots(scheme, sound.whole)
-    prefix = queue[: sound.prefix]
-    wells = joined([say("{}", scheme.gadgets[index].name) for index in sound.wells])
-    locks = joined([say("{}", each.name) for index, each in enumerate(scheme.gadgets) if index not in sound.wells])
-    yield Heading("A win gives groups")
-    yield Paragraph(say("A winning play uses every piece, and every cell lands in a gap of the gadgets."), next(lemmas))
+def _count(scheme: Scheme, queue: Sequence[Lot], lemma: str) -> Blocks:
+    yield Paragraph(say("A winning play uses every piece, and every cell lands in a gap of the gadgets."), lemma)
     yield Paragraph(
         say(
             "The numbers sum to $sT$, so the queue has {} cells, and the gadgets have just as many gaps. A win clears "
@@ -127,6 +122,27 @@ def _wells(scheme: Scheme, sound: Sound, lemmas: Iterator[str]) -> Blocks:
         ),
         "Proof",
     )
+
+
+def _limit(scheme: Scheme, queue: Sequence[Lot], lemma: str) -> Blocks:
+    yield Paragraph(say("While only the wells named below hold pieces, a piece that sticks out above loses."), lemma)
+    reason = (
+        "The limit is judged before any row clears."
+        if scheme.loss == "before-clear"
+        else "So the piece must clear a row. The board is too wide for it to fill an empty one. A gadget that is no "
+        "well has a gap in every row, and trying every position at its top shows that no piece which sticks out "
+        "covers all the gaps of one of its rows."
+    )
+    yield Paragraph(say("The limit of {} rows is the top of the gadgets. {}", scheme.height, reason), "Proof")
+
+
+def _wells(scheme: Scheme, sound: Sound, lemmas: Iterator[str]) -> Blocks:
+    queue = lots(scheme, sound.whole)
+    prefix = queue[: sound.prefix]
+    wells = joined([say("{}", scheme.gadgets[index].name) for index in sound.wells])
+    locks = joined([say("{}", each.name) for index, each in enumerate(scheme.gadgets) if index not in sound.wells])
+    yield Heading("A win gives groups")
+    yield from (_limit if scheme.objective == "pieces" else _count)(scheme, queue, next(lemmas))
     yield Paragraph(
         say(
             "Call each copy of these gadgets a well: {}. Call this start of the queue the prefix: {}. In a winning "
@@ -254,9 +270,9 @@ def _complete(scheme: Scheme, complete: Complete, played: list[list[Played]], le
     yield Heading("Groups give a win")
     yield Paragraph(
         say(
-            "Deal the queue to the gadgets as in the table, with the three numbers of one group together. Each gadget "
-            "gets as many cells as it has gaps. The last, the {}, has a gap in every row and gets its pieces after all "
-            "the others, so no row clears until they are full.",
+            "Deal the queue to the gadgets as in the table, with the three numbers of one group together. A gadget "
+            "that gets pieces gets as many cells as it has gaps. The last, the {}, has a gap in every row and gets no "
+            "piece before the others have all theirs, so no row clears until then.",
             last,
         )
     )
@@ -285,6 +301,7 @@ def _complete(scheme: Scheme, complete: Complete, played: list[list[Played]], le
     )
     for role, placements in zip(complete.roles, played, strict=True):
         yield from cases.plays(placements, scheme.gadgets[role.gadget].name)
-    yield Paragraph(
-        say("At the end no gap is left, so all {} rows have cleared. This proves the theorem.", scheme.height)
-    )
+    if scheme.objective == "pieces":
+        yield Paragraph(say("Every piece is fixed within the gadgets' rows, so none loses. This proves the theorem."))
+    else:
+        yield Paragraph(say("No gap is left, so all {} rows have cleared. This proves the theorem.", scheme.height))

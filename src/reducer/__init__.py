@@ -1,7 +1,6 @@
 """Test hardness proofs by running them.
 
-The public API is what `__all__` lists, here and in `partition`, `tetris`, `schemes`, `reductions`, `search`, `prove`,
-`check`, `verify`, `grundy`, `draw` and `report`. docs/api.md is the tour.
+docs/api.md is the tour of the public names.
 """
 
 from reducer.errors import InputError

@@ -1,5 +1,7 @@
 import csv
 import json
+import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
@@ -56,7 +58,13 @@ def test_verify_exits_1_for_the_control_and_3_for_a_timeout(sg):
 
 
 def test_value_of_a_sum(sg):
-    expected = "3 + 4 + 5: WIN, value 2\nwinning move: 3 -> 1\nminimax: WIN (agree)\n"
+    expected = (
+        "3 + 4 + 5: WIN, value 2\n"
+        "  part  value  binary\n     3      3     011\n     4      4     100\n"
+        "     5      5     101\n   xor      2     010\n"
+        "To win, leave a xor of 0: take the part 3 from the value 3 to 3 xor 2 = 1.\n"
+        "winning move: 3 -> 1\nminimax: WIN (agree)\n"
+    )
     assert sg("value nim 3 4 5 --check") == (0, expected, "")
 
 
@@ -176,7 +184,7 @@ def test_a_game_prints_its_own_positions_and_they_stay_text(sg, tmp_path):
     (tmp_path / "g.py").write_text(
         "options = lambda n: [[n - 1]] * (n > 0)\nlabel = lambda n: '$\\\\<' + '|' * (1 // (3 - n) + n) + '$\\x1b'"
     )
-    assert sg("value g.py 1")[1].splitlines()[1] == r"winning move: $\<|$\x1b -> $\<$\x1b"
+    assert sg("value g.py 1")[1].splitlines()[-1] == r"winning move: $\<|$\x1b -> $\<$\x1b"
     assert sg("graph g.py 1 --plot g.svg --out g.graphml") == (0, "", "")
     assert "value 1" in (tmp_path / "g.svg").read_text()
     assert sg(r"value g.graphml $\<|$\x1b")[1].count("WIN, value 1") == 1
@@ -188,3 +196,35 @@ def test_a_graph_is_not_written_over_its_game(sg, tmp_path):
     sg("graph nim 2 --out g.graphml")
     before = (tmp_path / "g.graphml").read_text()
     assert (sg("graph g.graphml 1 --out ./g.graphml")[0], (tmp_path / "g.graphml").read_text()) == (2, before)
+
+
+def test_a_table_as_markdown(sg, tmp_path):
+    assert sg("table 3 4 --out t.md")[0] == sg("table nim 17 --misere --out n.md")[0] == 0
+    assert (tmp_path / "t.md").read_text().splitlines() == [
+        r"| width \\ height | 2 | 3 | 4 |",
+        "| --: | --: | --: | --: |",
+        "| **2** | 0 | 0 | 1 |",
+        "| **3** | 0 | 0 | 1 |",
+    ]
+    assert (tmp_path / "n.md").read_text().split("\n\n")[1].splitlines()[::2] == [
+        "| position | 16 | 17 |",
+        "| **outcome** | W | W |",
+    ]
+    code, _, error = sg("table 200 --out big.tex")
+    assert code == 2 and "limit of 10,000" in error and not (tmp_path / "big.tex").exists()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_tables_in_latex_compile_and_fit_the_page(sg, tmp_path):
+    assert sg("table wythoff 40 --out a.tex")[0] == sg("octal 0.77 --up-to 200 --out b.tex")[0] == 0
+    (tmp_path / "m.tex").write_text(r"\documentclass{article}\begin{document}\input{a}\par\input{b}\end{document}")
+    done = subprocess.run(["pdflatex", "-halt-on-error", "m.tex"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0 and "Overfull" not in done.stdout
+    assert r"value & 0 & 1 & 2 & 3 & 1 & 4" in (tmp_path / "b.tex").read_text()
+
+
+def test_verify_records_its_command(sg, tmp_path):
+    assert sg("verify --minimax-up-to 4 --out d")[0] == 0
+    assert (
+        json.loads((tmp_path / "d/grundy.json").read_text())["command"] == "reducer sg verify --out d --minimax-up-to 4"
+    )

@@ -12,15 +12,21 @@ def bouton_wins(heaps):
     return bool(functools.reduce(operator.xor, heaps, 0)) == (max(heaps, default=0) > 1)
 
 
-def test_misere_nim_and_its_winning_moves():
+def test_boutons_rule_and_its_moves_are_those_of_minimax():
     nim = load_game("nim")
-    for heaps in itertools.product(range(5), repeat=3):
+    for heaps in (heaps for count in range(5) for heaps in itertools.product(range(5), repeat=count)):
         assert nim.minimax(*heaps) == (nim.value(*heaps) > 0)  # what one kind of play has learnt stays out of the other
         analysis = nim.analyse_misere(*heaps, all_moves=True)
         moves = [(index, left) for index, heap in enumerate(heaps) for left in range(heap)]
-        winning = [(i, left) for i, left in moves if not bouton_wins([*heaps[:i], left, *heaps[i + 1 :]])]
-        assert (analysis.value, analysis.wins) == (None, bouton_wins(heaps))
+        winning = [(i, left) for i, left in moves if not nim.minimax(*heaps[:i], left, *heaps[i + 1 :], misere=True)]
+        assert (analysis.value, analysis.wins) == (None, nim.minimax(*heaps, misere=True))
         assert [(move.index, sum(move.option)) for move in analysis.moves] == winning
+
+
+def test_misere_nim_has_any_size():
+    nim = load_game("nim")
+    assert not nim.analyse_misere(10**50, 10**50).wins
+    assert [move.option for move in nim.analyse_misere(10**50, 1, 1).moves] == [(1,)]
 
 
 @pytest.mark.parametrize(

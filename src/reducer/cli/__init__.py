@@ -8,9 +8,10 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+import typer.core
 
 from reducer.cli.common import BAD_INPUT, INTERRUPTED, UNDECIDED, Status, warn
 from reducer.errors import InputError
@@ -20,6 +21,38 @@ from reducer.system.streams import guard_streams
 from reducer.version import __version__
 
 _MODULES = "verify solve reduce search check show generate export prove hunt matrix explain experiments report sg"
+
+_CONTENTS = {
+    "A study": {
+        "generate": "Make 3-Partition instances",
+        "verify": "Solve each one directly and as a Tetris game, and compare",
+        "report": "Write a run's reports again, or compare several runs",
+    },
+    "A reduction of your own": {
+        "explain": "See its game's regions, counts and lock",
+        "hunt": "Look for its smallest counterexample",
+        "prove": "Prove it right for every instance",
+        "matrix": "Try it under every rule set",
+        "discover": "Find a proved one for a set of pieces",
+    },
+    "One step at a time": {
+        "solve": "Decide instances directly",
+        "reduce": "Print the game of each instance",
+        "search": "Decide games, blind",
+        "check": "Check a play, a refutation or a proof",
+        "show": "Draw a board or a play",
+    },
+    "More": {
+        "sg": "Sprague-Grundy values of impartial games",
+        "list": "The built-in reductions and rule sets",
+        "convert": "Write instances in another format",
+        "export": "Write a model for other solvers",
+        "check-drat": "Check the DRAT proof of a NO instance",
+        "climb": "Search for the instance that costs an engine most",
+        "sweep": "Measure answers and effort across sizes",
+    },
+}
+"""The commands as `--help` lists them: by what people do, the most needed first."""
 
 _WANTED = {
     r"^Invalid value for '([^']*)'(?: / '[^']*')*: (?:Input should|must) be": r"\1 must be",
@@ -41,6 +74,8 @@ def _root(
 ) -> None:
     """Test hardness proofs by running them.
 
+    `reducer verify` alone runs the bundled instances. `reducer COMMAND --help` has each command's options.
+
     Exit codes: 1 a mismatch, 2 bad input, 3 something undecided, 0 all decided and agreed.
     """
 
@@ -50,8 +85,17 @@ class _Warnings(logging.Handler):
         warn(record.getMessage())
 
 
+class _Contents(typer.core.TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for heading, commands in _CONTENTS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{name:10}", line) for name, line in commands.items() if name in self.commands])
+
+
 def _app() -> typer.Typer:
-    app = typer.Typer(callback=_root, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        cls=_Contents, callback=_root, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
     for module in _MODULES.split():
         app.add_typer(importlib.import_module(f"reducer.cli.{module}").app)
     return app

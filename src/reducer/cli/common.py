@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -58,6 +59,19 @@ def claim(force: bool, inputs: Iterable[str | Path | None], *paths: Path | None)
     outputs.spare(inputs)
     outputs.claim(*paths)
     return outputs
+
+
+def typed_command(context: typer.Context) -> str:
+    """The command line, rebuilt from its arguments and the options that differ from their defaults."""
+    words = context.command_path.split()
+    for parameter in context.command.params:
+        value, flag = context.params[parameter.name or ""], parameter.opts[0]
+        if value is False and parameter.default is not False:
+            words += parameter.secondary_opts[:1]
+        elif value and value != parameter.default and flag != "--force":
+            for item in value if isinstance(value, list | tuple) else [value]:
+                words += [flag] * flag.startswith("-") + [str(item)] * (item is not True)
+    return shlex.join(words)
 
 
 def withdraw(*paths: Path | None) -> None:

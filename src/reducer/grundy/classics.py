@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from reducer.errors import InputError
-from reducer.grundy.game import ImpartialGame, mex
+from reducer.grundy.game import ImpartialGame, Move, mex
 from reducer.grundy.heaps import HeapRules
 from reducer.grundy.numbers import at_least, pair_at_least, parse_pair, parse_whole
 from reducer.grundy.sequence import MAX_HEAP, until_period
@@ -24,7 +24,13 @@ class _OnHeaps(ImpartialGame[int]):
 
 
 class Nim(_OnHeaps):
-    """A move takes any number of counters from one heap, so a heap's value is its size."""
+    """A move takes any number of counters from one heap, so a heap's value is its size.
+
+    In misère play the outcome is the normal one, unless no heap has more than one counter: then it is the opposite
+    (C. L. Bouton, 1901).
+    """
+
+    misere_method = "Bouton's rule"
 
     def __init__(self) -> None:
         super().__init__(lambda heap: map(self._heap, range(heap)), "nim")
@@ -39,6 +45,17 @@ class Nim(_OnHeaps):
     def _options_worth(self, position: int, value: int, budget: Budget) -> Iterator[tuple[int, ...]]:
         if value < position:
             yield self._heap(value)
+
+    def _wins_misere(self, positions: Sequence[int], budget: Budget) -> bool:
+        return (self._sum_value(positions, budget) != 0) == (max(positions, default=0) > 1)
+
+    def _misere_moves(self, positions: Sequence[int], budget: Budget) -> Iterator[Move[int]]:
+        """A heap has one size that loses for the opponent: it makes the xor 0, or 1 if only single counters remain."""
+        total, large = self._sum_value(positions, budget), sum(heap > 1 for heap in positions)
+        for index, heap in enumerate(positions):
+            only_singles = large == (heap > 1)
+            if (left := total ^ heap ^ only_singles) < heap:
+                yield Move(index, heap, self._heap(left))
 
 
 class HeapGame(_OnHeaps):

@@ -62,7 +62,7 @@ class Check:
 class Comparison:
     """Every check, and the corner of the mex table for a heat map: `table[w - 2][h - 2]` is the value of w x h.
 
-    The verdict is "agree" only if all routes agreed everywhere and the control was caught.
+    The verdict is "agree" only if all routes agreed everywhere and the control was caught. `command` made it.
     """
 
     format: Literal["reducer-grundy/1"]
@@ -70,6 +70,7 @@ class Comparison:
     verdict: Verdict
     checks: tuple[Check, ...]
     table: tuple[tuple[int, ...], ...]
+    command: str | None = None
 
     def __post_init__(self) -> None:
         if not self.table or any(len(row) != len(self.table) for row in self.table):

@@ -10,13 +10,14 @@ from reducer.errors import InputError
 from reducer.grundy.graphs import node_loses, node_worth
 from reducer.grundy.sequence import HeapValues
 from reducer.grundy.tables import Table
+from reducer.grundy.typeset import latex_lines, markdown_lines
 from reducer.system.outputs import replacing, write_text
 from reducer.system.text import printable
 
 if TYPE_CHECKING:
     import networkx as nx
 
-VALUE_FORMATS = (".txt", ".csv", ".npy")
+VALUE_FORMATS = (".txt", ".csv", ".npy", ".tex", ".md")
 GRAPH_FORMATS = (".graphml", ".dot")
 
 
@@ -27,7 +28,7 @@ def suffix_among(path: Path, formats: tuple[str, ...]) -> str:
 
 
 def write_values(values: Table | HeapValues, path: str | Path) -> None:
-    """Write `values` as .txt, .csv or .npy. The NumPy array is indexed by the position itself."""
+    """Write `values` as .txt, .csv, .npy, .tex or .md. The NumPy array is indexed by the position itself."""
     path = Path(path)
     suffix = suffix_among(path, VALUE_FORMATS)
     if suffix == ".npy":
@@ -35,6 +36,8 @@ def write_values(values: Table | HeapValues, path: str | Path) -> None:
 
         with replacing(path) as file:
             np.save(file, values.values)
+    elif suffix in (".tex", ".md"):
+        _write_lines(path, list(latex_lines(values) if suffix == ".tex" else markdown_lines(values)))
     else:
         _write_lines(path, values.csv_lines() if suffix == ".csv" else values.text_lines())
 

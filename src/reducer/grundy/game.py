@@ -29,7 +29,7 @@ MAX_MOVES = 100_000
 
 _CYCLE_SHOWN = 40
 
-State = tuple[int, ...]
+Serials = tuple[int, ...]
 """A sum as the sorted serial numbers of its positions, which need no order of their own."""
 
 
@@ -44,11 +44,15 @@ class Move(Generic[P]):
 
 @dataclass(frozen=True)
 class Analysis(Generic[P]):
-    """A sum, for the player to move. `value` is None in misère play, and for a cutting sheet with a side of 1."""
+    """A sum, for the player to move. `value` is None in misère play, and for a cutting sheet with a side of 1.
+
+    Otherwise it is the xor of `parts`, the values of the sum's positions.
+    """
 
     value: int | None
     wins: bool
     moves: tuple[Move[P], ...]
+    parts: tuple[int, ...] = ()
 
 
 class ImpartialGame(Generic[P]):
@@ -57,6 +61,8 @@ class ImpartialGame(Generic[P]):
     Methods raise InputError for a cycle or a malformed option, and OutOfBudget past `timeout` or a size limit.
     A built-in game overrides `_value` with something faster than the definition.
     """
+
+    misere_method = "minimax"
 
     def __init__(self, options: Callable[[P], Iterable[Sequence[P]]], name: str = "game") -> None:
         self.name = name
@@ -75,8 +81,10 @@ class ImpartialGame(Generic[P]):
         """The value of the sum of `positions`, who wins, and one winning move or all of them."""
         budget = Budget(timeout)
         with self.running():
-            value = self._sum_value(self._checked(positions), budget)
-            return Analysis(value, value != 0, take_moves(self._winning_moves(positions, value, budget), all_moves))
+            parts = tuple(self._value(position, budget) for position in self._checked(positions))
+            value = functools.reduce(operator.xor, parts, 0)
+            moves = take_moves(self._winning_moves(positions, value, budget), all_moves)
+            return Analysis(value, value != 0, moves, parts)
 
     def minimax(self, *positions: P, misere: bool = False, timeout: float | None = None) -> bool:
         """Whether the player to move wins the sum of `positions`, found by playing it out without values."""
@@ -87,7 +95,7 @@ class ImpartialGame(Generic[P]):
         """Who wins the sum of `positions` and how, when whoever makes the last move loses. There is no value."""
         parts, budget = self._checked(positions), Budget(timeout)
         with self.running():
-            wins = self._plays_out(parts, budget, True)
+            wins = self._wins_misere(parts, budget)
             return Analysis(None, wins, take_moves(self._misere_moves(parts, budget), all_moves) if wins else ())
 
     def worth(self, positions: Sequence[P], budget: Budget, *, misere: bool) -> int:
@@ -95,7 +103,7 @@ class ImpartialGame(Generic[P]):
         with self.running():
             budget.check()
             parts = self._checked(positions)
-            return int(self._plays_out(parts, budget, True)) if misere else self._sum_value(parts, budget)
+            return int(self._wins_misere(parts, budget)) if misere else self._sum_value(parts, budget)
 
     def try_moves(self, positions: Sequence[P]) -> None:
         """Raises InputError unless these are positions of the game, as far as their first options show."""
@@ -126,13 +134,13 @@ class ImpartialGame(Generic[P]):
     def label_sum(self, positions: Sequence[P]) -> str:
         return " + ".join(map(self.label, positions)) if positions else "nothing"
 
-    def state(self, positions: Iterable[P]) -> State:
+    def state(self, positions: Iterable[P]) -> Serials:
         return tuple(sorted(map(self._serial, positions)))
 
-    def positions(self, state: State) -> tuple[P, ...]:
+    def positions(self, state: Serials) -> tuple[P, ...]:
         return tuple(self._positions[serial] for serial in state)
 
-    def successors(self, state: State) -> Iterator[State]:
+    def successors(self, state: Serials) -> Iterator[Serials]:
         """The states that one move in any part of the sum leads to."""
         for index, serial in enumerate(state):
             if index == 0 or serial != state[index - 1]:
@@ -158,6 +166,9 @@ class ImpartialGame(Generic[P]):
             return minimax.mover_wins(self.state(positions), self.successors, self._outcomes[misere], budget, misere)
         except minimax.CycleError as cycle:
             raise cycle_error([self.label_sum(self.positions(state)) for state in cycle.path]) from None
+
+    def _wins_misere(self, positions: Sequence[P], budget: Budget) -> bool:
+        return self._plays_out(positions, budget, True)
 
     def _played_options(self, position: P, positions: Sequence[P]) -> Iterable[tuple[P, ...]]:
         """The options of `position`, one of `positions`, under the rules that minimax plays."""

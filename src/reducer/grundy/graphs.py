@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from reducer.errors import InputError
 from reducer.grundy.cutting import Cutting
-from reducer.grundy.game import ImpartialGame, P, State, cycle_error, outcome
+from reducer.grundy.game import ImpartialGame, P, Serials, cycle_error, outcome
 from reducer.grundy.minimax import MAX_PARTS
 from reducer.system.budget import Budget
 from reducer.system.records import read_text
@@ -93,9 +93,9 @@ def node_loses(attributes: Mapping[str, Any]) -> bool:
     return node_worth(attributes) in ("LOSE", "value 0")
 
 
-def _reachable(game: ImpartialGame[P], start: State, budget: Budget) -> dict[State, list[State]]:
+def _reachable(game: ImpartialGame[P], start: Serials, budget: Budget) -> dict[Serials, list[Serials]]:
     """The successors of each state. Breadth first, so a graph that is too large is refused while its sums are short."""
-    moves: dict[State, list[State]] = {start: []}
+    moves: dict[Serials, list[Serials]] = {start: []}
     states, edges, parts = [start], 0, 0
     for state in states:
         for after in game.successors(state):

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from reducer.system.budget import Budget, OutOfBudget
 
-State = TypeVar("State", bound=tuple[Hashable, ...])
+S = TypeVar("S", bound=tuple[Hashable, ...])
 
 MAX_PARTS = 20_000_000
 """The most positions, counted over all its states, that one search may keep. It bounds the memory."""
@@ -23,9 +23,9 @@ class CycleError(Exception):
 
 
 def mover_wins(
-    start: State,
-    successors: Callable[[State], Iterable[State]],
-    known: dict[State, bool],
+    start: S,
+    successors: Callable[[S], Iterable[S]],
+    known: dict[S, bool],
     budget: Budget,
     misere: bool = False,
 ) -> bool:
@@ -35,7 +35,7 @@ def mover_wins(
     """
     if start in known:
         return known[start]
-    line: dict[State, Iterator[State]] = {start: iter(successors(start))}
+    line: dict[S, Iterator[S]] = {start: iter(successors(start))}
     path, parts, entered = [start], 0, True
     while path:
         budget.check()

@@ -4,7 +4,7 @@ import contextlib
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,14 +12,17 @@ from reducer.cli.common import UNDECIDED, claim, warn
 from reducer.errors import InputError
 from reducer.system.budget import OutOfBudget
 
+if TYPE_CHECKING:
+    from reducer.grundy import ImpartialGame
+
 NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
 """Lets -3 reach the command, which says what is wrong with it better than "no such option" does."""
 
 GAMES = "cutting, nim, wythoff, grundy, subtraction:2,5,7, an octal code, FILE.py or FILE.graphml"
-MISERE_NOTE = "Misère play, by minimax: whoever makes the last move loses. Sprague-Grundy values do not apply."
 
-Misere = Annotated[bool, typer.Option("--misere", help="The last move loses. Gives outcomes by minimax, not values.")]
-Out = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the values to a .txt, .csv or .npy file.")]
+
+Misere = Annotated[bool, typer.Option("--misere", help="The last move loses. Gives outcomes, and no values.")]
+Out = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the values as .txt, .csv, .npy, .tex or .md.")]
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the values to an .svg, .png or .pdf file.")]
 
 
@@ -32,6 +35,11 @@ def running_a_game() -> Iterator[None]:
     except OutOfBudget as limit:
         warn(f"undecided: {limit}")
         raise typer.Exit(UNDECIDED) from None
+
+
+def misere_note(game: "ImpartialGame[Any]") -> str:
+    rule = "whoever makes the last move loses. Sprague-Grundy values do not apply"
+    return f"Misère play, by {game.misere_method}: {rule}."
 
 
 def no_options(words: list[str]) -> list[str]:

@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reducer.cli.common import Force, Json, Status, Timeout, claim, print_json
+from reducer.cli.common import Force, Json, Status, Timeout, claim, print_json, typed_command
 from reducer.cli.sg.common import (
     print_lines,
 )
@@ -50,6 +50,7 @@ def cutting(
 
 @app.command()
 def verify(
+    context: typer.Context,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Store DIR/grundy.json for the reports.")] = None,
     minimax_up_to: Annotated[int, typer.Option(metavar="N", help="The largest side played out, at most 12.")] = 7,
     table_up_to: Annotated[int, typer.Option(metavar="N", help="The largest side in the table, at most 5,000.")] = 200,
@@ -70,7 +71,7 @@ def verify(
     if out is not None:
         from reducer.compare.result import report_files
 
-        claim(force, [], out / FILE_NAME, *report_files(out) if (out / "results.jsonl").exists() else ())
+        claim(force, [], out / FILE_NAME, *report_files(out) if _has_reports(out) else ())
     comparison = compare_routes(
         minimax_up_to=minimax_up_to, table_up_to=table_up_to, allow_strips=allow_strips, timeout=timeout
     )
@@ -81,8 +82,8 @@ def verify(
         print_lines(_comparison_lines(comparison))
     status = Status(mismatch=comparison.verdict == "mismatch", undecided=comparison.verdict == "undecided")
     if out is not None:
-        write_comparison(comparison, out)
-        if (out / "results.jsonl").exists():
+        write_comparison(replace(comparison, command=typed_command(context)), out)
+        if _has_reports(out):
             from reducer.report import write_reports
 
             try:
@@ -90,6 +91,10 @@ def verify(
             except InputError as error:
                 status.refuse(error)
     status.exit()
+
+
+def _has_reports(folder: Path) -> bool:
+    return (folder / "results.jsonl").exists()
 
 
 def _comparison_lines(comparison: "Comparison") -> Iterator[str]:

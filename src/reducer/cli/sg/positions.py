@@ -9,10 +9,10 @@ import typer
 from reducer.cli.common import Force, Json, Status, Timeout, print_json, warn
 from reducer.cli.sg.common import (
     GAMES,
-    MISERE_NOTE,
     NEGATIVE_NUMBERS,
     Misere,
     check_outputs,
+    misere_note,
     no_options,
     print_lines,
     running_a_game,
@@ -41,24 +41,25 @@ def value(
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: Json = False,
 ) -> None:
-    """The value of a position or a sum, who wins, and how."""
+    """The value of a position or a sum, with its working: who wins, and how."""
     from reducer.grundy.game import outcome
 
-    if check and misere:
-        warn("--check has nothing to compare: a misère outcome comes from minimax alone")
-    minimax, reason, check = None, None, check and not misere
+    minimax, reason = None, None
     with running_a_game():
         game, positions = _load(name, words)
+        if check and misere and game.misere_method == "minimax":
+            warn("--check has nothing to compare: this misère outcome comes from minimax alone")
+            check = False
         analysis = (game.analyse_misere if misere else game.analyse)(*positions, all_moves=all_moves, timeout=timeout)
         try:
-            minimax = game.minimax(*positions, timeout=timeout) if check else None
+            minimax = game.minimax(*positions, misere=misere, timeout=timeout) if check else None
         except OutOfBudget as limit:
             reason = str(limit)
     verdict = "undecided" if minimax is None else "agree" if minimax == analysis.wins else "mismatch"
     if as_json:
         checked = {"minimax": None if minimax is None else outcome(minimax), "verdict": verdict, "reason": reason}
-        noted = {"misere": True, "note": MISERE_NOTE} if misere else {}
-        print_json(_analysis_record(game, positions, analysis) | (checked if check else noted))
+        noted = {"misere": True, "note": misere_note(game)} if misere else {}
+        print_json(_analysis_record(game, positions, analysis) | noted | (checked if check else {}))
     else:
         print_lines(map(printable, _analysis_lines(game, positions, analysis, misere)))
         if check:
@@ -89,7 +90,7 @@ def graph(
         game, positions = _load(name, words)
         reachable = game_graph(game, *positions, misere=misere, timeout=timeout)
     if misere:
-        warn(MISERE_NOTE)
+        warn(misere_note(game))
     for path in filter(None, [out, plot]):
         (plot_graph if path.suffix.lower() in FORMATS else write_graph)(reachable, path)
     if not (out or plot):
@@ -112,7 +113,13 @@ def _analysis_record(game: "ImpartialGame[Any]", positions: list[Any], analysis:
         for move in analysis.moves
     ]
     given = {"game": game.name, "positions": list(map(game.label, positions))}
-    return {**given, "outcome": outcome(analysis.wins), "value": analysis.value, "moves": moves}
+    return {
+        **given,
+        "outcome": outcome(analysis.wins),
+        "value": analysis.value,
+        "parts": analysis.parts,
+        "moves": moves,
+    }
 
 
 def _analysis_lines(
@@ -122,10 +129,34 @@ def _analysis_lines(
 
     worth = "no value: a side of 1 decides the game" if analysis.value is None else f"value {analysis.value}"
     yield f"{game.label_sum(positions)}: {outcome(analysis.wins)}" + (" in misère play" if misere else f", {worth}")
+    if analysis.value is not None:
+        yield from _working([*map(game.label, positions)], analysis)
     for move in analysis.moves:
         yield f"winning move: {game.label(move.position)} -> {game.label_sum(move.option)}"
 
     if misere and analysis.wins and not analysis.moves:
         yield "no move is left, so the opponent made the last"
     if misere:
-        yield MISERE_NOTE
+        yield misere_note(game)
+
+
+def _working(labels: list[str], analysis: "Analysis[Any]") -> Iterator[str]:
+    """Each part's value and their xor, in binary too, and how the first winning move follows from them."""
+    total, parts = analysis.value or 0, analysis.parts
+    if len(parts) > 1:
+        digits = max(*parts, 1).bit_length()
+        rows = [
+            (name, str(value), f"{value:0{digits}b}")
+            for name, value in zip([*labels, "xor"], [*parts, total], strict=True)
+        ]
+        rows.insert(0, ("part", "value", "binary"))
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        yield from ("  " + "  ".join(map(str.rjust, row, widths)) for row in rows)
+    if not analysis.moves:
+        yield "No move leaves a value of 0."
+    elif len(parts) == 1:
+        yield "To win, leave a value of 0."
+    else:
+        index = analysis.moves[0].index
+        change = f"from the value {parts[index]} to {parts[index]} xor {total} = {parts[index] ^ total}"
+        yield f"To win, leave a xor of 0: take the part {labels[index]} {change}."

@@ -8,12 +8,12 @@ import typer
 from reducer.cli.common import Force, Json, Timeout, print_json, warn
 from reducer.cli.sg.common import (
     GAMES,
-    MISERE_NOTE,
     NEGATIVE_NUMBERS,
     Misere,
     Out,
     Plot,
     check_outputs,
+    misere_note,
     no_options,
     print_lines,
     running_a_game,
@@ -41,7 +41,7 @@ def table(
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: Json = False,
 ) -> None:
-    """A game's values as text, CSV, NumPy or a heat map.
+    """A game's values as text, CSV, NumPy, LaTeX, Markdown or a heat map.
 
     A position is one number or two. Sides go up to 5,000 in the Cutting Game and 2,000 in Wythoff's; other tables
     have up to 1,000,000 cells. With --out or --plot, nothing else is printed.
@@ -57,14 +57,14 @@ def table(
     sides = [parse_whole(word, "a side") for word in split_numbers(" ".join(no_options(size)))]
     check_outputs(out, plot, force, game)
     with running_a_game():
-        values = game_table(load_game(game or "cutting"), *sides, first=first, misere=misere, timeout=timeout)
+        values = game_table(loaded := load_game(game or "cutting"), *sides, first=first, misere=misere, timeout=timeout)
     if out:
         write_values(values, out)
     if plot:
         heat_map(values, plot)
     if as_json:
         outcomes = (
-            {"misere": True, "note": MISERE_NOTE, "outcomes": np.where(values.body, "WIN", "LOSE").tolist()}
+            {"misere": True, "note": misere_note(loaded), "outcomes": np.where(values.body, "WIN", "LOSE").tolist()}
             if misere
             else None
         )
@@ -72,4 +72,4 @@ def table(
     elif csv or not (out or plot):
         print_lines(values.csv_lines() if csv else values.text_lines())
     if misere and not as_json:
-        (warn if csv or out or plot else print)(MISERE_NOTE)
+        (warn if csv or out or plot else print)(misere_note(loaded))

@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TIMEOUT ?= 600
 
-.PHONY: verify hard test lint census benchmark setup
+.PHONY: verify hard test quick lint census benchmark setup
 
 verify: $(VENV)/.ready
 	$(BIN)/python scripts/verify_reduction.py instances --cross-check --out out/verify
@@ -16,6 +16,9 @@ hard: $(VENV)/.ready
 
 test: $(VENV)/.ready-dev
 	$(BIN)/pytest -n auto
+
+quick: $(VENV)/.ready-dev
+	$(BIN)/pytest -n auto --quick
 
 lint: $(VENV)/.ready-dev
 	$(BIN)/ruff check .

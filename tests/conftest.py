@@ -1,6 +1,8 @@
 import signal
 import subprocess
 import sys
+from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -21,3 +23,28 @@ def reducer(tmp_path):
         return subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=tmp_path, timeout=900)
 
     return run
+
+
+SLOW = Path(__file__).with_name("slow.txt")
+_SLOW_SECONDS = 0.5
+_seconds = Counter()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the tests that are listed in tests/slow.txt")
+    parser.addoption("--list-slow", action="store_true", help="write tests/slow.txt from this run of all the tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        slow = set(SLOW.read_text().splitlines())
+        items[:] = [item for item in items if item.nodeid.partition("[")[0] not in slow]
+
+
+def pytest_runtest_logreport(report):
+    _seconds[report.nodeid.partition("[")[0]] += report.duration
+
+
+def pytest_terminal_summary(config):
+    if config.getoption("list_slow"):
+        SLOW.write_text("".join(f"{name}\n" for name in sorted(_seconds) if _seconds[name] > _SLOW_SECONDS))

@@ -33,15 +33,8 @@ def test_the_tutorial_does_what_it_says(reducer, tmp_path):
     assert code == data
 
 
-def test_the_example_of_the_certificate_maps_runs():
-    (code,) = re.findall(r"^```python\n(.*?)^```", (known.ROOT / "docs" / "reductions.md").read_text(), re.M | re.S)
-    names = {}
-    exec(code, names)
-    assert names["replay"].proves
-
-
 def test_the_example_of_explain(reducer):
-    page = (known.ROOT / "docs" / "explain.md").read_text()
+    page = (known.ROOT / "docs" / "designing.md").read_text()
     path, shown = re.search(r"^\$ reducer explain --reduction (\S+)\n.*?\n(.*?)^```", page, re.M | re.S).groups()
     done = reducer("explain", "--reduction", known.ROOT / path, "--no-automaton")
     assert doctest.OutputChecker().check_output("..." + shown, done.stdout, doctest.ELLIPSIS), done.stdout

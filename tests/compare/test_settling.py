@@ -8,8 +8,8 @@ import toy
 
 from reducer import cli, search
 from reducer.check import check_play
-from reducer.compare.comparison import Draft
 from reducer.compare.result import TetrisSide
+from reducer.compare.verification import PartialResult
 from reducer.partition import Instance
 from reducer.runs.batch import compare_in
 from reducer.runs.workers import Pool
@@ -63,7 +63,7 @@ def test_a_no_that_the_forward_map_refutes_is_withdrawn(answer):
 
 
 def test_a_map_that_is_killed_after_the_search_gave_up_is_named_too():
-    draft = Draft(replace(compare(toy.triple(1)), tetris=TetrisSide(reason="gave up")), "mapping")
+    draft = PartialResult(replace(compare(toy.triple(1)), tetris=TetrisSide(reason="gave up")), "mapping")
     result = draft.cut_short("out of memory", 1.0, certify=False, crashed=False).judged()
     assert result.verdict == "undecided" and "gave up" in result.reason and "out of memory" in result.reason
 

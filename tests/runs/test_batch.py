@@ -9,7 +9,7 @@ from reducer.compare.result import PartitionSide, TetrisSide
 from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.runs.batch import compare_in
-from reducer.runs.provenance import About, run_record
+from reducer.runs.provenance import ReductionInfo, run_record
 from reducer.runs.workers import Pool
 from reducer.verify import Options, Result, read_results, read_run, verify, with_witness
 
@@ -85,7 +85,7 @@ def test_what_is_worth_retrying(stored, limits, retried):
 def test_every_option_but_the_limits_changes_the_fingerprint():
     def fingerprint(**fields):
         options = Options(**fields)
-        return run_record(options, options.find_reduction(), About("", False), None).fingerprint
+        return run_record(options, options.find_reduction(), ReductionInfo("", False), None).fingerprint
 
     from reducer.search import STEPS
 

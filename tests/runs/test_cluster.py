@@ -15,7 +15,7 @@ from toy import calls, eventually, gone, triple
 
 from reducer.errors import InputError
 from reducer.runs import cluster
-from reducer.runs.provenance import Code, describe
+from reducer.runs.provenance import SourceCode, describe
 from reducer.verify import Options, read_results, verify
 
 distributed = pytest.importorskip("distributed", reason="the extra `cluster` is not installed")
@@ -117,7 +117,7 @@ def test_workers_without_this_code_are_named_and_never_used(tmp_path, dask, capl
 def test_another_copy_of_a_module_that_the_plugin_imports_is_other_code(tmp_path):
     (tmp_path / "helper.py").write_text("K = 1")
     reduction = Options(reduction=toy.plugin(tmp_path, "import helper")).find_reduction()
-    code = Code(reduction, describe(reduction))
+    code = SourceCode(reduction, describe(reduction))
     assert code.difference() is None
     (tmp_path / "helper.py").write_text("K = 2")
     assert "another helper.py" in code.difference()

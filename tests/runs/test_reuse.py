@@ -50,7 +50,7 @@ def test_asking_for_more_adds_only_what_is_missing(tmp_path):
     yes, no = run(tmp_path, [toy.YES, toy.NO], certify=False)
     same, certified = run(tmp_path, [toy.YES, toy.NO])
     assert same == yes and certified.certified and not no.certified
-    assert replace(certified.tetris, certified=False, certificate_files=()) == no.tetris
+    assert replace(certified.tetris, certified=False, certificate_files=(), certifying_cpu_seconds=None) == no.tetris
     assert certified.partition.seconds == no.partition.seconds
     assert run(tmp_path, [toy.YES, toy.NO], certify=False) == [yes, certified]
     checked = run(tmp_path, [toy.YES, toy.NO], cross_check=True)

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import known
 import pytest
 
-from reducer.compare.comparison import blank_result
 from reducer.compare.result import PartitionSide, TetrisSide
 from reducer.compare.verdict import judge
+from reducer.compare.verification import blank_result
 from reducer.errors import InputError
 from reducer.partition import Instance, prepare, solve
 from reducer.verify import Options, compare

@@ -1,6 +1,5 @@
 """`reducer reduce` and `reducer list`."""
 
-import contextlib
 from functools import partial
 from typing import Annotated
 
@@ -19,7 +18,7 @@ from reducer.cli.common import (
     read_within,
     warn,
 )
-from reducer.cli.solve import good_instances
+from reducer.cli.solve import OutOfBounds, good_instances
 from reducer.errors import InputError
 from reducer.system.budget import DEFAULT_TIMEOUT
 from reducer.system.text import chosen, counted
@@ -44,9 +43,7 @@ def reduce(
     scale: Scale = "minimal",
     timeout: Timeout = DEFAULT_TIMEOUT,
     memory: Memory = None,
-    allow_out_of_bounds: Annotated[
-        bool, typer.Option("--allow-out-of-bounds", help="Take numbers outside T/4 < a < T/2.")
-    ] = False,
+    allow_out_of_bounds: OutOfBounds = False,
     format: Annotated[str | None, typer.Option(help="The format of a file that fits more than one.")] = None,
     json: Annotated[bool, typer.Option("--json", help="The output is JSON lines with or without this.")] = False,
 ) -> None:
@@ -54,25 +51,24 @@ def reduce(
     from reducer.reductions import MalformedGame, ReductionFailed
     from reducer.reductions.instances import reduced
     from reducer.reductions.reduction import SCALES, find_reduction
+    from reducer.runs.job import REDUCING_ERRORS
+    from reducer.runs.provenance import describe_in
+    from reducer.runs.workers import Failure, Job, Pool
     from reducer.tetris import Variant, game_to_dict
 
     status, scale = Status(), chosen("scale", scale, SCALES)
     reduction = find_reduction(name).under(Variant.typed(rules, entry, loss, hold))
-    with contextlib.ExitStack() as stack:
-        if reduction.plugin is None and memory is None and timeout >= DEFAULT_TIMEOUT:
-            game_of, reconstruction = reduced, reduction.reconstruction  # the largest built-in game takes seconds
-        else:
-            from reducer.runs.provenance import about_in
-            from reducer.runs.reducing import reduce_in
-            from reducer.runs.workers import LocalCrew
-
-            crew = stack.enter_context(contextlib.closing(LocalCrew(1)))
-            game_of = partial(reduce_in, crew, timeout=timeout, memory=memory)
-            reconstruction = about_in(crew, reduction, timeout, memory).reconstruction
+    in_worker = reduction.plugin or memory or timeout < DEFAULT_TIMEOUT  # the largest built-in game takes seconds
+    with Pool(1) as pool:
+        reconstruction = describe_in(pool, reduction, timeout, memory).reconstruction
         about = {"reduction": reduction.name, "reconstruction": reconstruction}
         for instance in read_within(good_instances(inputs, format, status), inputs, timeout, memory):
+            task = partial(reduced, instance, reduction, scale, allow_out_of_bounds)
             try:
-                game, factor = game_of(instance, reduction, scale, allow_out_of_bounds)
+                built = pool.run(Job(task, timeout, memory, raises=REDUCING_ERRORS)) if in_worker else task()
+                if isinstance(built, Failure):
+                    raise ReductionFailed(f"{built.reason} while reducing")
+                game, factor = built
             except InputError as error:
                 status.refuse(error)
             except MalformedGame as error:

@@ -33,6 +33,7 @@ Kind = Literal[
     "no-became-yes", "yes-became-no", "bad-forward-map", "bad-backward-map", "malformed-game", "unexpected-answer"
 ]
 MapCheck = Literal["passed", "failed"]
+TimedStage = Literal["reducing", "solving", "searching", "mapping", "certifying_partition", "certifying_tetris"]
 
 _SLICE = 2000
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
@@ -45,12 +46,17 @@ class Side:
 
     `uncertified` says why a certificate that was asked for is missing. If the checker `rejected` it, the answer
     was withdrawn and is unknown. Files are relative to the run's folder.
+
+    `seconds` went by on the clock. `cpu_seconds` are those of finding the answer alone. They are None if that was
+    not done, or was cut short by killing its worker, or in a result of a release that did not measure them.
     """
 
     answer: Answer = "unknown"
     method: str | None = None
     reason: str | None = None
     seconds: float = 0.0
+    cpu_seconds: float | None = None
+    certifying_cpu_seconds: float | None = None
     certified: bool = False
     uncertified: str | None = None
     rejected: bool = False
@@ -101,7 +107,7 @@ class Result:
     were then multiplied by. A map that was not run is None. `id` tells the instances of a folder apart, and a later
     `attempt` replaces an earlier one. `crashed` marks a worker that died for a cause other than a limit.
     `rules`, `entry`, `loss`, `hold` and `rotation` are as in the game's record. `file` is the input that last gave the
-    instance, relative to the folder.
+    instance, relative to the folder, and `origin` is the instance's own.
     """
 
     format: Literal["reducer-result/1", "reducer-result/2"] = "reducer-result/2"
@@ -109,6 +115,7 @@ class Result:
     target: Number
     numbers: tuple[Number, ...]
     expected: Answer | None = None
+    origin: dict[str, Any] | None = field(default=None, hash=False)
     reduction: str
     reconstruction: bool = False
     rules: str | None = None
@@ -126,6 +133,8 @@ class Result:
     forward_map: MapCheck | None = None
     backward_map: MapCheck | None = None
     seconds: float = 0.0
+    reducing_cpu_seconds: float | None = None
+    mapping_cpu_seconds: float | None = None
     timeout: float | None = None
     memory: float | None = None
     crashed: bool = False
@@ -150,6 +159,29 @@ class Result:
         return len(self.numbers) // 3
 
     @property
+    def family(self) -> str:
+        """The kind of instance that its origin names, such as "planted", or else "other"."""
+        kind = (self.origin or {}).get("kind")
+        return "other" if not isinstance(kind, str) or not kind else "pairs" if kind == "pair" else kind
+
+    @property
+    def cpu_seconds(self) -> "dict[TimedStage, float | None]":
+        direct, searched = self.partition, self.tetris
+        return {
+            "reducing": self.reducing_cpu_seconds,
+            "solving": direct.cpu_seconds,
+            "searching": searched.cpu_seconds,
+            "mapping": self.mapping_cpu_seconds,
+            "certifying_partition": direct.certifying_cpu_seconds,
+            "certifying_tetris": searched.certifying_cpu_seconds,
+        }
+
+    @property
+    def rejected(self) -> bool:
+        """Whether the checker refused a no."""
+        return self.partition.rejected or self.tetris.rejected
+
+    @property
     def certified(self) -> bool:
         return self.partition.certified and self.tetris.certified
 
@@ -166,7 +198,8 @@ class Batch:
 
     `done` instances have a result, and `first` is the id of the first. Others were `refused` as bad input, or
     `skipped` by a precondition of the reduction; `refusals` and `skips` give the place and the cause of the first ones.
-    The counts of a batch that was killed may be a second old.
+    An unfinished batch has the `total` of its inputs, if they could be counted, and `stopped_at` gives the place of
+    each of the first instances that it left open, with how far that had come. After a kill, all may be a second old.
     """
 
     inputs: tuple[str, ...] = ()
@@ -177,6 +210,8 @@ class Batch:
     skipped: int = 0
     refusals: tuple[str, ...] = ()
     skips: tuple[str, ...] = ()
+    total: int | None = None
+    stopped_at: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

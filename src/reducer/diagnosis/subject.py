@@ -4,8 +4,9 @@ import functools
 from typing import NamedTuple
 
 from reducer.partition import Instance, prepare
-from reducer.reductions import MalformedGame, Reduction, ReductionFailed
+from reducer.reductions import Reduction, ReductionFailed
 from reducer.reductions.instances import reduced
+from reducer.runs.job import REDUCING_ERRORS
 from reducer.runs.workers import Failure, Job, Pool
 from reducer.system.budget import Budget
 from reducer.tetris import Game
@@ -26,20 +27,15 @@ def build_subject(instance: Instance | None, reduction: Reduction, scale: str, b
     """A plug-in runs in a worker, so that the limits hold even if it hangs. Raises as `Reduction.reduce` does."""
     task = functools.partial(_build, instance, reduction, scale)
     if reduction.plugin is None:
-        built = task()
-    else:
-        with Pool() as pool:
-            value = pool.run(Job(task, budget.timeout, budget.memory))
-        built = ReductionFailed(f"{value.reason} while reducing") if isinstance(value, Failure) else value
-    if isinstance(built, Exception):
-        raise built
+        return task()
+    with Pool() as pool:
+        built = pool.run(Job(task, budget.timeout, budget.memory, raises=REDUCING_ERRORS))
+    if isinstance(built, Failure):
+        raise ReductionFailed(f"{built.reason} while reducing")
     return built
 
 
-def _build(instance: Instance | None, reduction: Reduction, scale: str) -> Subject | Exception:
-    try:
-        instance = instance or Instance(DISTINCT if reduction.distinct else USUAL)
-        game, factor = reduced(instance, reduction, scale, False)
-        return Subject(reduction.title, game, tuple(factor * number for number in prepare(instance).numbers))
-    except (MalformedGame, ReductionFailed) as error:
-        return error
+def _build(instance: Instance | None, reduction: Reduction, scale: str) -> Subject:
+    instance = instance or Instance(DISTINCT if reduction.distinct else USUAL)
+    game, factor = reduced(instance, reduction, scale, False)
+    return Subject(reduction.title, game, tuple(factor * number for number in prepare(instance).numbers))

@@ -128,5 +128,5 @@ def solve_program(program: Program, budget: Budget) -> Solution:
     if status == "kInfeasible":
         return replace(spent, answer="no")
     if status == "kTimeLimit":
-        return replace(spent, reason=f"timeout after {budget.timeout:g} s")
+        return replace(spent, reason=f"timeout after {budget.whole:g} s")
     return replace(spent, reason=f"HiGHS stopped: {status}")

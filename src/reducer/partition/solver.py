@@ -1,7 +1,6 @@
 """Decide an instance by a chosen method, or choose one."""
 
 import contextlib
-import importlib
 from dataclasses import replace
 
 from reducer.errors import InputError
@@ -40,7 +39,7 @@ def solve(
     "ilp" is the triple ILP within the bounds, and the assignment ILP outside them. A no is always exact.
     """
     method = check_method(method)
-    importlib.import_module(_LIBRARIES[method])  # before the clock starts, so that methods can be compared
+    __import__(_LIBRARIES[method])  # before the clock starts, so that methods can be compared
     budget = Budget(timeout)
     prepared = prepare(instance, allow_out_of_bounds=allow_out_of_bounds)
     try:

@@ -37,12 +37,13 @@ class Link:
 
 @dataclass(frozen=True)
 class Text:
-    """A paragraph. It may begin with a `lead`, such as "Lemma 2", and end in a `link`."""
+    """A paragraph. It may begin with a `lead`, such as "Lemma 2", and end in a `link`. LaTeX omits one `about_html`."""
 
     text: str
     style: Literal["plain", "caution", "small", "claim"] = "plain"
     lead: str = ""
     link: Link | None = None
+    about_html: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,13 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
+    """`name` is that of its LaTeX file and label; by default it comes from the caption. A `note` explains it."""
+
     caption: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[Value]]
+    name: str = ""
+    note: str = ""
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from reducer.compare.comparison import Draft, blank_result
 from reducer.compare.options import Options
 from reducer.compare.result import Result
+from reducer.compare.verification import PartialResult, blank_result
 from reducer.errors import InputError
 from reducer.partition import Instance, prepare
 from reducer.reductions import Reduction
 from reducer.runs.folder import Folder, open_folder
-from reducer.runs.job import Activity, activity, comparison_job, final_draft
-from reducer.runs.provenance import About, Code, about_in, run_record
+from reducer.runs.job import Activity, activity, comparison_job, last_known
+from reducer.runs.provenance import ReductionInfo, SourceCode, describe_in, run_record
 from reducer.runs.stream import as_finished, in_order
-from reducer.runs.workers import Crew, Failure, LocalCrew, Pool
+from reducer.runs.workers import Failure, Pool, Workers
 from reducer.system.budget import default_memory
 
 
@@ -58,13 +58,14 @@ def verify(
         raise InputError(f"jobs is {jobs}; it must be at least 1")
     reduction = options.find_reduction()
     with contextlib.ExitStack() as stack:
-        crew: Crew = stack.enter_context(contextlib.closing(LocalCrew(jobs)))
-        about = about_in(crew, reduction, options.timeout, options.memory)
+        pool = stack.enter_context(Pool(jobs))
+        crew: Workers = pool
+        about = describe_in(pool, reduction, options.timeout, options.memory)
         if scheduler is not None:
-            from reducer.runs.cluster import ClusterCrew
+            from reducer.runs.cluster import Cluster
 
-            crew.close()
-            crew = stack.enter_context(contextlib.closing(ClusterCrew(scheduler, jobs, Code(reduction, about))))
+            pool.close()
+            crew = stack.enter_context(contextlib.closing(Cluster(scheduler, jobs, SourceCode(reduction, about))))
         options, folder = replace(options, memory=options.memory or crew.memory), None
         if out is not None:
             run = run_record(options, reduction, about, command)
@@ -80,7 +81,7 @@ def compare_in(pool: Pool, instance: Instance, options: Options) -> Result:
     value = pool.run(comparison_job(instance, options, reduction, blank))
     if isinstance(value, InputError):
         raise value
-    return final_draft(value, blank, options).judged()
+    return last_known(value, blank, options).judged()
 
 
 @dataclass(frozen=True)
@@ -96,21 +97,21 @@ class _Entry:
 class _Batch:
     options: Options
     reduction: Reduction
-    about: About
-    crew: Crew
+    about: ReductionInfo
+    crew: Workers
     folder: Folder | None
     watcher: Watcher
 
     def run(self, instances: Iterable[Instance | InputError]) -> Generator[tuple[int, Result | InputError], None, None]:
         for entry, value in as_finished(self._start, enumerate(instances), self.crew.window):
-            draft = value if isinstance(value, InputError) else self._settled(entry, value)
-            self.watcher.finished(entry.ticket, reused=isinstance(draft, Draft) and draft.reused)
-            result = draft if isinstance(draft, InputError) else draft.result
+            partial = value if isinstance(value, InputError) else self._settled(entry, value)
+            self.watcher.finished(entry.ticket, reused=isinstance(partial, PartialResult) and partial.reused)
+            result = partial if isinstance(partial, InputError) else partial.result
             try:
                 if self.folder is not None:
-                    if isinstance(draft, Draft) and result != entry.stored:
+                    if isinstance(partial, PartialResult) and result != entry.stored:
                         attempt = 1 if entry.stored is None else entry.stored.attempt + 1
-                        result = self.folder.add(replace(draft.result, attempt=attempt), draft.certificates)
+                        result = self.folder.add(replace(partial.result, attempt=attempt), partial.certificates)
                     self.folder.count(result)
             finally:  # a finding is told even if it cannot be stored
                 yield entry.ticket, result
@@ -133,23 +134,23 @@ class _Batch:
             # Without code of the user's, the folder's fingerprint already covers all that the game is built from.
             may_differ = self.reduction.runs_code and stored is not None and not _ran_out(stored)
             if stored is not None and not (may_differ or self.options.can_add_to(stored)):
-                return _Entry(ticket, blank, stored), _done(Draft(stored, reused=True))
+                return _Entry(ticket, blank, stored), _done(PartialResult(stored, reused=True))
         job = comparison_job(instance, self.options, self.reduction, blank, stored)
         future = self.crew.submit(job, lambda notes: self.watcher.working(ticket, activity(notes)))
         return _Entry(ticket, blank, stored), future
 
-    def _settled(self, entry: _Entry, value: Draft | Failure) -> Draft:
-        """The draft with its verdict. A second try at the same game must not lose the answers of the first."""
+    def _settled(self, entry: _Entry, value: PartialResult | Failure) -> PartialResult:
+        """The partial with its verdict. A second try at the same game must not lose the answers of the first."""
         blank, stored = entry.blank, entry.stored
         assert blank is not None
-        draft = final_draft(value, blank, self.options)
-        result = draft.result if draft.reused else draft.judged()
+        partial = last_known(value, blank, self.options)
+        result = partial.result if partial.reused else partial.judged()
         if stored is not None and stored.verdict != "undecided" and result.verdict == "undecided":
             doubted = result.partition.rejected or result.tetris.rejected or result.partition.others
             unbuilt = result.tetris.digest is None and (not self.reduction.runs_code or stored.verdict == "mismatch")
             if (unbuilt or result.tetris.digest == stored.tetris.digest) and not doubted:
-                draft, result = Draft(stored, reused=True), stored
-        return replace(draft, result=replace(result, name=blank.name, file=blank.file))
+                partial, result = PartialResult(stored, reused=True), stored
+        return replace(partial, result=replace(result, name=blank.name, file=blank.file))
 
 
 def _ran_out(stored: Result) -> bool:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from reducer.errors import InputError
-from reducer.runs.provenance import Code
+from reducer.runs.provenance import SourceCode
 from reducer.runs.workers import Failure, Job, OnNotes, Pool
 from reducer.system.budget import default_memory
 
@@ -31,14 +31,14 @@ _SMALLEST_WINDOW = 256
 """Enough waiting jobs for workers that join later."""
 
 
-class ClusterCrew:
+class Cluster:
     """The workers of the scheduler at `address`, with at most `jobs` jobs under way. Raises InputError.
 
     A worker that lacks the run's `code` hands its job back, and is named in a warning. Once the cluster has only such
     workers, each job fails with ConnectionError.
     """
 
-    def __init__(self, address: str, jobs: int | None, code: Code) -> None:
+    def __init__(self, address: str, jobs: int | None, code: SourceCode) -> None:
         self._address, self._code = address, pickle.dumps(code)
         self._run = uuid.uuid4().hex
         self._client = _connect(address)
@@ -64,7 +64,7 @@ class ClusterCrew:
 
     def _send(self, job: bytes, future: Future[Any]) -> None:
         def received(remote: Future[Any]) -> None:
-            with contextlib.suppress(RuntimeError):  # the crew is closed
+            with contextlib.suppress(RuntimeError):  # the cluster is closed
                 self._clerk.submit(self._receive, job, remote, future)
 
         if self._client.status != "running":
@@ -175,7 +175,7 @@ def attend(run: str, code: bytes, job: bytes) -> tuple[str | None, bytes | None]
 
 def _difference(code: bytes) -> str | None:
     try:
-        theirs: Code = pickle.loads(code)
+        theirs: SourceCode = pickle.loads(code)
         return theirs.difference()
     except Exception as error:  # code that differs may fail in any way
         return f"cannot compare its code with this run's ({type(error).__name__}: {error})"

@@ -5,18 +5,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from reducer.compare.comparison import Comparison, Draft, Stage
 from reducer.compare.options import Options
 from reducer.compare.result import Result
+from reducer.compare.verification import PartialResult, Stage, Verification
 from reducer.errors import InputError, Skipped
 from reducer.partition import Instance
-from reducer.reductions import Reduction
+from reducer.reductions import MalformedGame, Reduction, ReductionFailed
 from reducer.runs.serve import notify
 from reducer.runs.workers import Failure, Job, Notes
 from reducer.system.text import counted
 
 if TYPE_CHECKING:
     from reducer.search import Cache
+
+
+REDUCING_ERRORS = (Skipped, InputError, MalformedGame, ReductionFailed)
+"""What a job `raises` if it builds a game."""
 
 
 @dataclass(frozen=True)
@@ -37,35 +41,37 @@ class Activity:
 
 def comparison_job(
     instance: Instance, options: Options, reduction: Reduction, blank: Result, earlier: Result | None = None
-) -> Job[Draft | InputError]:
+) -> Job[PartialResult | InputError]:
     task = functools.partial(_compare, instance, options, reduction, blank, earlier)
     return Job(task, options.timeout, options.memory, functools.partial(_settling, task, options, blank))
 
 
 def _settling(
-    task: Callable[[Draft], Draft | InputError], options: Options, blank: Result, failure: Failure
-) -> Job[Draft | InputError] | None:
+    task: Callable[[PartialResult], PartialResult | InputError], options: Options, blank: Result, failure: Failure
+) -> Job[PartialResult | InputError] | None:
     """If the search of a YES ran out of memory, the forward map gets the time that is left, in a fresh worker."""
-    draft = final_draft(failure, blank, options)
+    partial = last_known(failure, blank, options)
     left = None if options.timeout is None else options.timeout - failure.seconds
-    wanted = options.settle and failure.limit == "memory" and draft.stage == "searching" and draft.groups is not None
+    wanted = (
+        options.settle and failure.limit == "memory" and partial.stage == "searching" and partial.groups is not None
+    )
     if not wanted or (left is not None and left <= 0):
         return None
-    return Job(functools.partial(task, draft), left, options.memory)
+    return Job(functools.partial(task, partial), left, options.memory)
 
 
-def final_draft(value: Draft | Failure, blank: Result, options: Options) -> Draft:
-    if isinstance(value, Draft):
+def last_known(value: PartialResult | Failure, blank: Result, options: Options) -> PartialResult:
+    if isinstance(value, PartialResult):
         return value
-    draft: Draft = value.notes.get("draft", Draft(blank))
+    partial: PartialResult = value.notes.get("partial", PartialResult(blank))
     reason = f"{value.reason} while {activity(value.notes)}" if value.notes else value.reason
-    return draft.cut_short(reason, value.seconds, certify=options.certify, crashed=value.crashed)
+    return partial.cut_short(reason, value.seconds, certify=options.certify, crashed=value.crashed)
 
 
 def activity(notes: Notes) -> Activity:
-    draft: Draft = notes["draft"]
+    partial: PartialResult = notes["partial"]
     piece, alive = notes["progress"] or (None, None)
-    return Activity(draft.result.name, draft.stage, piece, draft.result.tetris.pieces, alive)
+    return Activity(partial.result.name, partial.stage, piece, partial.result.tetris.pieces, alive)
 
 
 def _compare(
@@ -74,11 +80,11 @@ def _compare(
     reduction: Reduction,
     blank: Result,
     earlier: Result | None,
-    draft: Draft | None = None,
-) -> Draft | InputError:
+    partial: PartialResult | None = None,
+) -> PartialResult | InputError:
     try:
-        comparison = Comparison(instance, options, reduction, blank, _cache(), notify, earlier, watched=True)
-        return comparison.run() if draft is None else comparison.resume(draft)
+        comparison = Verification(instance, options, reduction, blank, _cache(), notify, earlier, watched=True)
+        return comparison.run() if partial is None else comparison.resume(partial)
     except InputError as error:
         return (Skipped if isinstance(error, Skipped) else InputError)(str(error))
 

@@ -13,7 +13,7 @@ from reducer.compare.options import Options
 from reducer.compare.result import Run
 from reducer.errors import InputError
 from reducer.reductions import Reduction
-from reducer.runs.workers import Crew, Failure, Job
+from reducer.runs.workers import Failure, Job, Pool
 from reducer.schemes.files import built_in_text
 from reducer.system.records import read_bytes
 from reducer.tetris.rotation import rules_to_dict
@@ -34,31 +34,32 @@ Helpers = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
-class About:
+class ReductionInfo:
     """What a reduction says of itself. `code` is a digest of a plug-in's text and of its `helpers`."""
 
     source: str
     reconstruction: bool
+    distinct: bool = False
     code: str | None = None
     helpers: Helpers = ()
 
 
-def describe(reduction: Reduction) -> About:
+def describe(reduction: Reduction) -> ReductionInfo:
     """This loads a plug-in. Raises InputError."""
     source, reconstruction = reduction.source, reduction.reconstruction
     if reduction.plugin is None:
-        return About(source, reconstruction)
+        return ReductionInfo(source, reconstruction, reduction.distinct)
     helpers = _helpers(reduction)
     code = hashlib.sha256(json.dumps([reduction.plugin.text, helpers]).encode()).hexdigest()
-    return About(source, reconstruction, code, helpers)
+    return ReductionInfo(source, reconstruction, reduction.distinct, code, helpers)
 
 
-def about_in(crew: Crew, reduction: Reduction, timeout: float | None, memory: float | None) -> About:
+def describe_in(pool: Pool, reduction: Reduction, timeout: float | None, memory: float | None) -> ReductionInfo:
     """As `describe`. A plug-in is asked in a worker, since merely loading it may print, hang or crash."""
     if reduction.plugin is None:
         return describe(reduction)
     timeout = None if timeout is None else max(timeout, _LOAD_SECONDS)
-    about = crew.submit(Job(functools.partial(describe, reduction), timeout, memory)).result()
+    about = pool.run(Job(functools.partial(describe, reduction), timeout, memory))
     if isinstance(about, Failure):
         raise InputError(f"{reduction.name}: the file could not be loaded: {about.reason}")
     return about
@@ -69,10 +70,10 @@ def _helpers(reduction: Reduction) -> Helpers:
     return tuple((path.name, hashlib.sha256(read_bytes(path)).hexdigest()) for path in paths)
 
 
-class Code:
+class SourceCode:
     """The code of a run as it is on this machine, to be sent to another and compared with what that one has."""
 
-    def __init__(self, reduction: Reduction, about: About) -> None:
+    def __init__(self, reduction: Reduction, about: ReductionInfo) -> None:
         self._version, self._own = __version__, own_code()
         self._reduction, self._helpers = reduction, about.helpers
 
@@ -91,7 +92,7 @@ class Code:
         return None
 
 
-def run_record(options: Options, reduction: Reduction, about: About, command: str | None) -> Run:
+def run_record(options: Options, reduction: Reduction, about: ReductionInfo, command: str | None) -> Run:
     """Its fingerprint covers the code of reducer and of a plug-in, and every option but those of `_EXTENT`."""
     settings = vars(options) | vars(reduction.variant) | {"reduction": reduction.name, "rules": reduction.rules}
     del settings["rotation"]

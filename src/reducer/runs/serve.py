@@ -9,7 +9,6 @@ import signal
 import sys
 from multiprocessing.connection import Connection
 
-from reducer.errors import InputError, Skipped
 from reducer.system.budget import UNCHARGED
 from reducer.system.streams import guard_streams
 
@@ -33,13 +32,14 @@ def serve(connection: int, lifeline: int, *preload: str) -> None:
     _parent = parent = Connection(connection)
     UNCHARGED.tell = lambda *state: parent.send(("compiling", state))
     logging.basicConfig(format="reducer: %(message)s")
+    expected: tuple[type[Exception], ...] = ()
     while True:
         try:
-            task = _parent.recv()
+            task, expected = _parent.recv()
             _parent.send(("started", None))
             _parent.send(("returned", task()))
-        except InputError as error:
-            _parent.send(("refused", (Skipped if isinstance(error, Skipped) else InputError)(str(error))))
+        except expected as error:
+            _parent.send(("refused", next(kind(str(error)) for kind in expected if isinstance(error, kind))))
         except MemoryError as error:
             error.__traceback__ = None  # its frames hold the memory
             _parent.send(("exhausted", None))

@@ -18,7 +18,7 @@ from dataclasses import dataclass, field
 from multiprocessing import Pipe
 from typing import Any, Generic, Protocol, Self, TypeVar
 
-from reducer.errors import InputError
+from reducer.errors import InputError, Skipped
 from reducer.system.budget import GRACE_SECONDS, UNCHARGED, Limit, default_memory, resident_megabytes
 
 R = TypeVar("R")
@@ -41,7 +41,8 @@ OnNotes = Callable[[Notes], None]
 class Job(Generic[R]):
     """A `task` that pickles. Its worker is killed just after `timeout` seconds, or above `memory` MB.
 
-    Without a `memory`, it may have the workers' whole share of the machine's.
+    Without a `memory`, it may have the workers' whole share of the machine's. An error of a kind that it `raises`
+    reaches the caller as the first such kind, with its message. Any other is a Failure.
 
     After a Failure, `rescue` may name a second job. The value of that one, if it has any, stands in for this one's.
     """
@@ -50,6 +51,7 @@ class Job(Generic[R]):
     timeout: float | None = None
     memory: float | None = None
     rescue: "Callable[[Failure], Job[R] | None] | None" = None
+    raises: tuple[type[Exception], ...] = (Skipped, InputError)
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,9 @@ class Failure:
 
 @dataclass(frozen=True)
 class _Refusal:
-    """The task raised InputError, which leaves its worker in good order."""
+    """The task raised an error that its caller expects, which leaves its worker in good order."""
 
-    error: InputError
+    error: Exception
 
 
 class _Unfair(Exception):
@@ -155,13 +157,26 @@ def _fresh_worker() -> _Worker:
         return _Worker()
 
 
-class Pool:
-    """Workers that are started when needed and kept for the next task. Any number of threads may call `run`.
+class Workers(Protocol):
+    """Somewhere to run jobs. `window` of them under way keep it busy, and each can have `memory` MB."""
 
+    window: int
+    memory: float
+
+    def submit(self, job: Job[R], on_notes: OnNotes | None = None) -> Future[R | Failure]: ...
+
+
+class Pool:
+    """Workers on this machine, which are started when needed and kept for the next job.
+
+    Any number of threads may call `run`. `submit` calls it in one of `jobs` threads, by default one for each core.
     A running job is given up, with CancelledError, once the pool is closed or `cancelled()` is true.
     """
 
-    def __init__(self, cancelled: Callable[[], bool] = lambda: False) -> None:
+    def __init__(self, jobs: int | None = None, cancelled: Callable[[], bool] = lambda: False) -> None:
+        jobs = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+        self.window, self.memory = 2 * jobs, default_memory(jobs)
+        self._threads = ThreadPoolExecutor(jobs)
         self._cancelled = cancelled
         self._closed = False
         self._idle: list[_Worker] = []
@@ -174,30 +189,33 @@ class Pool:
         self.close()
 
     def close(self) -> None:
+        """Give up the jobs under way, and end every process."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
         with self._lock:
             self._closed = True
             while self._idle:
                 self._idle.pop().stop()
+        self._threads.shutdown()
+
+    def submit(self, job: Job[R], on_notes: OnNotes | None = None) -> Future[R | Failure]:
+        return self._threads.submit(self.run, job, on_notes)
 
     def run(self, job: Job[R], on_notes: OnNotes | None = None) -> R | Failure:
-        """The value of a job, or why it has none. Its InputError is raised here."""
-        value = self._attempt(job, on_notes)
+        """The value of a job, or why it has none. What it `raises` is raised here."""
+        with self._lock:
+            worker = self._idle.pop() if self._idle else None
+        try:
+            value = self._run_in(worker or _fresh_worker(), job, on_notes)
+        except _Unfair:
+            value = self._run_in(_fresh_worker(), job, on_notes)
         if isinstance(value, Failure) and job.rescue is not None and (second := job.rescue(value)) is not None:
-            rescued = self._attempt(second, on_notes)
+            rescued = self.run(second, on_notes)
             return value if isinstance(rescued, Failure) else rescued
         return value
 
-    def _attempt(self, job: Job[R], on_notes: OnNotes | None) -> R | Failure:
-        with self._lock:
-            worker = self._idle.pop() if self._idle else None
-        if worker is not None:
-            with contextlib.suppress(_Unfair):
-                return self._run_in(worker, job, on_notes)
-        return self._run_in(_fresh_worker(), job, on_notes)
-
     def _run_in(self, worker: _Worker, job: Job[R], on_notes: OnNotes | None) -> R | Failure:
         try:
-            worker.send(job.task)
+            worker.send((job.task, job.raises))
             value: R | Failure | _Refusal = self._watch(worker, job, on_notes)
         except BaseException:
             worker.stop()
@@ -258,33 +276,3 @@ class Pool:
                 reason = f"timeout after {allowed:g} s" if started else "the worker did not start"
                 return failure(reason, "time" if started else None, crashed=not started)
         raise CancelledError
-
-
-class Crew(Protocol):
-    """Somewhere to run jobs. `window` of them under way keep it busy, and each can have `memory` MB."""
-
-    window: int
-    memory: float
-
-    def submit(self, job: Job[R], on_notes: OnNotes | None = None) -> Future[R | Failure]: ...
-
-    def close(self) -> None:
-        """Give up the jobs under way, and end every process."""
-
-
-class LocalCrew:
-    """At most `jobs` workers on this machine; by default one for each core that this process may use."""
-
-    def __init__(self, jobs: int | None = None) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self.window, self.memory = 2 * (jobs or cores), default_memory(jobs or cores)
-        self._threads = ThreadPoolExecutor(jobs or cores)
-        self._pool = Pool()
-
-    def submit(self, job: Job[R], on_notes: OnNotes | None = None) -> Future[R | Failure]:
-        return self._threads.submit(self._pool.run, job, on_notes)
-
-    def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        self._pool.close()
-        self._threads.shutdown()

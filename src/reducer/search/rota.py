@@ -222,7 +222,7 @@ class Rota:
     def _unknown(self) -> OutOfBudget:
         stopped = {attempt.limit: attempt.obstacle or "" for attempt in self._attempts if attempt.limit}
         if self._budget.remaining == 0:
-            stopped["time"] = f"timeout after {self._budget.timeout:g} s"
+            stopped["time"] = f"timeout after {self._budget.whole:g} s"
         limit = next((limit for limit in ("time", "memory") if limit in stopped), None)
         headline = stopped[limit].partition(";")[0] if limit else "no engine can decide the game"
         told = [attempt for attempt in self._attempts if attempt.obstacle != "" or attempt.limit]

@@ -59,6 +59,12 @@ class Uncharged:
 UNCHARGED = Uncharged()
 
 
+class TimeLeft(float):
+    """Seconds that are left of a `whole` timeout. A budget made of them names the whole, which the user knows."""
+
+    whole: float
+
+
 class Budget:
     """A deadline in seconds from now, and a cap in MB on this process's resident memory. None is no limit."""
 
@@ -74,13 +80,26 @@ class Budget:
 
     @property
     def remaining(self) -> float | None:
-        return None if self.timeout is None else max(0.0, self.timeout - self.elapsed)
+        return self.leaving(0.0)
+
+    def leaving(self, reserve: float) -> float | None:
+        """The timeout to hand on, so that `reserve` seconds are kept back."""
+        if self.timeout is None:
+            return None
+        left = TimeLeft(max(0.0, self.timeout - self.elapsed - reserve))
+        left.whole = self.whole
+        return left
+
+    @property
+    def whole(self) -> float:
+        """The timeout that the user gave, of which this budget may be what is left."""
+        return self.timeout.whole if isinstance(self.timeout, TimeLeft) else self.timeout or 0.0
 
     def check(self, grace: float = 0.0) -> None:
         """Raise OutOfBudget past a limit. Cheap enough to call for every state."""
         elapsed = time.monotonic() - UNCHARGED.seconds - self._start
         if self.timeout is not None and elapsed >= self.timeout + grace:
-            raise OutOfBudget(f"timeout after {self.timeout:g} s", "time")
+            raise OutOfBudget(f"timeout after {self.whole:g} s", "time")
         if self.memory is not None and elapsed >= self._next_poll:
             self._next_poll = elapsed + _POLL_SECONDS
             if resident_megabytes() - UNCHARGED.megabytes > self.memory:

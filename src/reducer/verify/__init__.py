@@ -1,9 +1,9 @@
 """Comparisons as people ask for them: one instance, a batch, a hunt, a matrix, a climb or a sweep."""
 
-from reducer.compare.comparison import compare
 from reducer.compare.models import export_game
 from reducer.compare.options import Options
 from reducer.compare.result import Result, Run, read_results, read_run, result_to_json, with_witness
+from reducer.compare.verification import compare
 from reducer.runs.batch import Watcher, verify
 from reducer.runs.job import Activity
 from reducer.verify.climbing import Climb, climb

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from reducer.compare.comparison import blank_result
 from reducer.compare.options import Options
 from reducer.compare.result import Result
+from reducer.compare.verification import blank_result
 from reducer.errors import InputError, Skipped
 from reducer.partition import Instance, solve
 from reducer.runs.batch import compare_in

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from reducer.compare.comparison import blank_result
 from reducer.compare.options import Options
 from reducer.compare.result import Result
+from reducer.compare.verification import blank_result
 from reducer.errors import Skipped
 from reducer.partition import Instance, prepare
 from reducer.reductions import BUILT_IN

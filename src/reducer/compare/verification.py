@@ -3,9 +3,7 @@
 import contextlib
 import gc
 import hashlib
-import importlib
 import json
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -16,13 +14,14 @@ from reducer.check.refutation.lines import binding
 from reducer.compare.certification import Certification, certify_partition, certify_tetris
 from reducer.compare.options import Options
 from reducer.compare.packing import LONG, packed
-from reducer.compare.result import Groups, Kind, Result, Side
+from reducer.compare.result import Groups, Kind, Result, Side, decode, encode
 from reducer.compare.verdict import judge
 from reducer.errors import InputError
 from reducer.partition import Instance, Solution, check_groups, prepare, solve
 from reducer.reductions import MalformedGame, Reduction, ReductionFailed, scale_factor
 from reducer.reductions.maps import Cells
 from reducer.system.budget import Budget
+from reducer.system.stopwatch import Stopwatch
 from reducer.tetris import Game, Play
 from reducer.tetris.files import rules_record
 from reducer.tetris.rotation import rules_to_dict
@@ -39,8 +38,8 @@ _MAP_SECONDS, _MAP_SECONDS_A_PIECE = 0.25, 1e-4
 
 
 @dataclass(frozen=True)
-class Draft:
-    """A comparison as far as it has come. `certificates` holds each side's files by their endings.
+class PartialResult:
+    """A verification as far as it has come. `certificates` holds each side's files by their endings.
 
     `fault` and `unfinished` are as `judge` takes them, and `groups` are the direct solver's. It is `reused` if it
     is an earlier result to which nothing was added.
@@ -57,8 +56,8 @@ class Draft:
     def judged(self) -> Result:
         return judge(self.result, fault=self.fault, unfinished=self.unfinished)
 
-    def cut_short(self, reason: str, seconds: float, *, certify: bool, crashed: bool) -> "Draft":
-        """The draft if its work ends after `seconds`: it keeps each answer that it has; `reason` explains the rest."""
+    def cut_short(self, reason: str, seconds: float, *, certify: bool, crashed: bool) -> "PartialResult":
+        """If the work ends after `seconds`: each answer found is kept, and `reason` explains the rest."""
         sides: dict[str, Any] = {}
         for name, stage in (("partition", "solving"), ("tetris", "searching")):
             side = getattr(self.result, name)
@@ -84,7 +83,7 @@ def compare(instance: Instance, options: Options | None = None, *, cache: "Cache
     options = options or Options()
     reduction = options.find_reduction()
     blank = blank_result(instance, options, reduction)
-    return Comparison(instance, options, reduction, blank, cache).run().judged()
+    return Verification(instance, options, reduction, blank, cache).run().judged()
 
 
 def blank_result(instance: Instance, options: Options, reduction: Reduction) -> Result:
@@ -95,19 +94,27 @@ def blank_result(instance: Instance, options: Options, reduction: Reduction) -> 
         target=instance.target,
         numbers=instance.numbers,
         expected=instance.expected,
+        origin=_as_stored(instance.origin),
         reduction=reduction.name,
         rules=reduction.rules,
         entry=variant.entry or "centre",
         loss=variant.loss or "after-clear",
         hold=bool(variant.hold),
         rotation=None if variant.rotation is None else rules_to_dict(variant.rotation),
-        timeout=options.timeout,
+        timeout=options.timeout and float(options.timeout),
         memory=options.memory,
     )
 
 
-class Comparison:
-    """The stages of one comparison. `notify` is given the `draft` before each, and the search's `progress`.
+def _as_stored(origin: dict[str, object] | None) -> dict[str, Any] | None:
+    """As it reads back, so that a stored result equals a new one. One that JSON cannot hold is left out."""
+    with contextlib.suppress(InputError, TypeError, ValueError, RecursionError):
+        return origin and decode(encode(origin), dict, "")
+    return None
+
+
+class Verification:
+    """The stages of verifying one instance. `notify` is given the `partial` before each, and the search's `progress`.
 
     What an `earlier` result has decided or certified is kept, its game's side only if that game is built again now.
     In a `watched` worker memory is left to the pool, which can tell this instance's use from what the cache holds.
@@ -132,14 +139,16 @@ class Comparison:
         prepared = prepare(instance, allow_out_of_bounds=options.allow_out_of_bounds)
         factor = scale_factor(reduction, prepared.numbers, prepared.target, options.scale)
         self._numbers, self._target = [factor * number for number in prepared.numbers], factor * prepared.target
-        self._draft = Draft(replace(blank, scale=factor, steps=prepared.steps, reconstruction=reduction.reconstruction))
+        self._partial = PartialResult(
+            replace(blank, scale=factor, steps=prepared.steps, reconstruction=reduction.reconstruction)
+        )
 
-    def run(self) -> Draft:
+    def run(self) -> PartialResult:
         game = self._reduce()  # first, so that a game past the size limits is refused at once
         if self._earlier is not None and self._is_as_before() and not self._options.can_add_to(self._earlier):
-            return Draft(self._earlier, reused=True)
+            return PartialResult(self._earlier, reused=True)
         found, known = None, self._keep_earlier()
-        if self._draft.result.partition.answer == "unknown":
+        if self._partial.result.partition.answer == "unknown":
             self._solve()
         if game is not None and not known:
             found = self._search(game)
@@ -155,7 +164,7 @@ class Comparison:
         return self._end()
 
     def _is_as_before(self) -> bool:
-        now, before = self._draft.result.tetris, self._earlier.tetris if self._earlier else None
+        now, before = self._partial.result.tetris, self._earlier.tetris if self._earlier else None
         return before is not None and now.digest == before.digest and (now.digest is not None or now == before)
 
     def _keep_earlier(self) -> bool:
@@ -165,37 +174,40 @@ class Comparison:
         partition, tetris = earlier.partition, earlier.tetris
         if partition.answer != "unknown":
             self._record(partition=replace(partition, uncertified=None))
-            self._draft = replace(self._draft, groups=self._as_places(partition.groups) if partition.groups else None)
+            self._partial = replace(
+                self._partial, groups=self._as_places(partition.groups) if partition.groups else None
+            )
         whole = earlier.verdict != "undecided" and "unknown" not in (partition.answer, tetris.answer)
         if not (whole and self._is_as_before()) or (tetris.settled and self._options.allows_more_than(earlier)):
             return False
         maps = {"forward_map": earlier.forward_map, "backward_map": earlier.backward_map}
-        self._record(tetris=replace(tetris, uncertified=None), **maps)
+        self._record(tetris=replace(tetris, uncertified=None), mapping_cpu_seconds=earlier.mapping_cpu_seconds, **maps)
         self._spent = earlier.seconds
         if earlier.kind in ("bad-forward-map", "bad-backward-map"):
             self._blame(earlier.kind, earlier.reason or "")
         return True
 
-    def resume(self, draft: Draft) -> Draft:
+    def resume(self, partial: PartialResult) -> PartialResult:
         """Go on with a YES whose search was killed."""
-        assert draft.result.tetris.game is not None
-        self._draft, self._spent = draft, draft.result.seconds
+        assert partial.result.tetris.game is not None
+        self._partial, self._spent = partial, partial.result.seconds
         self._budget = Budget(self._options.timeout and self._options.timeout - self._spent)
-        self._maps(draft.result.tetris.game)
+        self._maps(partial.result.tetris.game)
         return self._end()
 
-    def _end(self) -> Draft:
-        others = self._draft.result.partition.others
+    def _end(self) -> PartialResult:
+        others = self._partial.result.partition.others
         if self._options.cross_check and (not others or any(other.answer == "unknown" for other in others)):
             self._record_side("partition", others=())
             self._cross_check()
         self._clock()
-        return self._draft
+        return self._partial
 
     def _reduce(self) -> Game | None:
         self._begin("reducing")
         try:
-            game = self._reduction.reduce(self._numbers, self._target)
+            with Stopwatch() as watch:
+                game = self._reduction.reduce(self._numbers, self._target)
         except InputError as error:
             raise self._instance.fault(error) from None
         except (MalformedGame, ReductionFailed) as error:
@@ -203,7 +215,7 @@ class Comparison:
             if isinstance(error, MalformedGame):
                 self._blame("malformed-game", str(error))
             return None
-        self._record(**rules_record(game))
+        self._record(**rules_record(game), reducing_cpu_seconds=watch.seconds)
         digest = hashlib.sha256(json.dumps(binding(game), sort_keys=True).encode()).hexdigest()[:32]
         size = {"width": game.width, "height": game.height, "pieces": len(game.pieces)}
         self._record_side("tetris", game=game, digest=digest, **size)
@@ -211,46 +223,50 @@ class Comparison:
 
     def _solve(self) -> None:
         self._begin("solving")
-        solution = self._solution(self._options.method)
+        with Stopwatch() as watch:
+            solution = self._solution(self._options.method)
         self._record_side(
             "partition",
             answer=solution.answer,
             method=solution.method,
-            reason=self._whole_timeout(solution.reason),
+            reason=solution.reason,
             seconds=round(solution.seconds, 6),
+            cpu_seconds=watch.seconds,
             effort=solution.effort,
             groups=None if solution.groups is None else self._as_given(solution.groups),
             certified=solution.answer == "yes",
         )
-        self._draft = replace(self._draft, groups=solution.groups)
+        self._partial = replace(self._partial, groups=solution.groups)
 
     def _search(self, game: Game) -> "Outcome":
-        """The outcome, without the play, which is in the draft."""
+        """The outcome, without the play, which is in the partial."""
         from reducer.search import search
 
         self._begin("searching")
-        timeout = self._budget.remaining
-        if timeout is not None and self._options.settle and self._draft.groups and self._reduction.has_forward:
-            timeout -= min(timeout / 2, _MAP_SECONDS + _MAP_SECONDS_A_PIECE * len(game.pieces))
+        reserve = 0.0
+        if self._options.settle and self._partial.groups and self._reduction.has_forward:
+            reserve = min((self._budget.remaining or 0) / 2, _MAP_SECONDS + _MAP_SECONDS_A_PIECE * len(game.pieces))
         try:
-            outcome = search(
-                game.blind(),
-                engine=self._options.engine,
-                timeout=timeout,
-                memory=self._memory,
-                without=self._options.without,
-                progress=self._progress,
-                cache=self._cache,
-                log=self._options.certify,
-            )
+            with Stopwatch() as watch:
+                outcome = search(
+                    game.blind(),
+                    engine=self._options.engine,
+                    timeout=self._budget.leaving(reserve),
+                    memory=self._memory,
+                    without=self._options.without,
+                    progress=self._progress,
+                    cache=self._cache,
+                    log=self._options.certify,
+                )
         except InputError as error:  # too large for this engine
             raise self._instance.fault(error) from None
         self._record_side(
             "tetris",
             answer=outcome.answer,
             method=outcome.method,
-            reason=self._whole_timeout(outcome.reason),
+            reason=outcome.reason,
             seconds=round(outcome.seconds, 6),
+            cpu_seconds=watch.seconds,
             states=outcome.states,
             alive=outcome.alive,
             play=None if outcome.play is None else packed(outcome.play),
@@ -261,31 +277,33 @@ class Comparison:
 
     def _maps(self, game: Game) -> None:
         """Run the certificate maps of a YES. They come after the search, so they cannot guide it."""
-        groups, tetris = self._draft.groups, self._draft.result.tetris
+        groups, tetris = self._partial.groups, self._partial.result.tetris
         if groups is None or (tetris.answer == "unknown" and not self._options.settle):
             return
         self._begin("mapping")
         if len(game.pieces) > LONG:
             gc.collect()  # the search's own copy of the play
-        with self._in_a_map():
-            self._forward(game, groups)
-        if (tetris := self._draft.result.tetris).answer == "yes":
+        with Stopwatch() as watch:
             with self._in_a_map():
-                self._backward(_cells_by_piece(game, tetris.play or ()))
+                self._forward(game, groups)
+            if (tetris := self._partial.result.tetris).answer == "yes":
+                with self._in_a_map():
+                    self._backward(_cells_by_piece(game, tetris.play or ()))
+        self._record(mapping_cpu_seconds=watch.seconds)
 
     @contextlib.contextmanager
     def _in_a_map(self) -> Iterator[None]:
         try:
             yield
         except (MalformedGame, ReductionFailed) as error:
-            self._draft = replace(self._draft, unfinished=self._draft.unfinished or str(error))
+            self._partial = replace(self._partial, unfinished=self._partial.unfinished or str(error))
 
     def _forward(self, game: Game, groups: Indices) -> None:
         """A play that the checker accepts wins the game, whatever the search said."""
         intended = self._reduction.intended(self._numbers, self._target, groups)
         if intended is None:
             return
-        replay, tetris = check_play(game, intended), self._draft.result.tetris
+        replay, tetris = check_play(game, intended), self._partial.result.tetris
         self._record(forward_map="passed" if replay.proves else "failed")
         fault = f"the play made from the groups does not win: {replay.fault}"
         match tetris.answer, replay.proves:
@@ -313,13 +331,16 @@ class Comparison:
 
     def _certify(self, name: SideName, attempt: Callable[[], Certification]) -> None:
         """Certify a no. If the checker rejects its certificate, the answer is withdrawn."""
-        side = getattr(self._draft.result, name)
+        side = getattr(self._partial.result, name)
         if side.answer != "no" or side.certified:
             return
         self._begin("certifying")
-        found = attempt()
-        self._draft = replace(self._draft, certificates=self._draft.certificates | {name: found.files})
-        self._record_side(name, certified=found.fault is None, uncertified=self._whole_timeout(found.fault))
+        with Stopwatch() as watch:
+            found = attempt()
+        self._partial = replace(self._partial, certificates=self._partial.certificates | {name: found.files})
+        self._record_side(
+            name, certified=found.fault is None, uncertified=found.fault, certifying_cpu_seconds=watch.seconds
+        )
         if found.rejected:
             reason = f"the {name} answer was no, but its certificate failed: {found.fault}"
             self._record_side(name, answer="unknown", reason=reason, rejected=True)
@@ -328,14 +349,14 @@ class Comparison:
         """Solve the instance by the ILP and by SAT. If any two solvers differ, the answer is withdrawn."""
         for method in ("ilp", "sat"):
             self._begin("cross-checking")
-            importlib.import_module(f"reducer.partition.{method}")  # so that its time is the solver's alone
             try:
-                solution = self._solution(method)
+                with Stopwatch() as watch:
+                    solution = self._solution(method)
             except InputError as error:  # too large for this method
                 solution = Solution("unknown", method, reason=str(error))
-            side = self._draft.result.partition
-            reason, seconds = self._whole_timeout(solution.reason), round(solution.seconds, 6)
-            other = Side(answer=solution.answer, method=method, reason=reason, seconds=seconds)
+            side = self._partial.result.partition
+            times: dict[str, Any] = {"seconds": round(solution.seconds, 6), "cpu_seconds": watch.seconds}
+            other = Side(answer=solution.answer, method=method, reason=solution.reason, **times)
             self._record_side("partition", others=(*side.others, other))
             if {side.answer, other.answer} == {"yes", "no"}:
                 reason = f"the solvers differ: {side.method} says {side.answer} and {method} says {other.answer}"
@@ -354,16 +375,10 @@ class Comparison:
             places[number].append(index)
         return tuple(tuple(places[number].pop() for number in group) for group in groups)
 
-    def _whole_timeout(self, reason: str | None) -> str | None:
-        """A stage is given what is left of the time, but the user knows only the whole."""
-        if reason is None or self._options.timeout is None:
-            return reason
-        return re.sub(r"timeout after \S+ s", f"timeout after {self._options.timeout:g} s", reason)
-
     def _begin(self, stage: Stage) -> None:
         self._clock()
-        self._draft = replace(self._draft, stage=stage)
-        self._notify(draft=self._draft, progress=None)
+        self._partial = replace(self._partial, stage=stage)
+        self._notify(partial=self._partial, progress=None)
 
     def _clock(self) -> None:
         self._record(seconds=round(self._spent + self._budget.elapsed, 6))
@@ -372,14 +387,14 @@ class Comparison:
         self._notify(progress=(piece, alive))
 
     def _blame(self, kind: Kind, reason: str) -> None:
-        self._draft = replace(self._draft, fault=self._draft.fault or (kind, reason))
-        self._notify(draft=self._draft)
+        self._partial = replace(self._partial, fault=self._partial.fault or (kind, reason))
+        self._notify(partial=self._partial)
 
     def _record(self, **fields: Any) -> None:
-        self._draft = replace(self._draft, result=replace(self._draft.result, **fields))
+        self._partial = replace(self._partial, result=replace(self._partial.result, **fields))
 
     def _record_side(self, name: SideName, **fields: Any) -> None:
-        self._record(**{name: replace(getattr(self._draft.result, name), **fields)})
+        self._record(**{name: replace(getattr(self._partial.result, name), **fields)})
 
 
 def _cells_by_piece(game: Game, play: Play) -> list[Cells]:

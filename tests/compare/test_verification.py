@@ -6,11 +6,11 @@ import pytest
 import toy
 
 from reducer.check import check_play
-from reducer.compare import comparison
+from reducer.compare import verification
 from reducer.compare.certification import Certification
-from reducer.compare.comparison import Draft
 from reducer.compare.result import PartitionSide, TetrisSide
 from reducer.compare.verdict import judge
+from reducer.compare.verification import PartialResult
 from reducer.errors import InputError
 from reducer.partition import Instance, Solution
 from reducer.verify import Options, Result, compare
@@ -74,7 +74,9 @@ def test_the_search_is_shown_no_labels_and_the_solver_no_expected_answer(monkeyp
 
     seen = []
     monkeypatch.setattr(search, "search", lambda game, **_: seen.append(game) or search.Outcome("unknown", "spy"))
-    monkeypatch.setattr(comparison, "solve", lambda instance, **_: seen.append(instance) or Solution("unknown", "spy"))
+    monkeypatch.setattr(
+        verification, "solve", lambda instance, **_: seen.append(instance) or Solution("unknown", "spy")
+    )
     result = compare(replace(YES, expected="yes"))
     instance, game = seen
     assert result.tetris.game.labels and (instance.expected, game.labels, game.name) == (None, (), None)
@@ -137,19 +139,19 @@ def test_a_cross_check_records_both_solvers(tmp_path):
 
 
 def test_solvers_that_differ_decide_nothing(tmp_path, monkeypatch):
-    real = comparison.solve
+    real = verification.solve
 
     def wrong_ilp(instance, *, method, **rest):
         return Solution("no", "ilp") if method == "ilp" else real(instance, method=method, **rest)
 
-    monkeypatch.setattr(comparison, "solve", wrong_ilp)
+    monkeypatch.setattr(verification, "solve", wrong_ilp)
     result = compare(toy.YES, Options(reduction=toy.plugin(tmp_path), cross_check=True))
     assert (result.verdict, result.certified) == ("undecided", False) and "ilp says no" in result.reason
 
 
 @pytest.mark.parametrize(("rejected", "verdict"), [(False, "agree"), (True, "undecided")])
 def test_a_certificate_that_was_not_accepted_certifies_nothing(tmp_path, monkeypatch, rejected, verdict):
-    monkeypatch.setattr(comparison, "certify_tetris", lambda *_, **__: Certification("why", rejected))
+    monkeypatch.setattr(verification, "certify_tetris", lambda *_, **__: Certification("why", rejected))
     result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True))
     assert (result.verdict, result.tetris.uncertified, result.tetris.rejected) == (verdict, "why", rejected)
     assert result.partition.certified and not result.certified
@@ -165,7 +167,7 @@ def test_a_certificate_that_was_not_accepted_certifies_nothing(tmp_path, monkeyp
     ],
 )
 def test_a_comparison_that_is_cut_short_keeps_its_answers(stage, answers, verdict):
-    result = Draft(answered(*answers), stage).cut_short("killed", 1.0, certify=True, crashed=False).judged()
+    result = PartialResult(answered(*answers), stage).cut_short("killed", 1.0, certify=True, crashed=False).judged()
     assert (result.partition.answer, result.tetris.answer, result.verdict) == (*answers, verdict)
     assert result.partition.uncertified == ("killed" if answers[0] == "no" else None) and not result.certified
 

@@ -10,7 +10,7 @@ from reducer.search.wells.views import Hanging, View
 from reducer.search.wells.words import Words
 from reducer.system.budget import Budget
 
-PROBE = 6
+PROBE = 16
 """Pieces for which a play that splits a stretch is followed. If it lives that long, the stretch ends there."""
 
 PROBE_STATES = 2000

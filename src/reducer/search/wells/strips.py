@@ -9,8 +9,8 @@ from reducer.search.wells.windows import CUT, Cases, Window
 from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
-MARGINS = (2, 15)
-"""Rows that a window shows below and above a piece's four. The small window is cheap and is tried first."""
+MARGINS = (2, 7, 15)
+"""Rows that a window shows below and above a piece's four. The smaller windows are cheaper, and are tried first."""
 
 LINK = MARGINS[-1] + 3
 """A placement has a cell in another's widest window only if their lowest rows are at most this far apart."""

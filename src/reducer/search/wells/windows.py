@@ -6,7 +6,6 @@ beyond both cuts, into which they may stick out. So it cannot fail on a winning 
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from reducer.board.moves import Frame
@@ -14,10 +13,10 @@ from reducer.board.moves import Frame
 CUT = 4
 """Rows of empty space beyond each cut. A piece one move away from the window has no cell further out."""
 
-NODES, DEPTH = 60, 9
+NODES, DEPTH = 150, 14
 """The most partial covers tried in one test, and the most pieces in one. Running out means alive.
 
-A dead window shows it within a few pieces of its scarcest cell, while covering a live one whole can take thousands.
+A dead window shows it within a few pieces of its floor, while covering a live one whole can take thousands.
 """
 
 Cover = tuple[str, int, int]
@@ -32,13 +31,6 @@ class Cases(NamedTuple):
 
     cell: int
     covers: "list[tuple[int, Cases]]"
-
-
-@lru_cache(maxsize=64)
-def _bands(frame: Frame) -> list[int]:
-    """Ever more rows around the middle, until they are the whole frame."""
-    middle = frame.height - 1 - frame.height // 2
-    return [frame.rows(middle - reach, middle + reach + 1) for reach in range(frame.height // 2 + 1)]
 
 
 class Window:
@@ -114,16 +106,18 @@ class Window:
         return self.scarcest_of(homes, taken, self.cells & ~taken)
 
     def scarcest_of(self, homes: Homes, taken: int, empty: int) -> int:
-        """The index of a cell of `empty` with the fewest covers, counted up to three, and nearest to the middle."""
-        once = twice = thrice = 0
+        """The index of the lowest cell of `empty` that has no cover, or else only one, or else any number."""
+        once = twice = 0
         for _, _, (b, c, d), positions in homes:
             if positions := positions & ~(taken | taken >> b | taken >> c | taken >> d):
                 for covered in (positions, positions << b, positions << c, positions << d):
-                    thrice |= twice & covered
                     twice |= once & covered
                     once |= covered
-        scarce = empty & ~once or empty & ~twice or empty & ~thrice or empty
-        return next(filter(None, map(scarce.__and__, _bands(self.frame)))).bit_length() - 1
+        scarce = empty & ~once or empty & ~twice or empty
+        row = self.frame.rows(CUT, CUT + 1)
+        while not scarce & row:
+            row >>= 1
+        return (scarce & row).bit_length() - 1
 
     @staticmethod
     def covers(homes: Homes, index: int, taken: int) -> Iterator[Cover]:

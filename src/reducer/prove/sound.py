@@ -75,7 +75,7 @@ def sound_halves(
         queue = lots(scheme, whole)
         for wells, prefix in _layouts(scheme, queue):
             try:
-                check_lock(scheme, rules, queue[:prefix], wells)
+                check_lock(scheme, rules, queue[:prefix], queue[prefix:], wells)
                 yield from _tries(scheme, rules, grain, whole, wells, queue[:prefix], budget, models)
             except (Stuck, Rejected) as fault:
                 faults.append(str(fault))

@@ -115,7 +115,7 @@ def _check_sound(scheme: Scheme, rules: RuleSet, sound: Sound, budget: Budget) -
     if not wells:
         raise Rejected("the count: the proof names no well, so nothing holds the numbers")
     check_count(scheme, queue)
-    check_lock(scheme, rules, prefix, wells)
+    check_lock(scheme, rules, prefix, queue[sound.prefix :], wells)
     if len(sound.lemmas) > len(prefix) or not any(lot.numbered for lot in prefix[: len(sound.lemmas)]):
         raise Rejected("the gadget lemma: the lemmas must cover the numbers, and stay within the prefix")
     if any(window.leaks for window in sound.windows):

@@ -9,8 +9,9 @@ from reducer.check.refutation.pictures import marked
 from reducer.check.scheme.counts import board_width, equal, gaps, mean_cells, never_below
 from reducer.check.scheme.heights import Well
 from reducer.check.scheme.setting import asks_survival, in_every_row, rows_asked
-from reducer.schemes import Gadget, Scheme
+from reducer.schemes import Affine, Gadget, Scheme
 from reducer.schemes.lots import Lot
+from reducer.schemes.scheme import length
 from reducer.schemes.sizes import least
 from reducer.tetris.rules import Cell, RuleSet
 
@@ -19,6 +20,9 @@ SIDE, SKY = 3, 4
 
 _DEPTH = 7
 """The first position of a piece that lies wholly in a gadget is within so many rows of its top."""
+
+_MIDDLE = 7
+"""A piece whose pivot is so far from every edge of a board makes any move within it."""
 
 
 def framed(well: Well, width: int) -> list[str]:
@@ -43,7 +47,9 @@ def _fill(queue: Sequence[Lot], gadgets: Sequence[Gadget]) -> bool:
     return equal([(lot.times, mean_cells(lot)) for lot in queue], [(each.copies, gaps(each)) for each in gadgets])
 
 
-def check_lock(scheme: Scheme, rules: RuleSet, prefix: Sequence[Lot], wells: Collection[int]) -> None:
+def check_lock(
+    scheme: Scheme, rules: RuleSet, prefix: Sequence[Lot], ending: Sequence[Lot], wells: Collection[int]
+) -> None:
     if not _fill(prefix, [gadget for index, gadget in enumerate(scheme.gadgets) if index in wells]):
         raise Rejected("the count: the prefix does not have as many cells as the wells have gaps")
     letters = sorted({letter for lot in prefix for letter in lot.letters})
@@ -51,6 +57,10 @@ def check_lock(scheme: Scheme, rules: RuleSet, prefix: Sequence[Lot], wells: Col
     stoppers = [lock for lock in locks if in_every_row(scheme, lock, ".")]
     if not stoppers:
         raise Rejected("the lock: no gadget but the wells has a gap in every row, so a row may clear early")
+    if not asks_survival(scheme) and _stays_together(rules, ending):
+        room = [gaps(scheme.gadgets[index]) for index in wells]
+        if any(all(never_below(scheme, gaps(stopper) - each, 1) for each in room) for stopper in stoppers):
+            return  # the ending is too much for any well, and so leaves the prefix no other place than the wells
     for lock in locks:
         for mover, inside, outside in _mouths(scheme, rules, lock, letters):
             ends = [at for at in covering(mover, inside) if inside.issuperset(mover.cells(at))]
@@ -61,6 +71,28 @@ def check_lock(scheme: Scheme, rules: RuleSet, prefix: Sequence[Lot], wells: Col
             raise Rejected("the limit: the board may be so narrow that one piece clears a row above the gadgets")
         if all(any(_plugs(*mouth) for mouth in _mouths(scheme, rules, each, letters)) for each in stoppers):
             raise Rejected(f"the limit: a piece that sticks out of the {stoppers[0].name} may clear a row and survive")
+
+
+def _stays_together(rules: RuleSet, ending: Sequence[Lot]) -> bool:
+    """Whether only the last of these pieces can finish a gadget. If all end full, one gadget then takes them all."""
+    letters = {letter for lot in ending[:-1] for letter in lot.letters}
+    one_piece = ending[-1].times == length(ending[-1].parts) == Affine(1)
+    return one_piece and not any(can_finish(rules, letter) for letter in letters)
+
+
+def can_finish(rules: RuleSet, letter: str) -> bool:
+    """Whether some move may take the piece into a gadget's last four gaps.
+
+    Its columns are then filled up to its highest row, and so is each cell beside it. All else is granted empty.
+    """
+    for orientation, shape in enumerate(rules.pieces[letter].shapes):
+        piece = {(x + _MIDDLE, y + _MIDDLE) for x, y in shape}
+        under = {(x, y) for x, _ in piece for y in range(max(y for _, y in piece) + 1)}
+        beside = {(x + dx, y) for x, y in piece for dx in (-1, 1)}
+        mover = Mover(filled(Board((0,) * 2 * _MIDDLE, 2 * _MIDDLE), (under | beside) - piece), rules, letter)
+        if any(set(mover.cells(at)) != piece for at in origins(mover, [(_MIDDLE, _MIDDLE, orientation)])):
+            return True
+    return False
 
 
 def _mouths(

@@ -136,7 +136,7 @@ def test_completing_leaves_an_illegal_rest_as_it_is():
 @pytest.mark.parametrize("moves", ["", "D", "D3", "D6", "D7", "L D6 R", "@1:0 D6", "nonsense"])
 def test_a_broken_route_finder_gets_no_illegal_play_through(monkeypatch, moves):
     sealed = Game(width=4, height=8, rows=("###.", "#..#", "#..#"), pieces="O", k=2)
-    monkeypatch.setattr(Router, "route", lambda _, letter, cells: Placement(cells, moves))
+    monkeypatch.setattr(Router, "moves", lambda *_: moves)
     replay = check_play(sealed, (Placement(((1, 0), (1, 1), (2, 0), (2, 1))),))
     assert replay.fault.startswith("piece 1 (O): ") and replay.score == 0
 

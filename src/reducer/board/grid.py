@@ -1,131 +1,224 @@
-"""The router's board, and one piece's moves on it. A position is the x and y of the pivot, and the orientation."""
+"""The router's board, and routes on it. A position is the x and y of the pivot, and the orientation.
 
-from collections.abc import Iterable, Iterator
+The functions use only numbers and arrays, so that they run plain for a short play and compiled for a long one.
+"""
+
+from array import array
+from collections.abc import MutableSequence, Sequence
+from typing import NamedTuple
 
 from reducer.tetris import Cell, Game
 
+Numbers = MutableSequence[int]
+Shapes = Sequence[Sequence[Cell]]
 Position = tuple[int, int, int]
-Route = list[tuple[str, int]]
-"""Moves with their counts."""
 
-SIDEWAYS = {"L": -1, "R": 1}
-_QUARTERS = {1: "C", 2: "F", 3: "A"}
+LETTERS = "LRDCFA"
+LEFT, RIGHT, DOWN, CLOCKWISE, HALF, ANTICLOCKWISE = range(6)
+"""The moves. A route is a flat list of moves, each followed by its count."""
+
+BLOCKED = (0, 0, -1)
+
+OLDER, PIECE, START_X, START_O, GOAL_X, GOAL_O, FALL, FALL_TO, END, ROUTE = range(10)
+"""The fields of a known route. Its longest fall has its count at the place FALL, and would be FALL_TO rows long if the
+piece were to rest at y = 0. The route runs from the field ROUTE to the place END. OLDER is the next one to try."""
+
+_MOST_TRIED = 12
+_FAR = 16
 _BYTES = bytes.maketrans(b".#", b"\0\1")
 
 
-class Grid:
-    """A byte for each cell, column by column. A column ends at its highest filled cell, at or below `sky`."""
+class Grid(NamedTuple):
+    """A byte for each cell, column by column: (x, y) is at `x * stride + base[0] + y`, and base is at most `spare`.
 
-    def __init__(self, game: Game) -> None:
-        self.width, self.height = game.width, game.height
-        cells = "".join(reversed(game.rows)).encode().translate(_BYTES)
-        self.columns = [bytearray(cells[x :: game.width].rstrip(b"\0")) for x in range(game.width)]
-        self.sky = len(game.rows)
+    No cell is filled from `sky[0]` up, nor in column x from `shaft_low[x]` to just under `shaft_high[x]`.
+    """
 
-    def fill(self, cells: Iterable[Cell]) -> None:
-        """No row clears."""
-        for x, y in cells:
-            column = self.columns[x]
-            if y >= len(column):
-                column += bytes(y + 1 - len(column))
-            if y >= self.sky:
-                self.sky = y + 1
-            column[y] = 1
-
-    def unfill(self, cells: Iterable[Cell]) -> None:
-        for x, y in cells:
-            column = self.columns[x]
-            column[y] = 0
-            del column[column.rfind(1) + 1 :]
-
-    def remove(self, rows: Iterable[int]) -> None:
-        """Let these full rows vanish. Python drops the front of a bytearray for nothing, so the shorter side moves."""
-        for y in sorted(rows, reverse=True):
-            for column in self.columns:
-                if 2 * y < len(column):
-                    column[: y + 1] = column[:y]
-                else:
-                    del column[y]
-                del column[column.rfind(1) + 1 :]
-            self.sky -= 1
+    width: int
+    height: int
+    stride: int
+    spare: int
+    cells: bytearray
+    base: Numbers
+    sky: Numbers
+    shaft_low: Numbers
+    shaft_high: Numbers
 
 
-class Pilot:
-    """Steers one kind of piece on a grid, by the game's exact rules."""
+class Steering(NamedTuple):
+    """The cells `shapes[piece][o]` around the pivot, sorted; and what a turn tries, `kicks[piece][o][quarters]`."""
 
-    def __init__(self, grid: Grid, game: Game, letter: str) -> None:
-        rules = game.rule_set
-        self._grid, self._columns = grid, grid.columns
-        self.shapes, self._falls = rules.pieces[letter].shapes, rules.movement == "fall"
-        self._lowest = [min(y for _, y in shape) for shape in self.shapes]
-        self._left = [-min(shape)[0] for shape in self.shapes]
-        self._right = [grid.width - 1 - max(shape)[0] for shape in self.shapes]
-        self._top = [grid.height - 1 - max(y for _, y in shape) for shape in self.shapes]
-        self.turns = {(a, _QUARTERS[(b - a) % 4]): (b, kicks) for (a, b), kicks in rules.pieces[letter].kicks.items()}
+    shapes: Sequence[Shapes]
+    kicks: Sequence[Sequence[Shapes]]
+    falls: bool
+    centre_first: bool  # a piece must have room at the centre, though it then starts elsewhere
 
-    def fits(self, x: int, y: int, o: int) -> bool:
-        if not (-self._lowest[o] <= y <= self._top[o] and self._left[o] <= x <= self._right[o]):
+
+def new_grid(game: Game) -> Grid:
+    """Each column has room for the stack, and for `base` to rise as the rows of the start vanish."""
+    stride = min(game.height, len(game.rows) + 4 * len(game.pieces) + 4) + len(game.rows)
+    rows = "".join(reversed(game.rows)).encode().translate(_BYTES)
+    cells = bytearray().join([rows[x :: game.width].ljust(stride, b"\0") for x in range(game.width)])
+    base, sky, no_shafts = array("i", [0]), array("i", [len(game.rows)]), array("i", [0]) * game.width
+    return Grid(game.width, game.height, stride, len(game.rows), cells, base, sky, no_shafts, no_shafts[:])
+
+
+def index(grid: Grid, x: int, y: int) -> int:
+    return x * grid.stride + grid.base[0] + y
+
+
+def fill(grid: Grid, x: int, y: int) -> None:
+    grid.cells[index(grid, x, y)] = 1
+    grid.sky[0] = max(grid.sky[0], y + 1)
+    if grid.shaft_low[x] <= y < grid.shaft_high[x]:
+        grid.shaft_low[x] = y + 1
+
+
+def fix(grid: Grid, numbers: Sequence[int], first: int) -> None:
+    """Fill the four cells whose x and y start at `numbers[first]`, and let the full rows vanish."""
+    low, high = grid.height, 0
+    for at in range(first, first + 8, 2):
+        fill(grid, numbers[at], numbers[at + 1])
+        low, high = min(low, numbers[at + 1]), max(high, numbers[at + 1])
+    for y in range(high, low - 1, -1):
+        x, seen = numbers[first], 0  # a gap is mostly near the piece
+        while seen < grid.width and grid.cells[index(grid, (x + seen) % grid.width, y)]:
+            seen += 1
+        if seen == grid.width:
+            _remove(grid, y)
+
+
+def _remove(grid: Grid, y: int) -> None:
+    """The rows on the shorter side move, while there is room."""
+    cells, sky = grid.cells, grid.sky[0]
+    rises = 2 * y < sky and grid.base[0] < grid.spare
+    for x in range(grid.width):
+        foot = index(grid, x, 0)
+        if rises:
+            for at in range(foot + y, foot, -1):
+                cells[at] = cells[at - 1]
+        else:
+            for at in range(foot + y, foot + sky - 1):
+                cells[at] = cells[at + 1]
+        cells[foot if rises else foot + sky - 1] = 0
+        if grid.shaft_low[x] > y:
+            grid.shaft_low[x], grid.shaft_high[x] = grid.shaft_low[x] - 1, grid.shaft_high[x] - 1
+    grid.base[0] += rises
+    grid.sky[0] -= 1
+
+
+def fits(grid: Grid, shape: Sequence[Cell], x: int, y: int) -> bool:
+    for u, v in shape:
+        if not (0 <= x + u < grid.width and 0 <= y + v < grid.height):
             return False
-        for u, v in self.shapes[o] if y + self._lowest[o] < self._grid.sky else ():
-            column = self._columns[x + u]
-            if y + v < len(column) and column[y + v]:
-                return False
-        return True
+        if y + v < grid.sky[0] and grid.cells[index(grid, x + u, y + v)]:
+            return False
+    return True
 
-    def floor(self, x: int, y: int, o: int) -> int:
-        """The y at which a piece that fits here comes to rest."""
-        rest = -self._lowest[o]
-        for u, v in self.shapes[o]:
-            column = self._columns[x + u]
-            if len(column) - v > rest and (stop := column.rfind(1, 0, y + v) + 1 - v) > rest:
-                rest = stop
-        return rest
 
-    def ceiling(self, x: int, y: int, o: int) -> int:
-        """The highest y from which the piece falls through this position, in which it fits."""
-        above = [(self._columns[x + u].find(1, y + v), v) for u, v in self.shapes[o]]
-        return min([self._top[o], *(filled - 1 - v for filled, v in above if filled >= 0)])
+def floor(grid: Grid, shape: Sequence[Cell], x: int, y: int) -> int:
+    """The y at which a piece that fits here comes to rest. A long way down is remembered as the column's shaft."""
+    rest = -grid.height - 4
+    for u, v in shape:
+        column, low, looks = x + u, min(y + v, grid.sky[0]), 0
+        foot = index(grid, column, 0)
+        while low > 0 and not grid.cells[foot + low - 1]:
+            low = grid.shaft_low[column] if grid.shaft_low[column] < low <= grid.shaft_high[column] else low - 1
+            looks += 1
+        if looks > _FAR:
+            grid.shaft_low[column], grid.shaft_high[column] = low, y + v
+        rest = max(rest, low - v)
+    return rest
 
-    def enter(self, x: int, o: int) -> Position | None:
-        y = self._top[o]
-        if not self.fits(x, y, o):
-            return None
-        return x, self.floor(x, y, o) if self._falls else y, o
 
-    def steer(self, position: Position, route: Route) -> Position | None:
-        """Where `route` leads, or None if it is blocked. A fall, or a slide above the stack, is one step."""
-        x, y, o = position
-        for move, count in route:
-            if move == "D":
-                if count < 0 or y - count < self.floor(x, y, o):
-                    return None
-                y -= count
-                continue
-            side = SIDEWAYS.get(move)
-            if side and count > 1 and not self._falls and y + self._lowest[o] >= self._grid.sky:
-                side, count = side * count, 1
-            for _ in range(count):
-                end, kicks = (o, ((side, 0),)) if side else self.turns.get((o, move), (o, ()))
-                for u, v in kicks:
-                    if self.fits(x + u, y + v, end):
-                        x, y, o = x + u, y + v, end
-                        break
-                else:
-                    return None
-                if self._falls:
-                    y = self.floor(x, y, o)
-        return x, y, o
+def enter(grid: Grid, steering: Steering, piece: int, x: int, o: int) -> Position:
+    """Where a piece stands that enters in this column and orientation, or BLOCKED."""
+    shape = steering.shapes[piece][o]
+    y = grid.height - 1 - max(shape[0][1], shape[1][1], shape[2][1], shape[3][1])
+    if not fits(grid, shape, x, y):
+        return BLOCKED
+    return x, floor(grid, shape, x, y) if steering.falls else y, o
 
-    def steps_to(self, position: Position) -> Iterator[tuple[Position, tuple[str, int]]]:
-        """Every position one move before this one, under free movement; and the start of the longest fall to it."""
-        x, y, o = position
-        if (top := self.ceiling(x, y, o)) > y:
-            yield (x, top, o), ("D", top - y)
-            yield (x, y + 1, o), ("D", 1)
-        for move, side in SIDEWAYS.items():
-            if self.fits(x - side, y, o):
-                yield (x - side, y, o), (move, 1)
-        for (start, move), (end, kicks) in self.turns.items():
-            for u, v in kicks if end == o else ():
-                if self.fits(*(before := (x - u, y - v, start))) and self.steer(before, [(move, 1)]) == position:
-                    yield before, (move, 1)
+
+def steer(grid: Grid, steering: Steering, piece: int, position: Position, move: int, count: int) -> Position:
+    """Where a move leads if it is made `count` times, or BLOCKED. A fall, or a slide above the stack, is one step."""
+    shapes, (x, y, o) = steering.shapes[piece], position
+    if o < 0 or count < 0:
+        return BLOCKED
+    if move == DOWN:
+        return (x, y - count, o) if y - count >= floor(grid, shapes[o], x, y) else BLOCKED
+    side, shape = 1 if move == RIGHT else -1, shapes[o]
+    lowest = min(shape[0][1], shape[1][1], shape[2][1], shape[3][1])
+    if move < DOWN and not steering.falls and y + lowest >= grid.sky[0]:
+        side, count = side * count, 1
+    for _ in range(count):
+        if move < DOWN:
+            x += side
+            if not fits(grid, shape, x, y):
+                return BLOCKED
+        else:
+            end = (o + move - DOWN) % 4
+            for u, v in steering.kicks[piece][o][move - DOWN]:
+                if fits(grid, shapes[end], x + u, y + v):
+                    x, y, o = x + u, y + v, end
+                    break
+            else:
+                return BLOCKED
+        if steering.falls:
+            y = floor(grid, shapes[o], x, y)
+    return x, y, o
+
+
+def recall(grid: Grid, steering: Steering, known: Numbers, k: int, piece: int, numbers: Numbers, first: int) -> int:
+    """From `k` on, a known route that fixes the piece on the cells at `numbers[first]`, or 0. Its fall is set."""
+    for _ in range(_MOST_TRIED):
+        if k == 0:
+            break
+        if known[k + PIECE] == piece and _leads_to(grid, steering, known, k, numbers, first):
+            return k
+        k = known[k + OLDER]
+    return 0
+
+
+def _leads_to(grid: Grid, steering: Steering, known: Numbers, k: int, numbers: Numbers, at: int) -> bool:
+    piece, x, o = known[k + PIECE], known[k + GOAL_X], known[k + GOAL_O]
+    shape = steering.shapes[piece][o]
+    y = numbers[at + 1] - shape[0][1]
+    for u, v in shape:
+        if numbers[at] != x + u or numbers[at + 1] != y + v:
+            return False
+        at += 2
+    if steering.centre_first and enter(grid, steering, piece, grid.width // 2 - 1, 0) == BLOCKED:
+        return False
+    known[known[k + FALL]] = known[k + FALL_TO] - y
+    position = enter(grid, steering, piece, known[k + START_X], known[k + START_O])
+    for run in range(k + ROUTE, known[k + END], 2):
+        position = steer(grid, steering, piece, position, known[run], known[run + 1])
+    return position == (x, y, o) and not fits(grid, shape, x, y - 1)
+
+
+def slot(newest: Numbers, piece: int, x: int) -> int:
+    """Where `newest` has the last route that was found for this piece with its first cell in this column."""
+    return (7 * x + piece) % len(newest)
+
+
+def repeat(
+    grid: Grid, steering: Steering, known: Numbers, newest: Numbers, pieces: bytes, numbers: Numbers, start: int,
+    used: Numbers, falls: Numbers,
+) -> int:  # fmt: skip
+    """Fix the pieces from `start` on by known routes, while there are any, and note each route and its fall.
+
+    Returns how many were fixed.
+    """
+    count = min(len(used), len(pieces) - start)
+    for done in range(count):
+        piece, first = pieces[start + done], 8 * (start + done)
+        k = recall(grid, steering, known, newest[slot(newest, piece, numbers[first])], piece, numbers, first)
+        if k == 0:
+            return done
+        used[done], falls[done] = k, known[known[k + FALL]]
+        fix(grid, numbers, first)
+    return count
+
+
+HELPERS = (index, fill, fix, _remove, fits, floor, enter, steer, recall, _leads_to, slot)

@@ -1,30 +1,79 @@
-"""Routes for a replay."""
+"""Advice for a replay: trajectories for the entries that give only cells."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
+from reducer.board.grid import BLOCKED, LETTERS
 from reducer.board.router import Cells, Router
 from reducer.system.budget import Budget
-from reducer.tetris import Game
+from reducer.tetris import Game, Play
+from reducer.tetris.play import LONG, ArrayPlay, joined
+from reducer.tetris.rules import PIECES
+
+_START = re.compile(r"@(-?[0-9]{1,12}):([0-3])")
+_RUN = re.compile(f"([{LETTERS}])([0-9]{{0,12}})")
 
 
-class Guide:
-    """Reads the growing lists of a replay: the cells `fixed` by each entry, and the rows that it `cleared`.
+def advise(game: Game, letters: str, play: Play, budget: Budget) -> tuple[Sequence[str], str]:
+    """Trajectories that fix `letters` on the cells of `play`, as far as there are any; and why the next has none."""
+    router = Router(game, budget)
+    arrays: object = joined([play]) if isinstance(play, tuple) and len(play) > LONG else play
+    if isinstance(arrays, ArrayPlay):
+        moves = router.routes(letters, arrays.cells)
+    else:
+        moves = list(_one_by_one(router, letters, play, budget))
+    if router.drops:
+        goals = (router.positions(PIECES.index(letters[n]), _sorted(play[n].cells or ()))[0] for n in range(len(moves)))
+        moves = [f"@{x}:{o}" for x, _, o in goals]
+    if len(moves) == len(letters):
+        return moves, ""
+    if (cells := play[len(moves)].cells) is None:
+        return moves, "the entry has neither cells nor moves"
+    return moves, _obstacle(game, router, PIECES.index(letters[len(moves)]), _sorted(cells))
 
-    It catches up with them only when it is asked, so a play that gives its own moves pays nothing.
-    """
 
-    def __init__(self, game: Game, fixed: Sequence[Cells], cleared: Sequence[Sequence[int]], budget: Budget) -> None:
-        self._game, self._fixed, self._cleared, self._budget = game, fixed, cleared, budget
-        self._router: Router | None = None
-        self._seen = 0
+def _sorted(cells: Cells) -> Cells:
+    return tuple(sorted(map(tuple, cells)))  # type: ignore[arg-type]
 
-    def moves(self, letter: str, cells: Cells) -> str | None:
-        """A trajectory of the next piece to `cells`, or None if there is none."""
-        router = self._router = self._router or Router(self._game, self._budget)
-        for index in range(self._seen, len(self._fixed)):
-            router.fill(self._fixed[index])
-            if self._cleared[index]:
-                router.remove(self._cleared[index])
-        self._seen = len(self._fixed)
-        placement = router.route(letter, cells)
-        return placement.moves if placement else None
+
+def _one_by_one(router: Router, letters: str, play: Play, budget: Budget) -> Iterator[str]:
+    for letter, entry in zip(letters, play, strict=False):
+        budget.check()
+        if entry.cells is not None:
+            cells = _sorted(entry.cells)
+        elif entry.moves is None or router.drops:
+            return
+        else:
+            cells = _end(router, PIECES.index(letter), entry.moves, budget)
+        if len(cells) != 4 or (moves := router.moves(letter, cells)) is None:
+            return
+        router.fix(cells)
+        yield moves
+
+
+def _end(router: Router, piece: int, moves: str, budget: Budget) -> Cells:
+    """Where a trajectory ends, if it is a legal one."""
+    start = _START.search(moves)
+    position = router.enter(piece, (int(start[1]), int(start[2])) if start else router.centre)
+    longest = 4 * max(router.grid.width, router.grid.height)
+    for move, count in _RUN.findall(moves.upper()):
+        budget.check()
+        position = router.steer(piece, position, [(LETTERS.index(move), min(longest, int(count or 1)))])
+    x, y, o = position
+    return () if position == BLOCKED else tuple((x + u, y + v) for u, v in router.steering.shapes[piece][o])
+
+
+def _obstacle(game: Game, router: Router, piece: int, cells: Cells) -> str:
+    spelled = " ".join(f"({x},{y})" for x, y in cells)
+    if game.entry == "centre" and router.enter(piece, router.centre) == BLOCKED:
+        return "the entry comes after a loss: the piece has no room to enter"
+    if len(cells) != 4:
+        return f"the entry has {len(cells)} cells; a piece has 4"
+    if not (positions := router.positions(piece, cells)):
+        return f"{spelled} is not the shape of this piece"
+    x, y, o = positions[0]
+    if not router.fits(piece, x, y, o):
+        return f"{spelled} covers a filled cell or lies outside the board"
+    if router.fits(piece, x, y - 1, o):
+        return f"at {spelled} it can still move down"
+    return f"no {'straight drop' if router.drops else 'trajectory'} reaches {spelled}"

@@ -1,19 +1,17 @@
 """One instance by both routes: solved directly, and reduced to a game that is searched blind."""
 
 import contextlib
-import gc
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from reducer.check import check_play
 from reducer.check.refutation.lines import binding
 from reducer.compare.certification import Certification, certify_partition, certify_tetris
 from reducer.compare.options import Options
-from reducer.compare.packing import LONG, packed
 from reducer.compare.result import Groups, Kind, Result, Side, decode, encode
 from reducer.compare.verdict import judge
 from reducer.errors import InputError
@@ -24,6 +22,7 @@ from reducer.system.budget import Budget
 from reducer.system.stopwatch import Stopwatch
 from reducer.tetris import Game, Play
 from reducer.tetris.files import rules_record
+from reducer.tetris.play import columns
 from reducer.tetris.rotation import rules_to_dict
 
 if TYPE_CHECKING:
@@ -269,7 +268,7 @@ class Verification:
             cpu_seconds=watch.seconds,
             states=outcome.states,
             alive=outcome.alive,
-            play=None if outcome.play is None else packed(outcome.play),
+            play=outcome.play,
             certified=outcome.answer == "yes",
         )
         self._record(crashed=outcome.crashed)
@@ -281,8 +280,6 @@ class Verification:
         if groups is None or (tetris.answer == "unknown" and not self._options.settle):
             return
         self._begin("mapping")
-        if len(game.pieces) > LONG:
-            gc.collect()  # the search's own copy of the play
         with Stopwatch() as watch:
             with self._in_a_map():
                 self._forward(game, groups)
@@ -312,14 +309,14 @@ class Verification:
             case "unknown", False:
                 self._record_side("tetris", reason=f"{tetris.reason}; and {fault}")
             case "unknown", True:
-                play = packed(replay.completed(intended))
+                play = replay.completed(intended)
                 self._record_side("tetris", answer="yes", method="forward-map", settled=True, certified=True, play=play)
             case "no", True:
                 reason = f"the search ({tetris.method}) said no, but the checker accepts the forward map's play"
-                play = packed(replay.completed(intended))
+                play = replay.completed(intended)
                 self._record_side("tetris", answer="unknown", reason=reason, rejected=True, alive=(), play=play)
 
-    def _backward(self, cells: list[Cells]) -> None:
+    def _backward(self, cells: Sequence[Cells]) -> None:
         groups = self._reduction.backward(self._numbers, self._target, cells)
         if groups is not None:
             fault = check_groups(self._instance.numbers, self._instance.target, groups)
@@ -397,10 +394,10 @@ class Verification:
         self._record(**{name: replace(getattr(self._partial.result, name), **fields)})
 
 
-def _cells_by_piece(game: Game, play: Play) -> list[Cells]:
+def _cells_by_piece(game: Game, play: Play) -> Sequence[Cells]:
     """In the order of the queue, which a hold makes differ from that of the play. A piece left held has none."""
     if not game.hold:
-        return [entry.cells or () for entry in play]
+        return cast(Sequence[Cells], columns(play)[0])  # a play that was replayed has them all
     replay = check_play(game, play)
     fixed = dict(zip(replay.pieces, replay.cells, strict=True))
     return [fixed.get(index, ()) for index in range(max(fixed, default=-1) + 1)]

@@ -4,12 +4,14 @@ Only a play that has cleared the whole of the old board can open the reservoir. 
 few, however large the reservoir, which is why cleared rows cannot be approximated. `dhl2002-gap:R` has R such rows.
 """
 
+from array import array
 from collections.abc import Sequence
 
 from reducer.reductions import dhl2002
 from reducer.reductions.gadgets import assemble, beside, stack
 from reducer.reductions.maps import Cells, Groups, drawn
 from reducer.tetris import Game
+from reducer.tetris.play import CellArray
 
 SOURCE = f"{dhl2002.SOURCE}, section 6.2"
 RULES = dhl2002.RULES
@@ -29,11 +31,13 @@ def reduce(numbers: list[int], target: int, reservoir: int = RESERVOIR) -> Game:
     return assemble(rows, [*dhl2002.queue(numbers, target), *ending], headroom=3 * s + 8, rules=RULES)
 
 
-def forward(numbers: list[int], target: int, groups: Groups, reservoir: int = RESERVOIR) -> list[Cells]:
+def forward(numbers: list[int], target: int, groups: Groups, reservoir: int = RESERVOIR) -> CellArray:
     width = 6 * len(groups) + 7
-    old = [tuple((x, y + reservoir + 2) for x, y in cells) for cells in dhl2002.forward(numbers, target, groups)]
-    layer = [cells for x in range(1, width, 2) for cells in drawn("aa aa", x)]
-    return old + drawn("aaa a##", width - 3, reservoir) + layer * (reservoir // 2)
+    play = dhl2002.forward(numbers, target, groups)
+    play.numbers[1::2] = array("i", map((reservoir + 2).__add__, play.numbers[1::2]))  # every y
+    play += drawn("aaa a##", width - 3, reservoir)
+    play += [cells for x in range(1, width, 2) for cells in drawn("aa aa", x)] * (reservoir // 2)
+    return play
 
 
 def backward(numbers: list[int], target: int, cells: Sequence[Cells], reservoir: int = RESERVOIR) -> Groups:

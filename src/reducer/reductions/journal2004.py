@@ -6,9 +6,10 @@ This is a reconstruction from secondary descriptions, so a counterexample refute
 from collections.abc import Sequence
 
 from reducer.reductions import scheme
-from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, filling
+from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, drawn_at, filling
 from reducer.schemes import built_in
 from reducer.tetris import Game
+from reducer.tetris.play import CellArray
 
 SCHEME = built_in("journal2004")
 SOURCE, RECONSTRUCTION = SCHEME.source, SCHEME.reconstruction
@@ -23,17 +24,18 @@ def reduce(numbers: list[int], target: int) -> Game:
     return scheme.game(SCHEME, numbers, target)
 
 
-def forward(numbers: list[int], target: int, groups: Groups) -> list[Cells]:
-    play, lock, height = [], 4 * len(groups), 5 * target + 18
+def forward(numbers: list[int], target: int, groups: Groups) -> CellArray:
+    play, lock, height = CellArray(), 4 * len(groups), 5 * target + 18
     for number, bucket, used in filling(numbers, groups):
         x, y = 4 * bucket, 5 * used
         play += drawn(_INITIATOR, x, y)
-        for floor in range(y + 3, y + 3 + 5 * number, 5):
-            play += drawn(_FILLER, x, floor)
+        play += drawn_at(_FILLER, x, range(y + 3, y + 3 + 5 * number, 5))
         play += drawn(_TERMINATOR, x, y + 3 + 5 * number)
     for x in range(0, lock, 4):
         play += drawn(_INITIATOR, x, height - 3)
-    return play + drawn("aaa #a#", lock, height - 2) + drawn("##a ##a ##a ##a", lock) * (5 * target // 4 + 4)
+    play += drawn("aaa #a#", lock, height - 2)
+    play += drawn_at("##a ##a ##a ##a", lock, [0] * (5 * target // 4 + 4))
+    return play
 
 
 def backward(numbers: list[int], target: int, cells: Sequence[Cells]) -> Groups:

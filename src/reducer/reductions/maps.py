@@ -1,9 +1,11 @@
 """What certificate maps are made of: placements read from pictures, and buckets read from placements."""
 
+from array import array
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from reducer.tetris import Cell, Game
+from reducer.tetris.play import CellArray
 
 Cells = tuple[Cell, ...]
 Groups = Sequence[Sequence[int]]
@@ -13,6 +15,15 @@ Groups = Sequence[Sequence[int]]
 def drawn(picture: str, x: int = 0, y: int = 0) -> list[Cells]:
     """The pieces lettered a, b, c... in `picture`, in that order, with its bottom left cell at (x, y)."""
     return [tuple([(x + dx, y + dy) for dx, dy in cells]) for cells in _lettered(picture)]
+
+
+def drawn_at(picture: str, x: int, heights: Sequence[int]) -> CellArray:
+    """What `drawn` gives at each of these heights in turn."""
+    once = [number for cells in drawn(picture, x) for cell in cells for number in cell]
+    numbers = array("i", once) * len(heights)
+    for at in range(1, len(once), 2):
+        numbers[at :: len(once)] = array("i", map(once[at].__add__, heights))
+    return CellArray(numbers)
 
 
 @lru_cache(maxsize=256)

@@ -18,8 +18,9 @@ from reducer.reductions.plugin import Plugin, execute
 from reducer.reductions.scheme import as_module
 from reducer.schemes import Scheme, parse_scheme
 from reducer.system.text import chosen, clip
-from reducer.tetris import Game, Placement, Play, Variant, game_from_dict
+from reducer.tetris import Game, Play, Variant, game_from_dict
 from reducer.tetris.game import MAX_PIECES, Loss
+from reducer.tetris.play import play_of
 from reducer.tetris.rules import Entry
 
 BUILT_IN = ("dhl2002", "dhl2002-gap", "journal2004", "temprano2015", "two-pieces2024", "three-pieces2024")
@@ -136,7 +137,7 @@ class Reduction:
         if not self.has_forward:
             return None
         play = self._as_play(self._call("forward", numbers, target, [list(group) for group in groups]))
-        if self.variant == _NO_VARIANT or all(entry.moves is None for entry in play):
+        if self.variant == _NO_VARIANT or not self.plugin or all(entry.moves is None for entry in play):
             return play
         game = self._own_game(numbers, target)
         if self.variant.apply(game).rule_set == game.rule_set:
@@ -151,7 +152,7 @@ class Reduction:
         """The groups, as indices, that the proof reads from a winning play's `cells`; None without such a map."""
         if not self._defines("backward"):
             return None
-        groups = self._call("backward", numbers, target, list(cells))
+        groups = self._call("backward", numbers, target, list(cells) if self.plugin else cells)
         try:
             return msgspec.convert(groups, tuple[tuple[int, ...], ...])
         except msgspec.ValidationError as error:
@@ -187,7 +188,7 @@ class Reduction:
     def _as_play(self, entries: Any) -> Play:
         """A play from its record or its entries, each a Placement, a dict or just the cells."""
         if not self.plugin:
-            return tuple(map(Placement, entries))
+            return play_of(entries)
         try:
             entries = entries["play"] if isinstance(entries, dict) else entries
             return msgspec.convert([entry if isinstance(entry, dict) else {"cells": entry} for entry in entries], Play)

@@ -6,9 +6,10 @@ This is a reconstruction from secondary descriptions, so a counterexample refute
 from collections.abc import Sequence
 
 from reducer.reductions import scheme
-from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, filling
+from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, drawn_at, filling
 from reducer.schemes import built_in
 from reducer.tetris import Game
+from reducer.tetris.play import CellArray
 
 SCHEME = built_in("temprano2015")
 SOURCE, RECONSTRUCTION = SCHEME.source, SCHEME.reconstruction
@@ -23,17 +24,17 @@ def reduce(numbers: list[int], target: int) -> Game:
     return scheme.game(SCHEME, numbers, target)
 
 
-def forward(numbers: list[int], target: int, groups: Groups) -> list[Cells]:
-    play, shaft = [], 4 * len(groups)
+def forward(numbers: list[int], target: int, groups: Groups) -> CellArray:
+    play, shaft = CellArray(), 4 * len(groups)
     for number, bucket, used in filling(numbers, groups):
         x, y = 4 * bucket, 4 * used
         play += drawn(_INITIATOR, x, y)
-        for floor in range(y + 4, y + 4 + 4 * number, 4):
-            play += drawn(_FILLER, x, floor)
+        play += drawn_at(_FILLER, x, range(y + 4, y + 4 + 4 * number, 4))
         play += drawn(_TERMINATOR, x, y + 4 + 4 * number)
     for x in range(0, shaft, 4):
         play += drawn(_INITIATOR, x, 4 * target + 12)
-    return play + drawn("#a# #a# #a# #a#", shaft) * (target + 4)
+    play += drawn_at("#a# #a# #a# #a#", shaft, [0] * (target + 4))
+    return play
 
 
 def backward(numbers: list[int], target: int, cells: Sequence[Cells]) -> Groups:

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 
 from reducer.reductions import two_pieces2024
 from reducer.reductions.gadgets import Segment, assemble
-from reducer.reductions.maps import Cells, Groups, drawn
+from reducer.reductions.maps import Cells, Groups, drawn, drawn_at
 from reducer.tetris import Game
+from reducer.tetris.play import CellArray
 
 SOURCE = "MIT Hardness Group, Tetris with Few Piece Types, arXiv 2404.10712, Corollary 5.2"
 RECONSTRUCTION = True
@@ -23,12 +24,14 @@ def reduce(numbers: list[int], target: int) -> Game:
     return assemble(rows, queue, headroom=8, rules=RULES, k=6 * s + 4 * target + 4, limit=4 * target + 2)
 
 
-def forward(numbers: list[int], target: int, groups: Groups) -> list[Cells]:
-    play = two_pieces2024.forward(numbers, target, groups) + drawn(".a aa .a", 0, 4 * target - 1)
-    play += drawn("a a a a", 2) * target
+def forward(numbers: list[int], target: int, groups: Groups) -> CellArray:
+    play = two_pieces2024.forward(numbers, target, groups)
+    play += drawn(".a aa .a", 0, 4 * target - 1)
+    play += drawn_at("a a a a", 2, [0] * target)
     for x in range(2 * len(groups) + 2, 2, -2):
         play += drawn("bb bb aa aa", x)
-    return play + drawn("...a .#aa ###a") + drawn("a. aa a#") + drawn("#aaa ##a#")
+    play += drawn("...a .#aa ###a") + drawn("a. aa a#") + drawn("#aaa ##a#")
+    return play
 
 
 def backward(numbers: list[int], target: int, cells: Sequence[Cells]) -> Groups:

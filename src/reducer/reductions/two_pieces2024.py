@@ -8,8 +8,9 @@ counterexample refutes the reconstruction first.
 from collections.abc import Sequence
 
 from reducer.reductions.gadgets import Gadget, Segment, assemble, beside, blocks, stack
-from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, filling
+from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, drawn_at, filling
 from reducer.tetris import Game
+from reducer.tetris.play import CellArray
 
 SOURCE = "MIT Hardness Group, Tetris with Few Piece Types, arXiv 2404.10712, Theorem 5.1"
 RECONSTRUCTION = True
@@ -29,13 +30,13 @@ def reduce(numbers: list[int], target: int) -> Game:
     return assemble(rows, queue(numbers), headroom=8, rules=RULES, objective="pieces", limit=4 * target + 2)
 
 
-def forward(numbers: list[int], target: int, groups: Groups) -> list[Cells]:
-    play, s = [], len(groups)
+def forward(numbers: list[int], target: int, groups: Groups) -> CellArray:
+    play, s = CellArray(), len(groups)
     outside_in = sorted(range(0, 2 * s + 4, 2), key=lambda x: -abs(x - s - 1))  # under 20g an O cannot climb
     for number, bucket, used in filling(numbers, groups, extra=0):
         mouth = 4 + 2 * bucket
         play += [cells for x in outside_in if x != mouth for cells in drawn("aa aa", x, 4 * target)]
-        play += [cells for depth in range(used, used + number) for cells in drawn("a a a a", mouth, 4 * depth)]
+        play += drawn_at("a a a a", mouth, range(4 * used, 4 * (used + number), 4))
         play += drawn("aa aa", mouth, 4 * target)
     return play
 

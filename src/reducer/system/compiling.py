@@ -13,20 +13,25 @@ F = TypeVar("F", bound=Callable[..., object])
 T = TypeVar("T")
 
 
-def compiled(function: F) -> F:
-    """`function` as machine code. It must call no function of another file, since numba would miss an edit there."""
-    return cast(F, _compiled(function))
+def compiled(function: F, *helpers: Callable[..., object]) -> F:
+    """`function` as machine code, with the `helpers` that it calls, which make no arrays of their own.
+
+    They must all be in one file, since numba would miss an edit in another.
+    """
+    return cast(F, _compiled(function, helpers))
 
 
 @functools.cache
-def _compiled(function: Callable[..., object]) -> Callable[..., object]:
+def _compiled(function: Callable[..., object], helpers: tuple[Callable[..., object], ...]) -> Callable[..., object]:
     ready: Any = None
 
     def call(*arguments: object) -> object:
         nonlocal ready
         if ready is None:
-            import numba
+            import numba.extending
 
+            for helper in helpers:  # counting references would take most of the time
+                numba.extending.register_jitable(_nrt=False)(helper)
             types = tuple(map(numba.typeof, arguments))
             ready = through_the_cache(function.__name__.strip("_"), lambda cache: _jitted(function, types, cache))
         return ready(*arguments)

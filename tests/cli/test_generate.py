@@ -44,3 +44,11 @@ def test_convert(capsys, tmp_path):
     assert run(["generate", "all", "--groups", "2", "--target", "13", "--to", "bpplib", "--out", str(tmp_path)]) == 0
     assert run(["convert", str(tmp_path), "--to", "text"]) == 0
     assert capsys.readouterr().out == "13: 4 4 4 4 4 6\n13: 4 4 4 4 5 5\n"
+
+
+def test_lists_make_every_combination_and_one_that_fails_costs_one_line(capsys):
+    assert run(["generate", "planted,pairs", "--groups", "1..3:2", "--groups", "2", "--count", "2"]) == 2
+    said = capsys.readouterr()
+    made = [(record["origin"]["kind"], record["origin"]["groups"]) for record in map(json.loads, said.out.splitlines())]
+    assert made == [("planted", s) for s in (1, 1, 3, 3, 2, 2)] + [("pair", 3)] * 4 + [("pair", 2)] * 4
+    assert said.err.startswith("reducer: pairs with s = 1: ") and said.err.count("\n") == 1

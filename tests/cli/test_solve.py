@@ -22,9 +22,9 @@ def test_groups_are_the_numbers_as_given(reducer):
 def test_each_bad_input_is_one_line_and_the_rest_still_runs(reducer, tmp_path):
     (tmp_path / "empty.txt").touch()
     (tmp_path / "broken.json").write_text('{"numbers": [')
-    text = "13: 4 4 4 4\n14: 4 4 5\n10: 1 1 1 5 6 6\n3000000000: 999999999 1000000000 1000000001\n"
+    text = "13: 4 4 4 4\n14: 4 4 5\n6: 0 3 3\n3000000000: 999999999 1000000000 1000000001\n"
     done = reducer("solve", "empty.txt", "gone.txt", "broken.json", "-", stdin=text)
-    causes = ["empty", "no such file", "broken JSON", "line 1: the count", "line 2: the numbers sum", "out of bounds"]
+    causes = ["empty", "no such file", "broken JSON", "line 1: the count", "line 2: the numbers sum", "positive"]
     assert [cause in line for cause, line in zip(causes, done.stderr.splitlines(), strict=True)] == [True] * 6
     assert (done.returncode, "line 4: yes" in done.stdout) == (2, True)
 

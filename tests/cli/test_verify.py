@@ -94,13 +94,14 @@ def test_limits_and_deaths_are_unknown_and_the_rest_still_runs(verify, tmp_path)
 def test_bad_input_is_one_line_each_and_good_instances_still_run(verify, tmp_path):
     (tmp_path / "broken.json").write_text('{"numbers": [1, 1')
     (tmp_path / "empty.txt").write_text("")
-    text = "13: 4 4 4 4 4\n13: 4 4 4 4 4 7\n10: 1 1 1 5 6 6\n3: 1 1 1\n"
-    code, output, errors = verify(text, "broken.json", "empty.txt", "missing.txt", "--json")
+    text = "13: 4 4 4 4 4\n13: 4 4 4 4 4 7\n3: 1 1 1\n"
+    (tmp_path / "bins.txt").write_text("6\n10\n1\n1\n1\n5\n6\n6\n")
+    code, output, errors = verify(text, "bins.txt", "broken.json", "empty.txt", "missing.txt", "--json")
     assert (code, [record["verdict"] for record in records(output)]) == (2, ["agree"])
     expected = [
         ("in.txt, line 1", "count"),
         ("in.txt, line 2", "sum"),
-        ("in.txt, line 3", "out of bounds"),
+        ("bins.txt", "out of bounds"),
         ("broken.json", "broken JSON"),
         ("empty.txt", "empty"),
         ("missing.txt", "no such file"),

@@ -11,7 +11,7 @@ from reducer.check import check_play
 from reducer.compare.result import TetrisSide
 from reducer.compare.verification import PartialResult
 from reducer.partition import Instance
-from reducer.runs.batch import compare_in
+from reducer.runs.job import compare_in
 from reducer.runs.workers import Pool
 from reducer.verify import Options, compare, read_results, result_to_json, verify, with_witness
 

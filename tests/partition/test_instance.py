@@ -56,11 +56,11 @@ def test_long_decimals_are_not_rounded():
 
 @pytest.mark.parametrize(
     ("numbers", "cause"),
-    [([2, 5, 5], "number 1 is 2, .* above T/4 = 3 "), ([3, 3, 6], "number 3 is 6, .* below T/2 = 6 ")],
+    [([2, 5, 5], "number 1 is 2, .* above T/4 = 3,"), ([3, 3, 6], "number 3 is 6, .* below T/2 = 6,")],
 )
-def test_a_broken_bound_is_named_with_its_place(numbers, cause):
+def test_a_bound_that_bin_packing_breaks_is_named_with_its_place(numbers, cause):
     with pytest.raises(InputError, match=f"^here: {cause}"):
-        prepare(Instance(numbers, place="here"))
+        prepare(Instance(numbers, place="here", origin={"kind": "bin-packing"}))
 
 
 def test_out_of_bounds_shifts_nothing():

@@ -8,7 +8,7 @@ from toy import calls, triple
 from reducer.compare.result import PartitionSide, TetrisSide
 from reducer.errors import InputError
 from reducer.partition import Instance
-from reducer.runs.batch import compare_in
+from reducer.runs.job import compare_in
 from reducer.runs.provenance import ReductionInfo, run_record
 from reducer.runs.workers import Pool
 from reducer.verify import Options, Result, read_results, read_run, verify, with_witness
@@ -18,7 +18,14 @@ WON = {"partition": PartitionSide(answer="yes"), "tetris": TetrisSide(answer="ye
 
 def test_results_and_faults_come_in_the_order_given(tmp_path):
     plugin = toy.plugin(tmp_path, "time.sleep(0.3 * (target == 3))")
-    given = [triple(1), InputError("unreadable"), Instance([1, 1, 8], name="wide"), toy.NO, triple(10**9), toy.YES]
+    given = [
+        triple(1),
+        InputError("unreadable"),
+        Instance([1, 1, 8], name="wide", origin={"kind": "bin-packing"}),
+        toy.NO,
+        triple(10**9),
+        toy.YES,
+    ]
     first, unreadable, wide, no, huge, yes = verify(given, Options(reduction=plugin), jobs=2)
     assert [(result.name, result.verdict) for result in (first, no, yes)] == [
         ("triple-1", "agree"),

@@ -16,7 +16,7 @@ from reducer.verify import Options, compare
 from reducer.verify import hunter as module
 from reducer.verify.findings import hunt_to_dict
 from reducer.verify.hunting import hunt
-from reducer.verify.proving import Opinion
+from reducer.verify.proving import ProverAnswer
 from reducer.verify.suspects import at_random, nearly_yes, rank, simpler
 
 BROKEN = known.ROOT / "examples" / "broken"
@@ -128,8 +128,9 @@ def test_the_smallest_undecided_no_gets_most_of_the_time(monkeypatch):
 
 def test_an_instance_that_the_prover_points_to_is_compared_and_not_believed(hunted, monkeypatch):
     monkeypatch.setattr(module, "_HEAD_START_SECONDS", 0)
+    monkeypatch.setattr(module, "_BEFORE_PROVER_SECONDS", 0)
     monkeypatch.setattr(module, "_SHRINK_SECONDS", 0)
-    monkeypatch.setattr(module, "ask_prover", lambda *_, refute: Opinion(None, (100, 100, 100, 102, 198, 198)))
+    monkeypatch.setattr(module, "ask_prover", lambda *_, refute: ProverAnswer(None, (100, 100, 100, 102, 198, 198)))
     assert hunted("yes = yes or target == 399").mismatch.target == 399
     assert hunted("", timeout=3).mismatch is None
 
@@ -204,3 +205,18 @@ def test_the_command_saves_a_counterexample_that_can_be_checked(reducer):
     assert record["hunt"]["diagnosis"]["facts"][0]["cause"] == "split" and record["hunt"]["stuck_at"] is None
     assert reducer("check", "found/game.json", "found/play.json").returncode == 0
     assert json.loads(reducer("solve", "found/hunt.json", "--json").stdout)["answer"] == "no"
+
+
+def test_a_mismatch_is_certified_before_it_is_told(hunted):
+    assert hunted("yes = target < 6").mismatch.certified and hunted("yes = True").mismatch.certified
+
+
+def test_a_mismatch_that_rests_on_a_false_no_is_withdrawn(hunted):
+    broken = "from reducer import search\nsearch.search = lambda game, **_: search.Outcome('no', 'broken')"
+    found = hunted("", more=broken, count=2)
+    assert (found.mismatch, found.rejected, found.verdict) == (None, True, "undecided")
+
+
+def test_a_scheme_that_is_proved_ends_the_hunt():
+    found = hunt(Options(reduction="temprano2015", timeout=3000))
+    assert (found.verdict, found.untested) == ("agree", ()) and hunt_to_dict(found)["theorem"]

@@ -11,7 +11,7 @@ from reducer.partition import Instance, solve
 from reducer.reductions import BUILT_IN, load_reduction, reduce
 from reducer.tetris import play_from_dict
 from reducer.verify import Options
-from reducer.verify.matrices import DISTINCT_INSTANCES, INSTANCES, Entry, columns, matrix
+from reducer.verify.matrices import DISTINCT_INSTANCES, INSTANCES, MatrixCell, columns, matrix
 
 
 def result(partition, tetris, fault=None):
@@ -33,12 +33,16 @@ def result(partition, tetris, fault=None):
     ],
 )
 def test_findings(results, finding):
-    assert Entry("r", "srs", tuple(result(*answers) for answers in results)).finding == finding
+    assert MatrixCell("r", "srs", tuple(result(*answers) for answers in results)).finding == finding
 
 
 def test_two_unknowns_do_not_agree():
-    evidence = Entry("r", "srs", (result("unknown", "unknown"), result("no", "yes"), result("no", "no"))).evidence
-    assert evidence == "0 YES and 1 NO of 3 agree; 1 no-became-yes, first no-yes; 1 undecided, first unknown-unknown"
+    evidence = MatrixCell("r", "srs", (result("unknown", "unknown"), result("no", "yes"), result("no", "no"))).evidence
+    assert evidence.split("; ") == [
+        "0 YES and 1 NO of 3 agree",
+        "1 no-became-yes, first no-yes (its NO is not certified: no certificate was asked for)",
+        "1 undecided, first unknown-unknown",
+    ]
 
 
 def test_the_instances_have_both_answers():
@@ -56,11 +60,12 @@ def test_the_command(reducer):
     done = reducer("matrix", "-", "--reduction", plugin, "--rules", "hard-drop", "--json", stdin="4 4 4 4 4 6")
     record = json.loads(done.stdout)
     assert record["finding"] == "unsound" and record["results"][0]["tetris"]["play"]
+    assert record["results"][0]["partition"]["certified"]
 
 
 def test_a_mismatch_stands_against_a_theorem():
-    assert Entry("r", "srs", (result("no", "unknown"),), theorem="for all").finding == "proved"
-    assert Entry("r", "srs", (result("no", "yes"),), theorem="for all").finding == "unsound"
+    assert MatrixCell("r", "srs", (result("no", "unknown"),), theorem="for all").finding == "proved"
+    assert MatrixCell("r", "srs", (result("no", "yes"),), theorem="for all").finding == "unsound"
 
 
 def test_the_further_columns_come_only_if_no_rule_is_asked_for():

@@ -3,7 +3,6 @@
 import csv
 import dataclasses
 import io
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -24,7 +23,7 @@ from reducer.cli.common import (
     print_json,
     warn,
 )
-from reducer.cli.generate import Groups, Seed
+from reducer.cli.generate import Seed, names_in, numbers_in
 from reducer.cli.reduce import ReductionName
 from reducer.errors import InputError
 from reducer.system.budget import DEFAULT_TIMEOUT
@@ -34,8 +33,6 @@ if TYPE_CHECKING:
     from reducer.verify import Climb, Options
 
 app = typer.Typer()
-
-_MAX_VALUES = 10_000
 
 
 def options_of(
@@ -51,7 +48,7 @@ def options_of(
 
 @app.command()
 def climb(
-    s: Groups,
+    s: Annotated[int, typer.Option("--groups", metavar="S", help="The number of groups; there are 3S numbers.")],
     target: Annotated[int | None, typer.Option(metavar="T", help="Chosen to suit the engine if left out.")] = None,
     engine: Annotated[str, typer.Option(help="ilp (nodes), sat (conflicts) or search (Tetris states).")] = "sat",
     steps: Annotated[int, typer.Option(metavar="N", min=0, help="Changes to try.")] = 1000,
@@ -143,10 +140,10 @@ def sweep(
         raise InputError(f"{plot}: the plot needs a name that ends in {', '.join(FORMATS)}")
     claim(force, [reduction, rules], plot, out and out / "sweep.csv", out and out / "sweep.svg")
     measured = sweep(
-        _values("--groups", groups or ["20,30,40"]),
-        _values("--target", target) if target else None,
-        engines=_items("--engine", engine or ["ilp,sat"]),
-        kinds=_items("--kind", kind or ["uniform,planted"]),
+        numbers_in("--groups", groups or ["20,30,40"]),
+        numbers_in("--target", target) if target else None,
+        engines=names_in("--engine", engine or ["ilp,sat"]),
+        kinds=names_in("--kind", kind or ["uniform,planted"]),
         count=count,
         seed=seed,
         options=options_of(reduction, rules, entry, loss, hold, timeout=timeout, memory=memory),
@@ -178,23 +175,3 @@ def sweep(
 def _csv_line(cells: Iterable[object]) -> str:
     csv.writer(line := io.StringIO(), lineterminator="\n").writerow(cells)
     return line.getvalue()
-
-
-def _items(option: str, given: list[str]) -> list[str]:
-    items = list(dict.fromkeys(re.findall(r"[^\s,]+", " ".join(given))))
-    if not items:
-        raise InputError(f"{option} is empty")
-    return items
-
-
-def _values(option: str, given: list[str]) -> list[int]:
-    values: list[int] = []
-    for item in _items(option, given):
-        found = re.fullmatch(r"([0-9]{1,18})(?:(?:\.\.|-)([0-9]{1,18})(?::([1-9][0-9]{0,17}))?)?", item)
-        span = found and range(int(found[1]), int(found[2] or found[1]) + 1, int(found[3] or 1))
-        if not span:
-            raise InputError(f"{option}: {item!r} is neither a whole number nor a rising range such as 10..40:10")
-        if len(values) + len(span) > _MAX_VALUES:
-            raise InputError(f"{option}: more than the limit of {_MAX_VALUES:,} values")
-        values += span
-    return list(dict.fromkeys(values))

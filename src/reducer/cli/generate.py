@@ -1,25 +1,26 @@
 """`reducer generate` and `reducer convert`."""
 
 import itertools
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from reducer.cli.common import Force, Status, Timeout, claim, warn
 from reducer.cli.solve import Format, Inputs, good_instances
+from reducer.errors import InputError
 from reducer.system.budget import DEFAULT_TIMEOUT, OutOfBudget
-from reducer.system.text import chosen, counted
+from reducer.system.text import counted
 
 if TYPE_CHECKING:
     from reducer.partition import Instance
 
 app = typer.Typer()
 
-_KINDS = ("planted", "uniform", "all", "hard-yes", "hard-no", "pairs")
+_MAX_VALUES = 10_000
 
-Groups = Annotated[int, typer.Option("--groups", metavar="S", help="The number of groups; there are 3S numbers.")]
 Seed = Annotated[int, typer.Option(metavar="X", help="The same seed gives the same output.")]
 _To = Annotated[str, typer.Option(metavar="F", help="Write as: json, text, csv, bpplib or cutting-stock.")]
 _Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write one file for each instance into this folder.")]
@@ -27,12 +28,19 @@ _Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write one file f
 
 @app.command()
 def generate(
-    kind: Annotated[str, typer.Argument(metavar="KIND", help=", ".join(_KINDS))],
-    s: Groups,
+    kinds: Annotated[
+        list[str], typer.Argument(metavar="KIND,...", help="planted, uniform, all, hard-yes, hard-no or pairs.")
+    ],
+    groups: Annotated[
+        list[str], typer.Option(metavar="S,...", help="Numbers of groups, or FIRST..LAST[:STEP]. S means 3S numbers.")
+    ],
     target: Annotated[
-        int | None, typer.Option(metavar="T", help="Chosen to suit the kind if left out; for `all`, each T up to 40.")
+        list[str] | None,
+        typer.Option(metavar="T,...", help="Likewise. Chosen to suit the kind if left out; for `all`, each up to 40."),
     ] = None,
-    count: Annotated[int | None, typer.Option(metavar="N", min=1, help="How many.  [default: 1, or all]")] = None,
+    count: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="How many of each.  [default: 1, or all]")
+    ] = None,
     seed: Seed = 0,
     distinct: Annotated[bool, typer.Option("--distinct", help="No number twice in an instance.")] = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
@@ -41,35 +49,72 @@ def generate(
     force: Force = False,
     json: Annotated[bool, typer.Option("--json", help="JSON lines, as by default.")] = False,
 ) -> None:
-    """Make 3-Partition instances: random, exhaustive, hard, or a YES and a NO that are nearly the same."""
-    from reducer import partition
+    """Make 3-Partition instances: random, exhaustive, hard, or a YES and a NO that are nearly the same.
 
-    kind = chosen("kind", "pairs" if kind.lower() == "pair" else kind, _KINDS)
-    drawn = {"planted": partition.planted, "uniform": partition.uniform, "hard-yes": partition.hard_yes}
-    draws: dict[str, Any] = {"count": count or 1, "seed": seed, "distinct": distinct}
-    instances: Iterable[Instance]
-    if kind in drawn:
-        instances = drawn[kind](s, target, **draws)
-    elif kind == "all":
-        up_to = max(40, 18 * s + 12) if distinct else 40  # different numbers need a T of about 18 s
-        instances = itertools.islice(partition.all_instances(s, target, up_to=up_to, distinct=distinct), count)
-    elif kind == "hard-no":
-        instances = partition.hard_no(s, target, timeout=timeout, **draws)
-    else:
-        instances = itertools.chain.from_iterable(partition.pairs(s, target, timeout=timeout, **draws))
-    try:
-        _write(instances, "json" if json else to, out, [], force)
-    except OutOfBudget as stop:
-        warn(f"{stop} before a NO was confirmed; allow a longer --timeout, or use a larger --target or fewer groups")
-        Status(undecided=True).exit()
+    With lists, every combination is made. One that cannot be made gets a line, and the others are still written.
+    """
+    from reducer.partition import kinds as by_kind
+
+    names = list(dict.fromkeys(map(by_kind.kind_named, names_in("KIND", kinds))))
+    sizes, targets = numbers_in("--groups", groups), numbers_in("--target", target) if target else [None]
+    status, several = Status(), len(names) * len(sizes) * len(targets) > 1
+
+    def instances() -> Iterator["Instance"]:
+        for kind, s, total in itertools.product(names, sizes, targets):
+            which = f"{kind} with s = {s}{'' if total is None else f', T = {total}'}: " * several
+            try:
+                yield from by_kind.generate(kind, s, total, count=count, seed=seed, distinct=distinct, timeout=timeout)
+            except InputError as error:
+                status.refuse(InputError(f"{which}{error}"))
+            except OutOfBudget as stop:
+                advice = "allow a longer --timeout, or use a larger --target or fewer groups"
+                status.undecided = True
+                warn(f"{which}{stop} before a NO was confirmed; {advice}")
+
+    _write(instances(), "json" if json else to, out, [], force)
+    status.exit()
+
+
+def names_in(option: str, given: list[str]) -> list[str]:
+    items = list(dict.fromkeys(re.findall(r"[^\s,]+", " ".join(given))))
+    if not items:
+        raise InputError(f"{option} is empty")
+    return items
+
+
+def numbers_in(option: str, given: list[str]) -> list[int]:
+    values: list[int] = []
+    for item in names_in(option, given):
+        found = re.fullmatch(r"([0-9]{1,18})(?:(?:\.\.|-)([0-9]{1,18})(?::([1-9][0-9]{0,17}))?)?", item)
+        span = found and range(int(found[1]), int(found[2] or found[1]) + 1, int(found[3] or 1))
+        if not span:
+            raise InputError(f"{option}: {item!r} is neither a whole number nor a rising range such as 10..40:10")
+        if len(values) + len(span) > _MAX_VALUES:
+            raise InputError(f"{option}: more than the limit of {_MAX_VALUES:,} values")
+        values += span
+    return list(dict.fromkeys(values))
 
 
 @app.command()
 def convert(inputs: Inputs, to: _To = "json", out: _Out = None, format: Format = None, force: Force = False) -> None:
     """Write instances in another format."""
     status = Status()
-    _write(good_instances(inputs, format, status), to, out, inputs, force)
+    _write(
+        status.good(_kept_whole(each, to) for each in good_instances(inputs, format, status)), to, out, inputs, force
+    )
     status.exit()
+
+
+def _kept_whole(instance: "Instance", format: str) -> "Instance | InputError":
+    """Outside the bounds, bin packing and 3-Partition differ, and these formats cannot say that it is bin packing."""
+    from reducer.partition import prepare
+
+    if instance.is_bin_packing and format.strip().lower() in ("text", "csv"):
+        try:
+            prepare(instance)
+        except InputError:
+            return instance.fault(f"outside the bounds, {format} would turn bin packing into triples; use --to json")
+    return instance
 
 
 def _write(instances: Iterable["Instance"], format: str, out: Path | None, inputs: list[str], force: bool) -> None:
@@ -88,7 +133,8 @@ def _write(instances: Iterable["Instance"], format: str, out: Path | None, input
         for path, instance in instance_paths(instances, out, format):
             outputs.claim(path)
             made.append(instance)
-    except (OutOfBudget, KeyboardInterrupt):
+    except KeyboardInterrupt:
         write_instances(made, out, format)
         raise
-    warn(f"wrote {counted(len(write_instances(made, out, format)), 'file')} to {out}")
+    if made:
+        warn(f"wrote {counted(len(write_instances(made, out, format)), 'file')} to {out}")

@@ -59,7 +59,7 @@ def hunt(
             found = run_hunt(options, count=count, seed=seed, progress=progress)
     except CutShort as stop:
         found, interrupted = stop.found, True
-    status = Status(mismatch=found.verdict == "mismatch", undecided=found.verdict == "undecided")
+    status = Status(mismatch=found.verdict == "mismatch" or found.rejected, undecided=found.verdict == "undecided")
     try:
         if json:
             print_json(hunt_to_dict(found))
@@ -83,8 +83,10 @@ def _lines(found: "Hunt") -> Iterator[str]:
     else:
         yield f"{heading}: MISMATCH {result.kind}"
         yield from _mismatch(found, result)
+    if found.theorem:
+        yield f"  {found.theorem}"
     if found.covered:
-        yield from ("", "Agreed:" if result else "Agreed, which is evidence and not a proof:")
+        yield from ("", "Agreed:" if result or found.theorem else "Agreed, which is evidence and not a proof:")
     for row in found.covered:
         whole = "" if row.up_to is None else f", with every ascending one up to T = {row.up_to}"
         settled = f"; {row.settled:,} won by the forward map, and not found blind" if row.settled else ""
@@ -104,6 +106,8 @@ def _lines(found: "Hunt") -> Iterator[str]:
 def _headline(found: "Hunt") -> str:
     """Finding nothing says little if one of the two directions was never put to the test."""
     seconds = f"in {found.seconds:.0f} s"
+    if found.theorem:
+        return f"no mismatch {seconds}, and the checker accepted a proof for every size."
     if not found.untested:
         return f"no mismatch {seconds}."
     answers = {"soundness": "NO ", "completeness": "YES "}[found.untested[0]] if len(found.untested) == 1 else ""
@@ -111,10 +115,11 @@ def _headline(found: "Hunt") -> str:
 
 
 def _mismatch(found: "Hunt", result: "Result") -> Iterator[str]:
+    from reducer.verify.rechecking import certainty
     from reducer.verify.suspects import MOST_GROUPS
 
     scaled = f" (multiplied by {result.scale} for the construction)" if result.scale > 1 else ""
-    yield f"  {result.name}{scaled}: {result.reason}."
+    yield f"  {result.name}{scaled}: {'; '.join(filter(None, (result.reason, certainty(result))))}."
     if (diagnosis := found.diagnosis) is not None:
         yield from (f"  {text}" for text in [fact.text for fact in diagnosis.facts] or [diagnosis.text])
     if (other := found.map_fault) is not None:

@@ -11,7 +11,7 @@ from reducer.cli.solve import good_instances
 from reducer.system.text import printable
 
 if TYPE_CHECKING:
-    from reducer.verify.matrices import Entry
+    from reducer.verify.matrices import MatrixCell
 
 app = typer.Typer()
 
@@ -33,6 +33,7 @@ def matrix(
     prove: Annotated[bool, typer.Option(help="Try to prove each scheme that shows no fault.")] = True,
     timeout: Timeout = 20.0,
     memory: Memory = 2000,
+    jobs: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="Instances at once.")] = 1,
     json: Json = False,
 ) -> None:
     """Try every reduction under every rule set. Exit 1 if any is unsound or incomplete under any of them."""
@@ -40,7 +41,7 @@ def matrix(
     from rich.text import Text
 
     from reducer.reductions import BUILT_IN
-    from reducer.verify.findings import entry_to_dict
+    from reducer.verify.findings import cell_to_dict
     from reducer.verify.matrices import INSTANCES, columns
     from reducer.verify.matrices import matrix as run_matrix
 
@@ -50,24 +51,26 @@ def matrix(
         status.exit()
     options = options_of(BUILT_IN[0], None, entry, loss, hold, timeout=timeout, memory=memory)
     names, rules = dict.fromkeys(reductions or BUILT_IN), rules or None
-    cells = len(names) * len(columns(options, rules))
+    total = len(names) * len(columns(options, rules))
     try:
         with Console(stderr=True).status("comparing") as spinner:
-            for found in run_matrix(instances or INSTANCES, options, reductions=names, rules=rules, prove=prove):
+            for found in run_matrix(
+                instances or INSTANCES, options, reductions=names, rules=rules, prove=prove, jobs=jobs
+            ):
                 entries.append(found)
-                spinner.update(Text(f"comparing: {len(entries)} of {cells} done"))
+                spinner.update(Text(f"comparing: {len(entries)} of {total} done"))
                 status.undecided |= found.finding == "undecided"
-                status.mismatch |= found.finding not in ("proved", "agrees", "undecided")
+                status.mismatch |= found.finding not in ("proved", "agrees", "undecided") or found.rejected
     finally:  # the finished cells outlast Ctrl-C
         if json:
             for found in entries:
-                print_json(entry_to_dict(found))
+                print_json(cell_to_dict(found))
         elif entries:
             print("\n".join(map(printable, _lines(entries))))
     status.exit()
 
 
-def _lines(entries: list["Entry"]) -> Iterator[str]:
+def _lines(entries: list["MatrixCell"]) -> Iterator[str]:
     """A table that reads as text and as Markdown, then the evidence for each of its cells."""
     rows: dict[str, list[str]] = {"reduction": list(dict.fromkeys(entry.column for entry in entries))}
     for entry in entries:

@@ -21,7 +21,10 @@ Format = Annotated[
     str | None, typer.Option(metavar="F", help="Read the files as: json, text, csv, orlib, bpplib or cutting-stock.")
 ]
 OutOfBounds = Annotated[
-    bool, typer.Option("--allow-out-of-bounds", help="Accept numbers outside T/4 < a < T/2, and groups of any size.")
+    bool,
+    typer.Option(
+        "--allow-out-of-bounds", help="Allow groups of any size: add nothing to numbers outside T/4 < a < T/2."
+    ),
 ]
 
 

@@ -2,8 +2,8 @@
 
 import contextlib
 import os
-import shlex
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,18 +15,19 @@ from reducer.cli.common import (
     Hold,
     Json,
     LossOption,
-    Rules,
     Status,
     Timeout,
     Without,
     WorkerMemory,
     claim,
+    typed_command,
     warn,
 )
-from reducer.cli.reduce import ReductionName, Scale
-from reducer.errors import InputError
+from reducer.cli.reduce import Scale
+from reducer.cli.solve import Format, OutOfBounds
+from reducer.errors import InputError, Skipped
 from reducer.system.budget import DEFAULT_TIMEOUT
-from reducer.system.text import counted, printable
+from reducer.system.text import counted, listed, printable
 
 if TYPE_CHECKING:
     from reducer.cli.watch import Watch
@@ -39,6 +40,9 @@ app = typer.Typer()
 _ROW = "{:<26} {:>3} {:>6}  {:<11}  {:<8} {:>7} {:>10} {:>8}  {}"
 _HEADER = _ROW.format("instance", "s", "T", "3-Partition", "Tetris", "pieces", "states", "seconds", "verdict")
 
+_PATIENCE_SECONDS = 5.0
+"""How long finished rows wait for an earlier one. JSON lines wait longer, since a program may count on their order."""
+
 
 @app.command()
 def verify(
@@ -50,8 +54,16 @@ def verify(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Store results and reports here, and resume from what is there.")
     ] = None,
-    reduction: ReductionName = "dhl2002",
-    rules: Rules = None,
+    reduction: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="R", help="A built-in reduction, FILE.toml or FILE.py. May be repeated.  [default: dhl2002]"
+        ),
+    ] = None,
+    rules: Annotated[
+        list[str] | None,
+        typer.Option(metavar="R", help="Play by instantaneous, hard-drop, srs, 20g or FILE.toml. May be repeated."),
+    ] = None,
     entry: EntryOption = None,
     loss: LossOption = None,
     hold: Hold = None,
@@ -72,27 +84,25 @@ def verify(
     certify: Annotated[
         bool, typer.Option("--certify/--no-certify", help="Write and check certificates for each NO, on both sides.")
     ] = True,
-    allow_out_of_bounds: Annotated[
-        bool, typer.Option("--allow-out-of-bounds", help="Accept numbers outside T/4 < a < T/2.")
-    ] = False,
-    format: Annotated[
-        str | None, typer.Option(help="Read the files as: json, text, csv, orlib, bpplib or cutting-stock.")
-    ] = None,
+    allow_out_of_bounds: OutOfBounds = False,
+    format: Format = None,
     force: Force = False,
     quiet: Annotated[bool, typer.Option("--quiet", help="Leave out the instances that agree.")] = False,
     json: Json = False,
 ) -> None:
-    """Solve each instance directly and as a Tetris game, and compare the answers."""
+    """Solve each instance directly and as a Tetris game, and compare the answers.
+
+    With several reductions or rule sets, run every combination, and write their comparison to --out.
+    """
     from reducer.cli.watch import Watch
     from reducer.compare.options import Options
+    from reducer.compare.result import RESULTS_FILE
     from reducer.partition import bundled_instances
-    from reducer.runs import batch
+    from reducer.runs.study import combinations, study
     from reducer.tetris import Variant
 
-    variant = Variant.typed(None, entry, loss, hold)
+    reductions, rule_sets, variant = _names(reduction), _names(rules), Variant.typed(None, entry, loss, hold)
     options = Options(
-        reduction=reduction,
-        rules=rules,
         entry=variant.entry,
         loss=variant.loss,
         hold=hold,
@@ -107,99 +117,143 @@ def verify(
         without=tuple(without or ()),
         settle=settle,
     )
+    runs = combinations(options, reductions, rule_sets)
     sources = inputs or [str(bundled_instances())]
-    if out is not None:
-        _keep_apart(sources, [reduction, rules or ""], out, force)
+    folders = [] if out is None else [*(out / name for name in runs if len(runs) > 1), out]
+    _keep_apart(sources, [*reductions, *rule_sets], folders, force)
     rereadable = all(source != "-" and (Path(source).is_file() or Path(source).is_dir()) for source in sources)
-    watch, command = Watch(), _command(context)
-    instances = _read(sources, format)
-    results = batch.verify(
-        instances, options, jobs=jobs, out=out, scheduler=scheduler, command=command, watcher=watch, sources=sources
+    watch = Watch(list(runs))
+    results = study(
+        _read(sources, format),
+        runs,
+        jobs=jobs,
+        out=out,
+        scheduler=scheduler,
+        command=typed_command(context),
+        watcher=watch,
+        sources=sources,
+        patience=None if json else _PATIENCE_SECONDS,
     )
-    table = _Table(watch, json=json, quiet=quiet, certify=certify)
+    table = _ResultTable(list(runs), watch, json=json, quiet=quiet, certify=certify)
     try:
         with watch.shown(_read(sources, format) if rereadable else None), contextlib.closing(results):
-            for result in table.status.good(results):
-                table.add(result)
-        table.finish(out)
+            for run, result in results:
+                table.add(run, result)
     except KeyboardInterrupt:
         if out is not None:
             warn(f"interrupted; the results so far are kept in {out}, and the same command resumes")
+            with contextlib.suppress(InputError):  # as when it came before the folder was made
+                _write_reports(folders)
+                warn(f"{out / 'report.html'} reports on them")
         raise
+    try:
+        table.summarise()
+    finally:  # the reports are written even if the summary cannot be
+        _write_reports(folders)
+    if out is not None and table.has_results and not json:
+        stored = f"Results: {out / RESULTS_FILE}  Report" if len(runs) == 1 else f"Runs: {out / '*'}/  Comparison"
+        print(printable(f"{stored}: {out / 'report.html'}"))
     table.status.exit()
 
 
-class _Table:
-    """Prints each result as it comes, then the summary."""
+def _names(typed: list[str] | None) -> list[str]:
+    """Names may stand between commas, but so may the parts of a file's name."""
+    return [name for each in typed or () for name in ([each] if os.path.isfile(each) else listed(each) or [each])]
 
-    def __init__(self, watch: "Watch", *, json: bool, quiet: bool, certify: bool) -> None:
+
+def _write_reports(folders: list[Path]) -> None:
+    for folder in folders:
+        from reducer.report import write_reports
+        from reducer.runs.disk import locked
+
+        if folder.is_dir():
+            with locked(folder):
+                write_reports(folder)
+
+
+@dataclass
+class _RunSummary:
+    tally: "Tally"
+    title: str = ""
+    refused: int = 0
+    skipped: int = 0
+
+
+class _ResultTable:
+    """Prints each result as it comes, then a summary of each run."""
+
+    def __init__(self, runs: list[str], watch: "Watch", *, json: bool, quiet: bool, certify: bool) -> None:
         from reducer.compare.tally import Tally
 
         self.status = Status()
         self._watch, self._json, self._quiet, self._certify = watch, json, quiet, certify
-        self._tally = Tally()
-        self._title = ""
+        self._runs = {run: _RunSummary(Tally(), run) for run in runs}
         self._headed = False
+        self._told: InputError | None = None
 
-    def add(self, result: "Result") -> None:
+    @property
+    def has_results(self) -> bool:
+        return any(run.tally.total for run in self._runs.values())
+
+    def add(self, name: str, result: "Result | InputError") -> None:
         from reducer.compare.result import result_to_json
         from reducer.reductions.reduction import title
 
-        self._tally.add(result)
-        self.status.mismatch |= result.verdict == "mismatch" or result.partition.rejected or result.tetris.rejected
+        run = self._runs[name]
+        if isinstance(result, InputError):
+            run.skipped += isinstance(result, Skipped)
+            run.refused += not isinstance(result, Skipped)
+            if result is not self._told:  # bad input is the same in every run
+                self.status.refuse(result)
+            self._told = result
+            return
+        if result.rules or not run.tally.total:
+            run.title = title(result.reduction, result.reconstruction) + f" under {result.played}" * bool(result.rules)
+        run.tally.add(result)
+        self.status.mismatch |= result.verdict == "mismatch" or result.rejected
         self.status.undecided |= result.verdict == "undecided"
-        if result.rules or not self._title:
-            self._title = title(result.reduction, result.reconstruction)
-            self._title += f" under {result.played}" if result.rules else ""
         if self._quiet and result.verdict == "agree":
             return
         if not (self._json or self._headed):
-            self._watch.print(_HEADER)
+            self._print("run", _HEADER)
             self._headed = True
-        self._watch.print(result_to_json(result) if self._json else _row(result, self._certify))
+        if self._json:
+            self._watch.print(result_to_json(result))
+        else:
+            self._print(name, _row(result, self._certify))
 
-    def finish(self, out: Path | None) -> None:
-        """The reports are written even if the summary cannot be."""
-        try:
-            self._summarise()
-        finally:
-            if out is not None:
-                from reducer.report import write_reports
-                from reducer.runs.folder import locked
+    def _print(self, run: str, row: str) -> None:
+        self._watch.print(f"{run:<{max(map(len, self._runs))}}  {row}" if len(self._runs) > 1 else row)
 
-                with locked(out):
-                    write_reports(out)
-        if out is not None and self._tally.total and not self._json:
-            from reducer.compare.result import RESULTS_FILE
-
-            print(printable(f"Results: {out / RESULTS_FILE}  Report: {out / 'report.html'}"))
-
-    def _summarise(self) -> None:
-        skipped = counted(self.status.skipped, "instance")
-        if self._tally.total and not self._json:
-            summary = _summary(self._tally, self.status, self._watch.reused, self._certify)
-            print("\n" * self._headed + printable(f"{self._title}: {summary}"), flush=True)
+    def summarise(self) -> None:
+        if self.has_results and not self._json:
+            print("\n" * self._headed, end="")
+            for name, run in self._runs.items():
+                print(printable(f"{run.title}: {_summary(run, self._watch.reused[name], self._certify)}"), flush=True)
         elif self.status.skipped:
-            warn(f"{skipped} skipped" + ("" if self._tally.total else ", so nothing was tested"))
+            skipped = counted(self.status.skipped, "instance")
+            warn(f"{skipped} skipped" + ("" if self.has_results else ", so nothing was tested"))
 
 
-def _keep_apart(sources: list[str], others: list[str], out: Path, force: bool) -> None:
+def _keep_apart(sources: list[str], others: list[str], folders: list[Path], force: bool) -> None:
     """Refuse, before any work, a folder where the run would read its own results or replace a file of the user's."""
     from reducer.compare.result import RESULTS_FILE, RUN_FILE, report_files
     from reducer.partition.read import instance_files
-    from reducer.runs.folder import OTHER_OPTIONS, WITNESSES
+    from reducer.runs.other_options import OTHER_OPTIONS
+    from reducer.runs.witnesses import WITNESSES
 
-    home = Path(os.path.realpath(out))
-    for source in (source for source in (*sources, *filter(os.path.exists, others)) if source != "-"):
-        path = Path(os.path.realpath(source))
-        if path in (home, home / RESULTS_FILE) or any(
-            path.is_relative_to(home / name) for name in (WITNESSES, OTHER_OPTIONS)
-        ):
-            raise InputError(f"{source}: this is both an input and where results go; choose another --out")
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out}: this is a file, and results need a folder")
-    outputs = claim(force, [*instance_files(*sources), *others], *report_files(out))
-    outputs.keep_inputs(out / RESULTS_FILE, out / RUN_FILE)
+    for out in reversed(folders):
+        home = Path(os.path.realpath(out))
+        for source in (source for source in (*sources, *filter(os.path.exists, others)) if source != "-"):
+            path = Path(os.path.realpath(source))
+            if path in (home, home / RESULTS_FILE) or any(
+                path.is_relative_to(home / name) for name in (WITNESSES, OTHER_OPTIONS)
+            ):
+                raise InputError(f"{source}: this is both an input and where results go; choose another --out")
+        if out.exists() and not out.is_dir():
+            raise InputError(f"{out}: this is a file, and results need a folder")
+        outputs = claim(force, [*instance_files(*sources), *others], *report_files(out))
+        outputs.keep_inputs(out / RESULTS_FILE, out / RUN_FILE)
 
 
 def _read(sources: list[str], format: str | None) -> "Iterator[Instance | InputError]":
@@ -207,19 +261,6 @@ def _read(sources: list[str], format: str | None) -> "Iterator[Instance | InputE
 
     for source in sources:
         yield from read_instances(source, format=format)
-
-
-def _command(context: typer.Context) -> str:
-    """The command line, rebuilt from the options that differ from their defaults."""
-    words = ["reducer", "verify", *(context.params["inputs"] or ())]
-    for parameter in context.command.params:
-        value = context.params[parameter.name or ""]
-        if value is False and parameter.default is not False:
-            words += parameter.secondary_opts[:1]
-        elif parameter.name not in ("inputs", "force") and value and value != parameter.default:
-            for item in value if isinstance(value, list | tuple) else [value]:
-                words += [parameter.opts[0]] if item is True else [parameter.opts[0], str(item)]
-    return shlex.join(words)
 
 
 def _row(result: "Result", certify: bool) -> str:
@@ -232,19 +273,21 @@ def _row(result: "Result", certify: bool) -> str:
     if certify and result.verdict != "undecided":
         lacking = result.uncertified
         verdict += ", certified" if result.certified else f", not certified: {lacking}" if lacking else ""
+    verdict += "".join(f"; {step}" for step in result.steps)
     size = ("-", "-") if tetris.pieces is None else (f"{tetris.pieces:,}", f"{tetris.states:,}")
     cells = (result.s, str(result.target), partition.answer, tetris.answer, *size, f"{result.seconds:.2f}")
     return _ROW.format(printable(result.name), *cells, printable(verdict))
 
 
-def _summary(tally: "Tally", status: Status, reused: int, certify: bool) -> str:
+def _summary(run: _RunSummary, reused: int, certify: bool) -> str:
+    tally = run.tally
     yes, no = tally.agreed_on("yes"), tally.agreed_on("no")
     counts = [
         f"{tally.agreed.total():,} of {tally.total:,} agreed ({yes:,} yes, {no:,} no)",
         f"{tally.mismatched:,} mismatched",
         f"{tally.undecided:,} undecided",
-        *([f"{status.refused:,} refused"] if status.refused else []),
-        *([f"{status.skipped:,} skipped"] if status.skipped else []),
+        *([f"{run.refused:,} refused"] if run.refused else []),
+        *([f"{run.skipped:,} skipped"] if run.skipped else []),
         *([f"{tally.certified:,} certified on both sides"] if certify else []),
     ]
     earlier = f" {reused:,} came from an earlier run." if reused else ""

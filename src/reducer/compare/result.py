@@ -1,5 +1,6 @@
 """The stored formats: one result per instance, and the record of the run that made them."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ import msgspec
 
 from reducer.errors import InputError
 from reducer.system.budget import Answer
+from reducer.system.outputs import careful, written_in
 from reducer.tetris import Game, Play, game_from_dict, game_to_dict, play_to_dict
 from reducer.tetris.game import Loss
 from reducer.tetris.rules import Entry
@@ -19,8 +21,11 @@ from reducer.tetris.rules import Entry
 RESULTS_FILE = "results.jsonl"
 RUN_FILE = "run.json"
 REPORTS = ("report.html", "report.md", "report.csv", "report.tex")
-PLOT_FOLDER = "report-plots"
-PLOTS = ("seconds", "states", "engines", "grundy", "cactus", "times")
+PLOT_FOLDER, TABLE_FOLDER = "report-plots", "report-tables"
+STUDY_FILE = "study.json"
+
+MAX_RUNS = 26
+"""In a study. Its CSV file names each by a letter."""
 
 LISTED = 1000
 """A batch lists this many of the instances that it refused, and of those that it skipped. It counts them all."""
@@ -259,8 +264,16 @@ class Run:
         return tuple(line for batch in self.batches for line in batch.skips)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """The `runs` that a folder compares, the first as the baseline. Each is a folder, relative to this one."""
+
+    format: Literal["reducer-study/1"] = "reducer-study/1"
+    runs: Annotated[tuple[str, ...], msgspec.Meta(min_length=2, max_length=MAX_RUNS)]
+
+
 @dataclass(frozen=True)
-class _Attempt:
+class _Version:
     id: str = ""
     attempt: int = 1
 
@@ -289,9 +302,45 @@ def read_results(folder: str | Path) -> Iterator[Result]:
 
 
 def report_files(folder: Path) -> list[Path]:
-    """Every file that the reports in a folder may have."""
-    plots = (f"{PLOT_FOLDER}/{name}.{suffix}" for name in PLOTS for suffix in ("svg", "pdf"))
-    return [folder / name for name in (*REPORTS, *plots)]
+    """The reports in a folder, and each plot and table that they have had."""
+    return [*(folder / name for name in REPORTS), *written_in(folder / PLOT_FOLDER), *written_in(folder / TABLE_FOLDER)]
+
+
+def read_study(folder: str | Path) -> Study | None:
+    """The record of the study in a folder, if it has one. Raises InputError."""
+    path = Path(folder) / STUDY_FILE
+    return _read(path, Study) if path.exists() else None
+
+
+def claim_study(folder: Path, study: Study) -> None:
+    """Before the work: raise InputError unless the folder can become that of this study."""
+    if (folder / RESULTS_FILE).exists():
+        raise InputError(f"{folder}: a comparison would replace the reports of the run there; choose another folder")
+    if not _is_recorded(folder, study):
+        careful().claim(folder / STUDY_FILE)
+
+
+def write_study(folder: Path, study: Study) -> None:
+    """The reports of any other study go."""
+    if not _is_recorded(folder, study):
+        careful().withdraw(report_files(folder))
+        with careful().writing(folder / STUDY_FILE) as file:
+            file.write(msgspec.json.format(encode(study)) + b"\n")
+
+
+def _is_recorded(folder: Path, study: Study) -> bool:
+    with contextlib.suppress(InputError):
+        return read_study(folder) == study
+    return False
+
+
+def study_of(run: Path) -> Path | None:
+    """The folder of the study that this folder lies directly in, and is a run of."""
+    real = run.resolve()
+    with contextlib.suppress(InputError):
+        if (study := read_study(real.parent)) and real.name in study.runs:
+            return real.parent
+    return None
 
 
 def read_run(folder: str | Path) -> Run | None:
@@ -322,10 +371,10 @@ class _PlayFile:
 
 def current_lines(path: Path) -> Iterator[tuple[str, bytes]]:
     """The place and text of each line of a results file that no later attempt has replaced."""
-    attempts = (decode(line, _Attempt, place) for place, line in _whole_lines(path))
+    attempts = (decode(line, _Version, place) for place, line in _whole_lines(path))
     latest = {entry.id: entry.attempt for entry in attempts if entry.attempt > 1}
     for place, line in _whole_lines(path):
-        if not latest or (entry := decode(line, _Attempt, place)).attempt >= latest.get(entry.id, 1):
+        if not latest or (entry := decode(line, _Version, place)).attempt >= latest.get(entry.id, 1):
             yield place, line
 
 
@@ -366,7 +415,7 @@ def _torn(line: bytes) -> bool:
     if b"\n" in line or b"\r" in line:
         return False
     try:
-        decode(line, _Attempt, "")
+        decode(line, _Version, "")
     except InputError:
         return True
     return False

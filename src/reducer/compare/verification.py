@@ -12,7 +12,7 @@ from reducer.check import check_play
 from reducer.check.refutation.lines import binding
 from reducer.compare.certification import Certification, certify_partition, certify_tetris
 from reducer.compare.options import Options
-from reducer.compare.result import Groups, Kind, Result, Side, decode, encode
+from reducer.compare.result import Groups, Kind, PartitionSide, Result, Side, decode, encode
 from reducer.compare.verdict import judge
 from reducer.errors import InputError
 from reducer.partition import Instance, Solution, check_groups, prepare, solve
@@ -82,7 +82,7 @@ def compare(instance: Instance, options: Options | None = None, *, cache: "Cache
     options = options or Options()
     reduction = options.find_reduction()
     blank = blank_result(instance, options, reduction)
-    return Verification(instance, options, reduction, blank, cache).run().judged()
+    return Verification(Assignment(instance, options, reduction, blank), cache).run().judged()
 
 
 def blank_result(instance: Instance, options: Options, reduction: Reduction) -> Result:
@@ -112,42 +112,55 @@ def _as_stored(origin: dict[str, object] | None) -> dict[str, Any] | None:
     return None
 
 
-class Verification:
-    """The stages of verifying one instance. `notify` is given the `partial` before each, and the search's `progress`.
+@dataclass(frozen=True)
+class Assignment:
+    """One instance to verify. `blank` is its result before any work.
 
     What an `earlier` result has decided or certified is kept, its game's side only if that game is built again now.
+    `direct` is the answer to 3-Partition from another run, which is then not sought again.
+    """
+
+    instance: Instance
+    options: Options
+    reduction: Reduction
+    blank: Result
+    earlier: Result | None = None
+    direct: PartitionSide | None = None
+
+
+class Verification:
+    """The stages of an assignment. `notify` is given the `partial` result before each, and the search's `progress`.
+
     In a `watched` worker memory is left to the pool, which can tell this instance's use from what the cache holds.
     """
 
     def __init__(
         self,
-        instance: Instance,
-        options: Options,
-        reduction: Reduction,
-        blank: Result,
+        assignment: Assignment,
         cache: "Cache | None",
         notify: Callable[..., None] = lambda **notes: None,
-        earlier: Result | None = None,
         watched: bool = False,
     ) -> None:
-        self._earlier, self._memory = earlier, None if watched else options.memory
-        self._budget, self._spent = Budget(options.timeout), 0.0
+        instance, options, reduction = assignment.instance, assignment.options, assignment.reduction
+        self._earlier, self._direct = assignment.earlier, assignment.direct
+        self._budget, self._spent, self._memory = Budget(options.timeout), 0.0, None if watched else options.memory
         # No solver is shown the expected answer.
         self._instance = Instance(instance.numbers, instance.target, instance.name, place=instance.place)
         self._options, self._reduction, self._cache, self._notify = options, reduction, cache, notify
         prepared = prepare(instance, allow_out_of_bounds=options.allow_out_of_bounds)
         factor = scale_factor(reduction, prepared.numbers, prepared.target, options.scale)
         self._numbers, self._target = [factor * number for number in prepared.numbers], factor * prepared.target
-        self._partial = PartialResult(
-            replace(blank, scale=factor, steps=prepared.steps, reconstruction=reduction.reconstruction)
-        )
+        known: dict[str, Any] = {"scale": factor, "steps": prepared.steps, "reconstruction": reduction.reconstruction}
+        self._partial = PartialResult(replace(assignment.blank, **known))
 
     def run(self) -> PartialResult:
         game = self._reduce()  # first, so that a game past the size limits is refused at once
         if self._earlier is not None and self._is_as_before() and not self._options.can_add_to(self._earlier):
             return PartialResult(self._earlier, reused=True)
         found, known = None, self._keep_earlier()
-        if self._partial.result.partition.answer == "unknown":
+        if self._direct is not None:
+            self._take(self._direct)
+        elif self._partial.result.partition.answer == "unknown":
             self._solve()
         if game is not None and not known:
             found = self._search(game)
@@ -172,10 +185,7 @@ class Verification:
             return False
         partition, tetris = earlier.partition, earlier.tetris
         if partition.answer != "unknown":
-            self._record(partition=replace(partition, uncertified=None))
-            self._partial = replace(
-                self._partial, groups=self._as_places(partition.groups) if partition.groups else None
-            )
+            self._take(partition)
         whole = earlier.verdict != "undecided" and "unknown" not in (partition.answer, tetris.answer)
         if not (whole and self._is_as_before()) or (tetris.settled and self._options.allows_more_than(earlier)):
             return False
@@ -185,6 +195,10 @@ class Verification:
         if earlier.kind in ("bad-forward-map", "bad-backward-map"):
             self._blame(earlier.kind, earlier.reason or "")
         return True
+
+    def _take(self, partition: PartitionSide) -> None:
+        self._record(partition=replace(partition, uncertified=None))
+        self._partial = replace(self._partial, groups=self._as_places(partition.groups) if partition.groups else None)
 
     def resume(self, partial: PartialResult) -> PartialResult:
         """Go on with a YES whose search was killed."""
@@ -319,7 +333,8 @@ class Verification:
     def _backward(self, cells: Sequence[Cells]) -> None:
         groups = self._reduction.backward(self._numbers, self._target, cells)
         if groups is not None:
-            fault = check_groups(self._instance.numbers, self._instance.target, groups)
+            triples = not self._options.allow_out_of_bounds
+            fault = check_groups(self._instance.numbers, self._instance.target, groups, triples=triples)
             self._record(backward_map="failed" if fault else "passed")
             if fault:
                 self._blame("bad-backward-map", f"the groups read from the winning play are wrong: {fault}")

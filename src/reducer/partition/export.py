@@ -10,7 +10,7 @@ from reducer.errors import InputError
 from reducer.partition import ilp, sat
 from reducer.partition.instance import Instance, Prepared, prepare
 from reducer.partition.patterns import find_patterns
-from reducer.partition.read.lines import Text
+from reducer.partition.read.lines import UnreadLines
 from reducer.partition.read.plain import instance_from_record, read_json
 from reducer.partition.write import instance_to_dict, json_text
 from reducer.system.budget import Budget
@@ -93,6 +93,6 @@ def recorded_instance(model: str | Path) -> Instance | None:
     comments = itertools.takewhile(lambda line: line.startswith(("c ", "\\ ", "* ")), read_lines(model))
     text = "\n".join(line[2:] for line in comments).replace("\n+", "")
     if found := re.search("^instance (.*)", text, re.MULTILINE):
-        claim = next(read_json(Text(str(model), enumerate([found[1]], 1)), instance_from_record))
+        claim = next(read_json(UnreadLines(str(model), enumerate([found[1]], 1)), instance_from_record))
         return claim if isinstance(claim, Instance) else None
     return None

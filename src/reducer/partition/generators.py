@@ -47,7 +47,7 @@ def default_target(s: int, distinct: bool = False) -> int:
 
 
 @dataclass(frozen=True)
-class Ticket:
+class Origin:
     """All that one generated instance depends on. It has its own random stream, so a larger count only appends."""
 
     kind: str
@@ -62,8 +62,8 @@ class Ticket:
 
     def instance(self, numbers: list[int], expected: Expected | None, suffix: str = "") -> Instance:
         name = f"{self.kind}{'-distinct' * self.distinct}-s{self.groups}-T{self.target}-seed{self.seed}-{self.index}"
-        origin = {key: value for key, value in asdict(self).items() if value is not False}
-        return Instance(numbers, self.target, name + suffix, expected, origin=origin)
+        record = {key: value for key, value in asdict(self).items() if value is not False}
+        return Instance(numbers, self.target, name + suffix, expected, origin=record)
 
 
 def seeded(
@@ -79,13 +79,13 @@ def seeded(
     """`count` shuffled draws."""
     check_size(s, target, distinct)
 
-    def instance(ticket: Ticket) -> Instance:
-        rng = ticket.stream()
+    def instance(origin: Origin) -> Instance:
+        rng = origin.stream()
         numbers = draw(rng)
         rng.shuffle(numbers)
-        return ticket.instance(numbers, expected)
+        return origin.instance(numbers, expected)
 
-    return (instance(Ticket(kind, s, target, seed, index, distinct)) for index in range(1, count + 1))
+    return (instance(Origin(kind, s, target, seed, index, distinct)) for index in range(1, count + 1))
 
 
 def draw_planted(rng: random.Random, s: int, target: int, distinct: bool = False) -> list[int]:

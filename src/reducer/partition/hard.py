@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from reducer.errors import InputError
 from reducer.partition import sat
-from reducer.partition.generators import Ticket, bounds, check_size, default_target, draw_planted, seeded
+from reducer.partition.generators import Origin, bounds, check_size, default_target, draw_planted, seeded
 from reducer.partition.instance import Instance, Prepared
 from reducer.partition.patterns import MAX_DISTINCT, find_patterns
 from reducer.partition.relaxation import Relaxation
@@ -31,7 +31,7 @@ def hard_yes(
     s: int, target: int | None = None, *, count: int = 1, seed: int = 0, distinct: bool = False
 ) -> Iterator[Instance]:
     """Planted instances, shuffled, by default at the peak of hardness."""
-    total = max(peak_target(s), default_target(s, distinct) * distinct) if target is None else target
+    total = hard_yes_target(s, distinct) if target is None else target
     return seeded("hard-yes", s, total, count, seed, "yes", lambda rng: draw_planted(rng, s, total, distinct), distinct)
 
 
@@ -48,7 +48,7 @@ def hard_no(
 
     SAT has confirmed each. Raises InputError if the tries run out, and OutOfBudget if one takes over `timeout`.
     """
-    total = _hard_no_target(s) if target is None else target
+    total = hard_no_target(s) if target is None else target
     _check_solvable(s, total, distinct)
 
     def draw(rng: random.Random) -> list[int]:
@@ -64,7 +64,15 @@ def hard_no(
     return seeded("hard-no", s, total, count, seed, "no", draw, distinct)
 
 
-def _hard_no_target(s: int) -> int:
+def hard_yes_target(s: int, distinct: bool = False) -> int:
+    return max(peak_target(s), default_target(s, distinct) * distinct)
+
+
+def pairs_target(s: int, distinct: bool = False) -> int:
+    return max(30 * s + 10, 5 * s * s) if distinct else max(26, 4 * s + 10)
+
+
+def hard_no_target(s: int, distinct: bool = False) -> int:
     return 5 * s * s if s >= 10 else 500
 
 
@@ -77,8 +85,8 @@ def _check_solvable(s: int, target: int, distinct: bool) -> None:
 def _advice(s: int, target: int) -> str:
     if s < _LEAST_HARD_NO:
         return f"so few groups leave a solution; use --groups {_LEAST_HARD_NO + 1} or more, or `pairs` for a small NO"
-    if target < _hard_no_target(s):
-        return f"a small T lets chance triples make a solution; use --target {_hard_no_target(s)} or more"
+    if target < hard_no_target(s):
+        return f"a small T lets chance triples make a solution; use --target {hard_no_target(s)} or more"
     return f"try --target {2 * target}, or another seed"
 
 
@@ -151,24 +159,24 @@ def pairs(
 
     Where one can be found, every number of the NO still lies in a triple. Raises as `hard_no` does.
     """
-    total = (max(30 * s + 10, 5 * s * s) if distinct else max(26, 4 * s + 10)) if target is None else target
+    total = pairs_target(s, distinct) if target is None else target
     _check_solvable(s, total, distinct)
     if s == 1:
         raise InputError("with one group every instance is a YES; use --groups 2 or more")
-    return (_pair(Ticket("pair", s, total, seed, index, distinct), Budget(timeout)) for index in range(1, count + 1))
+    return (_pair(Origin("pair", s, total, seed, index, distinct), Budget(timeout)) for index in range(1, count + 1))
 
 
-def _pair(ticket: Ticket, budget: Budget) -> tuple[Instance, Instance]:
-    rng, s, target = ticket.stream(), ticket.groups, ticket.target
+def _pair(origin: Origin, budget: Budget) -> tuple[Instance, Instance]:
+    rng, s, target = origin.stream(), origin.groups, origin.target
     low, high = bounds(target)
     best = None
     for _ in range(PAIR_TRIES):
         yes = (
-            rng.sample(draw_planted(rng, s, target, True), 3 * s) if ticket.distinct else _draw_fragile(rng, s, target)
+            rng.sample(draw_planted(rng, s, target, True), 3 * s) if origin.distinct else _draw_fragile(rng, s, target)
         )
         no, (i, j) = list(yes), rng.sample(range(3 * s), 2)
         no[i], no[j] = no[i] + 1, no[j] - 1
-        if no[i] > high or no[j] < low or (ticket.distinct and len(set(no)) < 3 * s):
+        if no[i] > high or no[j] < low or (origin.distinct and len(set(no)) < 3 * s):
             continue
         solution = solve(Instance(no, target), timeout=budget.remaining)
         budget.check()
@@ -181,7 +189,7 @@ def _pair(ticket: Ticket, budget: Budget) -> tuple[Instance, Instance]:
             f"found no NO next to a YES with s = {s}, T = {target} in {PAIR_TRIES} tries: "
             f"a small T leaves too few values; use --target {max(26, 2 * target)} or more"
         )
-    return ticket.instance(best[0], "yes", "-yes"), ticket.instance(best[1], "no", "-no")
+    return origin.instance(best[0], "yes", "-yes"), origin.instance(best[1], "no", "-no")
 
 
 def _draw_fragile(rng: random.Random, s: int, target: int) -> list[int]:

@@ -1,7 +1,7 @@
 """A 3-Partition instance as the user gave it, its preparation for solvers, and the check of a witness.
 
-Given 3s numbers that sum to s times the target T, can they be split into s groups that each sum to T?
-The bounds T/4 < a < T/2 force every group to be a triple.
+Given 3s numbers that sum to s times the target T, can they be split into s triples that each sum to T?
+Within the bounds T/4 < a < T/2, only a triple can have that sum.
 """
 
 from collections.abc import Iterable, Sequence
@@ -14,6 +14,9 @@ from reducer.errors import InputError
 from reducer.partition.numbers import Number, decimal_places, exact, from_units, shown, to_units
 
 MAX_GROUPS = 100_000
+
+BIN_PACKING = "bin-packing"
+"""The kind in the origin of an instance that was given as items and a capacity."""
 
 Groups = tuple[tuple[int, ...], ...]
 """A witness: for each group, the positions of its numbers, from 0."""
@@ -58,6 +61,10 @@ class Instance:
     def s(self) -> int:
         """The number of groups."""
         return len(self.numbers) // 3
+
+    @property
+    def is_bin_packing(self) -> bool:
+        return self.origin is not None and self.origin.get("kind") == BIN_PACKING
 
     def fault(self, cause: object) -> InputError:
         """An error about this instance, with its place or name in front."""
@@ -107,20 +114,21 @@ class Prepared:
 
 
 def prepare(instance: Instance, *, allow_out_of_bounds: bool = False) -> Prepared:
-    """Clear decimals, then move numbers off T/4. Raises InputError, with the place, for any other broken bound.
+    """Clear decimals, then add to each number the least constant that brings all within the bounds.
 
-    With `allow_out_of_bounds` nothing is shifted, and groups may have any size.
+    That adds as much to each triple, so the triples that sum to T stay the same. But it shuts out groups of other
+    sizes, which bin packing allows: such an instance raises InputError, with its place, if it could have any.
+    With `allow_out_of_bounds` nothing is added, and groups may have any size.
     """
     places = decimal_places((*instance.numbers, instance.target))
     *numbers, target = to_units((*instance.numbers, instance.target), places)
     steps = [f"multiplied by {shown(10**places)} to clear decimals"] if places else []
-    if not allow_out_of_bounds:
-        for position, number in enumerate(numbers):
-            if not 2 * number < target <= 4 * number:
+    if not allow_out_of_bounds and (shift := max(0, target - 4 * min(numbers) + 1, 2 * max(numbers) - target + 1)):
+        for position, number in enumerate(numbers if instance.is_bin_packing else ()):
+            if not 2 * number < target <= 4 * number:  # at T/4, four numbers would leave some other group with two
                 raise instance.fault(_out_of_bounds(instance, position, small=4 * number < target))
-        if 4 * min(numbers) == target:  # no two numbers reach T, so groups were triples already and stay the same
-            numbers, target = [number + 1 for number in numbers], target + 3
-            steps.append("added 1 to each number and 3 to T, because a number equals T/4")
+        numbers, target = [number + shift for number in numbers], target + 3 * shift
+        steps.append(f"added {shown(shift)} to each number and {shown(3 * shift)} to T, so that T/4 < a < T/2")
     return Prepared(tuple(numbers), target, tuple(steps), 2 * max(numbers) < target < 4 * min(numbers))
 
 
@@ -129,12 +137,13 @@ def _out_of_bounds(instance: Instance, position: int, *, small: bool) -> str:
     bound = from_units(to_units([instance.target], places)[0] // (4 if small else 2), places)
     return (
         f"number {position + 1} is {shown(instance.numbers[position])}, out of bounds: it must be "
-        f"{'above T/4' if small else 'below T/2'} = {shown(bound)} (or give --allow-out-of-bounds)"
+        f"{'above T/4' if small else 'below T/2'} = {shown(bound)}, since a bin may otherwise hold more or "
+        "fewer than three (--allow-out-of-bounds allows groups of any size)"
     )
 
 
 def check_groups(
-    numbers: Sequence[int | Decimal], target: int | Decimal, groups: Iterable[Iterable[int]]
+    numbers: Sequence[int | Decimal], target: int | Decimal, groups: Iterable[Iterable[int]], *, triples: bool = False
 ) -> str | None:
     """Why these groups of positions are not a solution, or None if they are one. Shares nothing with the solvers."""
     lists = [list(group) for group in groups]
@@ -145,4 +154,6 @@ def check_groups(
         if sum(Fraction(numbers[position]) for position in group) != Fraction(target):
             members = " + ".join(shown(numbers[position]) for position in group) or "empty"
             return f"group {index} ({members}) does not sum to {shown(target)}"
+        if triples and len(group) != 3:
+            return f"group {index} is not a triple"
     return None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from reducer.errors import InputError
 from reducer.partition import ilp, sat
 from reducer.partition.exact import cheap_no, decide_exactly
-from reducer.partition.instance import Instance, Prepared, check_groups, prepare
+from reducer.partition.instance import Groups, Instance, Prepared, check_groups, prepare
 from reducer.partition.patterns import Patterns, find_patterns
 from reducer.partition.relaxation import Relaxation
 from reducer.partition.solution import Solution
@@ -48,9 +48,13 @@ def solve(
         solution = Solution("unknown", method, reason=str(stop))
     except InputError as error:
         raise instance.fault(error) from None
-    if solution.groups is not None and (fault := check_groups(instance.numbers, instance.target, solution.groups)):
+    if solution.groups is not None and (fault := _fault(instance, prepared, solution.groups)):
         solution = replace(solution, answer="unknown", groups=None, reason=f"the solver's witness is wrong: {fault}")
     return replace(solution, seconds=budget.elapsed)
+
+
+def _fault(instance: Instance, prepared: Prepared, groups: Groups) -> str | None:
+    return check_groups(instance.numbers, instance.target, groups, triples=prepared.bounded)
 
 
 def _by(method: str, instance: Instance, prepared: Prepared, budget: Budget) -> Solution:
@@ -92,7 +96,7 @@ def _listed(prepared: Prepared, budget: Budget) -> Patterns | None:
 def _by_program(program: ilp.Program, instance: Instance, prepared: Prepared, budget: Budget) -> Solution:
     """HiGHS is believed only when its groups add up. If it says no, errs or fails, exact arithmetic decides."""
     said = ilp.solve_program(program, budget)
-    if said.groups is not None and not check_groups(instance.numbers, instance.target, said.groups):
+    if said.groups is not None and not _fault(instance, prepared, said.groups):
         return said
     try:
         budget.check()

@@ -1,28 +1,39 @@
-"""Many comparisons at once, in workers, with results that outlast the run."""
+"""Many instances at once, in workers, under one set of options or several, with results that outlast the run."""
 
 import contextlib
-from collections.abc import Generator, Iterable
+import functools
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from reducer.compare.options import Options
-from reducer.compare.result import Result
-from reducer.compare.verification import PartialResult, blank_result
+from reducer.compare.result import STUDY_FILE, PartitionSide, Result
+from reducer.compare.verification import Assignment, PartialResult, blank_result
 from reducer.errors import InputError
 from reducer.partition import Instance, prepare
 from reducer.reductions import Reduction
 from reducer.runs.folder import Folder, open_folder
-from reducer.runs.job import Activity, activity, comparison_job, last_known
+from reducer.runs.job import Activity, activity, last_known, verification_job
 from reducer.runs.provenance import ReductionInfo, SourceCode, describe_in, run_record
-from reducer.runs.stream import as_finished, in_order
-from reducer.runs.workers import Failure, Pool, Workers
-from reducer.system.budget import default_memory
+from reducer.runs.stream import PutOff, as_finished, in_order
+from reducer.runs.workers import Notes, Pool, Workers
+
+LARGE = 2_000
+"""An instance whose prepared numbers sum to more is put off. Its game has some ten thousand pieces."""
+
+Verified = tuple[int, Result | InputError]
+"""The place of a run among the others, and what it made of an instance."""
 
 
 class Watcher:
-    """Is told what a batch is doing, from any thread. `ticket` stands for one instance of the input."""
+    """Is told what a batch is doing, from any thread. `ticket` stands for one instance of the input in one run.
+
+    A folder records the `total` of the instances in the input, once the watcher knows it.
+    """
+
+    total: int | None = None
 
     def working(self, ticket: int, activity: Activity) -> None:
         """A local worker has begun a stage, or its search has moved on."""
@@ -53,112 +64,183 @@ def verify(
 
     Raises InputError if the reduction, the folder or the scheduler cannot be used, and OSError if the disk is full.
     """
-    options = options or Options()
-    if jobs is not None and jobs < 1:
-        raise InputError(f"jobs is {jobs}; it must be at least 1")
-    reduction = options.find_reduction()
+    runs = [(options or Options(), None if out is None else Path(out))]
+    with Pool(jobs) as pool, opened(pool, runs, scheduler, command, watcher, sources) as batch:
+        yield from (result for _, result in batch.results(instances))
+
+
+@contextlib.contextmanager
+def opened(
+    pool: Pool,
+    runs: Sequence[tuple[Options, Path | None]],
+    scheduler: str | None = None,
+    command: str | None = None,
+    watcher: Watcher | None = None,
+    sources: Iterable[str | Path] = ("-",),
+) -> Iterator["Verifier"]:
+    """Load the reduction of each of the `runs`, and then take its folder, if it has one. The rest is as in `verify`.
+
+    The runs share their answers to 3-Partition, so their options must not differ in how those are found.
+    """
+    loaded, sources = [], list(sources)
+    for options, out in runs:
+        if out is not None and (out / STUDY_FILE).exists():
+            raise InputError(f"{out}: this folder has the {STUDY_FILE} of several runs; choose another for one run")
+        reduction = options.find_reduction()
+        loaded.append(_OpenRun(options, reduction, describe_in(pool, reduction, options.timeout, options.memory)))
     with contextlib.ExitStack() as stack:
-        pool = stack.enter_context(Pool(jobs))
-        crew: Workers = pool
-        about = describe_in(pool, reduction, options.timeout, options.memory)
+        workers: Workers = pool
         if scheduler is not None:
             from reducer.runs.cluster import Cluster
 
             pool.close()
-            crew = stack.enter_context(contextlib.closing(Cluster(scheduler, jobs, SourceCode(reduction, about))))
-        options, folder = replace(options, memory=options.memory or crew.memory), None
-        if out is not None:
-            run = run_record(options, reduction, about, command)
-            folder = stack.enter_context(open_folder(Path(out), run, sources))
-        batch = _Batch(options, reduction, about, crew, folder, watcher or Watcher())
-        yield from in_order(stack.enter_context(contextlib.closing(batch.run(instances))))
+            codes = [SourceCode(run.reduction, run.info) for run in loaded]
+            workers = stack.enter_context(contextlib.closing(Cluster(scheduler, pool.asked, codes)))
+        for run, (options, out) in zip(loaded, runs, strict=True):
+            run.options = replace(options, memory=options.memory or workers.memory)
+            if out is not None:
+                record = run_record(run.options, run.reduction, run.info, command)
+                run.folder = stack.enter_context(open_folder(out, record, sources))
+        yield Verifier(loaded, workers, watcher or Watcher())
 
 
-def compare_in(pool: Pool, instance: Instance, options: Options) -> Result:
-    """As `compare`, but in one of the pool's workers, which keeps its cache and is held to the limits."""
-    reduction, options = options.find_reduction(), replace(options, memory=options.memory or default_memory())
-    blank = blank_result(instance, options, reduction)
-    value = pool.run(comparison_job(instance, options, reduction, blank))
-    if isinstance(value, InputError):
-        raise value
-    return last_known(value, blank, options).judged()
-
-
-@dataclass(frozen=True)
-class _Entry:
-    """An instance under way. `stored` is the result of an earlier run."""
-
-    ticket: int
-    blank: Result | None = None
-    stored: Result | None = None
-
-
-@dataclass(frozen=True)
-class _Batch:
+@dataclass
+class _OpenRun:
     options: Options
     reduction: Reduction
-    about: ReductionInfo
-    crew: Workers
-    folder: Folder | None
+    info: ReductionInfo
+    folder: Folder | None = None
+
+    def assignment(self, ticket: int, instance: Instance) -> Assignment:
+        """For the next instance of the input."""
+        blank = replace(blank_result(instance, self.options, self.reduction), reconstruction=self.info.reconstruction)
+        if self.folder is None:
+            return Assignment(instance, self.options, self.reduction, blank)
+        blank = self.folder.identified(blank, instance)
+        place = instance.place or blank.name
+        self.folder.record.opened(ticket, place if place == blank.name else f"{place} ({blank.name})")
+        return Assignment(instance, self.options, self.reduction, blank, self.folder.find(blank.id))
+
+
+@dataclass(frozen=True)
+class Verifier:
+    """Takes each instance through the runs in turn, so that only the first has to solve it directly."""
+
+    runs: Sequence[_OpenRun]
+    workers: Workers
     watcher: Watcher
 
-    def run(self, instances: Iterable[Instance | InputError]) -> Generator[tuple[int, Result | InputError], None, None]:
-        for entry, value in as_finished(self._start, enumerate(instances), self.crew.window):
-            partial = value if isinstance(value, InputError) else self._settled(entry, value)
-            self.watcher.finished(entry.ticket, reused=isinstance(partial, PartialResult) and partial.reused)
-            result = partial if isinstance(partial, InputError) else partial.result
-            try:
-                if self.folder is not None:
-                    if isinstance(partial, PartialResult) and result != entry.stored:
-                        attempt = 1 if entry.stored is None else entry.stored.attempt + 1
-                        result = self.folder.add(replace(partial.result, attempt=attempt), partial.certificates)
-                    self.folder.count(result)
-            finally:  # a finding is told even if it cannot be stored
-                yield entry.ticket, result
-        if self.folder is not None:
-            self.folder.finish()
+    def results(self, instances: Iterable[Instance | InputError], patience: float | None = None) -> Iterator[Verified]:
+        """For each instance one value for each run, `in_order`. Bad input gives the same error in all."""
+        return in_order(self._numbered(instances), patience)
 
-    def _start(self, item: tuple[int, Instance | InputError]) -> tuple[_Entry, Future[Any]]:
-        ticket, instance = item
-        if isinstance(instance, InputError):
-            return _Entry(ticket), _done(instance)
+    def _numbered(self, instances: Iterable[Instance | InputError]) -> Iterator[tuple[int, Verified] | None]:
+        folders = [run.folder for run in self.runs if run.folder is not None]
         try:
-            prepare(instance, allow_out_of_bounds=self.options.allow_out_of_bounds)
+            for entry in as_finished(self._work, enumerate(instances), self.workers.window, self.workers.jobs):
+                yield entry
+                for folder in folders:
+                    folder.record.total = self.watcher.total
+                    folder.record.save_now_and_then()
+        finally:
+            for folder in folders:
+                folder.record.total = self.watcher.total
+        for folder in folders:
+            folder.finish()
+
+    def _work(self, item: tuple[int, Instance | InputError]) -> Iterator[Future[Any] | PutOff | tuple[int, Verified]]:
+        number, instance = item
+        tickets = range(number * len(self.runs), (number + 1) * len(self.runs))
+        try:
+            if isinstance(instance, InputError):
+                raise instance
+            size = sum(prepare(instance, allow_out_of_bounds=self.runs[0].options.allow_out_of_bounds).numbers)
         except InputError as error:
-            return _Entry(ticket), _done(error)
-        blank = replace(blank_result(instance, self.options, self.reduction), reconstruction=self.about.reconstruction)
-        stored = None
-        if self.folder is not None:
-            blank = self.folder.identified(blank, instance)
-            stored = self.folder.find(blank.id)
-            # Without code of the user's, the folder's fingerprint already covers all that the game is built from.
-            may_differ = self.reduction.runs_code and stored is not None and not _ran_out(stored)
-            if stored is not None and not (may_differ or self.options.can_add_to(stored)):
-                return _Entry(ticket, blank, stored), _done(PartialResult(stored, reused=True))
-        job = comparison_job(instance, self.options, self.reduction, blank, stored)
-        future = self.crew.submit(job, lambda notes: self.watcher.working(ticket, activity(notes)))
-        return _Entry(ticket, blank, stored), future
+            for ticket in tickets:
+                yield from self._done(ticket, error)
+            return
+        assignments = [run.assignment(ticket, instance) for run, ticket in zip(self.runs, tickets, strict=True)]
+        if size > LARGE and not all(map(_stands, assignments)):
+            yield PutOff(size)
+        stored = ((run, each.earlier) for run, each in zip(self.runs, assignments, strict=True) if each.earlier)
+        solved = max((pair for pair in stored if _worth(pair[1])), key=lambda pair: _worth(pair[1]), default=None)
+        for run, ticket, assignment in zip(self.runs, tickets, assignments, strict=True):
+            if assignment.earlier is not None and _stands(assignment):
+                yield from self._done(ticket, PartialResult(assignment.earlier, reused=True), assignment)
+                continue
+            files: dict[str, bytes] = {}
+            if solved and not (assignment.earlier and _worth(assignment.earlier) >= max(1, _worth(solved[1]))):
+                direct, files = _shared(*solved)
+                assignment = replace(assignment, direct=direct)
+            future = self.workers.submit(verification_job(assignment), functools.partial(self._working, ticket))
+            yield future
+            try:
+                partial = _judged(assignment, last_known(assignment, future.result()))
+            except InputError as error:
+                yield from self._done(ticket, error)
+                continue
+            if files and partial.result.partition.certified and not partial.reused:
+                partial = replace(partial, certificates=partial.certificates | {"partition": files})
+            result = yield from self._done(ticket, partial, assignment)
+            if not (partial.reused or partial.result.crashed) and partial.stage != "reducing":
+                solved = run, result
 
-    def _settled(self, entry: _Entry, value: PartialResult | Failure) -> PartialResult:
-        """The partial with its verdict. A second try at the same game must not lose the answers of the first."""
-        blank, stored = entry.blank, entry.stored
-        assert blank is not None
-        partial = last_known(value, blank, self.options)
-        result = partial.result if partial.reused else partial.judged()
-        if stored is not None and stored.verdict != "undecided" and result.verdict == "undecided":
-            doubted = result.partition.rejected or result.tetris.rejected or result.partition.others
-            unbuilt = result.tetris.digest is None and (not self.reduction.runs_code or stored.verdict == "mismatch")
-            if (unbuilt or result.tetris.digest == stored.tetris.digest) and not doubted:
-                partial, result = PartialResult(stored, reused=True), stored
-        return replace(partial, result=replace(result, name=blank.name, file=blank.file))
+    def _working(self, ticket: int, notes: Notes) -> None:
+        self.watcher.working(ticket, now := activity(notes))
+        if (folder := self.runs[ticket % len(self.runs)].folder) is not None:
+            folder.record.working(ticket, now)
+
+    def _done(
+        self, ticket: int, partial: PartialResult | InputError, assignment: Assignment | None = None
+    ) -> Generator[tuple[int, Verified], None, Any]:
+        """Store and yield what became of a ticket, and return it as stored."""
+        self.watcher.finished(ticket, reused=isinstance(partial, PartialResult) and partial.reused)
+        place, result = ticket % len(self.runs), partial if isinstance(partial, InputError) else partial.result
+        try:
+            if (folder := self.runs[place].folder) is not None:
+                if assignment is not None and isinstance(partial, PartialResult):
+                    blank, earlier = assignment.blank, assignment.earlier
+                    result = replace(partial.result, name=blank.name, file=blank.file, origin=blank.origin)
+                    if result != earlier:
+                        attempt = 1 if earlier is None else earlier.attempt + 1
+                        result = folder.add(replace(result, attempt=attempt), partial.certificates)
+                folder.count(ticket, result)
+        finally:  # a finding is told even if it cannot be stored
+            yield ticket, (place, result)
+        return result
 
 
-def _ran_out(stored: Result) -> bool:
-    """Whether a limit came before its game was built. It says nothing of any game, and would only run out again."""
-    return stored.tetris.digest is None and stored.partition.answer == "unknown" and stored.verdict == "undecided"
+def _stands(assignment: Assignment) -> bool:
+    """Whether the stored result can be reused without asking a worker.
+
+    Without code of the user's, the folder's fingerprint already covers all that the game is built from. And if a
+    limit came before the game was built, it would only come again.
+    """
+    if (stored := assignment.earlier) is None or assignment.options.can_add_to(stored):
+        return False
+    ran_out = stored.tetris.digest is None and stored.partition.answer == "unknown" and stored.verdict == "undecided"
+    return ran_out or not assignment.reduction.runs_code
 
 
-def _done(value: object) -> Future[Any]:
-    future: Future[Any] = Future()
-    future.set_result(value)
-    return future
+def _worth(result: Result) -> int:
+    """How much of the direct route a result has behind it."""
+    side = result.partition
+    return 0 if side.answer == "unknown" else 1 + side.certified + bool(side.others)
+
+
+def _shared(run: _OpenRun, result: Result) -> tuple[PartitionSide, dict[str, bytes]]:
+    """A run's answer to 3-Partition for another, which gets a copy of the certificate's files."""
+    files = run.folder.witnesses.partition_certificate(result) if run.folder else {}
+    side = replace(result.partition, certificate_files=(), certified=result.partition.certified and files is not None)
+    return side, files or {}
+
+
+def _judged(assignment: Assignment, partial: PartialResult) -> PartialResult:
+    """With its verdict. A second try at the same game must not lose the answers of the first."""
+    result, stored = partial.result if partial.reused else partial.judged(), assignment.earlier
+    if stored is not None and stored.verdict != "undecided" and result.verdict == "undecided":
+        unbuilt = result.tetris.digest is None and (not assignment.reduction.runs_code or stored.verdict == "mismatch")
+        doubted = result.rejected or result.partition.others
+        if (unbuilt or result.tetris.digest == stored.tetris.digest) and not doubted:
+            return PartialResult(stored, reused=True)
+    return replace(partial, result=result)

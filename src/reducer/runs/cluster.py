@@ -8,7 +8,7 @@ import pickle
 import threading
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -34,12 +34,12 @@ _SMALLEST_WINDOW = 256
 class Cluster:
     """The workers of the scheduler at `address`, with at most `jobs` jobs under way. Raises InputError.
 
-    A worker that lacks the run's `code` hands its job back, and is named in a warning. Once the cluster has only such
-    workers, each job fails with ConnectionError.
+    A worker that lacks any of the `codes` hands its job back, and is named in a warning. Once the cluster has only
+    such workers, each job fails with ConnectionError.
     """
 
-    def __init__(self, address: str, jobs: int | None, code: SourceCode) -> None:
-        self._address, self._code = address, pickle.dumps(code)
+    def __init__(self, address: str, jobs: int | None, codes: Sequence[SourceCode]) -> None:
+        self._address, self._code = address, pickle.dumps(list(codes))
         self._run = uuid.uuid4().hex
         self._client = _connect(address)
         self._refused: dict[str, str] = {}
@@ -47,7 +47,7 @@ class Cluster:
         threads = sum(self._client.nthreads().values())
         if not threads:
             _log.warning("the scheduler has no workers yet; waiting for `dask worker`")
-        self.window = jobs or max(_SMALLEST_WINDOW, 2 * threads)
+        self.jobs = self.window = jobs or max(_SMALLEST_WINDOW, 2 * threads)
         workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
         shares = (default_memory(each["nthreads"], each["memory_limit"] or None) for each in workers)
         self.memory = min(shares, default=default_memory(os.cpu_count() or 1))
@@ -175,8 +175,8 @@ def attend(run: str, code: bytes, job: bytes) -> tuple[str | None, bytes | None]
 
 def _difference(code: bytes) -> str | None:
     try:
-        theirs: SourceCode = pickle.loads(code)
-        return theirs.difference()
+        theirs: list[SourceCode] = pickle.loads(code)
+        return next(filter(None, (each.difference() for each in theirs)), None)
     except Exception as error:  # code that differs may fail in any way
         return f"cannot compare its code with this run's ({type(error).__name__}: {error})"
 

@@ -56,4 +56,4 @@ def certify_in(
 
 
 def _blind(instance: Instance) -> Instance:
-    return replace(instance, expected=None, origin=None)
+    return replace(instance, expected=None, origin=instance.origin if instance.is_bin_packing else None)

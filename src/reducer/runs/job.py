@@ -1,18 +1,18 @@
-"""A comparison as a worker's job, and what is left of it if the worker is killed."""
+"""A verification as a worker's job, and what is left of it if the worker is killed."""
 
 import functools
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from reducer.compare.options import Options
 from reducer.compare.result import Result
-from reducer.compare.verification import PartialResult, Stage, Verification
+from reducer.compare.verification import Assignment, PartialResult, Stage, Verification, blank_result
 from reducer.errors import InputError, Skipped
 from reducer.partition import Instance
-from reducer.reductions import MalformedGame, Reduction, ReductionFailed
+from reducer.reductions import MalformedGame, ReductionFailed
 from reducer.runs.serve import notify
-from reducer.runs.workers import Failure, Job, Notes
+from reducer.runs.workers import Failure, Job, Notes, Pool
+from reducer.system.budget import default_memory
 from reducer.system.text import counted
 
 if TYPE_CHECKING:
@@ -39,33 +39,37 @@ class Activity:
         return f"{self.stage} at piece {self.piece:,} of {self.pieces:,} with {counted(self.alive or 0, 'state')} alive"
 
 
-def comparison_job(
-    instance: Instance, options: Options, reduction: Reduction, blank: Result, earlier: Result | None = None
-) -> Job[PartialResult | InputError]:
-    task = functools.partial(_compare, instance, options, reduction, blank, earlier)
-    return Job(task, options.timeout, options.memory, functools.partial(_settling, task, options, blank))
-
-
-def _settling(
-    task: Callable[[PartialResult], PartialResult | InputError], options: Options, blank: Result, failure: Failure
-) -> Job[PartialResult | InputError] | None:
-    """If the search of a YES ran out of memory, the forward map gets the time that is left, in a fresh worker."""
-    partial = last_known(failure, blank, options)
-    left = None if options.timeout is None else options.timeout - failure.seconds
-    wanted = (
-        options.settle and failure.limit == "memory" and partial.stage == "searching" and partial.groups is not None
+def verification_job(assignment: Assignment) -> Job[PartialResult]:
+    options = assignment.options
+    return Job(
+        functools.partial(_verify, assignment),
+        options.timeout,
+        options.memory,
+        functools.partial(_settling, assignment),
     )
+
+
+def _verify(assignment: Assignment, partial: PartialResult | None = None) -> PartialResult:
+    verification = Verification(assignment, _cache(), notify, watched=True)
+    return verification.run() if partial is None else verification.resume(partial)
+
+
+def _settling(assignment: Assignment, failure: Failure) -> Job[PartialResult] | None:
+    """If the search of a YES ran out of memory, the forward map gets the time that is left, in a fresh worker."""
+    options, partial = assignment.options, last_known(assignment, failure)
+    left = None if options.timeout is None else options.timeout - failure.seconds
+    wanted = options.settle and failure.limit == "memory" and partial.stage == "searching" and partial.groups
     if not wanted or (left is not None and left <= 0):
         return None
-    return Job(functools.partial(task, partial), left, options.memory)
+    return Job(functools.partial(_verify, assignment, partial), left, options.memory)
 
 
-def last_known(value: PartialResult | Failure, blank: Result, options: Options) -> PartialResult:
+def last_known(assignment: Assignment, value: PartialResult | Failure) -> PartialResult:
     if isinstance(value, PartialResult):
         return value
-    partial: PartialResult = value.notes.get("partial", PartialResult(blank))
+    partial: PartialResult = value.notes.get("partial", PartialResult(assignment.blank))
     reason = f"{value.reason} while {activity(value.notes)}" if value.notes else value.reason
-    return partial.cut_short(reason, value.seconds, certify=options.certify, crashed=value.crashed)
+    return partial.cut_short(reason, value.seconds, certify=assignment.options.certify, crashed=value.crashed)
 
 
 def activity(notes: Notes) -> Activity:
@@ -74,19 +78,12 @@ def activity(notes: Notes) -> Activity:
     return Activity(partial.result.name, partial.stage, piece, partial.result.tetris.pieces, alive)
 
 
-def _compare(
-    instance: Instance,
-    options: Options,
-    reduction: Reduction,
-    blank: Result,
-    earlier: Result | None,
-    partial: PartialResult | None = None,
-) -> PartialResult | InputError:
-    try:
-        comparison = Verification(instance, options, reduction, blank, _cache(), notify, earlier, watched=True)
-        return comparison.run() if partial is None else comparison.resume(partial)
-    except InputError as error:
-        return (Skipped if isinstance(error, Skipped) else InputError)(str(error))
+def compare_in(pool: Pool, instance: Instance, options: Options, earlier: Result | None = None) -> Result:
+    """As `compare`, but in one of the pool's workers, which keeps its cache and is held to the limits."""
+    reduction, options = options.find_reduction(), replace(options, memory=options.memory or default_memory())
+    assignment = Assignment(instance, options, reduction, blank_result(instance, options, reduction), earlier)
+    partial = last_known(assignment, pool.run(verification_job(assignment)))
+    return partial.result if partial.reused else partial.judged()
 
 
 @functools.cache

@@ -3,41 +3,74 @@
 import heapq
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-K = TypeVar("K")
 R = TypeVar("R")
 
 HOLD_BACK = 200
-"""How many finished values may wait for an earlier one."""
+"""How many finished values may wait for an earlier one, and how many items may be put off."""
+
+_TICK_SECONDS = 1.0
 
 
-def as_finished(start: Callable[[T], tuple[K, Future[R]]], items: Iterable[T], window: int) -> Iterator[tuple[K, R]]:
-    """For each item as it finishes: the key that `start` gave, and the value. At most `window` are under way.
+@dataclass(frozen=True)
+class PutOff:
+    """The work on this item is long, so it lets others go first. The smallest `size` is resumed first."""
 
-    Items are read in a thread, so a slow source such as a pipe never delays a finished value. If reading raises,
-    the work already started is finished first.
+    size: int
+
+
+def as_finished(
+    work: Callable[[T], Iterator[Future[Any] | PutOff | R]], items: Iterable[T], window: int, workers: int
+) -> Iterator[R | None]:
+    """The values of the `work` on each item as they come, and None for each second in which nothing happens.
+
+    `work` yields its values, and a Future to wait for it. At most `window` items are under way. One that is put off
+    waits until one of the `workers` has nothing else to do. Items are read in a thread, so a slow source such as a
+    pipe never delays a finished value. If reading raises, the work already started is finished first.
     """
     events: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
     room, stopped = threading.Semaphore(window), threading.Event()
     threading.Thread(target=_read, args=(iter(items), room, stopped, events), daemon=True).start()
-    running: dict[Future[R], K] = {}
+    running: dict[Future[Any], tuple[Iterator[Future[Any] | PutOff | R], bool]] = {}
+    put_off: list[tuple[int, Iterator[Future[Any] | PutOff | R]]] = []
+
+    def advance(steps: Iterator[Future[Any] | PutOff | R], has_room: bool) -> Iterator[R]:
+        for step in steps:
+            if isinstance(step, Future):
+                running[step] = steps, has_room
+                step.add_done_callback(lambda done: events.put(("done", done)))
+                return
+            if not isinstance(step, PutOff):
+                yield step
+            elif len(put_off) < HOLD_BACK:
+                put_off.append((step.size, steps))
+                put_off.sort(key=lambda entry: entry[0])
+                break
+        if has_room:
+            room.release()
+
     reading, fault = True, None
     try:
         while reading or running:
-            kind, content = events.get()
+            try:
+                kind, content = events.get(timeout=_TICK_SECONDS)
+            except queue.Empty:
+                kind, content = "quiet", None
+                yield None
             if kind == "item":
-                key, future = start(content)
-                running[future] = key
-                future.add_done_callback(lambda done: events.put(("done", done)))
+                yield from advance(work(content), True)
             elif kind == "done":
-                room.release()
-                yield running.pop(content), content.result()
-            else:
+                yield from advance(*running.pop(content))
+            elif kind == "end":
                 reading, fault = False, content
+            while put_off and len(running) < workers and (kind == "quiet" or not reading):
+                yield from advance(put_off.pop(0)[1], False)
     finally:
         stopped.set()
         room.release()
@@ -57,17 +90,27 @@ def _read(
         events.put(("end", error))
 
 
-def in_order(numbered: Iterable[tuple[int, R]]) -> Iterator[R]:
-    """The values by their index, except that one which falls HOLD_BACK places behind comes when it is ready."""
-    waiting: list[tuple[int, R]] = []
+def in_order(numbered: Iterable[tuple[int, R] | None], patience: float | None = None) -> Iterator[R]:
+    """The values by their index. None only lets time pass.
+
+    One that falls HOLD_BACK places behind, or has kept others waiting for `patience` seconds, comes when it is ready.
+    """
+    waiting: list[tuple[int, float, R]] = []
     turn = 0
+
+    def is_due(index: int, since: float) -> bool:
+        return (
+            index <= turn or len(waiting) > HOLD_BACK or (patience is not None and time.monotonic() - since > patience)
+        )
+
     try:
         for entry in numbered:
-            heapq.heappush(waiting, entry)
-            while waiting and (waiting[0][0] <= turn or len(waiting) > HOLD_BACK):
-                index, value = heapq.heappop(waiting)
+            if entry is not None:
+                heapq.heappush(waiting, (entry[0], time.monotonic(), entry[1]))
+            while waiting and is_due(*waiting[0][:2]):
+                index, _, value = heapq.heappop(waiting)
                 turn = max(turn, index + 1)
                 yield value
     except (Exception, KeyboardInterrupt):  # what has been found is not lost with the rest
-        yield from (value for _, value in sorted(waiting))
+        yield from (value for _, _, value in sorted(waiting))
         raise

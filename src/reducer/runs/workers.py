@@ -158,8 +158,9 @@ def _fresh_worker() -> _Worker:
 
 
 class Workers(Protocol):
-    """Somewhere to run jobs. `window` of them under way keep it busy, and each can have `memory` MB."""
+    """Somewhere to run jobs. It runs `jobs` at once, with `memory` MB each, and `window` under way keep it busy."""
 
+    jobs: int
     window: int
     memory: float
 
@@ -174,8 +175,11 @@ class Pool:
     """
 
     def __init__(self, jobs: int | None = None, cancelled: Callable[[], bool] = lambda: False) -> None:
+        if jobs is not None and jobs < 1:
+            raise InputError(f"jobs is {jobs}; it must be at least 1")
+        self.asked = jobs
         jobs = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
-        self.window, self.memory = 2 * jobs, default_memory(jobs)
+        self.jobs, self.window, self.memory = jobs, 2 * jobs, default_memory(jobs)
         self._threads = ThreadPoolExecutor(jobs)
         self._cancelled = cancelled
         self._closed = False

@@ -109,6 +109,12 @@ def careful() -> Outputs:
     return _command.get() or Outputs()
 
 
+def written_in(folder: Path) -> list[Path]:
+    """The files in a folder that reducer wrote, whether or not they have been edited since."""
+    names = {line.partition(b" ")[2] for line in _recorded(folder)}
+    return [path for path in sorted(folder.glob("*")) if json.dumps(path.name).encode() in names]
+
+
 def replacing(path: Path) -> contextlib.AbstractContextManager[BinaryIO]:
     """A file to write `path` through: the running command's `writing`, or else just `in_one_step`."""
     outputs = _command.get()

@@ -1,4 +1,4 @@
-"""Comparisons as people ask for them: one instance, a batch, a hunt, a matrix, a climb or a sweep."""
+"""Comparisons as people ask for them: one instance, a batch, a study, a hunt, a matrix, a climb or a sweep."""
 
 from reducer.compare.models import export_game
 from reducer.compare.options import Options
@@ -6,6 +6,7 @@ from reducer.compare.result import Result, Run, read_results, read_run, result_t
 from reducer.compare.verification import compare
 from reducer.runs.batch import Watcher, verify
 from reducer.runs.job import Activity
+from reducer.runs.study import combinations, study
 from reducer.verify.climbing import Climb, climb
 from reducer.verify.hunting import Hunt, hunt
 from reducer.verify.matrices import matrix
@@ -21,6 +22,7 @@ __all__ = [
     "SweepRow",
     "Watcher",
     "climb",
+    "combinations",
     "compare",
     "export_game",
     "hunt",
@@ -28,6 +30,7 @@ __all__ = [
     "read_results",
     "read_run",
     "result_to_json",
+    "study",
     "sweep",
     "verify",
     "with_witness",

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from reducer.compare.options import Options
 from reducer.errors import InputError
 from reducer.partition import Instance
-from reducer.runs.batch import compare_in
 from reducer.runs.direct import solve_in
+from reducer.runs.job import compare_in
 from reducer.runs.workers import Pool
 from reducer.system.budget import Answer
 

@@ -10,7 +10,7 @@ from reducer.diagnosis.mismatch import diagnosis_to_dict
 from reducer.system.outputs import careful
 from reducer.tetris import game_to_dict, play_to_dict
 from reducer.verify.hunting import Hunt
-from reducer.verify.matrices import Entry
+from reducer.verify.matrices import MatrixCell
 
 SAVED = ("hunt.json", "game.json", "play.json", "furthest.json")
 """The files that `save_hunt` may write."""
@@ -27,6 +27,7 @@ def hunt_to_dict(hunt: Hunt) -> dict[str, Any]:
         **hunt.variant,
         "untested": list(hunt.untested),
         "skipped": hunt.skipped,
+        "theorem": hunt.theorem,
         "agreed": sum(row.agreed for row in hunt.covered),
         "covered": [asdict(row) for row in hunt.covered],
         "undecided": [
@@ -65,23 +66,23 @@ def save_hunt(hunt: Hunt, folder: str | Path) -> list[Path]:
     return written
 
 
-def entry_to_dict(entry: Entry) -> dict[str, Any]:
+def cell_to_dict(cell: MatrixCell) -> dict[str, Any]:
     """Only the results that did not agree keep their game and play."""
     results = [
         replace(result, tetris=replace(result.tetris, game=None, play=None)) if result.verdict == "agree" else result
-        for result in entry.results
+        for result in cell.results
     ]
     return {
         "format": "reducer-matrix/2",
-        "reduction": entry.reduction,
-        "reconstruction": entry.reconstruction,
-        "rules": entry.rules,
-        **entry.variant,
-        "column": entry.column,
-        "finding": entry.finding,
-        "evidence": entry.evidence,
-        "theorem": entry.theorem,
-        "skipped": entry.skipped,
+        "reduction": cell.reduction,
+        "reconstruction": cell.reconstruction,
+        "rules": cell.rules,
+        **cell.variant,
+        "column": cell.column,
+        "finding": cell.finding,
+        "evidence": cell.evidence,
+        "theorem": cell.theorem,
+        "skipped": cell.skipped,
         "results": [_as_dict(result) for result in results],
     }
 

@@ -12,10 +12,11 @@ from reducer.compare.result import Result
 from reducer.compare.verification import blank_result
 from reducer.errors import InputError, Skipped
 from reducer.partition import Instance, solve
-from reducer.runs.batch import compare_in
+from reducer.runs.job import compare_in
 from reducer.runs.workers import Pool
 from reducer.system.budget import Answer, Budget
 from reducer.verify.proving import ask_prover
+from reducer.verify.rechecking import certified, instance_of, left_open
 from reducer.verify.suspects import Census, Rank, at_random, named, nearly_yes, rank, simpler
 
 ENGINES = ("auto", "beam")
@@ -31,16 +32,18 @@ _FOCUS_SHARE = 0.8
 
 _LEAST_SECONDS = 0.01
 _HEAD_START_SECONDS = 5.0
+_BEFORE_PROVER_SECONDS = 1.0
 _PATIENCE_SECONDS = 10.0
 _SHRINK_SECONDS = 15.0
 _PROVER_SECONDS = 60.0
+_LEAST_CERTIFY_SECONDS, _CERTIFY_SECONDS = 10.0, 120.0
 _SKIP_TURN = 0.01
 _TRIES_WITHOUT_A_GAME = 300
 _SKIPS_WITHOUT_A_GAME = 20_000
 _MAP_KINDS = ("bad-forward-map", "bad-backward-map")
 
-Lane = Iterator[tuple[Instance, float]]
-"""Instances of one kind, each with the seconds that it is given."""
+Attempts = Iterator[tuple[Instance, float]]
+"""A lane: instances of one kind, each with the seconds that it is given."""
 
 
 @dataclass(frozen=True)
@@ -59,17 +62,6 @@ class Coverage:
     settled: int = 0
 
 
-def compare_by_turns(pool: Pool, instance: Instance, tries: Iterable[Options]) -> Result:
-    """Compare with each of the options in turn until the game is decided. If it never is, the first result stands."""
-    results = []
-    for options in tries:
-        result = compare_in(pool, instance, replace(options, certify=False))
-        results.append(result)
-        if result.tetris.answer != "unknown" or result.tetris.pieces is None:
-            return result
-    return results[0]
-
-
 def variant_of(result: Result) -> dict[str, Any]:
     """Each of entry, loss, hold and rotation by which a result's game leaves the classic rules."""
     names = ("entry", "loss", "hold", "rotation")
@@ -79,10 +71,6 @@ def variant_of(result: Result) -> dict[str, Any]:
 def _is_slow(result: Result) -> bool:
     """Whether an undecided instance used so much of its time that more may help."""
     return result.seconds > (result.timeout or math.inf) / 2
-
-
-def _instance(result: Result) -> Instance:
-    return Instance(result.numbers, result.target, result.name)
 
 
 class Hunter:
@@ -103,20 +91,25 @@ class Hunter:
         self.undecided: dict[Rank, Result] = {}
         self.mismatch: Result | None = None
         self.map_fault: Result | None = None
+        self.theorem: str | None = None
         self.example = blank_result(Instance((1, 1, 1)), options, options.find_reduction())  # it tells the rules
         self._has_a_game = False
         self._engines: tuple[str, ...] = ENGINES
 
     def find(self, count: int | None, seed: int) -> None:
-        """The census has a head start; then random instances, nearly-YES ones, retries and the prover take turns."""
+        """The census has a head start, then the prover its try; then random and nearly-YES instances and retries join.
+
+        A proof ends the hunt, once a YES and a NO have agreed too. With a `count` the prover is not asked.
+        """
         drawn, near, more = (
             at_random(seed, self._distinct),
             nearly_yes(seed, self._distinct),
             at_random(seed + 1, self._distinct),
         )
-        late = (self._fresh(drawn), self._fresh(near), self._retries(more), *[self._from_the_prover()] * (not count))
+        late = (self._fresh(drawn), self._fresh(near), self._retries(more))
         lanes = dict.fromkeys(self._census_lanes(None), 0.0)
         lanes |= dict.fromkeys(late, count / 4 if count else min(_HEAD_START_SECONDS, self._deadline / 12))
+        lanes |= {} if count else {self._from_the_prover(): min(_BEFORE_PROVER_SECONDS, self._deadline / 12)}
         patience = math.inf
         turns = self._share_time(lanes, by_turns=count is not None)
         for _ in turns if count else self._with_focus(turns):
@@ -126,7 +119,8 @@ class Hunter:
             hopeless = not self._has_a_game and (
                 tried >= _TRIES_WITHOUT_A_GAME or len(self.skipped) >= _SKIPS_WITHOUT_A_GAME
             )
-            if self.mismatch or tried == count or hopeless or self._budget.elapsed > patience:
+            proved = self.theorem and len(set(self._agreed.values())) == 2
+            if self.mismatch or proved or tried == count or hopeless or self._budget.elapsed > patience:
                 break
         self.mismatch = self.mismatch or self.map_fault
 
@@ -134,10 +128,23 @@ class Hunter:
         """Move to a smaller mismatch while there is one: a simpler instance, or else any smaller one of the census."""
         self._deadline = min(self._deadline, self._budget.elapsed + max(_SHRINK_SECONDS, self._budget.elapsed))
         while best := self.mismatch:
-            instance = _instance(best)
+            instance = instance_of(best)
             lanes = [self._fresh(simpler(instance, self._distinct)), *self._census_lanes(rank(instance))]
             if all(self.mismatch is best for _ in self._share_time(dict.fromkeys(lanes, 0.0))):
                 return
+
+    def certify(self) -> None:
+        """A mismatch whose no the checker rejects is withdrawn, and counts as undecided."""
+        if (found := self.mismatch) is None:
+            return
+        seconds = max(
+            _LEAST_CERTIFY_SECONDS, min((self._options.timeout or math.inf) - self._budget.elapsed, _CERTIFY_SECONDS)
+        )
+        self.mismatch = certified(self._pool, found, replace(self._options, timeout=seconds))
+        if self.map_fault is found:
+            self.map_fault = self.mismatch
+        if self.mismatch.verdict != "mismatch":
+            self.undecided[rank(instance_of(found))], self.mismatch = self.mismatch, None
 
     def _with_focus(self, turns: Iterator[None]) -> Iterator[None]:
         """Between the `turns`, return to the smallest NO that ran out of time, for much longer than it has had.
@@ -153,11 +160,11 @@ class Hunter:
             start, before = self._budget.elapsed, result.timeout or 0.0
             seconds = min(_FOCUS_GROWTH * before, (self._deadline - start) * _FOCUS_SHARE)
             if seconds > before and focused + seconds <= _FOCUS_SHARE * (start + seconds):
-                self._try(_instance(result), seconds, ("auto",))
+                self._try(instance_of(result), seconds, ("auto",))
                 focused += self._budget.elapsed - start
                 yield
 
-    def _share_time(self, spent: dict[Lane, float], *, by_turns: bool = False) -> Iterator[None]:
+    def _share_time(self, spent: dict[Attempts, float], *, by_turns: bool = False) -> Iterator[None]:
         """Try one instance at a time, from the lane that has had least time, so that no slow kind starves the rest.
 
         `by_turns` counts instances and not seconds, which makes a hunt repeatable.
@@ -173,26 +180,28 @@ class Hunter:
             spent[lane] += turn if by_turns else self._budget.elapsed - start
             yield
 
-    def _census_lanes(self, below: Rank | None) -> list[Lane]:
+    def _census_lanes(self, below: Rank | None) -> list[Attempts]:
         def lane(wanted: Answer) -> Iterator[Instance]:
             smaller = itertools.takewhile(lambda entry: below is None or rank(entry[0]) < below, self._census)
             return (instance for instance, answer in smaller if answer == wanted)
 
         return [self._fresh(lane("yes")), self._fresh(lane("no"))]
 
-    def _fresh(self, instances: Iterable[Instance]) -> Lane:
+    def _fresh(self, instances: Iterable[Instance]) -> Attempts:
         for instance in instances:
             if not any(rank(instance) in seen for seen in (self._decided, self.undecided, self.skipped)):
                 yield instance, self._first_try
 
-    def _from_the_prover(self) -> Lane:
+    def _from_the_prover(self) -> Attempts:
         """Where a scheme's proof fails may point far beyond the census. That instance is compared like any other."""
         seconds = self._at_most(min(_PROVER_SECONDS, self._deadline / 2))
-        opinion = ask_prover(self._pool, self._options.find_reduction(), seconds, self._options.memory, refute=True)
-        if opinion.counterexample:
-            yield named(opinion.counterexample), seconds
+        self.theorem, counterexample = ask_prover(
+            self._pool, self._options.find_reduction(), seconds, self._options.memory, refute=True
+        )
+        if counterexample:
+            yield named(counterexample), seconds
 
-    def _retries(self, otherwise: Iterator[Instance]) -> Lane:
+    def _retries(self, otherwise: Iterator[Instance]) -> Attempts:
         """The other instances that ran out of time, with more of it; the small ones most often."""
         fresh = self._fresh(otherwise)
         while True:
@@ -203,16 +212,18 @@ class Hunter:
             ]
             if slow:
                 _, key, seconds = min(slow)
-                yield _instance(self.undecided[key]), _RETRY_GROWTH * seconds
+                yield instance_of(self.undecided[key]), _RETRY_GROWTH * seconds
             else:
                 yield next(fresh)
 
     def _try(self, instance: Instance, seconds: float, engines: tuple[str, ...]) -> None:
         left = self._deadline - self._budget.elapsed
-        options = replace(self._options, timeout=seconds)
+        options = replace(self._options, timeout=seconds, certify=False)
         tries = (replace(options, engine=engine, timeout=self._at_most(seconds)) for engine in engines)
+        results = (compare_in(self._pool, instance, each) for each in tries)
         try:
-            result = compare_by_turns(self._pool, instance, tries)
+            if left_open(result := next(results)):
+                result = next((other for other in results if not left_open(other)), result)
         except Skipped:
             self.skipped.add(rank(instance))
             return
@@ -243,7 +254,7 @@ class Hunter:
                 self._settled.add(key)
         elif result.kind not in _MAP_KINDS:
             self.mismatch = result
-        elif self.map_fault is None or key < rank(_instance(self.map_fault)):
+        elif self.map_fault is None or key < rank(instance_of(self.map_fault)):
             if self.mismatch is not None and self.mismatch is self.map_fault:
                 self.mismatch = result
             self.map_fault = result
@@ -253,7 +264,7 @@ class Hunter:
             return False
         closed = self._decided | self.skipped
         first_open = next(key for instance, _ in self._census if (key := rank(instance)) not in closed)
-        return first_open >= rank(_instance(self.mismatch))
+        return first_open >= rank(instance_of(self.mismatch))
 
     def coverage(self) -> Iterator[Coverage]:
         counts = Counter((s, answer) for (_, s, _), answer in self._agreed.items())

@@ -9,11 +9,11 @@ from typing import Any
 from reducer.compare.options import Options
 from reducer.compare.result import Result, Verdict
 from reducer.diagnosis.mismatch import Diagnosis, diagnose
-from reducer.errors import InputError
 from reducer.reductions import Reduction
+from reducer.runs.provenance import describe_in
 from reducer.runs.workers import Failure, Job, Pool
 from reducer.system.budget import Budget
-from reducer.verify.hunter import FIRST_TRY_SECONDS, Coverage, Hunter, variant_of
+from reducer.verify.hunter import Coverage, Hunter, variant_of
 
 _LOAD_SECONDS = 60.0
 _DIAGNOSE_SECONDS = 5.0
@@ -26,7 +26,8 @@ class Hunt:
     A wrong answer is preferred to a failed certificate map, which is then kept as `map_fault`. `smallest` says that
     every smaller instance of the census was decided without such a mismatch. The `undecided` have no witnesses.
     `variant` has each of a game's entry, loss, hold and rotation that is not the classic one, and `played` all the
-    rules in words. `skipped` instances broke a precondition of the reduction.
+    rules in words. `skipped` instances broke a precondition of the reduction. `theorem` is what the checker accepted
+    for every size, if the reduction is a scheme that was proved on the way.
     """
 
     reduction: str
@@ -42,6 +43,7 @@ class Hunt:
     variant: dict[str, Any] = field(default_factory=dict, hash=False)
     played: str | None = None
     skipped: int = 0
+    theorem: str | None = None
 
     @property
     def untested(self) -> tuple[str, ...]:
@@ -51,7 +53,14 @@ class Hunt:
 
     @property
     def verdict(self) -> Verdict:
-        return "mismatch" if self.mismatch else "undecided" if self.undecided or self.untested else "agree"
+        if self.mismatch:
+            return "mismatch"
+        return "undecided" if self.rejected or (not self.theorem and (self.undecided or self.untested)) else "agree"
+
+    @property
+    def rejected(self) -> bool:
+        """Whether the checker refused a no, which is a fault of reducer's own."""
+        return any(result.rejected for result in self.undecided)
 
 
 class CutShort(KeyboardInterrupt):
@@ -68,7 +77,7 @@ def hunt(
     seed: int = 0,
     progress: Callable[[Result], None] = lambda result: None,
 ) -> Hunt:
-    """Try instances until one mismatches, then shrink it. `options.timeout` is for the whole hunt.
+    """Try instances until one mismatches, then shrink and certify it. `options.timeout` is for the whole hunt.
 
     With a `count` it tries a repeatable series of that many at most. `progress` is given each result.
     Raises InputError if the reduction cannot be loaded, and CutShort after Ctrl-C.
@@ -77,15 +86,13 @@ def hunt(
     reduction = options.find_reduction()
     budget = Budget(options.timeout)
     with Pool() as pool:
-        seconds = min(max(options.timeout or math.inf, FIRST_TRY_SECONDS), _LOAD_SECONDS)
-        about = pool.run(Job(functools.partial(_about, reduction), seconds))
-        if isinstance(about, Failure):
-            raise InputError(f"{reduction.name}: the reduction could not be loaded: {about.reason}")
-        reconstruction, distinct = about
-        hunter = Hunter(pool, replace(options, reduction=reduction), budget, progress, distinct)
+        info = describe_in(pool, reduction, min(options.timeout or math.inf, _LOAD_SECONDS), None)
+        reconstruction = info.reconstruction
+        hunter = Hunter(pool, replace(options, reduction=reduction), budget, progress, info.distinct)
         try:
             hunter.find(count, seed)
             hunter.shrink()
+            hunter.certify()
             diagnosis = _diagnosis(pool, hunter.mismatch, reduction) if hunter.mismatch else None
         except KeyboardInterrupt as cause:
             raise CutShort(_so_far(hunter, reduction, reconstruction, None, budget)) from cause
@@ -117,8 +124,5 @@ def _so_far(
         variant=variant_of(hunter.example),
         played=hunter.example.played,
         skipped=len(hunter.skipped),
+        theorem=hunter.theorem,
     )
-
-
-def _about(reduction: Reduction) -> tuple[bool, bool]:
-    return reduction.reconstruction, reduction.distinct

@@ -1,6 +1,5 @@
 """Every construction under every rule set, on the same YES and NO instances, and with a proof where one is found."""
 
-import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -12,13 +11,16 @@ from reducer.errors import Skipped
 from reducer.partition import Instance, prepare
 from reducer.reductions import BUILT_IN
 from reducer.reductions.reduction import find_reduction, title
+from reducer.runs.batch import opened
+from reducer.runs.job import compare_in
 from reducer.runs.workers import Pool
 from reducer.tetris import RULES, Variant
-from reducer.verify.hunter import ENGINES, compare_by_turns, variant_of
+from reducer.verify.hunter import variant_of
 from reducer.verify.proving import ask_prover
+from reducer.verify.rechecking import certainty, certified, instance_of, left_open
 from reducer.verify.suspects import named
 
-Finding = Literal["proved", "agrees", "unsound", "incomplete", "unsound and incomplete", "malformed", "undecided"]
+MatrixFinding = Literal["proved", "agrees", "unsound", "incomplete", "unsound and incomplete", "malformed", "undecided"]
 
 FURTHER_COLUMNS = {"20g, free entry": Variant("20g", entry="anywhere"), "hold": Variant(hold=True)}
 """They follow the rule sets, unless any rule is asked for. The hold goes with each construction's own rules."""
@@ -47,11 +49,12 @@ DISTINCT_INSTANCES = tuple(map(named, ([6, 8, 7], [11, 12, 15, 13, 16, 17], [11,
 
 
 @dataclass(frozen=True)
-class Entry:
+class MatrixCell:
     """One reduction in one `column`. Its `results` are the evidence, with their witnesses inline.
 
     `variant` has each of entry, loss, hold and rotation that is not the classic one. `theorem` is what the checker
-    accepted for every size, if it accepted a whole proof. `skipped` instances broke a precondition.
+    accepted for every size, if it accepted a whole proof. `skipped` instances broke a precondition, and
+    `missing` ones were not reached before Ctrl-C.
     """
 
     reduction: str
@@ -61,6 +64,7 @@ class Entry:
     variant: dict[str, Any] = field(default_factory=dict, hash=False)
     theorem: str | None = None
     skipped: int = 0
+    missing: int = 0
 
     @property
     def reconstruction(self) -> bool:
@@ -79,7 +83,7 @@ class Entry:
         )
 
     @property
-    def finding(self) -> Finding:
+    def finding(self) -> MatrixFinding:
         """Unsound if a NO became a YES, incomplete if a YES became a NO. A failed certificate map is neither.
 
         A mismatch stands even against a theorem.
@@ -91,9 +95,9 @@ class Entry:
             return "incomplete"
         if "malformed-game" in kinds:
             return "malformed"
-        if self.theorem:
+        if self.theorem and not self.rejected:
             return "proved"
-        return "undecided" if self._open or not self.results else "agrees"
+        return "undecided" if self._open or self.missing or not self.results else "agrees"
 
     @property
     def evidence(self) -> str:
@@ -104,11 +108,18 @@ class Entry:
             parts.append(f"{settled} of the YES won by the forward map, and not found blind")
         for kind in dict.fromkeys(result.kind for result in self.results if result.kind):
             same = [result for result in self.results if result.kind == kind]
-            parts.append(f"{len(same)} {kind}, first {same[0].name}")
+            sure = certainty(same[0])
+            parts.append(f"{len(same)} {kind}, first {same[0].name}" + f" ({sure})" * bool(sure))
         if self._open:
             parts.append(f"{len(self._open)} undecided, first {self._open[0].name}")
         parts += [f"{self.skipped} skipped by a precondition"] * bool(self.skipped)
+        parts += [f"{self.missing} not reached"] * bool(self.missing)
+        parts += ["the checker REJECTED a NO"] * self.rejected
         return "; ".join(parts + ["the checker accepted a proof for every size"] * bool(self.theorem))
+
+    @property
+    def rejected(self) -> bool:
+        return any(result.rejected for result in self.results)
 
     @property
     def _open(self) -> list[Result]:
@@ -129,37 +140,70 @@ def matrix(
     reductions: Iterable[str] = BUILT_IN,
     rules: Iterable[str] | None = None,
     prove: bool = True,
-) -> Iterator[Entry]:
-    """An entry for each reduction and each of the `columns`. With `prove`, a scheme that shows no fault is proved.
+    jobs: int = 1,
+) -> Iterator[MatrixCell]:
+    """A cell for each reduction and each of the `columns`. With `prove`, a scheme that shows no fault is proved.
 
-    `options.timeout` is for one instance, as much again for the beam, and three times as much for a proof.
-    Raises InputError for an unknown name, an instance out of bounds, or a game past the size limits.
+    `options.timeout` is for one instance, as much again for the beam or a certificate, and three times as much for
+    a proof. Raises InputError for an unknown name, an instance out of bounds, or a game past the size limits.
     """
     options = options or Options()
     variants, found = columns(options, rules), [find_reduction(name) for name in reductions]
     for instance in instances:
         prepare(instance, allow_out_of_bounds=options.allow_out_of_bounds)
-    with Pool() as pool:
+    with Pool(jobs) as pool:
         for reduction in found:
-            for column, variant in variants.items():
-                own = replace(options, reduction=reduction.under(variant), rules=None)
-                entry = _entry(pool, instances, own, column)
-                if not entry.results and instances is INSTANCES:
-                    entry = _entry(pool, DISTINCT_INSTANCES, own, column)
-                if prove and entry.finding in ("agrees", "undecided"):
-                    seconds = own.timeout and _PROOF_TIMEOUTS * own.timeout
-                    opinion = ask_prover(pool, own.find_reduction(), seconds, own.memory, refute=False)
-                    entry = replace(entry, theorem=opinion.theorem)
-                yield entry
+            row = {
+                column: replace(options, reduction=reduction.under(variant), rules=None, certify=False)
+                for column, variant in variants.items()
+            }
+            unsuited = {}
+            for cell in _row(pool, instances, row, prove):
+                if instances is INSTANCES and cell.skipped == len(INSTANCES):
+                    unsuited[cell.column] = row[cell.column]
+                else:
+                    yield cell
+            if unsuited:
+                yield from _row(pool, DISTINCT_INSTANCES, unsuited, prove)
 
 
-def _entry(pool: Pool, instances: Sequence[Instance], options: Options, column: str) -> Entry:
-    reduction, tries = options.find_reduction(), [replace(options, engine=engine) for engine in ENGINES]
-    results = []
-    for instance in instances:
-        with contextlib.suppress(Skipped):
-            results.append(compare_by_turns(pool, instance, tries))
-    built = (result for result in results if result.tetris.pieces is not None)
-    example = next(built, None) or blank_result(INSTANCES[0], options, reduction)
-    skipped = len(instances) - len(results)
-    return Entry(reduction.name, example.rules or column, tuple(results), column, variant_of(example), None, skipped)
+def _row(pool: Pool, instances: Sequence[Instance], row: dict[str, Options], prove: bool) -> Iterator[MatrixCell]:
+    """A study of one reduction, and then a second look at each cell. After Ctrl-C, the cells have what was found."""
+    outcomes: dict[str, list[Result | Skipped]] = {column: [] for column in row}
+
+    def cell(column: str) -> MatrixCell:
+        results, options = [each for each in outcomes[column] if isinstance(each, Result)], row[column]
+        built = (result for result in results if result.tetris.pieces is not None)
+        example = next(built, None) or blank_result(INSTANCES[0], options, options.find_reduction())
+        skipped, missing = len(outcomes[column]) - len(results), len(instances) - len(outcomes[column])
+        rules, variant = example.rules or column, variant_of(example)
+        return MatrixCell(example.reduction, rules, tuple(results), column, variant, None, skipped, missing)
+
+    try:
+        with opened(pool, [(options, None) for options in row.values()]) as study:
+            for place, outcome in study.results(instances):
+                if not isinstance(outcome, Result | Skipped):
+                    raise outcome
+                outcomes[list(row)[place]].append(outcome)
+        for column, options in row.items():
+            for index, outcome in enumerate(outcomes[column]):
+                if isinstance(outcome, Result):
+                    outcomes[column][index] = _second_look(pool, outcome, options)
+            done = cell(column)
+            if prove and done.finding in ("agrees", "undecided"):
+                seconds = options.timeout and _PROOF_TIMEOUTS * options.timeout
+                answer = ask_prover(pool, options.find_reduction(), seconds, options.memory, refute=False)
+                done = replace(done, theorem=answer.theorem)
+            del outcomes[column]
+            yield done
+    except KeyboardInterrupt:
+        yield from (cell(column) for column in outcomes if outcomes[column])
+        raise
+
+
+def _second_look(pool: Pool, result: Result, options: Options) -> Result:
+    """Where the exhaustive search gave up, the beam may still find a win. A mismatch is certified."""
+    if left_open(result):
+        by_beam = compare_in(pool, instance_of(result), replace(options, engine="beam"))
+        result = result if left_open(by_beam) else by_beam
+    return certified(pool, result, options)

@@ -7,24 +7,26 @@ from reducer.reductions import Reduction
 from reducer.runs.workers import Job, Pool
 
 
-class Opinion(NamedTuple):
+class ProverAnswer(NamedTuple):
     """The `theorem` that the checker accepted, if the whole proof was; or the numbers of a `counterexample`."""
 
     theorem: str | None = None
     counterexample: tuple[int, ...] | None = None
 
 
-def ask_prover(pool: Pool, reduction: Reduction, timeout: float | None, memory: float | None, refute: bool) -> Opinion:
-    """It has no opinion of a reduction that is built by code, or if it meets a limit."""
+def ask_prover(
+    pool: Pool, reduction: Reduction, timeout: float | None, memory: float | None, refute: bool
+) -> ProverAnswer:
+    """The answer is empty for a reduction that is built by code, or if a limit is met."""
     if reduction.scheme is None:
-        return Opinion()
-    found = pool.run(Job(functools.partial(_opinion, reduction, timeout, refute), timeout, memory))
-    return found if isinstance(found, Opinion) else Opinion()
+        return ProverAnswer()
+    found = pool.run(Job(functools.partial(_prove, reduction, timeout, refute), timeout, memory))
+    return found if isinstance(found, ProverAnswer) else ProverAnswer()
 
 
-def _opinion(reduction: Reduction, timeout: float | None, refute: bool) -> Opinion:
+def _prove(reduction: Reduction, timeout: float | None, refute: bool) -> ProverAnswer:
     from reducer.prove import prove
 
     found = prove(reduction, timeout=timeout, refute=refute)
     example = found.counterexample.numbers if found.counterexample else None
-    return Opinion(found.theorem if found.answer == "proved" else None, example)
+    return ProverAnswer(found.theorem if found.answer == "proved" else None, example)

@@ -94,7 +94,7 @@ def verify(
 
 
 def _has_reports(folder: Path) -> bool:
-    return (folder / "results.jsonl").exists()
+    return (folder / "results.jsonl").exists() or (folder / "study.json").exists()
 
 
 def _comparison_lines(comparison: "Comparison") -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from reducer.errors import InputError
 from reducer.partition.instance import Instance
-from reducer.partition.read.lines import Text
+from reducer.partition.read.lines import UnreadLines
 from reducer.partition.read.packing import packing_format, read_packing
 from reducer.partition.read.plain import instance_from_record, is_title, read_json, read_plain, skip_title
 from reducer.partition.read.table import check_title, find_header, read_table
@@ -59,7 +59,7 @@ def read_with(
     for file in files:
         empty = True
         try:
-            for item in _read(Text(source_name(file), enumerate(read_lines(file), 1)), format, convert):
+            for item in _read(UnreadLines(source_name(file), enumerate(read_lines(file), 1)), format, convert):
                 empty = False
                 if isinstance(item, Instance):
                     vars(item)["file"] = str(file)  # it is new, and `replace` would check its numbers again
@@ -70,7 +70,7 @@ def read_with(
             yield error
 
 
-def _read(text: Text, format: str | None, convert: Callable[[Record], T]) -> Iterator[Instance | T | InputError]:
+def _read(text: UnreadLines, format: str | None, convert: Callable[[Record], T]) -> Iterator[Instance | T | InputError]:
     head = text.peek(1)
     if not head:
         raise InputError(f"{text.name}: the file is empty")

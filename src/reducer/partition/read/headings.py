@@ -42,6 +42,11 @@ def _ranked(word: str) -> tuple[str, int]:
     return "", 0
 
 
+def names_a_capacity(headings: Sequence[str], roles: Sequence[str]) -> bool:
+    """Whether the target is given as that of a bin, which may hold any count of numbers."""
+    return any(role == "target" and "capacity" in plain(each) for each, role in zip(headings, roles, strict=True))
+
+
 def is_known(heading: str) -> bool:
     return bool(_ranked(plain(heading))[0])
 

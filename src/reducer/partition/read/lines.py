@@ -5,11 +5,17 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from reducer.errors import InputError
-from reducer.partition.instance import MAX_GROUPS, Expected, Instance, check_count
+from reducer.errors import InputError, TooLarge
+from reducer.partition.instance import BIN_PACKING, MAX_GROUPS, Expected, Instance, check_count
 from reducer.partition.numbers import comma_error, exact
 
-Line = tuple[int, str]
+NumberedLine = tuple[int, str]
+
+MAX_LINE = 20_000_000
+"""In characters. With MAX_VALUES it bounds the memory of reading, which happens outside the workers."""
+
+MAX_VALUES = 2_000_000
+"""In one JSON record or list, which is parsed at once."""
 
 GLANCE = 2_000
 """The characters of a line that are enough to tell what kind of line it is."""
@@ -38,25 +44,30 @@ def has_content(line: str) -> bool:
     return not _BLANK.fullmatch(uncommented(line))
 
 
-class Text:
+class UnreadLines:
     """The lines of a file that are still to be read. Iterating gives those with content."""
 
-    def __init__(self, name: str, lines: Iterator[Line]) -> None:
+    def __init__(self, name: str, lines: Iterator[NumberedLine]) -> None:
         self.name = name
-        self._ahead: deque[Line] = deque()
-        self._lines = lines
+        self._ahead: deque[NumberedLine] = deque()
+        self._lines = map(self._short, lines)
 
-    def raw(self) -> Iterator[Line]:
+    def _short(self, line: NumberedLine) -> NumberedLine:
+        if len(line[1]) > MAX_LINE:
+            raise TooLarge(f"{self.place(line[0])}: longer than the limit of {MAX_LINE:,} characters")
+        return line
+
+    def raw(self) -> Iterator[NumberedLine]:
         """Comments too, and any blank line that has not been peeked past."""
         while self._ahead:
             yield self._ahead.popleft()
         for line in self._lines:  # noqa: UP028 (`yield from` would close the file when this generator is dropped)
             yield line
 
-    def __iter__(self) -> Iterator[Line]:
+    def __iter__(self) -> Iterator[NumberedLine]:
         return (line for line in self.raw() if has_content(line[1]))
 
-    def peek(self, count: int) -> list[Line]:
+    def peek(self, count: int) -> list[NumberedLine]:
         """Up to `count` lines with content, left unread."""
         found = [line for line in self._ahead if has_content(line[1])]
         while len(found) < count and (line := next(self._lines, None)):
@@ -122,6 +133,14 @@ def expected_answer(value: object) -> Expected | None:
 
 
 def placed(
-    place: str, numbers: Iterable[str], target: str | None, name: str | None, expected: object = None
+    place: str,
+    numbers: Iterable[str],
+    target: str | None,
+    name: str | None,
+    expected: object = None,
+    *,
+    bins: bool = False,
 ) -> Instance:
-    return Instance(numbers, target, name or place, expected_answer(expected), place)
+    """With `bins`, the target was given as their capacity."""
+    origin: dict[str, object] | None = {"kind": BIN_PACKING} if bins else None
+    return Instance(numbers, target, name or place, expected_answer(expected), place, origin)

@@ -6,14 +6,24 @@ import re
 from collections.abc import Iterator
 
 from reducer.errors import InputError
-from reducer.partition.instance import MAX_GROUPS, Instance, check_count, prepare
+from reducer.partition.instance import MAX_GROUPS, Instance, check_count
 from reducer.partition.numbers import NUMERAL, comma_error, exact
-from reducer.partition.read.lines import GLANCE, Line, Text, number_words, placed, repeated, single_word, whole, words
+from reducer.partition.read.lines import (
+    GLANCE,
+    NumberedLine,
+    UnreadLines,
+    number_words,
+    placed,
+    repeated,
+    single_word,
+    whole,
+    words,
+)
 
 _PAIR_WITH_COMMA = re.compile(r'\W*([0-9]+,[0-9]+)[\s,;"]*')
 
 
-def packing_format(text: Text) -> str | None:
+def packing_format(text: UnreadLines) -> str | None:
     """The family that the first lines fit. All start with a lone count, which is never an instance on a line."""
     first = text.peek(1)[0][1][:GLANCE]
     if len(words(first)) != 1 or ":" in first:
@@ -31,7 +41,7 @@ def packing_format(text: Text) -> str | None:
     return "orlib" if named_by_number else "bpplib"
 
 
-def read_packing(text: Text, format: str, *, asked: bool) -> Iterator[Instance | InputError]:
+def read_packing(text: UnreadLines, format: str, *, asked: bool) -> Iterator[Instance | InputError]:
     """Unless the format was `asked` for, "bpplib" stands for either of its forms, or a bare column of numbers."""
     if format == "orlib":
         return _orlib(text)
@@ -52,7 +62,7 @@ def _at(place: str) -> Iterator[None]:
         raise error.at(place) from None
 
 
-def _either(text: Text, lines: list[Line]) -> Instance:
+def _either(text: UnreadLines, lines: list[NumberedLine]) -> Instance:
     """`36,6` is a size and its multiplicity if only that makes an instance. Otherwise it may be a decimal comma."""
     commas = [(number, pair[1]) for number, line in lines[1:] if (pair := _PAIR_WITH_COMMA.fullmatch(line))]
     if not commas:
@@ -71,20 +81,24 @@ def _either(text: Text, lines: list[Line]) -> Instance:
     return instance
 
 
-def _fitting(text: Text, lines: list[Line], *, merged: bool) -> Instance | None:
+def _fitting(text: UnreadLines, lines: list[NumberedLine], *, merged: bool) -> Instance | None:
     with contextlib.suppress(InputError):
         return _bpplib(text, lines, merged=merged)
     return None
 
 
-def _column(text: Text, lines: list[Line]) -> Instance | None:
-    """A bare column of numbers, if they make an instance within the bounds."""
+def _column(text: UnreadLines, lines: list[NumberedLine]) -> Instance | None:
+    """A bare column of numbers, if they make an instance. Outside the bounds, its second must be no capacity."""
     try:
         instance = placed(text.name, [single_word(line, "size") or "" for _, line in lines], None, None)
-        prepare(instance)
     except InputError:
         return None
-    if instance.numbers[0] == len(lines) - 2 and instance.numbers[1] >= max(instance.numbers[2:]):
+    count, capacity, *sizes = instance.numbers
+    if (count == len(sizes) or capacity >= max(sizes)) and not 2 * max(instance.numbers) < instance.target <= 4 * min(
+        instance.numbers
+    ):
+        return None
+    if count == len(sizes) and capacity >= max(sizes):
         raise InputError(
             f"{text.name}: the file fits two formats, BPPLIB and a column of numbers; "
             "give --format bpplib, or head the column with the word numbers"
@@ -92,7 +106,7 @@ def _column(text: Text, lines: list[Line]) -> Instance | None:
     return instance
 
 
-def _bpplib(text: Text, lines: list[Line], *, merged: bool) -> Instance:
+def _bpplib(text: UnreadLines, lines: list[NumberedLine], *, merged: bool) -> Instance:
     with _at(text.place(lines[0][0])):
         count = whole(single_word(lines[0][1], "count") or "", "count")
     with _at(text.place(lines[1][0])):
@@ -116,12 +130,12 @@ def _bpplib(text: Text, lines: list[Line], *, merged: bool) -> Instance:
 
 def _packed(place: str, sizes: list[str], capacity: str, name: str | None) -> Instance:
     try:
-        return placed(place, sizes, capacity, name)
+        return placed(place, sizes, capacity, name, bins=True)
     except InputError as error:
         raise InputError(f"this bin-packing instance is not 3-Partition: {error}") from None
 
 
-def _orlib(text: Text) -> Iterator[Instance | InputError]:
+def _orlib(text: UnreadLines) -> Iterator[Instance | InputError]:
     """The count of instances; then for each a name, a line of capacity, item count and best bin count, and sizes."""
     lines = iter(text)
     first, line = next(lines)
@@ -149,7 +163,7 @@ def _orlib(text: Text) -> Iterator[Instance | InputError]:
         )
 
 
-def _orlib_body(text: Text, lines: Iterator[Line], start: str) -> tuple[str, list[Line]]:
+def _orlib_body(text: UnreadLines, lines: Iterator[NumberedLine], start: str) -> tuple[str, list[NumberedLine]]:
     """The best bin count is only the best known, so it is not taken as an expected answer."""
     number, line = next(lines, (0, ""))
     with _at(text.place(number) if number else start):
@@ -167,7 +181,7 @@ def _orlib_body(text: Text, lines: Iterator[Line], start: str) -> tuple[str, lis
     return fields[0], body
 
 
-def _size(text: Text, line: Line) -> str:
+def _size(text: UnreadLines, line: NumberedLine) -> str:
     with _at(text.place(line[0])):
         size = single_word(line[1], "size") or ""
         exact(size)

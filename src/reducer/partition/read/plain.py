@@ -7,13 +7,14 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from reducer.errors import InputError
-from reducer.partition.instance import Instance
+from reducer.errors import InputError, TooLarge
+from reducer.partition.instance import BIN_PACKING, Instance
 from reducer.partition.numbers import NUMERAL
-from reducer.partition.read.headings import check_roles, misspelt, roles_of
+from reducer.partition.read.headings import check_roles, misspelt, names_a_capacity, roles_of
 from reducer.partition.read.lines import (
     GLANCE,
-    Text,
+    MAX_VALUES,
+    UnreadLines,
     expected_answer,
     number_words,
     placed,
@@ -30,15 +31,23 @@ _NAME_CELL = re.compile(r'\s*(?:"([^\W\d][^"]*)"|([^\W\d][^,;\t:=]*))\s*[,;\t]')
 _TARGET_LABEL = re.compile(r"^\s*(t|target)\s*=", re.IGNORECASE)
 
 
-def read_json(text: Text, convert: Callable[[Record], T]) -> Iterator[T | InputError]:
+def read_json(text: UnreadLines, convert: Callable[[Record], T]) -> Iterator[T | InputError]:
+    values = 0  # at most so many have been read since the last record
+
     def lines() -> Iterator[str]:  # with the lines that were skipped put back as blanks, so that places are right
+        nonlocal values
         last = 0
         for number, line in text.raw():
+            values += max(1, sum(map(line.count, ",[{")))
+            if values > MAX_VALUES:
+                advice = "give a long list as JSON lines, with one instance on each"
+                raise TooLarge(f"{text.place(number)}: more than the limit of {MAX_VALUES:,} values at once; {advice}")
             yield from [""] * (number - last - 1)
             yield line
             last = number
 
     for record in parse_records(text.name, lines()):
+        values = 0
         if isinstance(record, InputError):
             yield record
             continue
@@ -54,7 +63,10 @@ def instance_from_record(source: Record) -> Instance:
         record = {"numbers": record}
     if not isinstance(record, dict):
         raise InputError('an instance must be a JSON object with "numbers", or a list of numbers')
-    fields = _fields(record)
+    keys = _keys(
+        tuple((key, isinstance(value, list | str)) for key, value in record.items() if value not in (None, ""))
+    )
+    fields = {role: record[key] for role, key in keys.items()}
     if "numbers" not in fields:
         hint = "; this looks like a game" if "pieces" in record else ""
         raise InputError(f'an instance needs "numbers", a list{hint}')
@@ -62,6 +74,8 @@ def instance_from_record(source: Record) -> Instance:
         if (meant := misspelt(key)) and meant not in fields:
             logging.getLogger("reducer").warning('%s: ignored %r; did you mean "%s"?', place, key[:40], meant)
     name, origin = fields.get("name"), record.get("origin")
+    if names_a_capacity([*keys.values()], [*keys]):
+        origin = (origin if isinstance(origin, dict) else {}) | {"kind": BIN_PACKING}
     return Instance(
         _with_copies(fields["numbers"], fields.get("times", fields.get("count"))),
         fields.get("target"),
@@ -72,15 +86,12 @@ def instance_from_record(source: Record) -> Instance:
     )
 
 
-def _fields(record: dict[str, Any]) -> dict[str, Any]:
-    """A record's values by their role. Only a list can be the numbers, or a count of their copies."""
-    given = tuple((key, isinstance(value, list | str)) for key, value in record.items() if value not in (None, ""))
-    return {role: record[key] for role, key in _keys(given).items()}
-
-
 @functools.lru_cache(maxsize=64)
 def _keys(given: tuple[tuple[str, bool], ...]) -> dict[str, str]:
-    """The key of each role, among keys that are given with whether they hold a list. Most records share theirs."""
+    """The key of each role, among keys that are given with whether they hold a list. Most records share theirs.
+
+    Only a list can be the numbers, or a count of their copies.
+    """
     keys = [key for key, listed in given if listed or roles_of([key]) not in (["numbers"], ["count"])]
     roles = roles_of(keys)
     check_roles(keys, roles)
@@ -111,14 +122,14 @@ def is_title(line: str) -> bool:
     return 2 * numerals <= len(found) or (numerals < 3 and not NUMERAL.fullmatch(found[0]))
 
 
-def skip_title(text: Text) -> None:
+def skip_title(text: UnreadLines) -> None:
     """A title with a digit in it could be a mangled row, so skipping it is reported."""
     number, line = next(iter(text))
     if re.search("[0-9]", line):
         logging.getLogger("reducer").warning("%s: skipped as a title: %r", text.place(number), line.strip()[:60])
 
 
-def read_plain(text: Text) -> Iterator[Instance | InputError]:
+def read_plain(text: UnreadLines) -> Iterator[Instance | InputError]:
     for number, line in text:
         try:
             yield _from_line(line, text.place(number))

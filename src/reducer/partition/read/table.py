@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from reducer.errors import InputError
+from reducer.errors import InputError, TooLarge
 from reducer.partition.instance import Instance
 from reducer.partition.numbers import NUMERAL, comma_error, exact
-from reducer.partition.read.headings import ROLES, check_roles, is_known, is_series, roles_of
+from reducer.partition.read.headings import ROLES, check_roles, is_known, is_series, names_a_capacity, roles_of
 from reducer.partition.read.lines import (
     GLANCE,
-    Text,
+    UnreadLines,
     expected_answer,
     has_content,
     placed,
@@ -25,11 +25,12 @@ from reducer.partition.read.plain import split_target
 from reducer.partition.write import FORMULA_MARKS
 from reducer.system.records import MAX_FILE_BYTES
 
+_MAX_ROWS = 500_000
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Header:
+class TableHead:
     """`roles[i]` is one of ROLES, or "" for a column that is ignored. A space stands for any white space."""
 
     delimiter: str
@@ -38,7 +39,7 @@ class Header:
 
 
 @dataclass(frozen=True)
-class _Row:
+class _TableRow:
     place: str
     name: str
     target: str | None
@@ -46,6 +47,7 @@ class _Row:
     numbers: list[str]
     times: str | None
     ignored: list[str]
+    bins: bool
 
 
 def _cells(line: str) -> tuple[str, list[str]]:
@@ -61,7 +63,7 @@ def _cells(line: str) -> tuple[str, list[str]]:
     return delimiter, [cell for cell in cells if cell or delimiter != " "]
 
 
-def find_header(line: str) -> Header | None:
+def find_header(line: str) -> TableHead | None:
     """The header that this line is, if it names the numbers or the target, and has no numbers but 1, 2, 3, ..."""
     if not re.search("[A-Za-z]", line[:GLANCE]):
         return None
@@ -77,10 +79,10 @@ def find_header(line: str) -> Header | None:
     if "target" in roles and "numbers" not in roles:  # such as `target,a,b,c`
         after = roles.index("target")
         roles[after:] = [role or "numbers" for role in roles[after:]]
-    return Header(delimiter, tuple(roles), tuple(cells)) if "numbers" in roles else None
+    return TableHead(delimiter, tuple(roles), tuple(cells)) if "numbers" in roles else None
 
 
-def check_title(text: Text) -> None:
+def check_title(text: UnreadLines) -> None:
     """Refuse a first line that heads columns of different things. Skipped, it would leave each row an instance."""
     (number, line), *below = text.peek(4)
     delimiter, cells = _cells(line[:GLANCE])
@@ -98,7 +100,7 @@ def check_title(text: Text) -> None:
         )
 
 
-def read_table(text: Text, header: Header) -> Iterator[Instance | InputError]:
+def read_table(text: UnreadLines, header: TableHead) -> Iterator[Instance | InputError]:
     number, _ = next(iter(text))
     try:
         check_roles(header.headings, header.roles)
@@ -122,19 +124,19 @@ def read_table(text: Text, header: Header) -> Iterator[Instance | InputError]:
             yield from (row if isinstance(row, InputError) else _instance([row]) for row in _without_a_total(rows))
 
 
-def _without_a_total(rows: Iterator[_Row | InputError]) -> Iterator[_Row | InputError]:
+def _without_a_total(rows: Iterator[_TableRow | InputError]) -> Iterator[_TableRow | InputError]:
     """A spreadsheet's last row often sums the others, and then it looks like an instance."""
-    held: list[_Row] = []
+    held: list[_TableRow] = []
     for row in rows:
         yield from held
-        held = [row] if isinstance(row, _Row) and _TOTAL.fullmatch(row.name) else []
+        held = [row] if isinstance(row, _TableRow) and _TOTAL.fullmatch(row.name) else []
         if not held:
             yield row
     for total in held:
         logging.getLogger("reducer").warning("%s: skipped as a total", total.place)
 
 
-def _rows(text: Text, header: Header) -> Iterator[_Row | InputError]:
+def _rows(text: UnreadLines, header: TableHead) -> Iterator[_TableRow | InputError]:
     csv.field_size_limit(MAX_FILE_BYTES)
     lines = text.raw()
     for number, line in lines:
@@ -155,7 +157,7 @@ def _rows(text: Text, header: Header) -> Iterator[_Row | InputError]:
             yield InputError(f"{text.place(number)}: {error}")
 
 
-def _row(place: str, cells: list[str], header: Header) -> _Row:
+def _row(place: str, cells: list[str], header: TableHead) -> _TableRow:
     """Cells beyond the header's count belong to the last column of numbers: a list that was typed without quotes."""
     roles = list(header.roles)
     while cells and (not cells[-1].strip() or cells[-1].startswith("# ")):
@@ -173,7 +175,7 @@ def _row(place: str, cells: list[str], header: Header) -> _Row:
         times = times or "".join(found["count"][-1:])
     if name.startswith("'") and name[1:].startswith(FORMULA_MARKS):
         name = name[1:]
-    return _Row(
+    return _TableRow(
         place,
         name,
         single_word(target.removesuffix(":"), "target") or inner,
@@ -181,17 +183,20 @@ def _row(place: str, cells: list[str], header: Header) -> _Row:
         numbers,
         single_word(times, "multiplicity"),
         found[""],
+        names_a_capacity(header.headings, header.roles),
     )
 
 
-def _gathered(rows: Iterator[_Row | InputError]) -> Iterator[Instance | InputError]:
+def _gathered(rows: Iterator[_TableRow | InputError]) -> Iterator[Instance | InputError]:
     """One number to a row. Rows with one name form an instance, and a row without a name goes with the one above.
 
     If no two rows share a name, the names are those of the items, and the table is one instance.
     """
-    instances: dict[str, list[_Row]] = {}
+    instances: dict[str, list[_TableRow]] = {}
     name = ""
-    for row in rows:
+    for count, row in enumerate(rows):
+        if isinstance(row, _TableRow) and count == _MAX_ROWS:
+            raise TooLarge(f"{row.place}: a table with one number to a row has a limit of {_MAX_ROWS:,} rows")
         if isinstance(row, InputError):
             raise InputError(f"{row}; reading stops here, as the row may belong to any instance")
         name = row.name or name
@@ -205,7 +210,7 @@ def _gathered(rows: Iterator[_Row | InputError]) -> Iterator[Instance | InputErr
     return map(_instance, instances.values())
 
 
-def _instance(rows: list[_Row]) -> Instance | InputError:
+def _instance(rows: list[_TableRow]) -> Instance | InputError:
     numbers: list[str] = []
     target = expected = None
     for row in rows:
@@ -219,6 +224,6 @@ def _instance(rows: list[_Row]) -> Instance | InputError:
         except InputError as error:
             return error.at(row.place)
     try:
-        return placed(rows[0].place, numbers, target, rows[0].name, expected)
+        return placed(rows[0].place, numbers, target, rows[0].name, expected, bins=rows[0].bins)
     except InputError as error:
         return error.at(rows[0].place)

@@ -7,13 +7,18 @@ from toy import triple
 from reducer.compare.result import LISTED, Batch
 from reducer.errors import InputError, Skipped
 from reducer.partition import Instance
-from reducer.runs import ledger
+from reducer.runs import batch_record
 from reducer.verify import Options, read_run, verify
 
 
 def test_refused_and_skipped_instances_are_counted_and_listed(tmp_path):
     options, out = Options(reduction=toy.plugin(tmp_path, after="DISTINCT = True")), tmp_path / "out"
-    given = [Instance([4, 5, 6]), InputError("unreadable"), Instance([1, 1, 8], name="wide"), triple(1)]
+    given = [
+        Instance([4, 5, 6]),
+        InputError("unreadable"),
+        Instance([1, 1, 8], name="wide", origin={"kind": "bin-packing"}),
+        triple(1),
+    ]
     *_, skipped = verify(given, options, jobs=1, out=out)
     run = read_run(out)
     assert isinstance(skipped, Skipped)
@@ -54,12 +59,12 @@ def test_which_batch_takes_the_place_of_which(tmp_path, monkeypatch, earlier, la
     (tmp_path / "in").mkdir()
     for name in ("a", "b", "in/c"):
         (tmp_path / name).touch()
-    old, new = (ledger.begun(sources.split(), tmp_path / "out") for sources in (earlier, later))
-    assert ledger.after([old], new) == ((new,) if replaced else (old, new))
+    old, new = (batch_record.begun(sources.split(), tmp_path / "out") for sources in (earlier, later))
+    assert batch_record.after([old], new) == ((new,) if replaced else (old, new))
 
 
 def test_every_refusal_is_counted_though_not_all_are_listed():
     batch = Batch()
     for number in range(LISTED + 5):
-        batch = ledger.without(batch, InputError(f"line {number}"))
+        batch = batch_record.without(batch, InputError(f"line {number}"))
     assert (batch.refused, len(batch.refusals), batch.refusals[0]) == (LISTED + 5, LISTED, "line 0")

@@ -1,0 +1,70 @@
+"""The files beside a stored result: its game, its play and its certificates."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from reducer.compare.result import Result, encode
+from reducer.runs.disk import resumable
+from reducer.system.outputs import Outputs
+from reducer.tetris import game_to_dict
+from reducer.tetris.files import play_json
+
+WITNESSES = "witnesses"
+
+Certificates = Mapping[str, Mapping[str, bytes]]
+"""For each side, the contents of its files by their endings."""
+
+
+class Witnesses:
+    def __init__(self, folder: Path, outputs: Outputs) -> None:
+        self._folder, self._outputs = folder, outputs
+
+    def stored(self, result: Result, certificates: Certificates) -> Result:
+        """Write the files, and return the result that names them."""
+        tetris = result.tetris
+        if tetris.game is not None:
+            name = self._write(result, "game.json", [encode(game_to_dict(tetris.game)), b"\n"])
+            tetris = replace(tetris, game=None, game_file=name)
+        if tetris.play is not None:
+            name = self._write(result, "play.json", map(str.encode, play_json(tetris.play)))
+            tetris = replace(tetris, play=None, play_file=name)
+
+        def files(side: str) -> tuple[str, ...]:
+            added = (self._write(result, end, [data]) for end, data in certificates.get(side, {}).items())
+            return tuple(added) or getattr(result, side).certificate_files
+
+        return replace(
+            result,
+            partition=replace(result.partition, certificate_files=files("partition")),
+            tetris=replace(tetris, certificate_files=files("tetris")),
+        )
+
+    def partition_certificate(self, result: Result) -> dict[str, bytes] | None:
+        """Its files by their endings, or None if one has gone or has been edited."""
+        paths = [self._folder / name for name in result.partition.certificate_files]
+        if not all(path.parent == self._folder / WITNESSES and self._outputs.owns(path) for path in paths):
+            return None
+        return {path.name.partition(".")[2]: path.read_bytes() for path in paths}
+
+    def withdraw(self, names: Iterable[str]) -> None:
+        paths = (self._folder / name for name in names)
+        self._outputs.withdraw(path for path in paths if path.parent == self._folder / WITNESSES)
+
+    def _write(self, result: Result, ending: str, chunks: Iterable[bytes]) -> str:
+        """A file goes beside its game. A new game has a new name, so an earlier result stays whole until replaced."""
+        label = "-".join(re.findall("[A-Za-z0-9]+", result.name))[-40:].strip("-")
+        stem = f"{label or 'instance'}-{result.id}" + f"-try{result.attempt}" * (result.attempt > 1)
+        if result.tetris.game_file:
+            stem = Path(result.tetris.game_file).name.partition(".")[0]
+        name = f"{WITNESSES}/{stem}.{ending}"
+        with resumable(self._folder / name), self._outputs.writing(self._folder / name) as file:
+            file.writelines(chunks)
+        return name
+
+
+def files_of(result: Result) -> set[str]:
+    partition, tetris = result.partition, result.tetris
+    played = filter(None, (tetris.game_file, tetris.play_file))
+    return {*played, *partition.certificate_files, *tetris.certificate_files}

@@ -49,19 +49,20 @@ def prove(
     json: Json = False,
 ) -> None:
     """Prove a scheme right for every instance. Exit 0 if proved, 1 if refuted, and 3 if unknown."""
-    from reducer.prove import prove, scheme_of, write_proof
+    from reducer.prove import scheme_of, write_proof
+    from reducer.prove.prover import Prover
     from reducer.tetris import Variant
 
     outputs = [path for path in (certificate, html, latex) if path is not None]
     claim(force, [name, rules], *outputs)
     budget = Budget(timeout, memory)
     scheme = scheme_of(name, Variant.typed(rules, entry, loss, hold))
+    prover = Prover(scheme, budget)
     try:
         with budget.enforced():
-            conclusion = prove(scheme, timeout=timeout, memory=memory)
-    except OutOfBudget:
-        withdraw(*outputs)
-        raise
+            conclusion = prover.run(refute=True)
+    except OutOfBudget as stop:
+        conclusion = prover.stopped(stop)
     status = Status(mismatch=conclusion.answer == "refuted", undecided=conclusion.answer == "unknown")
     if not json:
         print("\n".join(map(printable, _words(conclusion))), flush=True)

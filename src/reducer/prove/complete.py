@@ -1,136 +1,65 @@
 """Finding the argument that groups give a win: a deal of the queue, and for each role a way to play its share."""
 
-import contextlib
 import itertools
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
+from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Complete, Move, Outline, Role
-from reducer.prove.loads import gaps
-from reducer.prove.patterns import FEW, Grain, Pattern, Stuck, grains
-from reducer.prove.routes import Route, routes, stretches
-from reducer.prove.sound import readings
-from reducer.prove.wells import WIDEST, Shape, area, stamped
+from reducer.prove.deals import Hand, deals
+from reducer.prove.descents import Descent, descents, serves_taller
+from reducer.prove.loops import FEW, Grain, Looped, grains, readings
+from reducer.prove.wells import SOLID, WIDEST, Growth, area, filled
 from reducer.prove.windows import Windows
 from reducer.schemes import Affine, Part, Scheme
 from reducer.schemes.lots import Lot, lots
-from reducer.schemes.scheme import length
-from reducer.schemes.sizes import is_natural, least
+from reducer.schemes.sizes import least
 from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
 _MARGINS = (2, 7, 15)
 _MOST_DEALS, _MOST_POSITIONS = 20, 4_000
-_ZERO, _ONE, _S = Affine(), Affine(1), Affine(s=1)
 
-Hand = tuple[int, Affine, tuple[Affine, ...]]
-"""A gadget, how many of its copies play this role, and their shares."""
-
-Node = tuple[int, str]
+_Turn = tuple[int, str]
 """A step, and a state of the gadget."""
 
 
-def find_complete(scheme: Scheme, rules: RuleSet, budget: Budget) -> Complete:
-    """Raises Stuck."""
-    *first, last = grains(scheme)
-    for grain in first:
-        with contextlib.suppress(Stuck):
-            return _find(scheme, rules, grain, budget)
-    return _find(scheme, rules, last, budget)
+def find_complete(scheme: Scheme, rules: RuleSet, windows: Callable[[str], Windows], budget: Budget) -> Complete:
+    """Raises Unproved."""
+    multiple, faults = scheme.target_multiple, []
+    block = next(section.parts for section in scheme.queue if section.copies is None)
 
+    @cache
+    def role(grain: Grain, cutoff: int, queue: tuple[Lot, ...], hand: Hand, last: bool) -> Role | Unproved:
+        gadget, copies, shares = hand
+        dealt = gadget, str(copies), tuple(map(str, shares))
+        if set(shares) == {Affine()}:
+            return Role(*dealt, Outline((), ()), (), ())
+        try:
+            growth = Growth(scheme.gadgets[gadget], multiple, cutoff, grain(block))
+            stretch = Looped(grain(_parts(queue, shares)), multiple)
+            tests = windows("".join(sorted(set(stretch.letters))))
+            moves = _Player(scheme, rules, growth, stretch, tests, last, budget).moves()
+        except Unproved as fault:
+            return fault
+        return Role(*dealt, growth.outline, stretch.counts, moves)
 
-def _find(scheme: Scheme, rules: RuleSet, grain: Grain, budget: Budget) -> Complete:
-    block = grain(next(section.parts for section in scheme.queue if section.copies is None))
-    narrow = [each for each in scheme.gadgets if each.width <= WIDEST]
-    units = [unit for each in narrow for unit in Shape(each, scheme.target_multiple, 1, block).units]
-    cutoff = max(map(len, units), default=1) + 10
-    faults = []
-    for whole in readings(scheme):
-        queue = lots(scheme, whole)
-
-        @cache
-        def role(hand: Hand, last: bool, queue: tuple[Lot, ...] = tuple(queue)) -> Role | Stuck:
-            if set(hand[2]) == {_ZERO}:
-                return Role(hand[0], str(hand[1]), tuple(map(str, hand[2])), Outline((), ()), (), ())
-            try:
-                shape = Shape(scheme.gadgets[hand[0]], scheme.target_multiple, cutoff, block)
-                pattern = Pattern(grain(_parts(queue, hand[2])), scheme.target_multiple)
-                moves = _Player(scheme, rules, shape, pattern, last, budget).moves()
-            except Stuck as fault:
-                return fault
-            return Role(hand[0], str(hand[1]), tuple(map(str, hand[2])), shape.outline, pattern.counts, moves)
-
-        for deal in itertools.islice(_deals(scheme, queue, budget), _MOST_DEALS):
+    for grain, whole in itertools.product(grains(scheme), readings(scheme)):
+        growths = [Growth(each, multiple, 1, grain(block)) for each in scheme.gadgets if each.width <= WIDEST]
+        cutoff = max((len(unit) for growth in growths for unit, _ in growth.runs), default=1) + 10
+        queue = tuple(lots(scheme, whole))
+        for deal in itertools.islice(deals(scheme, queue, budget), _MOST_DEALS):
             roles = []
             for number, hand in enumerate(deal, 1):
-                if isinstance(found := role(hand, number == len(deal)), Stuck):
+                if isinstance(found := role(grain, cutoff, queue, hand, number == len(deal)), Unproved):
                     faults.append(found)
                     break
                 roles.append(found)
             else:
                 return Complete(whole, cutoff, tuple(roles))
-    raise (
-        faults[0] if faults else Stuck("the deal", "no way was found to deal each gadget as many cells as it has gaps")
-    )
-
-
-def _hosts(scheme: Scheme) -> Iterator[dict[int, Affine]]:
-    """Ways to choose the s copies that take the groups: of one gadget, or all those of a few."""
-    yield from ({index: _S} for index in range(len(scheme.gadgets)))
-    for count in (2, 3, 4):
-        for some in itertools.combinations(enumerate(scheme.gadgets[:FEW]), count):
-            if sum((gadget.copies for _, gadget in some), _ZERO) == _S:
-                yield {index: gadget.copies for index, gadget in some}
-
-
-def _deals(scheme: Scheme, queue: Sequence[Lot], budget: Budget) -> Iterator[list[Hand]]:
-    """Some s copies take the groups, and one copy of a gadget takes whatever is left, last."""
-    multiple, gadgets, survival = scheme.target_multiple, scheme.gadgets, scheme.objective == "pieces"
-    sizes = [length(lot.parts) * 4 for lot in queue]
-    sizes = [Affine(size.one, size.s, size.T + Fraction(size.a, 3)) for size in sizes]
-
-    def times(x: Affine, y: Affine) -> Affine | None:
-        return y * x.one if x.constant else x * y.one if y.constant else None
-
-    def shares(room: Affine, copies: Affine, host: bool, left: list[Affine]) -> Iterator[tuple[Affine, ...]]:
-        """Small shares of the lots from here on, but for a final one that fills the room."""
-        budget.check()
-        if not left or least(room, multiple) < 0:
-            yield from [()] * (not left and room == _ZERO)
-            return
-        lot, size = queue[-len(left)], sizes[-len(left)]
-        options = [Affine(3 * host)] if lot.numbered else [Affine(count) for count in range(5)]
-        if not lot.numbered and size.constant and size.one:
-            options.insert(0, room * Fraction(1, size.one))
-        for share in dict.fromkeys(options):
-            taken, cells = times(share, copies), times(share, size)
-            if taken and cells and is_natural(share, multiple) and is_natural(left[0] - taken, multiple):
-                yield from ((share, *rest) for rest in shares(room - cells, copies, host, left[1:]))
-
-    def hands(seats: list[tuple[int, Affine, bool]], left: list[Affine], last: int) -> Iterator[list[Hand]]:
-        if not seats:
-            cells = [times(share, size) or _ZERO for share, size in zip(left, sizes, strict=True)]
-            if sum(cells, _ZERO) == gaps(gadgets[last]) or (survival and set(left) == {_ZERO}):
-                yield [(last, _ONE, tuple(left))]
-            return
-        gadget, copies, host = seats[0]
-        nothing = [(_ZERO,) * len(left)] * (survival and not host)
-        for own in itertools.chain(shares(gaps(gadgets[gadget]), copies, host, left), nothing):
-            fewer = [count - (times(share, copies) or _ZERO) for count, share in zip(left, own, strict=True)]
-            yield from ([(gadget, copies, own), *others] for others in hands(seats[1:], fewer, last))
-
-    for hosts, last in itertools.product(_hosts(scheme), range(len(gadgets))):
-        others = [each.copies - hosts.get(index, _ZERO) - _ONE * (index == last) for index, each in enumerate(gadgets)]
-        if all(is_natural(count, multiple) for count in others) and all(
-            "." in row for part in gadgets[last].parts for row in part.items
-        ):
-            seats = [(index, count, True) for index, count in hosts.items()]
-            seats += [(index, count, False) for index, count in enumerate(others) if count != _ZERO]
-            for deal in hands(seats, [lot.times for lot in queue], last):
-                opens = next((index for index, share in enumerate(deal[-1][2]) if share != _ZERO), len(queue))
-                if all(share == _ZERO for hand in deal[:-1] for share in hand[2][opens + 1 :]):
-                    yield deal
+    reason = "no way was found to deal each gadget as many cells as it has gaps"
+    raise faults[0] if faults else Unproved("the deal", reason)
 
 
 def _parts(queue: Sequence[Lot], shares: Sequence[Affine]) -> list[Part]:
@@ -141,77 +70,109 @@ def _parts(queue: Sequence[Lot], shares: Sequence[Affine]) -> list[Part]:
         elif len(lot.parts) == 1 and lot.parts[0].times.constant:
             parts.append(Part(lot.parts[0].items, share * lot.parts[0].times.one))
         else:
-            raise Stuck("the deal", f"one gadget would take {share} of {lot.name}, which has several parts")
+            raise Unproved("the deal", f"one gadget would take {share} of {lot.name}, which has several parts")
     return parts
+
+
+class _Choice(NamedTuple):
+    """A descent, the state that it leaves, and whether it serves every taller well too."""
+
+    descent: Descent
+    state: str
+    general: bool
 
 
 class _Player:
     """A game against the scheme's counts, which decide when a loop ends and how tall a long run is.
 
-    The player takes the first placement that is not known to lose. If a position has none, he starts again.
+    The player takes the first placement that is not known to lose. A turn with none is lost, and those that led to it
+    choose again. In the gadget that `clears`, full rows go.
     """
 
     def __init__(
-        self, scheme: Scheme, rules: RuleSet, shape: Shape, pattern: Pattern, clears: bool, budget: Budget
+        self,
+        scheme: Scheme,
+        rules: RuleSet,
+        growth: Growth,
+        stretch: Looped,
+        windows: Windows,
+        clears: bool,
+        budget: Budget,
     ) -> None:
-        self._shape, self._pattern, self._clears, self._budget = shape, pattern, clears, budget
-        self._fours = scheme.objective == "tetrises"
-        self._windows = Windows(rules, "".join(sorted(set(pattern.letters))), budget)
-        self._tallest = 2 * max(map(len, shape.starts)) + 2 * FEW
-        self._lost: set[Node] = set()
+        self._growth, self._stretch, self._windows, self._budget = growth, stretch, windows, budget
+        self._clears, self._fours = clears, scheme.objective == "tetrises"
+        self._tallest = 2 * max(map(len, growth.starts)) + 2 * FEW
+        self._lost: set[_Turn] = set()
         sky = int(min(least(scheme.headroom, scheme.target_multiple), 8))
-        self._routes = cache(lambda letter, well: routes(rules, letter, shape.width, well, sky))
+        self._descents = cache(lambda letter, well: descents(rules, letter, growth.width, well, sky))
+        self._choice = cache(self._judge)
 
     def moves(self) -> tuple[Move, ...]:
-        starts = [(step, state) for step in self._pattern.first for state in self._shape.starts]
-        furthest = 0
-        while self._lost.isdisjoint(starts) and len(self._lost) < _MOST_POSITIONS:
-            todo, seen, moves = list(starts), set(starts), []
-            while todo:
-                self._budget.check()
-                node = todo.pop()
-                if len(seen) > _MOST_POSITIONS or (answers := self._answers(*node)) is None:
-                    self._lost.add(node)
-                    furthest = max(furthest, node[0])
-                    break
-                for move, nodes in answers:
-                    moves.append(move)
-                    todo += [each for each in nodes if each not in seen]
-                    seen.update(nodes)
+        starts = [(step, state) for step in self._stretch.first for state in self._growth.starts]
+        plan: dict[_Turn, list[tuple[str, _Choice]]] = {}
+        led_from: dict[_Turn, list[_Turn]] = {}
+        todo = list(starts)
+        while todo:
+            self._budget.check()
+            if (turn := todo.pop()) in plan or turn in self._lost:
+                continue
+            if (answers := self._answers(*turn)) is not None:
+                plan[turn] = answers
+                for later in self._following(turn[0], answers):
+                    led_from.setdefault(later, []).append(turn)
+                    todo.append(later)
             else:
-                return tuple(sorted(moves, key=lambda move: (move.step, len(move.rows), move.rows)))
-        letter = self._pattern.letters[furthest]
-        raise Stuck("the plays", f"no place was found in the {self._shape.name} for the {letter} at step {furthest}")
+                self._lost.add(turn)
+                todo += [earlier for earlier in led_from.get(turn, ()) if plan.pop(earlier, None)]
+            if not self._lost.isdisjoint(starts) or len(plan) + len(self._lost) > 2 * _MOST_POSITIONS:
+                step = max(self._lost, default=(0, ""))[0]
+                place = f"in the {self._growth.name} for the {self._stretch.letters[step]} at step {step}"
+                raise Unproved("the plays", f"no place was found {place}")
+        todo, seen, moves = starts, set(starts), []
+        for turn in todo:
+            for well, (descent, _, _) in plan[turn]:
+                x, _, orientation = descent.path[0]
+                moves.append(Move(turn[0], self._growth.picture(well), x, orientation, descent.moves))
+            todo += [later for later in self._following(turn[0], plan[turn]) if later not in seen]
+            seen.update(self._following(turn[0], plan[turn]))
+        return tuple(sorted(set(moves), key=lambda move: (move.step, len(move.rows), move.rows)))
 
-    def _answers(self, step: int, well: str) -> list[tuple[Move, list[Node]]] | None:
-        """A move for the well and for each taller one, until one serves them all."""
-        answers: list[tuple[Move, list[Node]]] = []
-        fewest, most = self._pattern.left(step)
-        while step < self._pattern.end and area(well) <= 4 * most:
-            taller = set(self._shape.grown(well))
+    def _following(self, step: int, answers: list[tuple[str, _Choice]]) -> list[_Turn]:
+        return list(dict.fromkeys((then, each.state) for _, each in answers for then in self._stretch.after[step]))
+
+    def _answers(self, step: int, well: str) -> list[tuple[str, _Choice]] | None:
+        """A choice for the well and for each taller one, until one serves them all."""
+        answers = []
+        fewest, most = self._stretch.left(step)
+        while step < self._stretch.end and area(well) <= 4 * most:
+            taller = self._growth.taller(well)
             if len(taller) > 1 or len(well) > self._tallest:
                 return None
             if area(well) >= 4 * fewest:
                 if not (choice := next(self._choices(step, well), None)):
                     return None
-                route, nodes = choice
-                x, _, orientation = route.poses[0]
-                answers.append((Move(step, self._shape.picture(well), x, orientation, route.moves), nodes))
-                if stretches(self._shape, well, route):
+                answers.append((well, choice))
+                if choice.general:
                     break
             if not taller:
                 break
             (well,) = taller
         return answers
 
-    def _choices(self, step: int, well: str) -> Iterator[tuple[Route, list[Node]]]:
-        shape, letter = self._shape, self._pattern.letters[step]
-        for route in self._routes(letter, well):
-            after = stamped(well, route.y, route.stamp)
-            if self._clears:
-                after = after.replace("\0", "")
-            nodes = [(then, shape.shrunk(after)) for then in self._pattern.after[step]]
-            if not self._lost.isdisjoint(nodes) or (self._fours and len(well) - len(after) not in (0, 4)):
-                continue
-            if self._clears or not self._windows.kill(letter, shape.width, well, route.y, route.stamp, _MARGINS):
-                yield route, nodes
+    def _choices(self, step: int, well: str) -> Iterator[_Choice]:
+        letter = self._stretch.letters[step]
+        for index in range(len(self._descents(letter, well))):
+            choice = self._choice(letter, well, index)
+            if choice and self._lost.isdisjoint((then, choice.state) for then in self._stretch.after[step]):
+                yield choice
+
+    def _judge(self, letter: str, well: str, index: int) -> _Choice | None:
+        growth, descent = self._growth, self._descents(letter, well)[index]
+        after = filled(well, descent.low, descent.piece)
+        if self._clears:
+            after = after.replace(SOLID, "")
+        elif self._windows.dead(letter, growth.width, well, descent.low, descent.piece, _MARGINS):
+            return None
+        if self._fours and len(well) - len(after) not in (0, 4):
+            return None
+        return _Choice(descent, growth.state(after), serves_taller(growth, well, descent))

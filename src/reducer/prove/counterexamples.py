@@ -4,16 +4,15 @@ import contextlib
 import heapq
 import itertools
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from reducer.errors import TooLarge
 from reducer.partition import Instance, solve
-from reducer.prove.sound import Model
+from reducer.prove.sound import PossibleLoads
 from reducer.reductions import MalformedGame
 from reducer.reductions.scheme import game
 from reducer.schemes import Affine, Scheme
-from reducer.schemes.scheme import length
 from reducer.schemes.sizes import numbers_for, targets
 from reducer.search import Cache, search
 from reducer.system.budget import Budget, OutOfBudget
@@ -29,7 +28,8 @@ _LONGEST = 300.0
 
 _DRAWS = 40
 
-Numbers = tuple[list[int], int]
+_Drawn = tuple[list[int], int]
+"""The numbers of an instance, and its target."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Counterexample:
 
 
 def find_counterexample(
-    scheme: Scheme, models: Sequence[Model], answers: set[str], budget: Budget
+    scheme: Scheme, possible: PossibleLoads | None, answers: set[str], budget: Budget
 ) -> Counterexample | None:
     """Try the instance that the loads point to, and then a spread of those with these `answers`."""
     rng = random.Random(0)
@@ -52,7 +52,7 @@ def find_counterexample(
         return Budget(BRIEFLY if budget.remaining is None else min(BRIEFLY, budget.remaining), budget.memory)
 
     with contextlib.suppress(OutOfBudget):
-        packed = next(_packed(scheme, models[-1], rng, briefly()), None) if models else None
+        packed = next(_packed(scheme, possible, rng, briefly()), None) if possible else None
         seconds = _LONGEST if budget.remaining is None else min(_LONGEST, 0.9 * budget.remaining)
         if packed and (found := _confirm(scheme, [(packed, "no")], seconds, Budget(seconds, budget.memory))):
             return found
@@ -62,11 +62,11 @@ def find_counterexample(
 
 
 def _confirm(
-    scheme: Scheme, instances: Iterable[tuple[Numbers, str]], first: float, budget: Budget
+    scheme: Scheme, instances: Iterable[tuple[_Drawn, str]], first: float, budget: Budget
 ) -> Counterexample | None:
     """Give each game to the blind search for `first` seconds, and for longer once a few are undecided."""
     suspects = ((each, answer, first) for each, answer in instances)
-    cache, again = Cache(), list[tuple[Numbers, str, float]]()
+    cache, again = Cache(), list[tuple[_Drawn, str, float]]()
     while True:
         undecided = []
         for (numbers, target), answer, seconds in itertools.chain(again, suspects):
@@ -104,7 +104,7 @@ def _answer(scheme: Scheme, numbers: list[int], target: int, budget: Budget) -> 
     return None if scheme.unmet(numbers) else solve(Instance(numbers, target), timeout=budget.remaining).answer
 
 
-def _spread(scheme: Scheme, answers: set[str], rng: random.Random, budget: Budget) -> Iterator[tuple[Numbers, str]]:
+def _spread(scheme: Scheme, answers: set[str], rng: random.Random, budget: Budget) -> Iterator[tuple[_Drawn, str]]:
     """An instance with each answer at the first sizes, where a goal or a limit crosses the board, and beyond."""
     multiple = scheme.target_multiple
     first = list(itertools.islice(targets(multiple), 14))
@@ -140,12 +140,12 @@ def _crossings(scheme: Scheme) -> Iterator[tuple[int, int]]:
                 yield int(root) + beyond, target
 
 
-def _packed(scheme: Scheme, model: Model, rng: random.Random, budget: Budget) -> Iterator[Numbers]:
-    """NO instances, small ones first, whose stretches fill the wells exactly by the model's loads."""
-    block = [lot.numbered for lot in model.lots].index(True)
-    slope, multiple = int(4 * length(model.lots[block].parts).a), scheme.target_multiple
-    rooms = [(load, int(load.room.one), int(load.room.s), int(load.room.T * multiple)) for load in model.loads]
-    if not slope or all(load.counts[block] == 0 or _is_group(load.room, load.counts[block]) for load in model.loads):
+def _packed(scheme: Scheme, possible: PossibleLoads, rng: random.Random, budget: Budget) -> Iterator[_Drawn]:
+    """NO instances, small ones first, whose stretches fill the wells exactly by the possible loads."""
+    block = [lot.numbered for lot in possible.lots].index(True)
+    slope, multiple = int(possible.lots[block].cells.a), scheme.target_multiple
+    rooms = [(load, int(load.room.one), int(load.room.s), int(load.room.T * multiple)) for load in possible.loads]
+    if not slope or all(load.counts[block] == 0 or _is_group(load.room, load.counts[block]) for load in possible.loads):
         return
     sizes = [[(target * s**3, s, target) for target in range(multiple, _LARGEST, multiple)] for s in _GROUPS]
     for _, s, target in heapq.merge(*sizes):
@@ -158,7 +158,7 @@ def _packed(scheme: Scheme, model: Model, rng: random.Random, budget: Budget) ->
                 fitting.append((load.gadget, load.counts, total))
         if all(counts[block] == 0 or (counts[block], total) == (3, target) for _, counts, total in fitting):
             continue
-        packings = _packings(scheme, model, fitting, s, target)
+        packings = _packings(scheme, possible, fitting, s, target)
         for packing in itertools.islice(packings, _DRAWS):
             if any(counts[block] not in (0, 3) or total not in (0, target) for counts, total in packing):
                 draws = ([a for n, t in packing for a in _shared(rng, t, n[block], target)] for _ in range(4))
@@ -172,10 +172,10 @@ def _is_group(room: Affine, blocks: int) -> bool:
 
 
 def _packings(
-    scheme: Scheme, model: Model, fitting: list[tuple[int, tuple[int, ...], int]], s: int, target: int
+    scheme: Scheme, possible: PossibleLoads, fitting: list[tuple[int, tuple[int, ...], int]], s: int, target: int
 ) -> Iterator[list[tuple[tuple[int, ...], int]]]:
     """A load for each well, with the sum of its numbers, such that the whole queue is used."""
-    seats = [well for well in model.wells for _ in range(min(int(scheme.gadgets[well].copies(s, target)), 50))]
+    seats = [well for well in possible.wells for _ in range(min(int(scheme.gadgets[well].copies(s, target)), 50))]
     hopeless: set[tuple[int, int, tuple[int, ...], int]] = set()
 
     def fill(seat: int, first: int, left: tuple[int, ...], total: int) -> Iterator[list[tuple[tuple[int, ...], int]]]:
@@ -191,4 +191,4 @@ def _packings(
                     hopeless.discard(key)
                     yield [(counts, own), *rest]
 
-    return fill(0, 0, tuple(int(lot.times(s, target)) for lot in model.lots), s * target)
+    return fill(0, 0, tuple(int(lot.times(s, target)) for lot in possible.lots), s * target)

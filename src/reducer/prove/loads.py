@@ -5,18 +5,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reducer.check.scheme.format import Weighing
-from reducer.prove.invariant import States
-from reducer.prove.patterns import Pattern
+from reducer.prove.invariant import WellStates
+from reducer.prove.loops import Looped
 from reducer.prove.wells import area
-from reducer.schemes import Affine, Gadget, Scheme
+from reducer.schemes import Affine, Scheme
 from reducer.schemes.lots import Lot
-from reducer.schemes.scheme import length
 from reducer.schemes.sizes import least
 
 _MOST = 17
 
 
-class Load(NamedTuple):
+class WellLoad(NamedTuple):
     """A copy of a `gadget` takes `counts[i]` stretches of lot i. `room` must then be 0, with a as its blocks' mean."""
 
     gadget: int
@@ -24,36 +23,31 @@ class Load(NamedTuple):
     room: Affine
 
 
-def gaps(gadget: Gadget) -> Affine:
-    return sum((times * sum(row.count(".") for row in rows) for rows, times in gadget.parts), Affine())
-
-
 def find_loads(
-    scheme: Scheme, lots: Sequence[Lot], patterns: Sequence[Pattern], states: States, gadget: int, rest: int
-) -> list[Load]:
+    scheme: Scheme, lots: Sequence[Lot], stretches: Sequence[Looped], states: WellStates, gadget: int, rest: int
+) -> list[WellLoad]:
     """The loads with which the gadget can get from a first state to `rest` gaps, unless the cells rule them out."""
     found, multiple = [], scheme.target_multiple
 
     def extend(counts: tuple[int, ...], wells: set[int], room: Affine) -> None:
         if len(counts) == len(lots):
             if least(room, multiple) <= 0 and any(area(states.listed[well][1]) == rest for well in wells):
-                found.append(Load(gadget, counts, room))
+                found.append(WellLoad(gadget, counts, room))
             return
-        lot, pattern = lots[len(counts)], patterns[len(counts)]
+        lot, stretch = lots[len(counts)], stretches[len(counts)]
         for count in range(min(_MOST, int(lot.times.one)) + 1 if lot.times.constant else _MOST + 1):
             states.budget.check()
             if not wells or least(room * -1, multiple) > 0:
                 break
             extend((*counts, count), wells, room)
-            wells = set().union(*(states.through(well, pattern) for well in wells))
-            room -= length(lot.parts) * 4
+            wells = set().union(*(states.through(well, stretch) for well in wells))
+            room -= lot.cells
 
-    starts = {states.number(gadget, start) for start in states.shapes[gadget].starts}
-    extend((), starts, gaps(scheme.gadgets[gadget]) - Affine(rest))
+    extend((), set(states.starts(gadget)), scheme.gadgets[gadget].gaps - Affine(rest))
     return found
 
 
-def find_weighings(scheme: Scheme, lots: Sequence[Lot], wells: Sequence[int], loads: list[Load]) -> list[Weighing]:
+def find_weighings(scheme: Scheme, lots: Sequence[Lot], wells: Sequence[int], loads: list[WellLoad]) -> list[Weighing]:
     """Small weights under which the queue is just as heavy as the wells can be, so that lighter loads drop out."""
     choices = itertools.product(range(-4, 5) if len(lots) < 5 else range(-1, 2), repeat=min(len(lots), 8))
     simplest = sorted(choices, key=lambda weights: sum(map(abs, weights)))

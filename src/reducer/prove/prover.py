@@ -2,12 +2,13 @@
 
 import gzip
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
-from reducer.check.refutation.lines import Rejected
+from reducer.check.scheme.faults import ProofStep, Unproved
 from reducer.check.scheme.format import FORMAT, Complete, Proof, Sound
 from reducer.check.scheme.judge import Judgement, judge
 from reducer.check.scheme.roles import check_goal
@@ -16,8 +17,8 @@ from reducer.check.scheme.trajectories import Sky
 from reducer.errors import InputError
 from reducer.prove.complete import find_complete
 from reducer.prove.counterexamples import Counterexample, find_counterexample
-from reducer.prove.patterns import Stuck
-from reducer.prove.sound import Model, sound_halves
+from reducer.prove.sound import PossibleLoads, SoundFinder
+from reducer.prove.windows import Windows
 from reducer.reductions import Reduction
 from reducer.reductions.reduction import find_reduction
 from reducer.schemes import Scheme
@@ -40,15 +41,12 @@ class Conclusion:
     sound: bool
     complete: bool
     theorem: str | None
+    step: ProofStep | None
     reason: str | None
     counterexample: Counterexample | None
     seconds: float
     proof: Proof | None = field(repr=False)
     judgement: Judgement = field(repr=False)
-
-    @property
-    def step(self) -> str | None:
-        return self.reason and self.reason.partition(":")[0]
 
     def record(self) -> dict[str, Any]:
         """All but the proof, for JSON."""
@@ -83,66 +81,79 @@ def prove(
     "proved" means that the independent checker accepted the proof. Failing that, and unless `refute` is false,
     a counterexample is looked for.
     """
-    scheme, budget = scheme_of(reduction, rules), Budget(timeout, memory)
-    attempt = _Attempt(scheme, budget)
-    try:
-        attempt.run()
-    except Rejected as fault:
-        attempt.faults.append(str(fault))
-    except OutOfBudget as stop:
-        attempt.faults.append(f"the budget: {stop}")
-    judgement = attempt.judgement
-    found = None
-    if refute and not judgement.proves:
-        answers = {answer for answer, shown in (("no", judgement.sound), ("yes", judgement.complete)) if not shown}
-        found = find_counterexample(scheme, attempt.models, answers, budget)
-    return Conclusion(
-        answer="proved" if judgement.proves else "refuted" if found else "unknown",
-        scheme=scheme,
-        sound=judgement.sound,
-        complete=judgement.complete,
-        theorem=judgement.theorem,
-        reason=None if judgement.proves else attempt.faults[0],
-        counterexample=found,
-        seconds=budget.elapsed,
-        proof=attempt.proof if judgement.theorem else None,
-        judgement=judgement,
-    )
+    return Prover(scheme_of(reduction, rules), Budget(timeout, memory)).run(refute)
 
 
-class _Attempt:
-    """The best `proof` so far with the checker's `judgement` of it, and why other tries failed."""
+class Prover:
+    """Keeps the halves that the checker has accepted, so that it has a conclusion whenever it is stopped."""
 
     def __init__(self, scheme: Scheme, budget: Budget) -> None:
         self._scheme, self._budget = scheme, budget
-        self.proof = Proof(FORMAT, scheme.rules, f"reducer {__version__}", None, None)
-        self.judgement = Judgement(False, False, (), None)
-        self.faults: list[str] = []
-        self.models: list[Model] = []
+        self._proof = Proof(FORMAT, scheme.rules, f"reducer {__version__}", None, None)
+        self._judgement = Judgement(False, False, (), None)
+        self._fault: Unproved | None = None
+        self._possible: PossibleLoads | None = None
 
-    def run(self) -> None:
+    def run(self, refute: bool) -> Conclusion:
+        try:
+            self._find()
+        except Unproved as fault:
+            self._fault = fault
+        except OutOfBudget as stop:
+            return self.stopped(stop)
+        if not refute or self._judgement.proves:
+            return self._conclusion()
+        shown = {"no": self._judgement.sound, "yes": self._judgement.complete}
+        doubted = {answer for answer in shown if not shown[answer]}
+        return self._conclusion(find_counterexample(self._scheme, self._possible, doubted, self._budget))
+
+    def stopped(self, stop: OutOfBudget) -> Conclusion:
+        self._fault = self._fault or Unproved("the budget", str(stop))
+        return self._conclusion()
+
+    def _find(self) -> None:
+        """Raises Unproved if there is no sound half, and notes why there is no complete one."""
         scheme, budget, rules = self._scheme, self._budget, check_setting(self._scheme)
+        windows = cache(lambda letters: Windows(rules, letters, budget))
         try:
             check_goal(scheme)
             Sky(scheme, rules)
-            self._offer("complete", find_complete(scheme, rules, budget))
-        except (Stuck, Rejected) as fault:
-            self.faults.append(str(fault))
-        tries: list[str] = []
-        for sound in sound_halves(scheme, rules, budget, tries, self.models):
+            self._offer("complete", find_complete(scheme, rules, windows, budget))
+        except Unproved as fault:
+            self._fault = fault
+        finder = SoundFinder(scheme, rules, windows, budget)
+        for sound in finder.halves():
+            self._possible = finder.possible
             try:
                 return self._offer("sound", sound)
-            except Rejected as fault:
-                tries.append(str(fault))
-        self.faults.insert(0, tries[0])
+            except Unproved as fault:
+                finder.faults.append(fault)
+        raise finder.faults[0]
 
     def _offer(self, half: str, argument: Sound | Complete) -> None:
-        """Keep the half if the checker accepts it, and raise Rejected if not."""
-        proof = msgspec.structs.replace(self.proof, **{half: argument})
+        """Keep the half if the checker accepts it, and raise Unproved if not."""
+        proof = msgspec.structs.replace(self._proof, **{half: argument})
         judgement = judge(self._scheme, proof, self._budget)
         if not getattr(judgement, half):
-            raise Rejected(judgement.faults[-1 if half == "complete" else 0])
-        self.proof, self.judgement = proof, judgement
+            raise judgement.faults[-1 if half == "complete" else 0]
+        self._proof, self._judgement = proof, judgement
+
+    def _conclusion(self, found: Counterexample | None = None) -> Conclusion:
+        judgement = self._judgement
+        fault = None if judgement.proves else self._fault
+        return Conclusion(
+            answer="proved" if judgement.proves else "refuted" if found else "unknown",
+            scheme=self._scheme,
+            sound=judgement.sound,
+            complete=judgement.complete,
+            theorem=judgement.theorem,
+            step=fault.step if fault else None,
+            reason=str(fault) if fault else None,
+            counterexample=found,
+            seconds=self._budget.elapsed,
+            proof=self._proof if judgement.theorem else None,
+            judgement=judgement,
+        )
 
 
 def write_proof(proof: Proof, path: str | Path) -> None:

@@ -1,69 +1,81 @@
 """A gadget's states at every height: where a long run of rows stands for all longer ones.
 
-A state is a string with a character for each row, bottom first, whose code has bit x set where cell x is empty.
+A well is a word with a character for each row, bottom first, so that runs are found and cut as text. The character's
+code has bit x set where cell x is empty.
 """
 
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
+from reducer.board.moves import bits, frame
+from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Outline
-from reducer.prove.patterns import FEW, Stuck, advance, repeat, stride
+from reducer.prove.loops import FEW, advance, repeat, stride
 from reducer.schemes import Gadget, Part
-from reducer.tetris.rules import RuleSet
+from reducer.tetris.rules import RuleSet, Shape
 
+SOLID = "\0"
 WIDEST = 15
 _MOST_STARTS = 5_000
 
-Stamp = tuple[int, ...]
-"""A piece in its columns, as a mask for each of its rows from the lowest."""
+
+@lru_cache(maxsize=10_000)
+def area(well: str) -> int:
+    return sum(ord(row).bit_count() for row in well)
 
 
-@cache
-def stamps(rules: RuleSet, letter: str, width: int) -> list[Stamp]:
-    found = set()
-    for shape in rules.pieces[letter].shapes:
-        xs, ys = zip(*shape, strict=True)
-        rows = [sum(1 << x - min(xs) for x, y in shape if y == row) for row in range(min(ys), max(ys) + 1)]
-        found |= {tuple(row << shift for row in rows) for shift in range(width - max(xs) + min(xs))}
-    return sorted(found)
+def filled(well: str, low: int, piece: Shape) -> str:
+    """With the cells of the piece, which count from row `low`, filled."""
+    for x, y in piece:
+        well = well[: low + y] + chr(ord(well[low + y]) ^ 1 << x) + well[low + y + 1 :]
+    return well
 
 
-def area(state: str) -> int:
-    return sum(ord(row).bit_count() for row in state)
+@lru_cache(maxsize=100_000)
+def resting(rules: RuleSet, letter: str, width: int, rows: str) -> list[Shape]:
+    """The pieces whose lowest cell is in the second of five `rows`, and that can fall no further."""
+    space = frame(rules, width, 5)
+    fits = space.fits(letter, space.pack([*map(ord, rows)]))
+    pieces = {
+        form.mask << index
+        for form, fit in zip(space.forms[letter], fits, strict=True)
+        for index in bits(fit & ~(fit >> 1) & space.rows(1 + form.drop, 2 + form.drop))
+    }
+    return sorted(tuple((x, y - 1) for x, y in space.cells(piece)) for piece in pieces)
 
 
-def stamped(state: str, y: int, stamp: Stamp) -> str:
-    rows = "".join(chr(ord(row) ^ mask) for row, mask in zip(state[y:], stamp, strict=False))
-    return state[:y] + rows + state[y + len(stamp) :]
-
-
-def _coded(rows: Sequence[str]) -> str:
+def _word(rows: Sequence[str]) -> str:
     return "".join(chr(sum(1 << x for x, cell in enumerate(row) if cell == ".")) for row in reversed(rows))
 
 
-class Shape:
-    """One gadget, with runs of more than `cutoff` rows cut short. `block` are the parts of a number's stretch."""
+@cache
+def _drawn(row: str, width: int) -> str:
+    return "".join("#."[ord(row) >> x & 1] for x in range(width)) + " "
+
+
+class Growth:
+    """How one gadget grows, with runs of more than `cutoff` rows cut short. `block` is a number's stretch."""
 
     def __init__(self, gadget: Gadget, multiple: int, cutoff: int, block: Sequence[Part]) -> None:
         self.name, self.width = gadget.name, gadget.width
         if self.width > WIDEST:
-            raise Stuck("the gadgets", f"the {gadget.name} is wider than the limit of {WIDEST} columns")
-        words = [_coded(part.items) for part in gadget.parts]
+            raise Unproved("the gadgets", f"the {gadget.name} is wider than the limit of {WIDEST} columns")
+        words = [_word(part.items) for part in gadget.parts]
         roots = [word[: (word + word).index(word, 1)] for word in words]
         periods: dict[str, int] = {}
         for word, root, part in zip(words, roots, gadget.parts, strict=True):
             if area(root) and not (part.times.constant and part.times.one <= FEW):
                 steps = stride(part.times, multiple) * len(word) // len(root)
                 periods[root] = math.gcd(periods.get(root, advance(block, area(root)) or 1), steps)
-        self.units = [root * period for root, period in periods.items()]
-        self.longs = [unit * -(-cutoff // len(unit)) for unit in self.units]
+        units = [root * period for root, period in periods.items()]
+        self.runs = [(unit, unit * math.ceil(cutoff / len(unit))) for unit in units]
         counts = []
         for word, root, part in zip(words, roots, gadget.parts, strict=True):
             rows = len(root) * periods.get(root, 1)
             counts.append(repeat(part.times, multiple, rows // math.gcd(rows, len(word))))
-        self.outline = Outline(tuple(map(self.picture, self.units)), tuple(counts))
+        self.outline = Outline(tuple(map(self.picture, units)), tuple(counts))
         choices = [
             {
                 word * (count.least + count.step * turns)
@@ -72,50 +84,38 @@ class Shape:
             for word, count in zip(words, counts, strict=True)
         ]
         if math.prod(map(len, choices)) > _MOST_STARTS:
-            raise Stuck("the gadgets", f"the {gadget.name} has too many parts whose counts vary")
-        self.starts = sorted({self.shrunk("".join(parts[::-1])) for parts in itertools.product(*choices)})
+            raise Unproved("the gadgets", f"the {gadget.name} has too many parts whose counts vary")
+        self.starts = sorted({self.state("".join(parts[::-1])) for parts in itertools.product(*choices)})
 
-    def picture(self, state: str) -> str:
-        return "".join(self.row(ord(row)) + " " for row in reversed(state))
+    def picture(self, well: str) -> str:
+        return "".join([_drawn(row, self.width) for row in reversed(well)])
 
-    def row(self, mask: int) -> str:
-        return "".join("#."[mask >> x & 1] for x in range(self.width))
+    def state(self, well: str) -> str:
+        for unit, run in self.runs:
+            while run + unit in well:
+                well = well.replace(run + unit, run)
+        return well.lstrip(SOLID)
 
-    def shrunk(self, state: str) -> str:
-        for unit, long in zip(self.units, self.longs, strict=True):
-            while long + unit in state:
-                state = state.replace(long + unit, long)
-        return state.lstrip("\0")
+    def long_runs(self, well: str) -> Iterator[tuple[str, int, int]]:
+        """Each long run's unit, its lowest row and the row above it."""
+        for unit, run in self.runs:
+            low = -1
+            while (low := well.find(run, low + 1)) >= 0:
+                yield unit, low, low + len(run)
 
-    def grown(self, state: str) -> Iterator[str]:
-        """The state with one more unit in one of its long runs."""
-        for unit, long in zip(self.units, self.longs, strict=True):
-            at = state.find(long)
-            while at >= 0:
-                yield state[:at] + unit + state[at:]
-                at = state.find(long, at + 1)
+    def taller(self, well: str) -> list[str]:
+        """The wells with one more unit in a long run."""
+        return list(dict.fromkeys(well[:low] + unit + well[low:] for unit, low, _ in self.long_runs(well)))
 
-    def places(self, state: str) -> Iterator[tuple[str, range]]:
+    def samples(self, state: str) -> Iterator[tuple[str, range]]:
         """Wells that the state stands for, each with the lowest rows of those pieces that no shorter one shows."""
         todo, seen = [state], {state}
         for well in todo:
             low, high = 0, len(well)
-            for unit, long in zip(self.units, self.longs, strict=True):
-                if (first := well.find(long + unit)) >= 0:
-                    low, high = max(low, well.rfind(long + unit) - 3), min(high, first + len(long + unit))
+            for unit, run in self.runs:
+                if (first := well.find(run + unit)) >= 0:
+                    low, high = max(low, well.rfind(run + unit) - 3), min(high, first + len(run + unit))
             if low < high:
                 yield well, range(low, high)
-                longer = [each for each in dict.fromkeys(self.grown(well)) if each not in seen]
-                todo += longer
-                seen.update(longer)
-
-
-@cache
-def resting(rules: RuleSet, letter: str, width: int, rows: str) -> list[Stamp]:
-    """The pieces that fit from the second of `rows` up, and not from the first."""
-    masks = [*map(ord, rows), 0, 0, 0, 0]
-
-    def fits(stamp: Stamp, y: int) -> bool:
-        return all(cells & masks[y + dy] == cells for dy, cells in enumerate(stamp))
-
-    return [stamp for stamp in stamps(rules, letter, width) if fits(stamp, 1) and not fits(stamp, 0)]
+                todo += [each for each in self.taller(well) if each not in seen]
+                seen.update(todo)

@@ -1,10 +1,11 @@
 """A scheme's queue as lots: each is one stretch of pieces, and how often that comes in a row."""
 
 from collections.abc import Collection
+from fractions import Fraction
 from typing import NamedTuple
 
 from reducer.schemes.affine import Affine
-from reducer.schemes.scheme import Part, Scheme
+from reducer.schemes.scheme import Part, Scheme, length
 
 
 class Lot(NamedTuple):
@@ -18,6 +19,17 @@ class Lot(NamedTuple):
     @property
     def letters(self) -> set[str]:
         return {letter for part in self.parts for letter in part.items}
+
+    @property
+    def cells(self) -> Affine:
+        """Of one stretch."""
+        return length(self.parts) * 4
+
+    @property
+    def mean_cells(self) -> Affine:
+        """The same on average over the instance, or over a group: in both, the numbers have the mean T/3."""
+        cells = self.cells
+        return Affine(cells.one, cells.s, cells.T + Fraction(cells.a, 3))
 
 
 def lots(scheme: Scheme, whole: Collection[int] = ()) -> list[Lot]:

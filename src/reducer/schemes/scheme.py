@@ -32,6 +32,11 @@ class Gadget:
     def width(self) -> int:
         return len(self.parts[0].items[0])
 
+    @property
+    def gaps(self) -> Affine:
+        """The empty cells of one copy."""
+        return sum((part.times * "".join(part.items).count(".") for part in self.parts), Affine())
+
 
 @dataclass(frozen=True)
 class Section:

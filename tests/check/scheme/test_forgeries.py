@@ -37,14 +37,14 @@ def unsound(text, other=None, **changes):
     proof = proof_of(text)
     judgement = check_proof(scheme(other or text), replace(proof, sound=replace(proof.sound, **changes)))
     assert not judgement.sound and not judgement.proves
-    return judgement.faults[0]
+    return str(judgement.faults[0])
 
 
 def incomplete(text, other=None, **changes):
     proof = proof_of(text)
     judgement = check_proof(scheme(other or text), replace(proof, complete=replace(proof.complete, **changes)))
     assert not judgement.complete and not judgement.proves
-    return judgement.faults[-1]
+    return str(judgement.faults[-1])
 
 
 @pytest.mark.parametrize(
@@ -98,12 +98,12 @@ def test_the_proof_of_a_lock_fails_for_another_key_and_for_tetrises():
 def test_a_proof_does_not_hold_under_other_rules_by_naming_them(rules, fault):
     other, proof = scheme(JOURNAL).under(Variant(rules)), proof_of(JOURNAL)
     assert "written for 'instantaneous'" in check_proof(other, proof).fault
-    assert fault in check_proof(other, replace(proof, rules=rules)).faults[-1]
+    assert fault in str(check_proof(other, replace(proof, rules=rules)).faults[-1])
 
 
 def test_dead_windows_of_hard_drop_are_judged_afresh_under_freer_rules():
     judgement = check_proof(scheme(JLS).under(Variant("srs")), replace(proof_of(JLS), rules="srs"))
-    assert not judgement.sound and judgement.fault.startswith("dead window")
+    assert not judgement.sound and judgement.fault.startswith("the windows")
 
 
 def test_every_state_and_case_of_the_invariant_is_needed():
@@ -111,7 +111,7 @@ def test_every_state_and_case_of_the_invariant_is_needed():
     (lemma,) = sound.lemmas
     for state in lemma.idle:
         fewer = tuple(each for each in lemma.idle if each != state)
-        assert unsound(TEMPRANO, lemmas=at(sound.lemmas, 0, idle=fewer)).startswith("the gadget lemma for block")
+        assert unsound(TEMPRANO, lemmas=at(sound.lemmas, 0, idle=fewer)).startswith("the gadget lemma: for block")
     for step, cases in enumerate(lemma.busy):
         busy = (*lemma.busy[:step], cases[:-1], *lemma.busy[step + 1 :])
         assert f"is left out of step {step}" in unsound(TEMPRANO, lemmas=at(sound.lemmas, 0, busy=busy))
@@ -127,7 +127,7 @@ def test_a_live_window_cannot_be_called_dead():
     windows, picture = proof_of(TEMPRANO).sound.windows, "####...### ####**#### ####*##### ####*##### ########## "
     for split in (None, Split((4, 8), ())):
         fault = unsound(TEMPRANO, windows=(*windows, DeadWindow("J", picture, False, split)))
-        assert fault.startswith(f"dead window {len(windows)}: the window is not shown dead")
+        assert fault.startswith(f"the windows: in number {len(windows)}, the window is not shown dead")
 
 
 def test_a_stretch_that_ends_in_two_wells_is_refused():

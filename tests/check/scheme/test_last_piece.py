@@ -8,7 +8,7 @@ from designs import TEMPRANO, changed, scheme
 
 from reducer.board.moves import frame
 from reducer.check.scheme import check_proof
-from reducer.check.scheme.wells import can_finish
+from reducer.check.scheme.lock import can_finish
 from reducer.prove import prove
 from reducer.search import search
 from reducer.tetris import RULES, Game, Variant

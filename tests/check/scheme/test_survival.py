@@ -82,7 +82,7 @@ def test_a_piece_on_a_plugged_stopper_does_survive_above_the_limit():
 )
 def test_a_scheme_that_may_not_be_survived_is_not_shown_complete(other, fault):
     judgement = check_proof(scheme(other), proof())
-    assert not judgement.complete and judgement.faults[-1].startswith(fault)
+    assert not judgement.complete and str(judgement.faults[-1]).startswith(fault)
 
 
 def test_a_stopper_cannot_be_called_a_well_nor_a_bucket_left_out():

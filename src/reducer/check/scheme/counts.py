@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from reducer.check.refutation.lines import Rejected
+from reducer.check.scheme.faults import ProofStep, Unproved
 from reducer.check.scheme.format import Repeat
 from reducer.schemes import Affine, Gadget, Scheme
 from reducer.schemes.lots import Lot
@@ -43,7 +43,7 @@ def never_below(scheme: Scheme, count: Affine, bound: int = 0) -> bool:
     return least(count, scheme.target_multiple) >= bound
 
 
-def check_repeat(scheme: Scheme, count: Affine, repeat: Repeat, step: str) -> None:
+def check_repeat(scheme: Scheme, count: Affine, repeat: Repeat, step: ProofStep) -> None:
     over = count - Affine(repeat.least)
     if not (is_natural(over * Fraction(1, repeat.step), scheme.target_multiple) if repeat.step else over == Affine()):
-        raise Rejected(f"{step}: the count {count} is not always {repeat.least} and some times {repeat.step}")
+        raise Unproved(step, f"the count {count} is not always {repeat.least} and some times {repeat.step}")

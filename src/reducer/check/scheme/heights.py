@@ -8,8 +8,8 @@ import math
 from collections.abc import Iterator
 
 from reducer.check.moves import Cells
-from reducer.check.refutation.lines import Rejected
 from reducer.check.scheme.counts import check_repeat
+from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Outline
 from reducer.schemes import Gadget, Scheme
 
@@ -21,7 +21,7 @@ _MOST_STARTS = 10_000
 
 def read_rows(text: str, width: int) -> Well:
     if any(len(row) != width for row in text.split()):
-        raise Rejected(f"the gadgets: a picture is not {width} cells wide")
+        raise Unproved("the gadgets", f"a picture is not {width} cells wide")
     return tuple(reversed(text.split()))
 
 
@@ -51,12 +51,12 @@ class Heights:
         self.name, self.width = gadget.name, gadget.width
         units = [read_rows(unit, gadget.width) for unit in outline.units]
         if cutoff < 1 or not all(unit and all("." in row for row in unit) for unit in units):
-            raise Rejected(f"the cut-off: it is 0, or a unit of the {self.name} has no rows or a solid one")
+            raise Unproved("the cut-off", f"it is 0, or a unit of the {self.name} has no rows or a solid one")
         if any(set(one) <= set(other) for one, other in itertools.permutations(units, 2)):
-            raise Rejected(f"the cut-off: one unit of the {self.name} has no row that another lacks")
+            raise Unproved("the cut-off", f"one unit of the {self.name} has no row that another lacks")
         self.runs = [(unit, unit * math.ceil(cutoff / len(unit))) for unit in units]
         if len(outline.counts) != len(gadget.parts):
-            raise Rejected(f"the gadgets: the proof has {len(outline.counts)} parts for the {self.name}")
+            raise Unproved("the gadgets", f"the proof has {len(outline.counts)} parts for the {self.name}")
         choices: list[list[Well]] = []
         for part, repeat in zip(reversed(gadget.parts), reversed(outline.counts), strict=True):
             check_repeat(scheme, part.times, repeat, "the gadgets")
@@ -65,11 +65,11 @@ class Heights:
                 continue
             more = rows * repeat.step
             if more and not any(more == unit * (len(more) // len(unit)) for unit in units):
-                raise Rejected(f"the gadgets: the {self.name} grows by rows that are not whole units")
+                raise Unproved("the gadgets", f"the {self.name} grows by rows that are not whole units")
             enough = math.ceil(cutoff / len(more)) if more else 0  # they make a long run, so more leave the same state
             choices.append([rows * repeat.least + more * turns for turns in range(enough + 1)])
         if math.prod(map(len, choices)) > _MOST_STARTS:
-            raise Rejected(f"the gadgets: the {self.name} has too many parts whose counts vary")
+            raise Unproved("the gadgets", f"the {self.name} has too many parts whose counts vary")
         self.starts = {self.state(tuple(itertools.chain(*parts))) for parts in itertools.product(*choices)}
 
     def state(self, well: Well) -> Well:

@@ -9,14 +9,15 @@ from typing import Any
 
 import msgspec
 
-from reducer.check.refutation.lines import GZIP, Rejected
+from reducer.check.refutation.lines import GZIP
+from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import FORMAT, Proof, Sound
 from reducer.check.scheme.lemmas import Invariant
+from reducer.check.scheme.lock import LockKind, check_count, check_lock
 from reducer.check.scheme.roles import Played, check_complete
 from reducer.check.scheme.setting import check_setting, theorem
 from reducer.check.scheme.stretches import Steps
 from reducer.check.scheme.sums import Loads, check_sums
-from reducer.check.scheme.wells import check_count, check_lock
 from reducer.errors import InputError, TooLarge
 from reducer.schemes import Scheme
 from reducer.schemes.lots import lots
@@ -32,6 +33,7 @@ MAX_BYTES = 16 * 2**20
 class Cases:
     """What the checker worked out on its way through the sound half, for those who print the proof."""
 
+    lock: LockKind
     invariant: Invariant
     steps: list[Steps]
     loads: list[Loads]
@@ -41,12 +43,12 @@ class Cases:
 class Judgement:
     """Which halves of the claim a proof shows: `sound`, that a win gives groups, and `complete`, the converse.
 
-    `faults` names the step at which each other half fails, and `theorem` is what was shown, in words.
+    `faults` has the step at which each other half fails, and `theorem` is what was shown, in words.
     """
 
     sound: bool
     complete: bool
-    faults: tuple[str, ...]
+    faults: tuple[Unproved, ...]
     theorem: str | None
     cases: Cases | None = field(default=None, repr=False, compare=False)
     played: list[list[Played]] | None = field(default=None, repr=False, compare=False)
@@ -57,7 +59,7 @@ class Judgement:
 
     @property
     def fault(self) -> str | None:
-        return self.faults[0] if self.faults else None
+        return str(self.faults[0]) if self.faults else None
 
 
 def check_proof(
@@ -75,23 +77,23 @@ def judge(scheme: Scheme, proof: Proof, budget: Budget) -> Judgement:
     try:
         rules, proof = check_setting(scheme), _as_written(proof)
         if proof.rules != scheme.rules:
-            raise Rejected(
-                f"the rules: the proof was written for {proof.rules!r:.40}, not {scheme.rules!r} (see --rules)"
+            raise Unproved(
+                "the rules", f"the proof was written for {proof.rules!r:.40}, not {scheme.rules!r} (see --rules)"
             )
-    except Rejected as fault:
-        return Judgement(False, False, (str(fault),), None)
+    except Unproved as fault:
+        return Judgement(False, False, (fault,), None)
     try:
         if proof.sound is None:
-            raise Rejected("it has no argument that a win gives groups")
+            raise Unproved("the format", "it has no argument that a win gives groups")
         cases = _check_sound(scheme, rules, proof.sound, budget)
-    except Rejected as fault:
-        faults.append(str(fault))
+    except Unproved as fault:
+        faults.append(fault)
     try:
         if proof.complete is None:
-            raise Rejected("it has no argument that groups give a win")
+            raise Unproved("the format", "it has no argument that groups give a win")
         played = check_complete(scheme, rules, proof.complete, budget)
-    except Rejected as fault:
-        faults.append(str(fault))
+    except Unproved as fault:
+        faults.append(fault)
     sound, complete = cases is not None, played is not None
     link = {(True, True): "if and only if", (True, False): "only if", (False, True): "if"}.get((sound, complete))
     return Judgement(sound, complete, tuple(faults), link and theorem(scheme, link), cases, played)
@@ -102,31 +104,31 @@ def _as_written(proof: Proof) -> Proof:
     try:
         return msgspec.convert(msgspec.to_builtins(proof), Proof)
     except msgspec.ValidationError as error:
-        raise Rejected(f"the format: {error}") from None
+        raise Unproved("the format", f"{error}") from None
 
 
 def _check_sound(scheme: Scheme, rules: RuleSet, sound: Sound, budget: Budget) -> Cases:
     queue = lots(scheme, sound.whole)
     prefix, wells = queue[: sound.prefix], set(sound.wells)
     if not len(wells) == len(sound.wells) == len(sound.outlines) == len(sound.rests):
-        raise Rejected("the count: the proof does not have one outline and one rest for each well")
+        raise Unproved("the count", "the proof does not have one outline and one rest for each well")
     if not wells <= set(range(len(scheme.gadgets))):
-        raise Rejected("the count: a well is none of the scheme's gadgets")
+        raise Unproved("the count", "a well is none of the scheme's gadgets")
     if not wells:
-        raise Rejected("the count: the proof names no well, so nothing holds the numbers")
+        raise Unproved("the count", "the proof names no well, so nothing holds the numbers")
     check_count(scheme, queue)
-    check_lock(scheme, rules, prefix, queue[sound.prefix :], wells)
+    lock = check_lock(scheme, rules, prefix, queue[sound.prefix :], wells)
     if len(sound.lemmas) > len(prefix) or not any(lot.numbered for lot in prefix[: len(sound.lemmas)]):
-        raise Rejected("the gadget lemma: the lemmas must cover the numbers, and stay within the prefix")
+        raise Unproved("the gadget lemma", "the lemmas must cover the numbers, and stay within the prefix")
     if any(window.leaks for window in sound.windows):
-        raise Rejected("the gadget lemma: a window leaks, though a well opens at its top only")
+        raise Unproved("the gadget lemma", "a window leaks, though a well opens at its top only")
     invariant = Invariant(scheme, rules, prefix, sound, budget)
     steps, before = [], invariant.starts
     for lot, lemma in zip(prefix, sound.lemmas, strict=False):
         steps.append(Steps(scheme, lot.parts, lemma.counts))
         invariant.check(lot, steps[-1], lemma, before)
         before = set(lemma.idle)
-    return Cases(invariant, steps, check_sums(scheme, prefix, steps, sound, invariant, budget))
+    return Cases(lock, invariant, steps, check_sums(scheme, prefix, steps, sound, invariant, budget))
 
 
 def read_proof(source: Source) -> Proof:

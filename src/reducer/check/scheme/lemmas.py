@@ -6,10 +6,11 @@ from functools import cache
 from reducer.check.moves import Cells
 from reducer.check.refutation.lines import Rejected
 from reducer.check.refutation.windows import check_window
+from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Lemma, Sound
 from reducer.check.scheme.heights import Heights, Well, fill, read_rows, spell_rows
+from reducer.check.scheme.lock import SIDE, framed
 from reducer.check.scheme.stretches import Steps
-from reducer.check.scheme.wells import SIDE, framed
 from reducer.schemes import Scheme
 from reducer.schemes.lots import Lot
 from reducer.system.budget import Budget
@@ -25,13 +26,15 @@ class Invariant:
     def __init__(self, scheme: Scheme, rules: RuleSet, prefix: Sequence[Lot], sound: Sound, budget: Budget) -> None:
         self._rules, self._margins, self._budget = rules, sound.margins, budget
         if sound.cutoff <= (widest := max(sound.margins, default=1)) or sound.cutoff < 2:
-            raise Rejected(f"the cut-off: {sound.cutoff} rows are too few, as a judgement sees {max(widest, 1)} beyond")
+            raise Unproved(
+                "the cut-off", f"{sound.cutoff} rows are too few, as a judgement sees {max(widest, 1)} beyond"
+            )
         self.heights = {
             index: Heights(scheme, scheme.gadgets[index], outline, sound.cutoff)
             for index, outline in zip(sound.wells, sound.outlines, strict=True)
         }
         if any(gadget not in self.heights for gadget, _ in sound.states):
-            raise Rejected("the gadget lemma: a state belongs to no well")
+            raise Unproved("the gadget lemma", "a state belongs to no well")
         self.states = [(gadget, read_rows(rows, self.heights[gadget].width)) for gadget, rows in sound.states]
         self._numbers = {state: number for number, state in enumerate(self.states)}
         letters = {letter for lot in prefix for letter in lot.letters}
@@ -39,14 +42,14 @@ class Invariant:
             try:
                 check_window(window, rules, letters, budget)
             except Rejected as fault:
-                raise Rejected(f"dead window {index}: {fault}") from None
+                raise Unproved("the windows", f"in number {index}, {fault}") from None
         self._dead = {(window.letter, window.picture) for window in sound.windows}
         self.starts = {self._number((index, well)) for index, each in self.heights.items() for well in each.starts}
         self.after = cache(self._after)
 
     def _number(self, state: State) -> int:
         if state not in self._numbers:
-            raise Rejected(f"the gadget lemma: it lacks a state of the {self.describe(state)}")
+            raise Unproved("the gadget lemma", f"it lacks a state of the {self.describe(state)}")
         return self._numbers[state]
 
     def describe(self, state: State) -> str:
@@ -87,22 +90,27 @@ class Invariant:
 
     def check(self, lot: Lot, steps: Steps, lemma: Lemma, before: set[int]) -> None:
         """If every well is in a state of `before` when the lot begins, then all are idle after each stretch."""
-        step_name, idle = f"the gadget lemma for {lot.name}", set(lemma.idle)
+        idle = set(lemma.idle)
         busy = [{tuple(sorted(case)) for case in cases} for cases in lemma.busy]
         if len(busy) != steps.end:
-            raise Rejected(f"{step_name}: it has {len(busy)} steps, but the stretch has {steps.end}")
+            raise Unproved(
+                "the gadget lemma", f"for {lot.name}, it has {len(busy)} steps, but the stretch has {steps.end}"
+            )
         if max(idle.union(*(case for cases in busy for case in cases)), default=0) >= len(self.states):
-            raise Rejected(f"{step_name}: it names a state that is not listed")
+            raise Unproved("the gadget lemma", f"for {lot.name}, it names a state that is not listed")
         if missing := before - idle:
-            raise Rejected(f"{step_name}: a well may begin as {self.describe(self.states[min(missing)])}, not idle")
+            raise Unproved(
+                "the gadget lemma",
+                f"for {lot.name}, a well may begin as {self.describe(self.states[min(missing)])}, not idle",
+            )
 
         def expect(following: list[int], case: tuple[int, ...]) -> None:
             for step in following:
                 if step == steps.end and len(case) > 1:
-                    raise Rejected(f"{step_name}: a stretch may end in {len(case)} wells")
+                    raise Unproved("the gadget lemma", f"for {lot.name}, a stretch may end in {len(case)} wells")
                 if not (idle.issuperset(case) if step == steps.end else case in busy[step]):
                     where = "the idle states" if step == steps.end else f"step {step}"
-                    raise Rejected(f"{step_name}: the case {list(case)} is left out of {where}")
+                    raise Unproved("the gadget lemma", f"for {lot.name}, the case {list(case)} is left out of {where}")
 
         expect(steps.first, ())
         for step, (letter, cases) in enumerate(zip(steps.letters, busy, strict=True)):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from reducer.check.moves import Cells
 from reducer.check.refutation.lines import Rejected
 from reducer.check.scheme.counts import equal, gaps, mean_cells, never_below
+from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Complete, Role
 from reducer.check.scheme.heights import Heights, Well, area, fill, read_rows, spell_rows
 from reducer.check.scheme.setting import asks_survival, in_every_row, rows_asked
@@ -36,9 +37,9 @@ class Played(NamedTuple):
 def check_goal(scheme: Scheme) -> None:
     """A play wins if it fixes the whole queue within the gadgets' rows and, unless it need only survive, clears all."""
     if scheme.limit is not None and not never_below(scheme, scheme.limit - scheme.height):
-        raise Rejected(f"the goal: the limit of {scheme.limit} is not always above the gadgets")
+        raise Unproved("the goal", f"the limit of {scheme.limit} is not always above the gadgets")
     if not asks_survival(scheme) and not never_below(scheme, scheme.height - rows_asked(scheme)):
-        raise Rejected(f"the goal: it may need more than the {scheme.height} rows of the gadgets")
+        raise Unproved("the goal", f"it may need more than the {scheme.height} rows of the gadgets")
 
 
 def check_complete(scheme: Scheme, rules: RuleSet, complete: Complete, budget: Budget) -> list[list[Played]]:
@@ -46,7 +47,7 @@ def check_complete(scheme: Scheme, rules: RuleSet, complete: Complete, budget: B
     check_goal(scheme)
     sky, queue, roles = Sky(scheme, rules), lots(scheme, complete.whole), complete.roles
     if not roles or any(role.gadget >= len(scheme.gadgets) or len(role.shares) != len(queue) for role in roles):
-        raise Rejected("the deal: the roles do not match the gadgets and the lots of the scheme")
+        raise Unproved("the deal", "the roles do not match the gadgets and the lots of the scheme")
     copies = [_natural(scheme, role.copies) for role in roles]
     shares = [[_natural(scheme, share) for share in role.shares] for role in roles]
     _check_deal(scheme, queue, roles, copies, shares)
@@ -60,9 +61,9 @@ def _natural(scheme: Scheme, text: str) -> Affine:
     try:
         count = parse_affine(text)
     except InputError as error:
-        raise Rejected(f"the deal: the count {text!r} {error}") from None
+        raise Unproved("the deal", f"the count {text!r} {error}") from None
     if count.a or not is_natural(count, scheme.target_multiple):
-        raise Rejected(f"the deal: {count} is not a whole number at every size")
+        raise Unproved("the deal", f"{count} is not a whole number at every size")
     return count
 
 
@@ -71,24 +72,24 @@ def _check_deal(
 ) -> None:
     for index, gadget in enumerate(scheme.gadgets):
         if sum((n for n, role in zip(copies, roles, strict=True) if role.gadget == index), Affine()) != gadget.copies:
-            raise Rejected(f"the deal: the roles of the {gadget.name} do not add up to its {gadget.copies} copies")
+            raise Unproved("the deal", f"the roles of the {gadget.name} do not add up to its {gadget.copies} copies")
     for index, lot in enumerate(queue):
         if not equal([(n, share[index]) for n, share in zip(copies, shares, strict=True)], [(lot.times, Affine(1))]):
-            raise Rejected(f"the deal: the shares of {lot.name} do not add up to {lot.times}")
+            raise Unproved("the deal", f"the shares of {lot.name} do not add up to {lot.times}")
         allowed = [share[index] in (Affine(), Affine(3)) for share in shares[:-1]]
         if lot.numbered and not (all(allowed) and shares[-1][index] == Affine()):
-            raise Rejected("the deal: a gadget takes numbers that are not one group")
+            raise Unproved("the deal", "a gadget takes numbers that are not one group")
     for role, share in zip(roles, shares, strict=True):
         gadget = scheme.gadgets[role.gadget]
         stays_empty = asks_survival(scheme) and set(share) == {Affine()}
         if not stays_empty and not equal(zip(share, map(mean_cells, queue), strict=True), [(gaps(gadget), Affine(1))]):
-            raise Rejected(f"the deal: a {gadget.name} is not dealt as many cells as it has gaps")
+            raise Unproved("the deal", f"a {gadget.name} is not dealt as many cells as it has gaps")
     used = [[index for index, count in enumerate(share) if count != Affine()] for share in shares]
     last = scheme.gadgets[roles[-1].gadget]
     if copies[-1] != Affine(1) or not in_every_row(scheme, last, "."):
-        raise Rejected("the deal: the last role is not one gadget with a gap in every row")
+        raise Unproved("the deal", "the last role is not one gadget with a gap in every row")
     if any(index > min(used[-1], default=len(queue)) for indices in used[:-1] for index in indices):
-        raise Rejected(f"the deal: the {last.name} takes a piece before the other gadgets are full")
+        raise Unproved("the deal", f"the {last.name} takes a piece before the other gadgets are full")
 
 
 def _dealt(queue: Sequence[Lot], shares: list[Affine]) -> list[Part]:
@@ -100,7 +101,7 @@ def _dealt(queue: Sequence[Lot], shares: list[Affine]) -> list[Part]:
         elif len(lot.parts) == 1 and lot.parts[0].times.constant:
             parts.append(Part(lot.parts[0].items, share * lot.parts[0].times.one))
         else:
-            raise Rejected(f"the deal: a gadget takes {share} of {lot.name}, which has several parts")
+            raise Unproved("the deal", f"a gadget takes {share} of {lot.name}, which has several parts")
     return parts
 
 
@@ -119,19 +120,19 @@ def _check_role(
         while step < steps.end and area(well) <= 4 * steps.most[step]:
             budget.check()
             letter, taller = steps.letters[step], heights.taller(well)
-            place = f"the plays: step {step} in the {heights.name}, on {spell_rows(well)}"
+            place = f"step {step} in the {heights.name}, on {spell_rows(well)}"
             if len(taller) > 1:
-                raise Rejected(f"{place}: more than one run may be long")
+                raise Unproved("the plays", f"{place}: more than one run may be long")
             if area(well) >= 4 * steps.fewest[step]:
                 if (step, well) not in moves:
-                    raise Rejected(f"{place}: there is no move for the {letter}")
+                    raise Unproved("the plays", f"{place}: there is no move for the {letter}")
                 try:
                     path, cells = sky.follow(well, heights.width, letter, moves[step, well])
                 except Rejected as fault:
-                    raise Rejected(f"{place}: {fault}") from None
+                    raise Unproved("the plays", f"{place}: {fault}") from None
                 after = tuple(row for row in fill(well, cells) if "." in row or not clears)
                 if scheme.objective == "tetrises" and len(well) - len(after) not in (0, 4):
-                    raise Rejected(f"{place}: the {letter} clears rows, but not four")
+                    raise Unproved("the plays", f"{place}: the {letter} clears rows, but not four")
                 new = {(following, heights.state(after)) for following in steps.next[step]} - seen
                 todo += sorted(new)
                 seen |= new

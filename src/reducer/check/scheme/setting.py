@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import get_args
 
 from reducer.check.refutation.granted import can_jump
-from reducer.check.refutation.lines import Rejected
 from reducer.check.scheme.counts import equal, mean_cells, never_below
+from reducer.check.scheme.faults import Unproved
 from reducer.schemes import Affine, Gadget, Scheme
 from reducer.schemes.lots import lots
 from reducer.schemes.scheme import length
@@ -30,15 +30,15 @@ def check_setting(scheme: Scheme) -> RuleSet:
     """The rule set with the entry at the centre. Entering anywhere adds plays, but none that granted moves lack."""
     _check_form(scheme)
     if scheme.rotation is not None or can_jump(RULES[scheme.rules]):
-        raise Rejected("the rules: the argument covers the built-in rule sets only")
+        raise Unproved("the rules", "the argument covers the built-in rule sets only")
     if scheme.hold:
-        raise Rejected("the rules: the argument does not cover a hold, which changes the order of the queue")
+        raise Unproved("the rules", "the argument does not cover a hold, which changes the order of the queue")
     if [bool(section.parts) for section in scheme.queue if section.copies is None] != [True]:
-        raise Rejected("the queue: the argument needs exactly one section of pieces with each_number")
+        raise Unproved("the queue", "the argument needs exactly one section of pieces with each_number")
     if not (never_below(scheme, scheme.height, 1) and never_below(scheme, scheme.headroom, 1)):
-        raise Rejected("the board: at some size it has no rows, or no headroom")
+        raise Unproved("the board", "at some size it has no rows, or no headroom")
     if not any(in_every_row(scheme, gadget, "#") for gadget in scheme.gadgets):
-        raise Rejected("the board: no gadget has a filled cell in every row")
+        raise Unproved("the board", "no gadget has a filled cell in every row")
     _check_walls(scheme)
     return RULES[scheme.rules]
 
@@ -46,18 +46,18 @@ def check_setting(scheme: Scheme) -> RuleSet:
 def _check_form(scheme: Scheme) -> None:
     """The reader has seen to all this, but a scheme can also be made or changed in Python."""
     if scheme.entry not in get_args(Entry) or scheme.loss not in get_args(Loss) or scheme.target_multiple < 1:
-        raise Rejected("the scheme: its entry, loss or target_multiple is none that a game can have")
+        raise Unproved("the scheme", "its entry, loss or target_multiple is none that a game can have")
     plain = [scheme.headroom, scheme.k, scheme.limit, *(gadget.copies for gadget in scheme.gadgets)]
     plain += [section.copies for section in scheme.queue]
     plain += [part.times for gadget in scheme.gadgets for part in gadget.parts]
     plain += [part.times for section in scheme.queue if section.copies is not None for part in section.parts]
     for count in filter(None, [*plain, *(part.times for section in scheme.queue for part in section.parts)]):
         if not is_natural(count, scheme.target_multiple) or (count.a and count in plain):
-            raise Rejected(f"the scheme: the count {count} is not a whole number at every size")
+            raise Unproved("the scheme", f"the count {count} is not a whole number at every size")
     for gadget in scheme.gadgets:
         rows = rows_of(gadget)
         if len(set(map(len, rows))) != 1 or "".join(rows).strip("#.") or length(gadget.parts) != scheme.height:
-            raise Rejected(f"the scheme: the {gadget.name} is not a picture with {scheme.height} rows of one width")
+            raise Unproved("the scheme", f"the {gadget.name} is not a picture with {scheme.height} rows of one width")
 
 
 def _check_walls(scheme: Scheme) -> None:
@@ -65,10 +65,10 @@ def _check_walls(scheme: Scheme) -> None:
     for index, left in enumerate(scheme.gadgets):
         twice = not never_below(scheme, Affine(1) - left.copies)
         if twice and any(row[0] == row[-1] == "." for row in rows_of(left)):
-            raise Rejected(f"the board: no wall parts one {left.name} from the next")
+            raise Unproved("the board", f"no wall parts one {left.name} from the next")
         for right in scheme.gadgets[index + 1 :]:
             if any(row[-1] == "." for row in rows_of(left)) and any(row[0] == "." for row in rows_of(right)):
-                raise Rejected(f"the board: no whole wall parts the {left.name} from the {right.name}")
+                raise Unproved("the board", f"no whole wall parts the {left.name} from the {right.name}")
             if never_below(scheme, right.copies, 1):
                 break
 
@@ -83,7 +83,7 @@ def rows_asked(scheme: Scheme) -> Affine:
         return scheme.height
     if scheme.objective == "empty" and scheme.k in (None, Affine(1)):
         return scheme.height
-    raise Rejected(f"the goal: the argument does not cover this goal under the objective {scheme.objective}")
+    raise Unproved("the goal", f"the argument does not cover this goal under the objective {scheme.objective}")
 
 
 def asks_survival(scheme: Scheme) -> bool:

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from reducer.check.refutation.lines import Rejected
 from reducer.check.scheme.counts import check_repeat
+from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Repeat
 from reducer.schemes import Part, Scheme
 
@@ -19,7 +19,7 @@ class Steps:
 
     def __init__(self, scheme: Scheme, parts: Sequence[Part], repeats: Sequence[Repeat]) -> None:
         if len(parts) != len(repeats):
-            raise Rejected(f"the queue: the proof has {len(repeats)} parts for a stretch that has {len(parts)}")
+            raise Unproved("the queue", f"the proof has {len(repeats)} parts for a stretch that has {len(parts)}")
         words = []
         for part, repeat in zip(parts, repeats, strict=True):
             check_repeat(scheme, part.times, repeat, "the queue")
@@ -27,7 +27,7 @@ class Steps:
         self.letters = "".join(word for word, _ in words)
         self.end = step = len(self.letters)
         if self.end > _MOST_STEPS:
-            raise Rejected(f"the queue: a stretch has more than {_MOST_STEPS:,} steps")
+            raise Unproved("the queue", f"a stretch has more than {_MOST_STEPS:,} steps")
         self.next: dict[int, list[int]] = {}
         self.fewest: dict[int, int] = {step: 0}
         self.most: dict[int, float] = {step: 0}

@@ -5,8 +5,8 @@ A well's load says how many stretches of each lot it takes.
 
 from collections.abc import Sequence
 
-from reducer.check.refutation.lines import Rejected
 from reducer.check.scheme.counts import cells, equal, gaps, mean_cells, never_below
+from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Sound, Weighing
 from reducer.check.scheme.heights import area
 from reducer.check.scheme.lemmas import Invariant
@@ -39,7 +39,7 @@ def check_sums(
             taken = sum((mean_cells(lot) * count for lot, count in zip(followed, load, strict=True)), Affine())
             if load[block] != 3 or not cells(followed[block]).a or taken + Affine(rests[index]) != gaps(gadget):
                 spelled = ", ".join(f"{count} of {lot.name}" for lot, count in zip(followed, load, strict=True))
-                raise Rejected(f"the arithmetic: a {gadget.name} may take {spelled}, which need not be a group")
+                raise Unproved("the arithmetic", f"a {gadget.name} may take {spelled}, which need not be a group")
     return stages
 
 
@@ -50,10 +50,10 @@ def _check_rests(
     for gadget, state in idle:
         if area(state) < rests[gadget]:
             name = scheme.gadgets[gadget].name
-            raise Rejected(f"the arithmetic: a {name} may be left with {area(state)} gaps, not {rests[gadget]}")
+            raise Unproved("the arithmetic", f"a {name} may be left with {area(state)} gaps, not {rests[gadget]}")
     left = [(scheme.gadgets[index].copies, Affine(rest)) for index, rest in rests.items()]
     if not equal(left, [(lot.times, mean_cells(lot)) for lot in closers]):
-        raise Rejected("the arithmetic: the rests of the wells do not add up to the cells of the closers")
+        raise Unproved("the arithmetic", "the rests of the wells do not add up to the cells of the closers")
 
 
 def _loads(
@@ -70,7 +70,7 @@ def _loads(
             while states and not never_below(scheme, room * -1, 1):
                 budget.check()
                 if count > _MOST:
-                    raise Rejected(f"the arithmetic: nothing bounds how many of {lot.name} a {gadget.name} takes")
+                    raise Unproved("the arithmetic", f"nothing bounds how many of {lot.name} a {gadget.name} takes")
                 longer.append(((*load, count), states, room))
                 if never_below(scheme, Affine(count) - lot.times):
                     break
@@ -87,7 +87,7 @@ def _loads(
 def _weighed(scheme: Scheme, lots: Sequence[Lot], loads: Loads, weighing: Weighing) -> Loads:
     """No well exceeds its bound, and the bounds add up to the weight of the queue. So each well meets its bound."""
     if len(weighing.weights) != len(lots) or len(weighing.bounds) != len(loads):
-        raise Rejected("the arithmetic: a weighing does not have a weight for each lot and a bound for each well")
+        raise Unproved("the arithmetic", "a weighing does not have a weight for each lot and a bound for each well")
     bounds = dict(zip(loads, weighing.bounds, strict=True))
 
     def weight(load: Load) -> int:
@@ -95,8 +95,8 @@ def _weighed(scheme: Scheme, lots: Sequence[Lot], loads: Loads, weighing: Weighi
 
     for index, bound in bounds.items():
         if any(weight(load) > bound for load in loads[index]):
-            raise Rejected(f"the arithmetic: a {scheme.gadgets[index].name} may weigh more than {bound}")
+            raise Unproved("the arithmetic", f"a {scheme.gadgets[index].name} may weigh more than {bound}")
     queue = [(lot.times, Affine(each)) for lot, each in zip(lots, weighing.weights, strict=True)]
     if not equal(queue, [(scheme.gadgets[index].copies, Affine(bound)) for index, bound in bounds.items()]):
-        raise Rejected("the arithmetic: the bounds of a weighing do not add up to the weight of the queue")
+        raise Unproved("the arithmetic", "the bounds of a weighing do not add up to the weight of the queue")
     return {index: {load for load in loads[index] if weight(load) == bound} for index, bound in bounds.items()}

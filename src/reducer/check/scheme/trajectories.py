@@ -6,6 +6,7 @@ from reducer.check.moves import Board, Cells, Mover, Position
 from reducer.check.refutation.granted import filled
 from reducer.check.refutation.lines import Rejected
 from reducer.check.scheme.counts import board_width
+from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Move
 from reducer.check.scheme.heights import Heights, Well, occurrences
 from reducer.schemes import Scheme
@@ -24,7 +25,7 @@ class Sky:
 
     def __init__(self, scheme: Scheme, rules: RuleSet) -> None:
         if rules.movement == "fall":
-            raise Rejected(f"the plays: under {rules.name} the way across the top depends on the other gadgets")
+            raise Unproved("the plays", f"under {rules.name} the way across the top depends on the other gadgets")
         self.rules, self.height = rules, int(min(least(scheme.headroom, scheme.target_multiple), 8))
         box = Board((0,) * int(min(least(board_width(scheme), scheme.target_multiple), 10)), self.height)
         self.orientations: dict[str, set[int]] = {}

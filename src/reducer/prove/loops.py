@@ -17,13 +17,6 @@ Grain = Callable[[Sequence[Part]], tuple[Part, ...]]
 """Gives parts that can be all that these can, and perhaps more."""
 
 
-class Stuck(Exception):
-    """A step of the proof could not be found."""
-
-    def __init__(self, step: str, reason: str) -> None:
-        super().__init__(f"{step}: {reason}")
-
-
 def stride(count: Affine, multiple: int) -> int:
     """The greatest number that divides every difference between two values of the count. 0 for a constant."""
     return math.gcd(int(count.s), int(count.T * multiple), int(count.a))
@@ -37,8 +30,8 @@ def repeat(count: Affine, multiple: int, step: int, loops: int = 0) -> Repeat:
     return Repeat(min(low, low % step + loops * step), step)
 
 
-class Pattern:
-    """The pieces of some parts as numbered steps. `after[i]` may follow step i, and `end` stands for no more."""
+class Looped:
+    """A stretch as numbered steps. `after[i]` may follow step i, and `end` stands for no more."""
 
     def __init__(self, parts: Sequence[Part], multiple: int) -> None:
         steps = [step if 0 < (step := stride(part.times, multiple)) <= FEW else 1 for part in parts]
@@ -82,3 +75,13 @@ def grains(scheme: Scheme) -> list[Grain]:
 def advance(parts: Sequence[Part], cells: int) -> int:
     """The fewest repeats of some rows with so many empty `cells` that whole turns of a block's loop fill."""
     return Fraction(4 * sum(len(part.items) * part.times.a for part in parts), cells).numerator
+
+
+def readings(scheme: Scheme) -> list[tuple[int, ...]]:
+    """The ways to choose the sections that are kept whole: those that look like one more block, or none."""
+    like_blocks = tuple(
+        index
+        for index, section in enumerate(scheme.queue[:-1])
+        if section.copies == Affine(1) and len(section.parts) > 1 and not any(part.times.s for part in section.parts)
+    )
+    return list(dict.fromkeys([like_blocks, ()]))

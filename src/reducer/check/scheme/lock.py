@@ -1,12 +1,13 @@
 """The count and the lock: in a winning play, the prefix of the queue fills the wells exactly and clears no row."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import Literal
 
 from reducer.check.moves import Board, Mover
 from reducer.check.refutation.granted import covering, filled, origins
-from reducer.check.refutation.lines import Rejected
 from reducer.check.refutation.pictures import marked
 from reducer.check.scheme.counts import board_width, equal, gaps, mean_cells, never_below
+from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.heights import Well
 from reducer.check.scheme.setting import asks_survival, in_every_row, rows_asked
 from reducer.schemes import Affine, Gadget, Scheme
@@ -14,6 +15,9 @@ from reducer.schemes.lots import Lot
 from reducer.schemes.scheme import length
 from reducer.schemes.sizes import least
 from reducer.tetris.rules import Cell, RuleSet
+
+LockKind = Literal["closed", "last piece"]
+"""Why the prefix stays out of the other gadgets: its pieces cannot get in, or the ending must fill them."""
 
 SIDE, SKY = 3, 4
 """A piece with a cell just above a gadget's empty cell reaches no further sideways, and no higher."""
@@ -36,11 +40,11 @@ def check_count(scheme: Scheme, queue: Sequence[Lot]) -> None:
     """A win uses every piece, and leaves no cell above the gadgets: the limit forbids it, or no cell is spare."""
     if asks_survival(scheme):
         if scheme.limit != scheme.height:
-            raise Rejected(f"the goal: survival needs a limit of {scheme.height}, at the top of the gadgets")
+            raise Unproved("the goal", f"survival needs a limit of {scheme.height}, at the top of the gadgets")
     elif not never_below(scheme, rows_asked(scheme) - scheme.height):
-        raise Rejected(f"the count: the goal does not always need all {scheme.height} rows, so cells are spare")
+        raise Unproved("the count", f"the goal does not always need all {scheme.height} rows, so cells are spare")
     elif not _fill(queue, scheme.gadgets):
-        raise Rejected("the count: the queue does not have as many cells as the board has gaps")
+        raise Unproved("the count", "the queue does not have as many cells as the board has gaps")
 
 
 def _fill(queue: Sequence[Lot], gadgets: Sequence[Gadget]) -> bool:
@@ -49,28 +53,37 @@ def _fill(queue: Sequence[Lot], gadgets: Sequence[Gadget]) -> bool:
 
 def check_lock(
     scheme: Scheme, rules: RuleSet, prefix: Sequence[Lot], ending: Sequence[Lot], wells: Collection[int]
-) -> None:
+) -> LockKind:
+    """The prefix has as many cells as the wells have gaps, and none of its pieces goes anywhere else."""
     if not _fill(prefix, [gadget for index, gadget in enumerate(scheme.gadgets) if index in wells]):
-        raise Rejected("the count: the prefix does not have as many cells as the wells have gaps")
-    letters = sorted({letter for lot in prefix for letter in lot.letters})
+        raise Unproved("the count", "the prefix does not have as many cells as the wells have gaps")
     locks = [gadget for index, gadget in enumerate(scheme.gadgets) if index not in wells]
     stoppers = [lock for lock in locks if in_every_row(scheme, lock, ".")]
     if not stoppers:
-        raise Rejected("the lock: no gadget but the wells has a gap in every row, so a row may clear early")
-    if not asks_survival(scheme) and _stays_together(rules, ending):
-        room = [gaps(scheme.gadgets[index]) for index in wells]
-        if any(all(never_below(scheme, gaps(stopper) - each, 1) for each in room) for stopper in stoppers):
-            return  # the ending is too much for any well, and so leaves the prefix no other place than the wells
+        raise Unproved("the lock", "no gadget but the wells has a gap in every row, so a row may clear early")
+
+    def outgrows_the_wells(stopper: Gadget) -> bool:
+        return all(never_below(scheme, gaps(stopper) - gaps(scheme.gadgets[index]), 1) for index in wells)
+
+    if not asks_survival(scheme) and _stays_together(rules, ending) and any(map(outgrows_the_wells, stoppers)):
+        return "last piece"
+    letters = sorted({letter for lot in prefix for letter in lot.letters})
     for lock in locks:
         for mover, inside, outside in _mouths(scheme, rules, lock, letters):
             ends = [at for at in covering(mover, inside) if inside.issuperset(mover.cells(at))]
             if any(not outside.isdisjoint(mover.cells(at)) for at in origins(mover, ends)):
-                raise Rejected(f"the lock: the piece {mover.letter} can get into the {lock.name} before its time")
+                raise Unproved("the lock", f"the piece {mover.letter} can get into the {lock.name} before its time")
     if asks_survival(scheme) and scheme.loss == "after-clear":
-        if not never_below(scheme, board_width(scheme), 5):
-            raise Rejected("the limit: the board may be so narrow that one piece clears a row above the gadgets")
-        if all(any(_plugs(*mouth) for mouth in _mouths(scheme, rules, each, letters)) for each in stoppers):
-            raise Rejected(f"the limit: a piece that sticks out of the {stoppers[0].name} may clear a row and survive")
+        _check_limit(scheme, rules, stoppers, letters)
+    return "closed"
+
+
+def _check_limit(scheme: Scheme, rules: RuleSet, stoppers: Sequence[Gadget], letters: Sequence[str]) -> None:
+    """While the stoppers are empty, a piece with a cell above the gadgets clears no row. So it breaks the limit."""
+    if not never_below(scheme, board_width(scheme), 5):
+        raise Unproved("the limit", "the board may be so narrow that one piece clears a row above the gadgets")
+    if all(any(_plugs(*mouth) for mouth in _mouths(scheme, rules, each, letters)) for each in stoppers):
+        raise Unproved("the limit", f"a piece that sticks out of the {stoppers[0].name} may clear a row and survive")
 
 
 def _stays_together(rules: RuleSet, ending: Sequence[Lot]) -> bool:

@@ -41,8 +41,8 @@ def started(name="chromium"):
 
 
 @contextlib.contextmanager
-def opened(page, path, size=DESKTOP, address=""):
-    """The tab at `path`. It must end with no console message, no dialog, and no request but for the file itself."""
+def opened(page, path, size=DESKTOP, address="", also=None):
+    """The tab at `path`. It must end with no console message, no dialog, and no request but for it and `also`."""
     complaints, requests = [], []
     listeners = {
         "console": lambda message: complaints.append(message.text),
@@ -60,7 +60,7 @@ def opened(page, path, size=DESKTOP, address=""):
         yield page
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "the page scrolls sideways"
     assert complaints == []
-    assert {url for url in requests if not url.startswith("data:")} <= {path.as_uri()}
+    assert {url for url in requests if not url.startswith("data:")} <= {path.as_uri(), also and also.as_uri()}
 
 
 def off_screen(page, selector):

@@ -137,6 +137,18 @@ def test_a_no_without_states_says_so_and_only_a_winning_play_is_called_a_cheat()
     assert "does not win" in Viewer(TWO_CLEARS, TWO_CLEARS_PLAY[:1], finding="no-became-yes").data()["claim"]
 
 
+def test_a_no_without_a_chart_says_why():
+    long = replace(TWO_CLEARS, pieces="O" * 100_001)
+    assert "in a queue of more than 100,000 pieces" in Viewer(long, finding="no").data()["claim"]
+    assert "no chart" not in Viewer(long, alive=[1]).data()["claim"]
+
+
+def test_a_mismatch_of_a_map_gives_its_reason_and_the_ledger():
+    data = Viewer(*reduced(), finding="bad-backward-map", reason="group 1 sums to 13").data()
+    assert "backward map reads no groups" in data["claim"]
+    assert (data["bad"], data["facts"], len(data["ledger"]["rows"])) == (True, ("Group 1 sums to 13.",), 6)
+
+
 def test_the_keyboard_steps_and_the_view_follows(show):
     game, play = reduced()
     with show(Viewer(game, play, piece=0).html(), PHONE) as page:

@@ -64,14 +64,14 @@ def test_a_no_shows_where_it_died_and_a_mismatch_opens_from_its_card(browser, fo
         names(page).click()
         expect(page.locator(".claim")).to_contain_text(f"the last died at piece {death} ")
         page.locator("#mismatches button").click()
-        expect(page.locator(".ledger tfoot")).to_contain_text("11 > T")
+        expect(page.locator(".ledger tfoot")).to_contain_text(re.compile(r"11\s> T"))
 
 
 def test_a_replay_that_is_left_out_names_the_command_that_shows_it(folder, tmp_path, monkeypatch, capsys, no_plots):
     monkeypatch.setattr(replays, "MAX_WORK", 250)
-    commands = re.findall(r"reducer show DIR --name (\w+)", write_reports(folder, tmp_path)[0].read_text())
+    commands = re.findall(r"reducer (show \S+ --name \w+) --html", write_reports(folder, tmp_path)[0].read_text())
     assert len(commands) == 1
-    assert run(["show", str(folder), "--name", commands[0]]) == 0
+    assert run(commands[0].split()) == 0
     assert capsys.readouterr().out.startswith("odd yes, by dhl2002: 15 x 192")
     assert run(["show", str(folder)]) == 2
 

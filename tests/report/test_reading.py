@@ -1,6 +1,10 @@
 """Reading a report as a visitor does, in Chromium and in Firefox, on a phone and on a low screen."""
 
+import itertools
+import json
 import re
+import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,14 +12,25 @@ from browser import LAPTOP, PHONE, off_screen, opened, started
 from playwright.sync_api import expect
 from shown import TWO_CLEARS, TWO_CLEARS_PLAY, reduced
 
+from reducer.cli import run
 from reducer.draw import Viewer
 from reducer.partition import Instance
+from reducer.reductions import reduce
 from reducer.report import compare_runs, plots, write_reports
+from reducer.tetris import Variant, game_to_dict
 from reducer.verify import Options, verify
 
 ROOT = Path(__file__).parents[2]
 A4 = (718, 1000)
 """Inside margins of 1 cm."""
+
+CUT = "(nodes) => nodes.map((node) => node.scrollWidth > node.clientWidth)"
+HEIGHTS = "(nodes) => nodes.map((node) => node.getBoundingClientRect().height)"
+LINES = """(cells) => cells.map((cell) => {
+    const range = new Range();
+    range.selectNodeContents(cell);
+    return Math.round(range.getBoundingClientRect().height / 20);
+})"""
 
 YES, NO = Instance((7, 7, 11, 8, 8, 9, 7, 9, 9), name="wide yes"), Instance((4, 4, 4, 4, 4, 6), name="odd no")
 SMALL = Instance((4, 4, 4), name="small yes")
@@ -33,6 +48,7 @@ def reports(tmp_path_factory):
     runs = {
         "own": ([YES, NO, SMALL], Options()),
         "dropped": ([SMALL, NO], Options(rules="hard-drop")),
+        "proved": ([replace(NO, name=f"planted-groups-2-seed-{n}") for n in (1, 2)], Options(reduction="temprano2015")),
         "split": ([NO], Options(reduction=ROOT / "examples" / "broken" / "split_block.py")),
     }
     for name, (instances, options) in runs.items():
@@ -40,7 +56,9 @@ def reports(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("effort", "engines", "cactus", "paired_times"):
             patch.setattr(plots, name, lambda _: [])
-        found = {name: write_reports(out / name)[0] for name in ("own", "split")}
+        found = {name: write_reports(out / name)[0] for name in ("own", "split", "proved")}
+        files = ["--certificate", str(out / "proved/proof.json"), "--html", str(out / "proved/proof.html")]
+        assert run(["prove", "--reduction", "temprano2015", *files]) == 0
         return found | {"comparison": compare_runs([out / "own", out / "dropped", out / "split"], out / "all")[0]}
 
 
@@ -51,6 +69,16 @@ def only_chromium(page):
 
 def names(page):
     return page.locator("#listing .scroll td:first-child")
+
+
+def expect_address(page, address):
+    page.locator("body").evaluate(
+        """async (_, address) => {
+            for (let n = 0; n < 600 && location.hash !== address; n++) await new Promise((go) => setTimeout(go, 50));
+        }""",
+        address,
+    )
+    assert page.evaluate("location.hash") == address
 
 
 def in_view(page):
@@ -95,7 +123,7 @@ def test_the_warning_the_names_the_board_and_the_buttons_are_on_the_screen(tab, 
         assert in_view(page)[2] > 5
 
 
-def test_a_finger_moves_a_board_that_is_wider_than_the_screen(tab, tmp_path):
+def test_a_finger_moves_a_wide_board_sideways_and_scrolls_the_page_up(tab, tmp_path):
     only_chromium(tab)
     game, _ = reduced((4,) * 30, 12, [range(start, start + 3) for start in range(0, 30, 3)])
     (tmp_path / "wide.html").write_text(Viewer(game).html())
@@ -105,6 +133,9 @@ def test_a_finger_moves_a_board_that_is_wider_than_the_screen(tab, tmp_path):
         for kind, points in (("touchStart", [330]), ("touchMove", [250]), ("touchMove", [130]), ("touchEnd", [])):
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 300} for x in points]})
         expect(page.locator(".follow")).to_have_attribute("aria-label", re.compile(r"columns 1\d to"))
+        for kind, points in (("touchStart", [400]), ("touchMove", [300]), ("touchMove", [200]), ("touchEnd", [])):
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 200, "y": y} for y in points]})
+        expect(page.locator("h1")).not_to_be_in_viewport()
 
 
 def test_back_keeps_the_filter_and_a_replay_has_an_address(tab, reports):
@@ -116,6 +147,7 @@ def test_back_keeps_the_filter_and_a_replay_has_an_address(tab, reports):
         page.keyboard.press("ArrowRight")
         expect(page.locator(".detail")).to_contain_text("block of 4 ")  # the game itself has 8, since T is odd
         address = page.evaluate("location.hash")
+        assert address == "#filter=odd&open=odd+no&piece=1"
         page.evaluate("history.back()")
         expect(page.get_by_label("Filter")).to_be_in_viewport()
         assert page.evaluate("location.hash") == "#filter=odd"
@@ -128,12 +160,16 @@ def test_back_keeps_the_filter_and_a_replay_has_an_address(tab, reports):
         assert off_screen(page, ".filters") == []
 
 
-def test_play_shows_every_piece_and_space_never_repeats_a_button(tab, tmp_path):
+def test_play_shows_every_piece_and_space_presses_the_button_that_has_the_focus(tab, tmp_path):
     game, play = reduced((8, 8, 8, 8, 10, 10, 8, 8, 10), 26, ((0, 1, 4), (2, 3, 5), (6, 7, 8)))
     (tmp_path / "long.html").write_text(Viewer(game, play, piece=0).html())
     with opened(tab, tmp_path / "long.html", LAPTOP) as page:
         page.locator("[aria-label=Speed]").select_option("60")
         page.locator("[title='Next piece']").click()
+        page.keyboard.press("Space")
+        expect(page.locator(".position")).to_contain_text("Piece 2 of")
+        expect(page.locator(".run")).to_have_text("Play")
+        page.locator(".viewer").focus()
         page.evaluate("""() => {
             window.seen = [];
             const note = (changes) => seen.push(...changes.map((one) => parseInt(one.addedNodes[0].data.slice(6))));
@@ -145,10 +181,11 @@ def test_play_shows_every_piece_and_space_never_repeats_a_button(tab, tmp_path):
         expect(page.locator(".run")).to_have_text("Play")
         seen = page.evaluate("seen")
         assert len(play) > 400
-        assert seen == [*range(2, seen[-1] + 1)]
-        page.locator("[title=Start]").click()
-        page.keyboard.press("Space")
-        expect(page.locator(".position")).to_have_text(re.compile(r"Piece ([5-9]|\d\d+) of"))
+        assert seen == [*range(3, seen[-1] + 1)]
+        expect_address(page, f"#piece={seen[-1]}")
+    with opened(tab, tmp_path / "long.html", LAPTOP, "#piece=30&move=0") as page:
+        expect(page.locator(".position")).to_contain_text("Piece 30 of")
+        expect(page.locator(".moves [aria-current=true]")).to_have_text("enter")
 
 
 def test_the_last_frame_is_the_cleared_board_and_the_letters_are_explained(tab, tmp_path):
@@ -180,6 +217,87 @@ def test_a_comparison_filters_by_verdict_and_opens_each_run(tab, reports):
         assert off_screen(page, ".buttons") == []
         page.locator(".head button", has_text="Run A").click()
         expect(page.locator(".claim")).to_contain_text("it wins")
+
+
+def test_a_referee_gets_from_the_report_through_one_block_of_the_proof_and_back(tab, reports):
+    proof = reports["proved"].with_name("proof.html")
+    with opened(tab, reports["proved"], PHONE, also=proof) as page:
+        expect(page.locator(".text .claim")).to_contain_text(re.compile(r"s ≥ 1.*all 4T \+ 16 rows"))
+        assert page.locator("#listing td button").evaluate_all(CUT) == [False, False]
+        page.locator("header p a").click()
+        expect(page.locator("#what-is-trusted")).to_contain_text("no proof assistant has checked it")
+        expect(page.locator("#the-game")).to_contain_text("falls straight")
+        assert run(shlex.split(page.locator("pre").text_content())[1:]) == 0
+        steps = page.locator("[id^=one-block] .flow > div")
+        expect(steps.locator("span:first-of-type")).to_have_text(
+            ["Before", *(f"Step {step}: {letter}" for step, letter in enumerate("JTTLTTLLZ"))]
+        )
+        states = steps.locator("span:last-of-type").all_text_contents()
+        assert states[0] == states[-1] and len(set(states)) > 3
+        for step, (before, after) in enumerate(itertools.pairwise(states)):
+            cases = page.locator("#the-cases :is(figure, p)", has_text=f"Step {step}, ")
+            expect(cases).to_contain_text(
+                re.compile(rf"in {before}:.*(as at step|to {after}|or {after[6:]})", re.DOTALL)
+            )
+        heights = page.locator(".flow span, svg text").evaluate_all(HEIGHTS)
+        assert min(filter(None, heights)) >= 11
+        assert max(page.locator("td:not(.long)").evaluate_all(LINES)) == 1
+        page.locator("header p a").click()
+        expect(page.locator("h1")).to_have_text("All 2 instances agree")
+
+
+@pytest.mark.parametrize("report", ["own", "split"])
+def test_the_filter_takes_numbers_in_any_order_several_words_and_a_cause(tab, reports, report):
+    sought = {
+        "own": {
+            "6 4 4 4 4 4": ["odd no"],
+            "[4, 6, 4, 4, 4, 4]": ["odd no"],
+            "4 4 4": ["odd no", "small yes"],
+            "4 4 4 4 6 6": [],
+            "agree yes wide": ["wide yes"],
+        },
+        "split": {"is split": ["odd no"], "leak": []},
+    }
+    with opened(tab, reports[report], (1280, 800)) as page:
+        assert page.locator("#conclusion .scroll").evaluate_all(CUT) == [False, False]
+        for text, found in sought[report].items():
+            page.get_by_label("Filter").fill(text)
+            assert sorted(names(page).all_text_contents()) == found
+
+
+def test_the_address_holds_what_is_on_the_screen(tab, reports):
+    with opened(tab, reports["own"], LAPTOP) as page:
+        page.locator("[title=Start]").click()
+        expect_address(page, "#open=wide+yes&piece=0")
+        page.get_by_label("Filter").fill("small")
+        names(page).click()
+        page.locator("[title=Start]").click()
+        page.locator("nav a", has_text="Terms").click()
+        expect_address(page, address := "#filter=small&open=small+yes&piece=0&section=terms")
+        assert off_screen(page, "#terms h2") == []
+        page.evaluate("() => { navigator.clipboard.writeText = async (text) => (window.copied = text); }")
+        page.locator(".copy").click()
+        expect(page.locator(".copy")).to_have_text("Copied")
+        assert page.evaluate("copied") == reports["own"].as_uri() + "#filter=small&open=small+yes&piece=0"
+    with opened(tab, reports["own"], PHONE, address) as page:
+        expect(page.locator(".opened h3")).to_contain_text("small yes")
+        expect(page.locator(".position")).to_contain_text("Piece 0 of")
+        page.evaluate("location.hash = '#open=nosuch'")
+        expect(page.locator("[role=alert]")).to_contain_text("nosuch")
+        assert off_screen(page, "[role=alert]") == []
+
+
+def test_with_a_hold_a_cheat_is_marked_and_every_number_counts_in_the_play(tab, tmp_path):
+    game = Variant(hold=True).apply(reduce(NO, "temprano2015"))
+    (tmp_path / "game.json").write_text(json.dumps(game_to_dict(game)))
+    play, file = ROOT / "examples" / "hold" / "temprano2015.play.json", tmp_path / "held.html"
+    assert run(["show", str(tmp_path / "game.json"), str(play), "--html", str(file)]) == 0
+    with opened(tab, file, PHONE) as page:
+        expect(page.locator(".flag")).to_have_text("the cheat")
+        assert page.locator(".detail").evaluate_all(CUT) == [False]
+        for chip in page.locator(".ledger .number").all():
+            chip.click()
+            expect(chip).to_have_attribute("aria-current", "true")
 
 
 def test_every_column_is_on_the_paper(tab, reports):

@@ -1,6 +1,7 @@
 """A report claims no more than its run has earned."""
 
 import csv
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -120,7 +121,7 @@ def test_a_game_of_millions_of_pieces_is_listed_without_being_read(store, result
     tetris = replace(one.tetris, pieces=25_000_000, width=603, height=300_000, game_file="witnesses/unread.json")
     html, md, *_ = write_reports(store([replace(one, tetris=tetris)]))
     assert "holds 0 of these 1 games" in md.read_text()
-    assert "reducer show DIR --name abc" in html.read_text()
+    assert f"reducer show {html.parent} --name abc" in html.read_text()
 
 
 def test_proved_only_for_the_scheme_that_ran_and_its_rules(tmp_path):
@@ -149,6 +150,42 @@ def test_proved_only_for_the_scheme_that_ran_and_its_rules(tmp_path):
     assert "not a proof of it" in compared
     (tmp_path / "right" / "proof.json").write_text('{"proved": true}')
     assert "not a proof of it" in write_reports(tmp_path / "right")[1].read_text()
+
+
+def test_the_report_and_the_proof_link_to_each_other_only_while_that_is_right(tmp_path):
+    out, other = tmp_path / "out", EXAMPLES / "schemes" / "jls.toml"
+    (tmp_path / "in.txt").write_text("12: 4 4 4\n")
+
+    def proves(scheme, *files):
+        options = (f"--{option}={out}/proof.{'json' if option == 'certificate' else option}" for option in files)
+        return run(["prove", "--reduction", str(scheme), *options])
+
+    def links(folder=out):
+        found = {page.name: re.findall(r'<a href="([^#"]+)"', page.read_text()) for page in folder.glob("*.html")}
+        return {re.sub(r"-\w+", "-ID", f"{name} > {each}") for name, targets in found.items() for each in targets}
+
+    plain, named = ({f"report.html > {page}", f"{page} > report.html"} for page in ("proof.html", "proof-ID.html"))
+    assert proves("temprano2015", "certificate", "html") == 0
+    assert links() == set()
+    run(["verify", str(tmp_path / "in.txt"), "--reduction", "temprano2015", "--jobs", "1", "--out", str(out)])
+    assert links() == plain
+    proves(other, "html")
+    assert links() == named
+    assert "jls.toml is right" in (out / "proof.html").read_text()
+    write_reports(out, tmp_path / "elsewhere")
+    assert links(tmp_path / "elsewhere") == named
+    proves(other, "certificate", "html")
+    assert links() == set()
+    proves("temprano2015", "certificate", "html")
+    assert links() == plain
+
+
+def test_an_unfinished_run_says_which_input_stopped_and_where(store, result):
+    batch = Batch(inputs=("big.txt",), done=7, total=130, stopped_at=("big.txt, line 8: searching at piece 3 of 90",))
+    texts, _ = read(write_reports(record(store([result()]), Batch(inputs=("small.txt",), finished=True), batch)))
+    for text in texts:
+        assert "Of big.txt, 7 of 130 instances had a result. It stopped at big.txt, line 8: searching" in text
+        assert "small.txt" not in text
 
 
 @pytest.mark.parametrize(

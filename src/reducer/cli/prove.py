@@ -17,9 +17,12 @@ from reducer.cli.common import (
     Timeout,
     claim,
     print_json,
+    warn,
     withdraw,
 )
+from reducer.errors import InputError
 from reducer.system.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
+from reducer.system.outputs import careful
 from reducer.system.text import clip, printable
 
 if TYPE_CHECKING:
@@ -74,7 +77,7 @@ def prove(
             if html or latex:
                 from reducer.report.theorem import write_theorem
 
-                write_theorem(conclusion, html=html, latex=latex)
+                write_theorem(conclusion, html=html, latex=latex, reduction=name, certificate=certificate)
             written = [str(path) for path in outputs]
         else:
             withdraw(*outputs)
@@ -83,7 +86,21 @@ def prove(
             print_json(conclusion.record() | {"files": written})
     for path in () if json else written:
         print(printable(f"  Wrote {path}."))
+    _renew_reports(outputs)
     status.exit()
+
+
+def _renew_reports(outputs: list[Path]) -> None:
+    """A run's report states the proof that lies beside it and links to its page, and either may have changed."""
+    for folder in {path.parent for path in outputs if path.name in ("proof.json", "proof.json.gz", "proof.html")}:
+        if (folder / "report.html").exists() and (folder / "results.jsonl").exists():
+            from reducer.report import write_reports
+
+            careful().force = False  # that was given for the proof's own files
+            try:
+                write_reports(folder)
+            except InputError as error:
+                warn(f"the report beside the proof was not renewed: {error}")
 
 
 def _words(conclusion: "Conclusion") -> list[str]:

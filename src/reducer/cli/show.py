@@ -62,7 +62,7 @@ def show(
         if play is not None:
             viewer = replace(read_viewer(game, play), numbers=viewer.numbers)
         elif game != viewer.game:  # what was found under the stored rules says nothing of these
-            viewer = replace(viewer, game=game, alive=(), finding=None)
+            viewer = replace(viewer, game=game, alive=(), finding=None, reason=None)
         viewer = replace(viewer, piece=piece)
         picture = viewer.picture(shown, fold)
         outputs = ((svg, picture.svg), (tikz, picture.tikz), (html, viewer.html))

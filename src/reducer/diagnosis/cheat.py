@@ -81,7 +81,7 @@ def _first_waste(game: Game, replay: Replay) -> int | None:
 def _early(game: Game, replay: Replay, ledger: Ledger) -> Iterator[Fact]:
     if early := ledger.early:
         piece = min(early.values())
-        first = name_piece(game, replay.pieces[piece - 1])
+        first = name_piece(game, replay.pieces[piece - 1], piece)
         text = (
             f"Rows clear early: {len(early):,} of the board's {counted(len(game.board), 'row')} ({_spans(early)})"
             f" went before the blocks were all placed, the first at {first}. No lock holds them until then."
@@ -101,7 +101,7 @@ def _leak(game: Game, ledger: Ledger) -> Iterator[Fact]:
         first, share = min(strays, key=lambda entry: entry.piece), ledger.layout.share_of(region)
         what, how = leak_words(game, share)
         text = f"{what}: {region.title} ({region.place}) is no bucket, but takes"
-        text += f" {counted(len(strays), 'piece')} of the blocks, first {name_piece(game, first.index)}."
+        text += f" {counted(len(strays), 'piece')} of the blocks, first {name_piece(game, first.index, first.piece)}."
         text += f" {how}"
         yield Fact("leak", text, first.piece, {"region": region.name, "pieces": len(strays), "meant_for": share.names})
 
@@ -162,5 +162,5 @@ def _outside(game: Game, ledger: Ledger) -> Iterator[Fact]:
     if unusual := [entries for entries in outside if len(entries) > usual]:
         first, count = unusual[0][0], sum(map(len, outside))
         text = f"The blocks leave {counted(count, 'piece')} outside, above the rows of the board;"
-        text += f" the first out of the ordinary is {name_piece(game, first.index)}."
+        text += f" the first out of the ordinary is {name_piece(game, first.index, first.piece)}."
         yield Fact("outside", text, first.piece, {"pieces": count})

@@ -72,11 +72,14 @@ def is_named(label: Label) -> bool:
     return label.text != _by_number(label.start, label.end)
 
 
-def name_piece(game: Game, index: int) -> str:
-    """Such as "piece 14 (T, number 2 of 12 in 'block of 4')", for the piece at this index of the queue."""
+def name_piece(game: Game, index: int, piece: int | None = None) -> str:
+    """Such as "piece 14 (T, number 2 of 12 in 'block of 4')", for the piece at this index of the queue.
+
+    In a play it goes by its number there, `piece`, which a hold makes differ from its place in the queue.
+    """
     where = (
         f", number {index - label.start + 1} of {label.end - label.start} in '{label.text}'"
         for label in game.labels
         if label.start <= index < label.end and is_named(label)
     )
-    return f"piece {index + 1} ({game.pieces[index]}{next(where, '')})"
+    return f"piece {piece or index + 1} ({game.pieces[index]}{next(where, '')})"

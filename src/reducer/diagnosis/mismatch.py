@@ -107,7 +107,7 @@ def _unintended(game: Game, replay: Replay, reduction: Reduction, numbers: list[
         places = {intended[index] for index in run}
         for index in run:
             if intended[index] and replay.cells[index] not in places:
-                text = f"The play leaves the proof's at {name_piece(game, replay.pieces[index])}: it lies at"
+                text = f"The play leaves the proof's at {name_piece(game, replay.pieces[index], index + 1)}: it lies at"
                 text += (
                     f" {spell_cells(replay.cells[index])}, where the proof has it at {spell_cells(intended[index])}."
                 )

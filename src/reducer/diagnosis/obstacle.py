@@ -51,7 +51,7 @@ def find_obstacle(game: Game, numbers: Sequence[int] = (), *, timeout: float | N
         return Obstacle(())
     cell = furthest.cell
     region = layout.at(*cell) if cell and (openings.earliest_clear or len(game.pieces)) >= furthest.piece else None
-    piece = name_piece(game, furthest.index) if furthest.piece else "the start"
+    piece = name_piece(game, furthest.index, furthest.piece) if furthest.piece else "the start"
     text = "" if furthest.end == "unreachable" else _TRIED[furthest.tried].format(piece)
     text += _ENDS[furthest.end].format(cell=cell, game=game, where=f" of {region.title}" if region else "")
     if furthest.end in ("hole", "unreachable") and not is_locked(openings):

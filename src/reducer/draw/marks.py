@@ -6,15 +6,13 @@ import string
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
 from reducer.check import Replay
 from reducer.diagnosis.labels import tidy_labels
 from reducer.draw.palette import PIECE_COLOURS, SLATE
+from reducer.partition.numbers import Number
 from reducer.tetris import Game, Label
 from reducer.tetris.rules import PIECES
-
-Number = int | Decimal
 
 
 @dataclass(frozen=True)

@@ -16,14 +16,14 @@ _LEAST_POINTS = 6
 _BEND = 0.1
 
 
-class _Run(NamedTuple):
+class _Bar(NamedTuple):
     x: float
     y: float
     cells: int
     colour: str
 
 
-class _Label(NamedTuple):
+class _Lettering(NamedTuple):
     x: float
     y: float
     text: str
@@ -37,15 +37,15 @@ class _Label(NamedTuple):
 class Scene:
     width: float
     bottom: float = 0.0
-    _runs: list[_Run] = field(default_factory=list)
-    _labels: list[_Label] = field(default_factory=list)
+    _runs: list[_Bar] = field(default_factory=list)
+    _labels: list[_Lettering] = field(default_factory=list)
     _arrows: list[tuple[complex, complex]] = field(default_factory=list)
 
     def draw(self, x: float, y: float, lines: list[str], colour: str) -> None:
         """A board, top line first, from its bottom left corner. Letters take the `colour`."""
         for v, line in enumerate(reversed(lines)):
             for run in re.finditer(r"#+|[^#.]+", line):
-                self._runs.append(_Run(x + run.start(), y + v, len(run[0]), WALL if "#" in run[0] else colour))
+                self._runs.append(_Bar(x + run.start(), y + v, len(run[0]), WALL if "#" in run[0] else colour))
 
     def label(
         self,
@@ -58,7 +58,7 @@ class Scene:
         size: int = 8,
         boxed: bool = False,
     ) -> None:
-        self._labels.append(_Label(x, y, text, colour, centred, size, boxed))
+        self._labels.append(_Lettering(x, y, text, colour, centred, size, boxed))
 
     def arrow(self, start: complex, end: complex) -> complex:
         """It bends to the right, so that two that run opposite ways lie apart. Returns its middle."""

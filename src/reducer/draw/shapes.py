@@ -72,7 +72,7 @@ def shapes(moment: Moment, rows: range, fold: int) -> Shapes:
         grid = [moment.row(y) for y in reversed(strip)]
         _add_frame(found, frame, strip, moment.game.limit)
         _add_cells(found, frame, grid, marks)
-        _add_outlines(found, frame, grid, lambda one, other: _pen_between(one, other, marks, moment.piece))
+        add_outlines(found, frame, grid, lambda one, other: _pen_between(one, other, marks, moment.piece))
         if moment.cell and moment.cell[1] in strip:
             x, y = frame.left + moment.cell[0], frame.top + strip.stop - 1 - moment.cell[1]
             found.areas[palette.VERMILION].append(Corners(x, y, x + 1, y + 1))
@@ -96,7 +96,7 @@ def _add_frame(found: Shapes, frame: Corners, strip: range, limit: int | None) -
 def _add_cells(found: Shapes, frame: Corners, grid: list[list[int]], marks: Callable[[int], Mark]) -> None:
     cells_of: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for y, row in enumerate(grid, frame.top):
-        for holds, start, end in _runs(row):
+        for holds, start, end in runs(row):
             if holds != EMPTY:
                 colour = palette.WALL if holds == WALL else marks(holds).colour
                 found.areas[colour].append(Corners(frame.left + start, y, frame.left + end, y + 1))
@@ -112,13 +112,13 @@ def _middle(cells: list[tuple[int, int]]) -> tuple[int, int]:
     return min(cells, key=lambda cell: sum(abs(cell[0] - x) + abs(cell[1] - y) for x, y in cells))
 
 
-def _add_outlines(
+def add_outlines(
     found: Shapes, frame: Corners, grid: list[list[int]], between: Callable[[int, int], Pen | None]
 ) -> None:
     def borders(lines: Sequence[Sequence[int]]) -> Iterator[tuple[Pen, int, int, int]]:
         outside = [EMPTY] * len(lines[0])
         for at, (one, other) in enumerate(itertools.pairwise([outside, *lines, outside])):
-            yield from ((pen, at, start, end) for pen, start, end in _runs(list(map(between, one, other))) if pen)
+            yield from ((pen, at, start, end) for pen, start, end in runs(list(map(between, one, other))) if pen)
 
     for pen, y, start, end in borders(grid):
         found.lines[pen].append(Corners(frame.left + start, frame.top + y, frame.left + end, frame.top + y))
@@ -136,7 +136,7 @@ def _pen_between(one: int, other: int, marks: Callable[[int], Mark], latest: int
     return SEAM if block and min(one, other) > 0 and block is marks(min(one, other)).block else EDGE
 
 
-def _runs(items: Sequence[T]) -> Iterator[tuple[T, int, int]]:
+def runs(items: Sequence[T]) -> Iterator[tuple[T, int, int]]:
     start = 0
     for item, run in itertools.groupby(items):
         end = start + len(list(run))

@@ -11,7 +11,7 @@ from reducer.system.budget import Budget
 from reducer.system.text import clip, printable
 from reducer.tetris import Cell, Game, Play
 
-StoryKind = Literal["no", "settled", "no-became-yes", "yes-became-no", "unexplained"]
+StoryKind = Literal["no", "settled", "no-became-yes", "bad-backward-map", "yes-became-no", "unexplained"]
 """A game that the search refuted, a YES that the forward map won, or a mismatch.
 
 The last is a YES that became a NO, whose cause is not to be looked for, since that can take seconds.
@@ -39,7 +39,15 @@ class Story:
     ledger: Ledger | None = None
 
 
-def tell(game: Game, play: Play | None, finding: StoryKind | None) -> Story:
+def tell(game: Game, play: Play | None, finding: StoryKind | None, reason: str | None = None) -> Story:
+    """The `reason` for a mismatch comes first among the facts, unless the two answers differ, which says it all."""
+    story = _told(game, play, finding)
+    if reason is None or finding in ("no-became-yes", "yes-became-no", "unexplained"):
+        return story
+    return replace(story, bad=True, facts=(_plain(f"{reason[:1].upper()}{reason[1:].rstrip('.')}."), *story.facts))
+
+
+def _told(game: Game, play: Play | None, finding: StoryKind | None) -> Story:
     """No play is said to win on the word of `finding`: the checker replays it here."""
     if play is None and finding in ("yes-became-no", "unexplained"):
         return _obstacle(game, finding == "yes-became-no")
@@ -49,19 +57,21 @@ def tell(game: Game, play: Play | None, finding: StoryKind | None) -> Story:
     if replay.fault:
         return Story(play, replay, f"This play does not win: {printable(replay.fault)}.", bad=True)
     if finding == "no-became-yes":
-        return _cheat(game, play, replay)
+        cheat = _cheat(game, play, replay, "This play cheats: the instance is a NO, so no play should win.")
+        return replace(cheat, facts=cheat.facts or ("No single piece stands out.",))
+    if finding == "bad-backward-map":
+        return _cheat(game, play, replay, "This play wins, but the reduction's backward map reads no groups from it.")
     claim = "The checker replayed this play, and it wins."
     if finding == "settled":
         claim += " It was not found blind: the search gave up, and the reduction's forward map supplied it."
     return Story(play, replay, claim)
 
 
-def _cheat(game: Game, play: Play, replay: Replay) -> Story:
-    claim = "This play cheats: the instance is a NO, so no play should win."
+def _cheat(game: Game, play: Play, replay: Replay, claim: str) -> Story:
     if len(game.pieces) > MAX_DIAGNOSED:
         return Story(play, replay, claim, True, (_UNDIAGNOSED,))
     cheat = find_cheat(game, replay)
-    facts = tuple(_plain(fact.text) for fact in cheat.facts) or ("No single piece stands out.",)
+    facts = tuple(_plain(fact.text) for fact in cheat.facts)
     return Story(play, replay, claim, True, facts, cheat.piece, ledger=cheat.ledger if cheat.ledger.blocks else None)
 
 

@@ -10,12 +10,14 @@ from reducer.diagnosis.labels import tidy_labels
 from reducer.diagnosis.ledger import Ledger, table
 from reducer.draw import marks, palette
 from reducer.draw.causes import ledger_lines
-from reducer.draw.marks import Mark, Number
+from reducer.draw.marks import Mark
 from reducer.draw.moment import chosen_piece, describe_game
 from reducer.draw.page import pack, render
 from reducer.draw.picture import Picture
 from reducer.draw.steps import MAX_STEPS, steps_data, window
 from reducer.draw.story import Story, StoryKind, tell
+from reducer.partition.numbers import Number
+from reducer.search.wells.multisets import MOST_COUNTED
 from reducer.system.text import counted, printable
 from reducer.tetris import Game, Label, Play
 
@@ -29,6 +31,7 @@ class Viewer:
     It opens at `piece`, as a Picture does. `numbers` are the instance's own, to show in place of the game's scaled
     ones, and `groups` are those that the play stands for. Without them, numbers are grouped by the columns they fill.
     If the `finding` is a mismatch, the viewer gives its cause and opens at the piece that decides it.
+    `reason` is what the verdict on a mismatch said.
     """
 
     game: Game
@@ -38,6 +41,7 @@ class Viewer:
     numbers: Sequence[Number] = ()
     groups: Sequence[Sequence[Number]] = ()
     finding: StoryKind | None = None
+    reason: str | None = None
 
     def html(self) -> str:
         """A whole page that needs no other file. Raises InputError for a piece that the play does not reach."""
@@ -58,7 +62,7 @@ class Viewer:
         story, alive = self._story, self._alive
         if alive:
             yield f"the search found no win: at most {counted(max(alive), 'state')}, none after piece {len(alive):,}"
-        elif self.finding and story.claim:
+        elif (self.finding or self.reason) and story.claim:
             yield from (
                 story.claim,
                 *story.facts,
@@ -90,7 +94,8 @@ class Viewer:
                 {"stretches": [index[label] for label in group], "sum": caption != _UNGROUPED and _sum(group, numbers)}
                 for group in groups
             ],
-            "claim": story.claim and " ".join([story.claim, *_left_out(entries, len(story.replay.cells))]),
+            "claim": story.claim
+            and " ".join([story.claim, *self._uncharted(), *_left_out(entries, len(story.replay.cells))]),
             "bad": story.bad,
             "facts": story.facts,
             "notes": [*self._scaling()],
@@ -107,7 +112,7 @@ class Viewer:
 
     @cached_property
     def _story(self) -> Story:
-        return tell(self._game, self.play, self.finding or ("no" if self.alive else None))
+        return tell(self._game, self.play, self.finding or ("no" if self.alive else None), self.reason)
 
     @cached_property
     def _numbers(self) -> dict[Label, Number]:
@@ -127,6 +132,12 @@ class Viewer:
         if alive := self._alive:
             return len(alive) if self.piece is None else max(0, min(self.piece, len(alive)))
         return chosen_piece(self._game, self._story.replay, self._piece)
+
+    def _uncharted(self) -> Iterator[str]:
+        if self.finding == "no" and not self.alive:
+            long = len(self.game.pieces) > MOST_COUNTED
+            where = f"in a queue of more than {MOST_COUNTED:,} pieces" if long else "in this game"
+            yield f"There is no chart, since the search did not count the states alive after each piece {where}."
 
     def _scaling(self) -> Iterator[str]:
         shown, built = sorted(self._numbers.values()), sorted(marks.blocks(self.game).values())

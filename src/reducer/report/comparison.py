@@ -3,6 +3,7 @@
 import statistics
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from reducer.compare.result import read_results
@@ -110,7 +111,7 @@ def _conclusion(runs: Sequence[Compared], changes: Counter[Change]) -> Iterator[
         yield Text(f"Left out of the comparison, being in one run only: {counted(changes['not shared'], 'instance')}.")
     for run in runs:
         if run.standing.theorem:
-            yield Text(f"Theorem of run {run.letter}. {run.standing.theorem}")
+            yield replace(run.standing.theorem.statement, lead=f"Theorem of run {run.letter}")
         if run.standing.doubt:
             yield Text(f"In run {run.letter}, {run.standing.doubt}", "caution")
     yield from dict.fromkeys(caution for run in runs for caution in reduction_cautions(run.survey))
@@ -219,7 +220,7 @@ def _listing(runs: Sequence[Compared], rows: Sequence[Row]) -> Iterator[Block]:
             effort = brief.tetris_method and f"{brief.tetris_method}, {counted(brief.tetris_states, 'state')}"
             account = clip("; ".join(filter(None, (_told(brief), brief.reason, effort))), TEXT_LENGTH)
             place = places.get((index, run.letter))
-            absent = brief.id and show_command(brief.id) if place is None else found.absent.get(place)
+            absent = brief.id and show_command(run.folder, brief.id) if place is None else found.absent.get(place)
             yield from (_searched(brief), brief.verdict, float(brief.tetris_seconds), account, absent)
 
     columns = [Column("Name"), Column("Change", facet=True), Column("s", numeric=True, facet=True)]

@@ -21,6 +21,7 @@ from reducer.report.replays import viewer_of
 from reducer.report.run import run_document
 from reducer.report.standing import read_standing
 from reducer.report.survey import Entry, survey
+from reducer.report.theorem.links import linked
 from reducer.system.outputs import careful
 
 
@@ -36,9 +37,9 @@ def write_reports(folder: str | Path, out: str | Path | None = None) -> list[Pat
     results = () if only_grundy else read_results(run_folder(folder))
     standing, out = read_standing(folder), folder if out is None else Path(out)
     careful().claim(*(out / name for name in REPORTS))
-    with _scratch() as table:
+    with _scratch() as table, linked(standing.theorem, folder, out) as link:
         found = survey(write_table(table, results, standing))
-        return _write(run_document(folder, found, standing, grundy), table, out)
+        return _write(run_document(folder, found, standing, grundy, link), table, out)
 
 
 def compare_runs(folders: Sequence[str | Path], out: str | Path) -> list[Path]:

@@ -1,9 +1,10 @@
 """A result as a row: for the reader of the report, and for report.csv."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TextIO
+from functools import partial
+from typing import TextIO, get_args
 
-from reducer.compare.result import Result, Side
+from reducer.compare.result import Result, Side, TimedStage
 from reducer.report.document import Block, Column, Listing, Table, Value, spell
 from reducer.report.replays import Replays
 from reducer.report.spreadsheet import Field, csv_writer
@@ -11,6 +12,11 @@ from reducer.report.standing import FLAGS, Standing
 from reducer.report.survey import Entry
 from reducer.report.wording import ANSWERS, NAME_LENGTH, TEXT_LENGTH, TONES, searched, spell_groups, spell_instance
 from reducer.system.text import clip, counted
+
+
+def _cpu_seconds(stage: TimedStage, result: Result) -> float | None:
+    return result.cpu_seconds[stage]
+
 
 CSV_COLUMNS: dict[str, Callable[[Result], Field]] = {
     "name": lambda result: result.name,
@@ -43,6 +49,8 @@ CSV_COLUMNS: dict[str, Callable[[Result], Field]] = {
     "hold": lambda result: int(result.hold),
     "own_rotation": lambda result: int(result.rotation is not None),
     "tetris_settled": lambda result: int(result.tetris.settled),
+    "family": lambda result: result.family,
+    **{f"{stage}_cpu_seconds": partial(_cpu_seconds, stage) for stage in get_args(TimedStage)},
 }
 
 _COLUMNS: dict[Column, Callable[[Entry], Value]] = {
@@ -68,6 +76,7 @@ _COLUMNS: dict[Column, Callable[[Entry], Value]] = {
     Column("Searched by", detail=True): lambda entry: _searched(entry),
     Column("Maps", detail=True): lambda entry: _maps(entry.result),
 }
+_CAUSE = Column("Cause", searched=True, detail=True)
 _NO_REPLAY = Column("Replay, not in this file", detail=True)
 
 
@@ -84,13 +93,14 @@ def write_table(file: TextIO, results: Iterable[Result], standing: Standing) -> 
 
 def listing(entries: Sequence[Entry], found: Replays) -> Iterator[Block]:
     rows = [
-        [*(value(entry) for value in _COLUMNS.values()), found.absent.get(row)] for row, entry in enumerate(entries)
+        [*(value(entry) for value in _COLUMNS.values()), found.causes.get(row), found.absent.get(row)]
+        for row, entry in enumerate(entries)
     ]
     first = min(found.packed, key=lambda row: _dullness(entries[row].result), default=0)
     packed = {row: {"": data} for row, data in found.packed.items()}
     yield from found.note()
     yield Listing(
-        Table("", [*_COLUMNS, _NO_REPLAY], rows), [TONES[one.result.verdict] for one in entries], packed, first
+        Table("", [*_COLUMNS, _CAUSE, _NO_REPLAY], rows), [TONES[one.result.verdict] for one in entries], packed, first
     )
 
 

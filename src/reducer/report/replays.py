@@ -46,6 +46,7 @@ class Replays:
                 f"report.html has room for replays of about {MAX_WORK:,} pieces in all, and holds {counts}. "
                 "The row of each other gives the command that shows it, or the reason why none can.",
                 "small",
+                about_html=True,
             )
 
 
@@ -55,7 +56,7 @@ def replays(stored: Sequence[tuple[Path, Entry]]) -> Replays:
     clock = Budget()
     for place in _by_interest([entry for _, entry in stored]):
         folder, entry = stored[place]
-        found.absent[place] = show_command(entry.result.id)
+        found.absent[place] = show_command(folder, entry.result.id)
         if (cost := _work(entry.result)) > work:
             continue
         try:
@@ -77,8 +78,8 @@ def replays(stored: Sequence[tuple[Path, Entry]]) -> Replays:
     return found
 
 
-def show_command(identity: str) -> str:
-    return f"reducer show DIR --name {shlex.quote(identity)} --html replay.html"
+def show_command(folder: Path, identity: str) -> str:
+    return shlex.join(["reducer", "show", str(folder), "--name", identity, "--html", "replay.html"])
 
 
 def _by_interest(entries: Sequence[Entry]) -> list[int]:
@@ -110,10 +111,11 @@ def viewer_of(folder: Path, entry: Entry) -> Viewer:
     if not (result.steps or blocks(game)) and len(game.pieces) <= MAX_DIAGNOSED:
         scaled = [int(result.scale * number) for number in result.numbers]
         game = replace(game, labels=find_blocks(game.pieces, scaled) or game.labels)
-    return Viewer(game, tetris.play, entry.alive, numbers=result.numbers, groups=groups, finding=_finding(result))
+    reason = result.reason if result.verdict == "mismatch" else None
+    return Viewer(game, tetris.play, entry.alive, None, result.numbers, groups, _finding(result), reason)
 
 
 def _finding(result: Result) -> StoryKind | None:
-    if result.kind == "no-became-yes" or result.kind == "yes-became-no":
+    if result.kind == "no-became-yes" or result.kind == "yes-became-no" or result.kind == "bad-backward-map":
         return result.kind
     return "settled" if result.tetris.settled else "no" if result.tetris.answer == "no" else None

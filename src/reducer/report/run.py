@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from reducer.compare.result import Run, Verdict
+from reducer.compare.result import Result, Run, Verdict
 from reducer.grundy import Comparison
 from reducer.report import plots
 from reducer.report.cutting import cutting_conclusion, cutting_section
@@ -16,6 +16,7 @@ from reducer.report.document import (
     Document,
     Finding,
     Findings,
+    Link,
     Section,
     Table,
     Text,
@@ -27,6 +28,7 @@ from reducer.report.replays import Replays, replays
 from reducer.report.standing import Standing
 from reducer.report.survey import Size, Survey
 from reducer.report.terms import terms_section
+from reducer.report.theorem.prose import say
 from reducer.report.wording import (
     ANSWERS,
     CONTRADICTED,
@@ -45,7 +47,9 @@ from reducer.report.wording import (
 from reducer.system.text import clip, counted
 
 
-def run_document(folder: Path, survey: Survey, standing: Standing, grundy: Comparison | None) -> Document:
+def run_document(
+    folder: Path, survey: Survey, standing: Standing, grundy: Comparison | None, proof: Link | None
+) -> Document:
     run, results = standing.run, [entry.result for entry in survey.entries]
     found = replays([(folder, entry) for entry in survey.entries])
     sections = [
@@ -62,7 +66,7 @@ def run_document(folder: Path, survey: Survey, standing: Standing, grundy: Compa
     sections += [cutting_section(grundy)] if grundy else []
     sections += [Section("Reproduce", [*_reproduce(run)])] if run or results else []
     sections += [terms_section([survey])] if results else []
-    caveats = [*standing.warnings(), *_proof(survey, standing)]
+    caveats = [*standing.warnings(), *_proof(survey, standing, proof)]
     headline, tone = _headline(survey, standing, grundy)
     return Document(_subject(survey, run), headline, tone, caveats, [one for one in sections if one.blocks])
 
@@ -71,14 +75,14 @@ def _subject(survey: Survey, run: Run | None) -> str:
     reductions = list(survey.reductions) or ([(run.reduction, run.reconstruction)] if run else [])
     if not reductions:
         return "Stored results"
-    rules = ", under " + " and ".join(map(_named_rules, survey.rules)) if survey.rules else ""
+    played = dict.fromkeys(_named_rules(entry.result) for entry in survey.entries if entry.result.rules)
+    rules = ", under " + " and ".join(played) if played else ""
     return f"3-Partition to Tetris by {' and '.join(reduction_title(*one) for one in reductions)}{rules}"
 
 
-def _named_rules(played: str) -> str:
+def _named_rules(result: Result) -> str:
     """Such as "srs rules with a hold"."""
-    name, between, variants = played.partition(" with ")
-    return f"{name} rules{between}{variants}"
+    return f"{result.rules} rules" + f" with {' and '.join(result.variants)}" * bool(result.variants)
 
 
 def _headline(survey: Survey, standing: Standing, grundy: Comparison | None) -> tuple[str, Tone]:
@@ -110,9 +114,9 @@ def _headline(survey: Survey, standing: Standing, grundy: Comparison | None) -> 
     return "; ".join(parts), tone
 
 
-def _proof(survey: Survey, standing: Standing) -> Iterator[Text]:
+def _proof(survey: Survey, standing: Standing, link: Link | None) -> Iterator[Text]:
     if standing.theorem:
-        yield Text(f"The reduction is {PROVED}", "caution")
+        yield Text(f"The reduction is {PROVED} No proof assistant has checked it.", "caution", link=link)
         if survey.tally.mismatched:
             yield CONTRADICTED
     elif survey.tally.total:
@@ -132,7 +136,10 @@ def _conclusion(survey: Survey, standing: Standing, grundy: Comparison | None) -
             ]
         )
     if standing.theorem:
-        yield Text(f"Theorem. {standing.theorem}")
+        yield standing.theorem.statement
+        if scaling := standing.theorem.scaling:
+            scaled = sum(entry.result.scale != 1 for entry in survey.entries)
+            yield Text(say("{}{}", scaling, f" That was done to {scaled:,} of the instances listed." * bool(scaled)))
     if standing.doubt:
         yield Text(standing.doubt, "caution")
     if not tally.total:

@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from reducer.compare.result import Run, read_run
+from reducer.check.scheme.judge import check_proof, read_proof
+from reducer.compare.result import Batch, Run, read_run
+from reducer.diagnosis.facts import series
 from reducer.errors import InputError
 from reducer.report.document import Block, Count, Items, Text
+from reducer.report.theorem.claim import Theorem
 from reducer.report.wording import TEXT_LENGTH
+from reducer.schemes import parse_scheme
 from reducer.system.budget import OutOfBudget
 from reducer.system.text import clip, counted
 from reducer.tetris import Variant
@@ -34,7 +38,7 @@ class Standing:
     """`theorem` is what the checker has just accepted for the run's scheme and rules, and `doubt` why it did not."""
 
     run: Run | None
-    theorem: str | None = None
+    theorem: Theorem | None = None
     doubt: str | None = None
 
     @property
@@ -66,12 +70,10 @@ class Standing:
         return lines + [f"and {rest:,} more, which the folder counts but does not list"] * (rest > 0)
 
     def warnings(self, subject: str = "This run") -> Iterator[Text]:
-        if self.finished is False:
-            yield Text(
-                f"{subject} is unfinished: it was stopped, or is still going, so some of its input may have no result "
-                "here. The same command resumes it.",
-                "caution",
-            )
+        if self.run and self.finished is False:
+            stops = " ".join(_stop(batch) for batch in self.run.batches if not batch.finished)
+            unfinished = f"{subject} is unfinished: it was stopped, or is still going."
+            yield Text(f"{unfinished} {stops} The same command resumes it.", "caution")
         if self.run and self.finished is None:
             yield Text(f"{subject} has no record of whether it finished, or of any input that it refused.", "caution")
 
@@ -79,6 +81,18 @@ class Standing:
         for how, count in self.left_out.items():
             yield Text(f"{counted(count, 'input')} {'was' if count == 1 else 'were'} {how}{where} {_WHY[how]}.")
             yield Items("Place and cause", [clip(line, TEXT_LENGTH) for line in self.lines(how)])
+
+
+def _stop(batch: Batch) -> str:
+    """Which input it was, how much of it was done, and where it stood."""
+    inputs = clip(series(batch.inputs), TEXT_LENGTH) or "its input"
+    done = (
+        counted(batch.done, "instance")
+        if batch.total is None
+        else f"{batch.done:,} of {counted(batch.total, 'instance')}"
+    )
+    places = "; ".join(clip(place, TEXT_LENGTH) for place in batch.stopped_at)
+    return f"Of {inputs}, {done} had a result." + f" It stopped at {places}." * bool(places)
 
 
 def read_standing(folder: Path) -> Standing:
@@ -96,17 +110,15 @@ def read_standing(folder: Path) -> Standing:
         )
 
 
-def _theorem(run: Run, proof: Path) -> str | None:
+def _theorem(run: Run, file: Path) -> Theorem:
     """The scheme is the one that the run recorded, since its file may have been edited since."""
-    from reducer.check.scheme import check_proof
-    from reducer.schemes import parse_scheme
-
     if run.scheme is None:
         raise InputError("the run recorded no scheme, and only a scheme can be proved")
     if run.rotation is not None:
         raise InputError("a proof covers the built-in rule sets only")
     variant = Variant.typed(*(run.options.get(name) for name in ("rules", "entry", "loss", "hold")))
-    judgement = check_proof(parse_scheme(run.scheme, run.reduction).under(variant), proof, timeout=_CHECK_SECONDS)
+    scheme, proof = parse_scheme(run.scheme, run.reduction).under(variant), read_proof(file)
+    judgement = check_proof(scheme, proof, timeout=_CHECK_SECONDS)
     if not judgement.proves:
         raise InputError(str(judgement.fault))
-    return judgement.theorem
+    return Theorem(scheme, proof, judgement, str(run.options.get("reduction") or run.reduction), file)

@@ -5,10 +5,10 @@ const INSET = 8; // half the slider's thumb, so that charts line up with it
 const alongQueue = (width, pieces) => (piece) => INSET + (piece / Math.max(1, pieces)) * (width - 2 * INSET);
 
 /** The stretches from piece `first` to `last`, with a notch at the decisive piece. */
-function drawTimeline(canvas, { stretches, first, decisive }, last) {
+function drawTimeline(canvas, { spans, game: { first, decisive } }, last) {
   const { pen, width, height } = surface(canvas);
   const x = (piece) => alongQueue(width, last - first)(clamp(piece, first, last) - first);
-  for (const { start, end, text, look } of stretches.filter((stretch) => stretch.start < last && stretch.end > first)) {
+  for (const { start, end, stretch: { text, look } } of spans) {
     const [left, room] = [x(start), x(end) - x(start)];
     pen.fillStyle = look?.colour ?? LINE;
     pen.fillRect(left, 0, Math.max(0.5, room - 1), height);

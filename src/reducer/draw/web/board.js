@@ -17,6 +17,18 @@ class Board {
     this.gone = [];
     this.piece = game.first;
     this.swept = false;
+    this.spans = game.steps ? this.played() : game.stretches.map((stretch) => ({ start: stretch.start, end: stretch.end, stretch }));
+  }
+
+  /** The runs of the play whose pieces are of one stretch. A stretch counts in the queue, and a hold changes that order. */
+  played() {
+    const spans = [];
+    for (let piece = this.game.first + 1; this.step(piece); piece++) {
+      const [stretch, last] = [this.stretch(piece), spans.at(-1)];
+      if (last?.stretch === stretch && last?.end === piece - 1) last.end = piece;
+      else if (stretch) spans.push({ start: piece - 1, end: piece, stretch });
+    }
+    return spans;
   }
 
   at(x, y) {

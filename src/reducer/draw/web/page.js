@@ -23,6 +23,28 @@ const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const themed = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 const [INK, MUTED, LINE, WALL_COLOUR, BLUE, RED] = ["ink", "muted", "line", "wall", "blue", "red"].map(themed);
 
+/** The page's state in its address, after the "#". A notebook's frame has no address. */
+const addressBar = {
+  exists: location.protocol !== "about:",
+  recent: 0,
+  read: () => new URLSearchParams(location.hash.slice(1)),
+
+  /** Browsers refuse a flood of changes, so after a burst only the latest is written, a moment later. */
+  write(hash, atOnce = this.recent < 20) {
+    this.waiting = hash;
+    if (!atOnce) return (this.timer ??= setTimeout(() => this.write(this.waiting, true), 400));
+    this.cancel();
+    if (!this.exists || (history.state && location.hash === hash)) return;
+    history.replaceState("written", "", hash || location.href.split("#")[0]);
+    this.recent++;
+    setTimeout(() => this.recent--, 10_000);
+  },
+
+  cancel() {
+    this.timer = clearTimeout(this.timer);
+  },
+};
+
 /** A cleared canvas, sharp on any screen, to draw on in CSS pixels. */
 function surface(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
@@ -50,8 +72,8 @@ function stroke(pen, lines, colour, width, dashes = []) {
 /** While the pointer is pressed on `canvas`, call `report` with its place and how far it has just moved, in CSS pixels. */
 function onDrag(canvas, report) {
   let before;
-  const moved = ({ offsetX: x, offsetY: y }) => {
-    report(x, y, x - (before?.[0] ?? x), y - (before?.[1] ?? y));
+  const moved = ({ offsetX: x, offsetY: y, pointerType }) => {
+    report({ x, y, right: x - (before?.[0] ?? x), down: y - (before?.[1] ?? y), finger: pointerType === "touch" });
     before = [x, y];
   };
   canvas.onpointerdown = (event) => {

@@ -31,9 +31,12 @@ class Panel {
 
   chip(index) {
     const stretch = this.viewer.game.stretches[index];
-    const attributes = { type: "button", class: "number", title: `Go to the end of: ${stretch.text}`, onclick: () => this.viewer.seek(stretch.end) };
-    this.numbers.set(stretch, element("button", attributes, stretch.look.text));
-    return this.numbers.get(stretch);
+    const spans = this.viewer.board.spans.filter((span) => span.stretch === stretch);
+    const [{ start }, { end }] = [spans[0] ?? stretch, spans.at(-1) ?? stretch];
+    const attributes = { type: "button", class: "number", title: `Go to the end of: ${stretch.text}`, onclick: () => this.viewer.seek(end, this.viewer.landing(end)) };
+    const number = element("button", attributes, stretch.look.text);
+    this.numbers.set(stretch, { number, start });
+    return number;
   }
 
   groupRow({ stretches, sum }) {
@@ -51,7 +54,7 @@ class Panel {
       return element("tr", {}, heading(grouped(place + 1), "row"), element("td", {}, this.chip(stretch)), ...counts);
     };
     const names = buckets.map(({ name }) => `bucket ${name}`);
-    const totals = buckets.map(({ total, wrong }) => cell(total, wrong));
+    const totals = buckets.map(({ total, wrong }) => cell(total.replace(" ", "\n"), wrong));
     const table = element(
       "table",
       { class: "ledger" },
@@ -72,9 +75,9 @@ class Panel {
     this.moves.replaceChildren(...(step ? ["enter", ...step.moves, ...(step.full.length ? ["clear"] : [])].map(chip) : []));
     const held = step?.held ? [step.held[0], board.stretchAt(step.held[1])?.text].filter(Boolean).join(" \u00b7 ") : "Empty";
     this.held.textContent = held + (step?.swapped ? " (the hold was just used)" : "");
-    for (const [stretch, number] of this.numbers) {
+    for (const [stretch, { number, start }] of this.numbers) {
       const current = stretch === board.stretch(piece);
-      const waiting = Boolean(game.steps) && piece <= stretch.start && !current;
+      const waiting = Boolean(game.steps) && piece <= start && !current;
       number.classList.toggle("waiting", waiting);
       number.style.background = stretch.look.colour + (waiting ? "60" : "");
       number.style.color = waiting ? INK : stretch.look.ink;

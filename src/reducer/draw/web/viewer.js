@@ -4,8 +4,9 @@ const SPEEDS = [1, 3, 7, 20, 60]; // pieces a second
 const USUAL_SPEED = 7;
 
 class Viewer {
-  constructor(game) {
-    this.game = game;
+  /** `link` gives the address of the moment on screen, and `moved` is called when the reader has changed that. */
+  constructor(game, { link, moved }) {
+    Object.assign(this, { game, link, moved });
     this.board = new Board(game);
     this.refuted = game.alive.length > 0;
     this.last = game.steps ? game.first + game.steps.length : this.refuted ? Math.max(game.length, game.alive.length) : 0;
@@ -32,14 +33,14 @@ class Viewer {
     const screen = element("div", { class: "screen" }, this.claim(), stage, controls);
     const facts = game.facts.length > 1 && element("ul", { class: "facts", "aria-label": "Other facts" }, ...game.facts.slice(1).map((fact) => element("li", {}, fact)));
     const attributes = { class: "viewer", tabindex: 0, role: "group", "aria-label": "Replay viewer", onkeydown: (event) => this.press(event) };
-    // Firefox presses the button that has the focus when Space comes up.
-    this.root = element("div", { ...attributes, onkeyup: (event) => event.key !== " " }, screen, this.panel.root, facts);
-    onDrag(this.overview, (x, y) => {
+    this.root = element("div", attributes, screen, this.panel.root, facts);
+    onDrag(this.overview, ({ x, y }) => {
       this.focus = [(x / this.overview.clientWidth) * game.width, (1 - y / this.overview.clientHeight) * game.height];
       this.draw();
     });
-    onDrag(this.follow, (x, y, right, down) => this.pan(-right / this.view.size, down / this.view.size));
-    if (this.refuted) onDrag(this.alive, (x) => this.seek(Math.round(((x - INSET) / (this.alive.clientWidth - 2 * INSET)) * this.last)));
+    // A finger that goes up or down scrolls the page. It has the overview for other rows.
+    onDrag(this.follow, ({ right, down, finger }) => this.pan(-right / this.view.size, finger ? 0 : down / this.view.size));
+    if (this.refuted) onDrag(this.alive, ({ x }) => this.seek(Math.round(((x - INSET) / (this.alive.clientWidth - 2 * INSET)) * this.last)));
   }
 
   controls(...charts) {
@@ -50,6 +51,7 @@ class Viewer {
     this.run = element("button", { type: "button", class: "run", onclick: () => this.toggle() }, "Play");
     const speeds = SPEEDS.map((speed) => new Option(`${speed} / s`, speed, false, speed === USUAL_SPEED));
     this.speed = element("select", { "aria-label": "Speed", title: "Pieces a second", onchange: () => this.timer && this.play() }, ...speeds);
+    this.copy = element("button", { type: "button", class: "copy", "aria-live": "polite", onclick: () => this.copyLink() });
     const buttons = element(
       "div",
       { class: "buttons" },
@@ -59,6 +61,7 @@ class Viewer {
       button("\u203a", "Next piece", () => this.seek(...this.next())),
       button("\u203a|", "Last piece", () => this.seek(this.last)),
       this.speed,
+      addressBar.exists && this.copy,
       element(
         "span",
         { class: "keys" },
@@ -70,6 +73,31 @@ class Viewer {
       ),
     );
     return element("div", { class: "controls" }, ...charts, this.slider, buttons);
+  }
+
+  async copyLink() {
+    addressBar.write(this.link(), true);
+    try {
+      await navigator.clipboard.writeText(location.href);
+      this.copy.textContent = "Copied";
+    } catch {
+      this.copy.textContent = "Copy it from the address bar";
+    }
+  }
+
+  /** The moment on screen, as the fields of an address. */
+  get moment() {
+    return [["piece", this.piece], ...(this.move === this.landing(this.piece) ? [] : [["move", this.move]])];
+  }
+
+  /** Show the moment that an address names, or else the one at which the viewer opens. */
+  restore(address) {
+    const field = (name) => (/^\d+$/.test(address.get(name)) ? +address.get(name) : undefined);
+    const piece = clamp(field("piece") ?? this.game.start, this.game.first, this.last);
+    this.pause();
+    this.touched = false;
+    this.show(piece, Math.min(field("move") ?? this.landing(piece), this.lastMove(piece)));
+    this.touched = address.has("piece");
   }
 
   claim() {
@@ -91,7 +119,7 @@ class Viewer {
   }
 
   press(event) {
-    const ends = this.game.stretches.map((stretch) => stretch.end);
+    const ends = this.board.spans.map((span) => span.end);
     const stride = event.shiftKey ? 10 : 1;
     const choosing = event.target === this.speed;
     const action = {
@@ -103,7 +131,7 @@ class Viewer {
       PageDown: () => this.seek(ends.length ? (ends.find((end) => end > this.piece) ?? this.last) : this.piece + 10),
       Home: () => this.seek(0),
       End: () => this.seek(this.last),
-      " ": () => this.toggle(),
+      " ": !event.target.matches("button, select") && (() => this.toggle()),
     }[event.key];
     if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
@@ -159,8 +187,9 @@ class Viewer {
 
   toggle() {
     if (this.timer) return this.pause();
-    if (this.ended || !this.touched) this.show(0);
+    const again = this.ended || !this.touched;
     this.touched = true;
+    if (again) this.show(0);
     this.play();
   }
 
@@ -194,8 +223,10 @@ class Viewer {
     else if (board.steps.length) this.focus = [0, 0];
     if (game.cell && this.piece === (game.decisive?.piece ?? 0) && this.move === this.landing(this.piece)) this.focus = game.cell;
     this.slider.value = this.piece;
+    this.copy.textContent = "Copy link";
     this.describe();
     this.draw();
+    if (this.touched) this.moved();
   }
 
   describe() {
@@ -225,16 +256,27 @@ class Viewer {
     drawNear(this.follow, this.board, view, this.move);
     const columns = `columns ${view.left} to ${view.left + view.columns - 1}`;
     this.follow.setAttribute("aria-label", `The board, ${columns}, rows ${view.low} to ${view.low + view.rows - 1}`);
-    drawTimeline(this.timeline, game, this.last);
+    drawTimeline(this.timeline, this.board, this.last);
     if (this.refuted) drawAlive(this.alive, game.alive, this.last, this.piece);
   }
 }
 
-/** Put a viewer of `game` into `container`, open at `piece`, and return it. */
-function mountViewer(container, game, piece = game.start) {
-  const viewer = new Viewer(game);
+/** Put a viewer of `game` into `container`, open at the moment in `address`, and return it. */
+function mountViewer(container, game, address, page) {
+  const viewer = new Viewer(game, page);
   container.replaceChildren(viewer.root);
-  viewer.show(piece, viewer.landing(piece));
+  viewer.restore(address);
   new ResizeObserver(() => viewer.draw()).observe(viewer.follow.parentNode);
   return viewer;
+}
+
+/** A page that is one viewer. */
+async function showAlone(container, packed) {
+  const link = () => `#${new URLSearchParams(viewer.moment)}`;
+  const viewer = mountViewer(container, await unpack(packed), addressBar.read(), { link, moved: () => addressBar.write(link()) });
+  viewer.root.focus({ preventScroll: true });
+  addEventListener("popstate", () => {
+    addressBar.cancel();
+    viewer.restore(addressBar.read());
+  });
 }

@@ -4,128 +4,92 @@ import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from reducer.check.scheme.counts import cells, gaps, mean_cells
 from reducer.check.scheme.format import Complete, Sound
 from reducer.check.scheme.judge import Cases
+from reducer.check.scheme.lock import LockKind
 from reducer.check.scheme.roles import Played
-from reducer.check.scheme.setting import game_in_words
-from reducer.prove import Conclusion
-from reducer.report.theorem import cases, sketches
-from reducer.report.theorem.paper import Figure, Heading, Paper, Paragraph, Table, Words, formula, joined, say
-from reducer.schemes import Affine, Part, Scheme
+from reducer.report.document import Block, Document, Link, Prose, Section, Text
+from reducer.report.theorem import cases
+from reducer.report.theorem.claim import Theorem, game, trust
+from reducer.report.theorem.prose import joined, often, pieces, say, table
+from reducer.report.theorem.walk import Walk
+from reducer.schemes import Scheme
 from reducer.schemes.affine import parse_affine
 from reducer.schemes.lots import Lot, lots
 from reducer.system.text import counted
 
-Blocks = Iterator[Heading | Paragraph | Table | Figure]
+Lemmas = Iterator[str]
+"""The names of those still to come."""
 
 
-def paper(conclusion: Conclusion) -> Paper:
-    scheme, proof, judgement = conclusion.scheme, conclusion.proof, conclusion.judgement
-    assert proof and proof.sound and proof.complete and judgement.cases and judgement.played
+def proof_document(theorem: Theorem, back: Link | None = None) -> Document:
+    """One block comes before the argument, and the tables of cases after it."""
+    scheme, proof, judgement = theorem.scheme, theorem.proof, theorem.judgement
+    assert proof.sound and proof.complete and judgement.cases and judgement.played
+    sound, found = proof.sound, judgement.cases
+    followed = zip(lots(scheme, sound.whole), sound.lemmas, found.steps, strict=False)
+    walks = [Walk(lot, lemma, steps, found.invariant) for lot, lemma, steps in followed]
+    block = next(walk for walk in walks if walk.lot.numbered)
     lemmas = (f"Lemma {number}" for number in itertools.count(1))
-    blocks = [
-        *_claim(scheme, proof.writer),
-        *_construction(scheme),
-        *_wells(scheme, proof.sound, lemmas),
-        *_invariant(scheme, proof.sound, judgement.cases, lemmas),
-        *_arithmetic(scheme, proof.sound, judgement.cases, lemmas),
-        *_complete(scheme, proof.complete, judgement.played, lemmas),
+    win = [
+        *_wells(scheme, sound, found.lock, lemmas),
+        *_invariant(sound, walks, lemmas),
+        *_arithmetic(scheme, sound, found, lemmas),
     ]
-    return Paper(f"{scheme.name} under {scheme.rules} is right for every instance", blocks)
+    sections = [
+        Section("The theorem", [*_opening(theorem)]),
+        Section("What is trusted", [*trust(theorem)]),
+        Section("The game", [*game(scheme)]),
+        Section("One block, piece by piece", [*cases.one_stretch(block)] if block.strides else []),
+        Section("A win gives groups", win),
+        Section("Groups give a win", [*_complete(scheme, proof.complete, judgement.played, lemmas)]),
+        Section("The cases", [each for walk in walks for each in _cases(walk, sound)]),
+    ]
+    headline = f"{scheme.name} is right for every instance"
+    subject = f"A proof that 3-Partition reduces to Tetris, under {scheme.rules} rules"
+    caveats = [Text("", link=back)] if back else []
+    return Document(subject, headline, "good", caveats, [each for each in sections if each.blocks])
 
 
-def _claim(scheme: Scheme, writer: str) -> Blocks:
-    multiple = f" be a multiple of {scheme.target_multiple}" if scheme.target_multiple > 1 else " be a whole number"
-    yield Paragraph(
-        say(
-            "Let $s >= 1$, let $T${}, and let $3s$ {}whole numbers $a$ with $T/4 < a < T/2$ sum to $sT$, in any order. "
-            "In the game built below, {} if and only if the numbers can be split into $s$ triples that each sum "
-            "to $T$.",
-            *(multiple, "distinct " * scheme.distinct, say(game_in_words(scheme, lambda count: f"${formula(count)}$"))),
-        ),
-        "Theorem",
-    )
-    origin = f"The construction's source is {scheme.source}. " if scheme.source else ""
-    origin += "It is a reconstruction from secondary descriptions. " * scheme.reconstruction
-    yield Paragraph(
-        say(
-            "{}The proof was found by {} and accepted by its independent checker, which went through every case. "
-            "This text shows the cases along the main line, and the proof's file lists them all.",
-            *(origin, writer),
-        )
-    )
+def _opening(theorem: Theorem) -> Iterator[Block]:
+    yield theorem.statement
+    scheme = theorem.scheme
+    source = f"The construction's source: {scheme.source.rstrip('.')}." if scheme.source else ""
+    doubt = "It is a reconstruction from secondary descriptions." * scheme.reconstruction
+    if remarks := [*filter(None, (theorem.scaling, source, doubt))]:
+        yield Text(joined(remarks, " "))
 
 
-def _pieces(parts: Sequence[Part]) -> Words:
-    once = Affine(1)
-    return joined([say("{}" if times == once else "{} {} times", "".join(items), times) for items, times in parts])
+def _lemma(name: str, claim: str, proof: str) -> Iterator[Block]:
+    yield Text(claim, "claim", name)
+    yield Text(proof, lead="Proof")
 
 
-def _construction(scheme: Scheme) -> Blocks:
-    yield Heading("The construction")
-    yield Paragraph(
-        say(
-            "The gadgets stand side by side, from the left. They are {} rows high, under {} empty rows.",
-            *(scheme.height, scheme.headroom),
-        )
-    )
-    yield Table(
-        ("No.", "Gadget", "Copies", "Gaps in each"),
-        [
-            [say("{}", cell) for cell in (number, each.name, each.copies, gaps(each))]
-            for number, each in enumerate(scheme.gadgets, 1)
-        ],
-    )
-    drawn = [sketches.gadget(each, str(number)) for number, each in enumerate(scheme.gadgets, 1)]
-    yield Figure(say("The gadgets. Rows with a bar beside them are repeated."), sketches.strips(drawn))
-    yield Paragraph(say("The queue has these sections, in order."))
-    yield Table(
-        ("Section", "Comes", "Pieces"),
-        [
-            [
-                say("{}", each.name),
-                say("for each number $a$") if each.copies is None else _times(each.copies),
-                _pieces(each.parts),
-            ]
-            for each in scheme.queue
-        ],
-    )
-
-
-def _times(count: Affine) -> Words:
-    return say("once") if count == Affine(1) else say("{} times", count)
-
-
-def _total(products: Sequence[tuple[Affine, Affine]]) -> Words:
-    """A sum of products of counts, multiplied out."""
-    terms: dict[str, Fraction] = dict.fromkeys(("s^2", "sT", "T^2", "s", "T", ""), Fraction())
-    for x, y in products:
-        for (u, p), (v, q) in itertools.product(*(zip(("", "s", "T"), z.terms, strict=False) for z in (x, y))):
-            terms[f"{u}^2" if u == v != "" else "".join(sorted(u + v, reverse=True))] += p * q
+def _cells(queue: Sequence[Lot]) -> Prose:
+    """The cells of some lots, multiplied out."""
+    terms: dict[str, Fraction] = dict.fromkeys(("s²", "sT", "T²", "s", "T", ""), Fraction())
+    for lot in queue:
+        factors = (zip(("", "s", "T"), count.terms, strict=False) for count in (lot.times, lot.mean_cells))
+        for (u, p), (v, q) in itertools.product(*factors):
+            terms[f"{u}²" if u == v != "" else "".join(sorted(u + v, reverse=True))] += p * q
     spelled = [f"{'' if times == 1 and name else times}{name}" for name, times in terms.items() if times]
-    return [(True, " + ".join(spelled).replace("+ -", "- ") or "0")]
+    return say(f"${' + '.join(spelled).replace('+ -', '- ') or 0}$")
 
 
-def _cells(queue: Sequence[Lot]) -> Words:
-    return _total([(lot.times, mean_cells(lot)) for lot in queue])
-
-
-def _count(scheme: Scheme, queue: Sequence[Lot], lemma: str) -> Blocks:
-    yield Paragraph(say("A winning play uses every piece, and every cell lands in a gap of the gadgets."), lemma)
-    yield Paragraph(
+def _count(scheme: Scheme, queue: Sequence[Lot], name: str) -> Iterator[Block]:
+    return _lemma(
+        name,
+        "A winning play uses every piece, and every cell lands in a gap of the gadgets.",
         say(
             "The numbers sum to $sT$, so the queue has {} cells, and the gadgets have just as many gaps. A win clears "
             "{} rows, and an empty row needs more cells than any row of the gadgets. So no other rows can be paid "
             "for, and no cell is spare.",
             *(_cells(queue), scheme.height),
         ),
-        "Proof",
     )
 
 
-def _limit(scheme: Scheme, queue: Sequence[Lot], lemma: str) -> Blocks:
-    yield Paragraph(say("While only the wells named below hold pieces, a piece that sticks out above loses."), lemma)
+def _limit(scheme: Scheme, name: str) -> Iterator[Block]:
     reason = (
         "The limit is judged before any row clears."
         if scheme.loss == "before-clear"
@@ -133,131 +97,143 @@ def _limit(scheme: Scheme, queue: Sequence[Lot], lemma: str) -> Blocks:
         "well has a gap in every row, and trying every position at its top shows that no piece which sticks out "
         "covers all the gaps of one of its rows."
     )
-    yield Paragraph(say("The limit of {} rows is the top of the gadgets. {}", scheme.height, reason), "Proof")
+    return _lemma(
+        name,
+        "While only the wells hold pieces, a piece of the prefix that sticks out above the gadgets loses.",
+        say("The limit of {} rows is the top of the gadgets. {}", scheme.height, reason),
+    )
 
 
-def _wells(scheme: Scheme, sound: Sound, lemmas: Iterator[str]) -> Blocks:
+def _wells(scheme: Scheme, sound: Sound, lock: LockKind, lemmas: Lemmas) -> Iterator[Block]:
     queue = lots(scheme, sound.whole)
     prefix = queue[: sound.prefix]
-    wells = joined([say("{}", scheme.gadgets[index].name) for index in sound.wells])
-    locks = joined([say("{}", each.name) for index, each in enumerate(scheme.gadgets) if index not in sound.wells])
-    yield Heading("A win gives groups")
-    yield from (_limit if scheme.objective == "pieces" else _count)(scheme, queue, next(lemmas))
-    yield Paragraph(
+    wells = joined((scheme.gadgets[index].name for index in sound.wells), " or the ")
+    locks = joined(each.name for index, each in enumerate(scheme.gadgets) if index not in sound.wells)
+    yield Text(
         say(
-            "Call each copy of these gadgets a well: {}. Call this start of the queue the prefix: {}. In a winning "
-            "play the prefix fills the wells exactly, and clears no row.",
-            *(wells, joined([say("{} ({})", lot.name, _times(lot.times)) for lot in prefix])),
-        ),
+            "Call each copy of the {} a well. Call this start of the queue the prefix: {}.",
+            *(wells, joined(say("{} ({})", lot.name, often(lot.times)) for lot in prefix)),
+        )
+    )
+    yield from _limit(scheme, next(lemmas)) if scheme.objective == "pieces" else _count(scheme, queue, next(lemmas))
+    if lock == "closed":
+        reason = say(
+            "No move jumps a wall, so a piece first lies wholly in a gadget within its top seven rows. Trying every "
+            "position there shows that none of {} gets into the other gadgets ({}), even if it may use any kick that "
+            "fits.",
+            *(_letters(prefix), locks),
+        )
+    else:
+        reason = say(
+            "Each gadget ends full. Apart from the very last piece, the queue has only {} after the prefix, and trying "
+            "every move shows that none takes such a piece into a gadget's last four gaps. So every piece after the "
+            "prefix goes into the gadget that takes the last one. They have more cells than any well has gaps, and "
+            "just as many as the other gadgets have ({}). So no piece of the prefix goes into those.",
+            *(_letters(queue[sound.prefix : -1]) or "nothing", locks),
+        )
+    yield from _lemma(
         next(lemmas),
-    )
-    yield Paragraph(
+        "In a winning play the prefix fills the wells exactly, and clears no row.",
         say(
-            "Walls part the gadgets, so until a row clears each piece lies in one of them. No move jumps a wall, so "
-            "a piece first lies wholly in a gadget within its top seven rows. Trying every position there shows that "
-            "none of {} gets into the other gadgets ({}), even if it may use any kick that fits. One of those has a "
-            "gap in every row, so no row clears. The prefix has {} cells, which is the number of gaps in the wells.",
-            *(", ".join(sorted({letter for lot in prefix for letter in lot.letters})), locks, _cells(prefix)),
+            "Walls part the gadgets, so {}each piece lies in one of them. {} One of those has a gap in every row, so "
+            "no row clears. The prefix has {} cells, which is the number of gaps in the wells.",
+            *("until a row clears " * (lock == "closed"), reason, _cells(prefix)),
         ),
-        "Proof",
     )
 
 
-def _invariant(scheme: Scheme, sound: Sound, found: Cases, lemmas: Iterator[str]) -> Blocks:
-    invariant, margin = found.invariant, max(sound.margins, default=0)
-    yield Heading("The gadget lemma")
-    yield Paragraph(
-        say(
-            "A window is the four rows from a piece's lowest cell up, with up to {} more on each side. It is dead if "
-            "the piece has no way there, or if it leaves a hole: no pieces of the prefix's types can then cover the "
-            "window's gaps, even with any supply, no need of support, and empty space beyond both cuts. A well ends "
-            "full, so a winning play makes no dead window. The proof has {}, each with its own finite case split.",
-            *(margin, counted(len(sound.windows), "dead window")),
-        )
+def _letters(queue: Sequence[Lot]) -> str:
+    return ", ".join(sorted({letter for lot in queue for letter in lot.letters}))
+
+
+def _invariant(sound: Sound, walks: Sequence[Walk], lemmas: Lemmas) -> Iterator[Block]:
+    margin = max(sound.margins, default=0)
+    yield Text(
+        f"A window is the four rows from a piece's lowest cell up, with up to {margin} more on each side. It is dead "
+        "if the piece has no way there, or if it leaves a hole: no pieces of the prefix's types can then cover the "
+        "window's gaps, even with any supply, no need of support, and empty space beyond both cuts. A well ends full, "
+        f"so a winning play makes no dead window. The proof has {counted(len(sound.windows), 'dead window')}, each "
+        "with its own finite case split."
     )
-    yield Paragraph(
-        say(
-            "A well's rows repeat a unit. Call a run of whole units long if it has {} rows or more. The state of a "
-            "well is what remains when units are deleted from its runs for as long as they stay long. "
-            "In the pictures a bar marks a long run, which stands for every longer one.",
-            sound.cutoff,
-        )
+    yield Text(
+        f"A well's rows repeat a unit. Call a run of whole units long if it has {sound.cutoff} rows or more. The state "
+        "of a well is what remains when its solid bottom rows are dropped, and units are deleted from its runs for as "
+        "long as they stay long. In a picture of a state, a bar marks a long run, which stands for every longer one."
     )
-    yield Paragraph(
-        say("Whatever a piece can make of a well's state, it can make of it in one of finitely many short wells."),
+    yield from _lemma(
         f"{next(lemmas)} (the cut-off)",
+        "Whatever a piece can make of a well's state, it can make of it in one of finitely many short wells.",
+        "Delete a unit wherever a long run and one more unit lie wholly outside the piece's four rows. That changes "
+        f"the state neither before nor after the piece, and it changes no row within {sound.cutoff} of the piece. A "
+        f"window sees only {margin}. So the piece still rests, and its windows are the same. In the end every run that "
+        "can spare a unit crosses the piece's rows, which bounds its length.",
     )
-    yield Paragraph(
-        say(
-            "Delete a unit wherever a long run and one more unit lie wholly outside the piece's four rows. That "
-            "changes the state neither before nor after the piece, and it changes no row within {} of the piece. A "
-            "window sees only {}. So the piece still rests, and its windows are the same. In the end every run that "
-            "can spare a unit crosses the piece's rows, which bounds its length.",
-            *(sound.cutoff, margin),
-        ),
-        "Proof",
-    )
-    for lot, lemma, steps in zip(lots(scheme, sound.whole), sound.lemmas, found.steps, strict=False):
-        yield Paragraph(
+    for walk in walks:
+        lot, idle = walk.lot, walk.lemma.idle
+        yield from _lemma(
+            next(lemmas),
             say(
                 "In a winning play each {} ({}) goes whole into one well, and before and after it every well is in "
                 "one of {}.",
-                *(lot.name, _pieces(lot.parts), counted(len(lemma.idle), "idle state")),
+                *(lot.name, pieces(lot.parts), counted(len(idle), "idle state")),
             ),
-            next(lemmas),
+            f"By induction over the pieces. Call a well busy if it has taken a piece of the current {lot.name}. A case "
+            "gives the state of each busy well. The invariant is that the busy wells are in one of the cases that the "
+            "proof lists for the step, and all others are idle. The next piece goes into a busy well or an idle one. "
+            "Every place where it can rest either makes a dead window or leads to a case of the next step. At the end "
+            "only one well is busy, and its state is idle. The last section shows the cases.",
         )
-        yield cases.states(invariant, lemma.idle, say("The idle states for {}, with their numbers.", lot.name))
-        yield Paragraph(
-            say(
-                "By induction over the pieces. Call a well busy if it has taken a piece of the current {}. The "
-                "invariant is that any number of wells are idle, and the busy ones are in one of the cases that the "
-                "table counts for the step. The next piece goes into a busy well or an idle one. Every place where it "
-                "can rest either makes a dead window or leads to a case of the next step. At the end only one well is "
-                "busy, and its state is idle.",
-                lot.name,
-            ),
-            "Proof",
-        )
-        yield cases.step_table(steps, lemma)
-        busy = dict.fromkeys(state for step in lemma.busy for case in sorted(step, key=len) for state in case)
-        yield cases.states(invariant, sorted(busy), say("The {} of busy wells.", counted(len(busy), "state")))
-        yield from cases.analysis(invariant, steps, lemma, sound)
+        yield cases.states(walk.invariant, idle, f"The idle states for the {lot.name}.")
 
 
-def _arithmetic(scheme: Scheme, sound: Sound, found: Cases, lemmas: Iterator[str]) -> Blocks:
+def _cases(walk: Walk, sound: Sound) -> Iterator[Block]:
+    if walk.strides:
+        if not walk.lot.numbered:
+            yield from cases.one_stretch(walk)
+        yield from cases.choices(walk, sound)
+    yield Text(
+        f"A player may also spread a {walk.lot.name} over several wells, or begin it in another idle state. The table "
+        "counts the cases before each step. A case is written as the states of its busy wells: (3, 7) would be one "
+        "well in state 3 and another in state 7, and () is no busy well. The proof's file lists them all."
+    )
+    yield cases.invariant_table(walk)
+    busy = sorted({state for step in walk.lemma.busy for case in step for state in case})
+    if busy:
+        yield cases.states(walk.invariant, busy, f"The {counted(len(busy), 'state')} that a busy well can be in.")
+
+
+def _arithmetic(scheme: Scheme, sound: Sound, found: Cases, lemmas: Lemmas) -> Iterator[Block]:
     queue = lots(scheme, sound.whole)
     followed, names = queue[: len(sound.lemmas)], [scheme.gadgets[index].name for index in sound.wells]
     block = next(lot for lot in followed if lot.numbered)
-    yield Heading("The arithmetic")
-    yield Paragraph(say("A well that takes any numbers takes three, and they sum to $T$."), next(lemmas))
-    rests = joined([say("{} in each {}", rest, name) for rest, name in zip(sound.rests, names, strict=True)])
-    yield Paragraph(
+    rests = joined(say("{} in each {}", rest, name) for rest, name in zip(sound.rests, names, strict=True))
+    yield from _lemma(
+        next(lemmas),
+        say("A well that takes any numbers takes three, and they sum to $T$."),
         say(
             "An idle state has at least this many gaps: {}. The rest of the prefix has {} cells, which is the sum of "
-            "these over all wells. So each well is left with just so many. The {} of a number $a$ has {} cells. By the "
-            "bounds on $a$, and by the states that whole stretches lead to, only the loads in the table can do so.",
-            *(rests, _cells(queue[len(followed) : sound.prefix]), block.name, cells(block)),
+            "these over all wells. So each well is left with just so many. Call it a well's load how many it takes of "
+            "each {}. The {} of a number $a$ has {} cells. By the bounds on $a$, and by the states that can follow one "
+            "another, only the loads in the table leave a well with those gaps.",
+            *(rests, _cells(queue[len(followed) : sound.prefix]), joined((lot.name for lot in followed), " and ")),
+            *(block.name, block.cells),
         ),
-        "Proof",
     )
     rows = []
     for index, loads in found.loads[0].items():
         for load in sorted(loads):
             kept = sum(load in stage[index] for stage in found.loads)
             fate = "possible" if kept == len(found.loads) else f"too light in weighing {kept}"
-            rows.append([say("{}", cell) for cell in (scheme.gadgets[index].name, *load, fate)])
-    yield Table(("Well", *(lot.name for lot in followed), "Load"), rows)
+            rows.append((scheme.gadgets[index].name, *load, fate))
+    yield table(("Well", *(f"Takes of {lot.name}" for lot in followed), "This load is"), rows)
     for number, weighing in enumerate(sound.weighings, 1):
-        weights = [say("{} for each {}", w, lot.name) for w, lot in zip(weighing.weights, followed, strict=True)]
-        bounds = [say("{} in each {}", bound, name) for bound, name in zip(weighing.bounds, names, strict=True)]
-        yield Paragraph(
-            say(
-                "Weighing {}: count {}. No load left weighs more than {}, and these bounds add up to the weight of the "
-                "queue. So every well meets its bound.",
-                *(number, joined(weights), joined(bounds)),
-            )
+        weights = (f"{weight} for each {lot.name}" for weight, lot in zip(weighing.weights, followed, strict=True))
+        bounds = (f"{bound} in each {name}" for bound, name in zip(weighing.bounds, names, strict=True))
+        yield Text(
+            f"Weighing {number}: count {', '.join(weights)}. No load left weighs more than {', '.join(bounds)}, and "
+            "these bounds add up to the weight of the queue. So every well meets its bound."
         )
-    yield Paragraph(
+    yield Text(
         say(
             "Each load that remains has three numbers or none. Its cells change with the sum of its numbers, and they "
             "fill the well when that sum is $T$. So the sum is $T$, and the wells split the numbers into groups."
@@ -265,43 +241,38 @@ def _arithmetic(scheme: Scheme, sound: Sound, found: Cases, lemmas: Iterator[str
     )
 
 
-def _complete(scheme: Scheme, complete: Complete, played: list[list[Played]], lemmas: Iterator[str]) -> Blocks:
-    queue, last = lots(scheme, complete.whole), scheme.gadgets[complete.roles[-1].gadget].name
-    yield Heading("Groups give a win")
-    yield Paragraph(
-        say(
-            "Deal the queue to the gadgets as in the table, with the three numbers of one group together. A gadget "
-            "that gets pieces gets as many cells as it has gaps. The last, the {}, has a gap in every row and gets no "
-            "piece before the others have all theirs, so no row clears until then.",
-            last,
-        )
+def _complete(scheme: Scheme, complete: Complete, played: list[list[Played]], lemmas: Lemmas) -> Iterator[Block]:
+    queue, names = lots(scheme, complete.whole), [scheme.gadgets[role.gadget].name for role in complete.roles]
+    yield Text(
+        "Deal the queue to the gadgets as in the table, with the three numbers of one group together. A gadget that "
+        f"gets pieces gets as many cells as it has gaps. The last, the {names[-1]}, has a gap in every row and gets no "
+        "piece before the others have all theirs, so no row clears until then."
     )
-    rows = [
-        [
-            say("{}", scheme.gadgets[role.gadget].name),
-            *(say("{}", parse_affine(n)) for n in (role.copies, *role.shares)),
-        ]
-        for role in complete.roles
-    ]
-    yield Table(("Gadget", "Copies", *(lot.name for lot in queue)), rows)
-    yield Paragraph(
-        say("Each gadget can take its pieces by the exact moves, at every size and whatever the others hold."),
+    rows = []
+    for name, role in zip(names, complete.roles, strict=True):
+        shares = zip(queue, map(parse_affine, role.shares), strict=True)
+        taken = [say("{} ({}) {}", lot.name, pieces(lot.parts), often(n)) for lot, n in shares if any(n.terms)]
+        rows.append((name, parse_affine(role.copies), joined(taken, "; ") or "nothing"))
+    yield table(("Gadget", "Copies", "Each gets"), rows)
+    yield from _lemma(
         next(lemmas),
+        "Each gadget can take its pieces by the exact moves, at every size and whatever the others hold.",
+        "The rows above the gadgets stay empty, and there a piece can turn and cross to any column. From the top of "
+        "its gadget it follows a listed trajectory, each move of which comes out the same whatever lies beside the "
+        "gadget. A gadget always has four gaps for each of its pieces still to come, and every state for which that is "
+        "possible has a trajectory that leads to another such state. In a taller well the piece stays above the long "
+        "run, or some of its moves see only that run and take it one unit down, and these are made once more for each "
+        "further unit.",
     )
-    yield Paragraph(
-        say(
-            "The rows above the gadgets stay empty, and there a piece can turn and cross to any column. From the top "
-            "of its gadget it follows a listed trajectory, each move of which comes out the same whatever lies beside "
-            "the gadget. A gadget always has four gaps for each of its pieces still to come, and every state for which "
-            "that is possible has a trajectory that leads to another such state. In a taller well the piece stays "
-            "above the long run, or some of its moves see only that run and take it one unit down, and these are made "
-            "once more for each further unit."
-        ),
-        "Proof",
-    )
-    for role, placements in zip(complete.roles, played, strict=True):
-        yield from cases.plays(placements, scheme.gadgets[role.gadget].name)
+    if any(each.moves.strip("D") for placements in played for each in placements):
+        yield Text(
+            "Under each picture is the piece's trajectory from the top of its gadget. L, R and D move it left, right "
+            "and down, and C and A turn it clockwise and anticlockwise. A number repeats a move: D36 R2 is 36 rows "
+            "down, then 2 columns right. The counts are those of the short well in which the checker followed it."
+        )
+    for name, placements in zip(names, played, strict=True):
+        yield from cases.plays(placements, name)
     if scheme.objective == "pieces":
-        yield Paragraph(say("Every piece is fixed within the gadgets' rows, so none loses. This proves the theorem."))
+        yield Text("Every piece is fixed within the gadgets' rows, so none loses. This proves the theorem.")
     else:
-        yield Paragraph(say("No gap is left, so all {} rows have cleared. This proves the theorem.", scheme.height))
+        yield Text(say("No gap is left, so all {} rows have cleared. This proves the theorem.", scheme.height))

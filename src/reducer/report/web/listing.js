@@ -1,9 +1,18 @@
 // The table to sort and filter, and under it the row that is open. Only a page of rows is in the document at a time.
-// The filter, the order and the open row stand in the address, so that Back, a reload and a link all keep them.
+// The filter, the order, the open row, its moment and the section in view stand in the address, so that Back, a reload and a link all keep them.
 
 const PAGE = 100;
 const [NAME, STATUS] = [0, 1];
 const inOrder = new Intl.Collator("en", { numeric: true }).compare;
+
+const wordsOf = (text) => text.split(/[\s,;:|[\](){}"']+/).filter(Boolean);
+const isNumber = (word) => /^-?\d*\.?\d+$/.test(word);
+
+/** Whether `numbers` has each of `some`, and as often. */
+function includesAll(numbers, some) {
+  const left = numbers.map(Number);
+  return some.every((number) => left.includes(+number) && left.splice(left.indexOf(+number), 1));
+}
 
 class Listing {
   constructor(container, data) {
@@ -13,6 +22,12 @@ class Listing {
     this.keys = data.rows.map(([name]) => (seen.set(name, (seen.get(name) ?? 0) + 1).get(name) > 1 ? `${name}~${seen.get(name)}` : name));
     this.columns = data.columns.map((column, index) => ({ ...column, index }));
     this.visible = this.columns.filter((column) => !column.detail);
+    const searched = this.columns.filter((column) => column.searched || !(column.detail || column.numeric));
+    const instance = this.columns.find(({ heading }) => heading === "Instance");
+    for (const row of this.rows) {
+      row.text = searched.map(({ index }) => row.values[index].toLowerCase()).join("\n");
+      row.instance = row.values[instance?.index] ?? "";
+    }
     this.order = null;
     this.body = element("tbody");
     this.headings = this.visible.map((column) => this.heading(column));
@@ -21,13 +36,10 @@ class Listing {
     this.count = element("span", { role: "status" });
     this.more = element("button", { type: "button", onclick: () => this.addPage() }, "Show more");
     this.opened = element("div", { class: "opened" });
-    this.opened.onclick = this.opened.onkeyup = this.opened.onpointerup = () => this.chosen && this.record();
-    this.container = container;
     container.replaceChildren(this.filters(), this.frame, element("div", { class: "paging" }, this.count, this.more), this.opened);
     for (const link of document.querySelectorAll("[data-row]")) link.onclick = () => this.choose(+link.dataset.row);
-    addEventListener("popstate", () => this.restore());
+    addEventListener("popstate", () => (history.state || location.hash.includes("=") ? this.restore() : this.enterSection()));
     this.refresh();
-    if (data.first !== null) this.open(data.first);
     this.restore();
   }
 
@@ -36,47 +48,69 @@ class Listing {
     return [["filter", this.search], ...this.facets.map(({ heading, select }) => [heading, select]), ["Replay", this.withReplay]].filter(([, control]) => control);
   }
 
-  address() {
-    const address = new URLSearchParams(this.controls.map(([name, { value }]) => [name, value]).filter(([name, value]) => value || name === "filter"));
-    if (this.order) address.set(this.order.sign > 0 ? "ascending" : "descending", this.order.column.heading);
-    if (this.chosen) address.set("open", this.keys[this.current]);
-    if (this.chosen && this.run) address.set("run", this.run);
-    if (this.chosen && this.viewer?.touched) address.set("piece", this.viewer.piece);
-    return `#${address}`;
+  /** What is as the page opens is left out, unless it is to be `exact`. */
+  address(exact = false) {
+    const fields = this.controls.map(([name, { value }]) => [name, value]).filter(([, value]) => value);
+    if (this.order) fields.push([this.order.sign > 0 ? "ascending" : "descending", this.order.column.heading]);
+    if (this.chosen || exact) fields.push(["open", this.keys[this.current]], ...(this.run ? [["run", this.run]] : []));
+    if (this.viewer?.touched || exact) fields.push(...this.viewer.moment);
+    if (!fields.length) return this.section ? `#${this.section}` : "";
+    return `#${new URLSearchParams([...fields, ...(this.section && !exact ? [["section", this.section]] : [])])}`;
   }
 
-  record() {
-    if (location.hash !== this.address()) history.replaceState(null, "", this.address());
+  /** The reader has done something. A link to it opens at `section`, or else at the open row. */
+  changed(section, atOnce) {
+    this.section = section;
+    addressBar.write(this.address(), atOnce);
   }
 
-  /** Follow the address. One that only names a section leaves the table as it is. */
+  /** A link names only its section, so the rest of the address is put back. */
+  enterSection() {
+    this.changed(location.hash.slice(1), true);
+    document.getElementById(this.section)?.scrollIntoView();
+  }
+
+  /** Follow the address. */
   async restore() {
-    const address = new URLSearchParams(location.hash.slice(1));
-    this.chosen = false;
-    if (!location.hash.includes("=")) return;
-    const before = this.address();
+    addressBar.cancel();
+    const address = addressBar.read();
+    const section = location.hash.includes("=") ? address.get("section") : location.hash.slice(1);
     for (const [name, control] of this.controls) control.value = address.get(name) ?? "";
     const column = this.visible.find(({ heading }) => heading === (address.get("ascending") ?? address.get("descending")));
     this.order = column ? { column, sign: address.has("ascending") ? 1 : -1 } : null;
-    if (this.address() !== before) this.refresh();
-    const row = this.keys.indexOf(address.get("open"));
-    if (row < 0) return;
-    this.chosen = true;
-    await this.open(row, address.get("run"), /^\d+$/.test(address.get("piece")) ? +address.get("piece") : undefined);
+    this.refresh();
+    const row = address.has("open") ? this.keys.indexOf(address.get("open")) : this.data.first;
+    [this.chosen, this.section] = [address.has("open") && row >= 0, section];
+    await this.open(row, address.get("run"), address);
+    if (row < 0) {
+      this.opened.append(element("p", { class: "caution", role: "alert" }, `No row of this table is named \u201c${address.get("open")}\u201d.`));
+      this.opened.scrollIntoView({ block: "nearest" });
+    } else if (section) document.getElementById(section)?.scrollIntoView();
+    else if (this.chosen) this.reveal();
   }
 
-  /** Open a row as a new step of the browser's history. */
-  choose(row, run) {
-    this.record();
-    [this.chosen, this.current, this.run, this.viewer] = [true, row, run, null];
-    history.pushState(null, "", this.address());
-    this.open(row, run);
+  /** Make a change as a new step of the browser's history. */
+  push(change) {
+    this.changed(this.section, true);
+    Object.assign(this, change);
+    history.pushState("written", "", this.address());
+  }
+
+  async choose(row, run) {
+    this.viewer?.pause();
+    this.push({ chosen: true, current: row, run, viewer: null, section: null });
+    await this.open(row, run);
+    this.reveal();
+  }
+
+  reveal() {
+    (this.viewer?.root ?? this.opened.querySelector(".back"))?.focus({ preventScroll: true });
+    this.opened.scrollIntoView({ block: this.viewer ? "start" : "nearest" });
   }
 
   backToTable() {
-    this.chosen = false;
-    history.pushState(null, "", this.address());
-    this.container.scrollIntoView();
+    this.push({ section: "listing" });
+    this.frame.parentNode.scrollIntoView();
     (this.body.querySelector("[aria-current=true] button") ?? this.search).focus();
   }
 
@@ -88,9 +122,9 @@ class Listing {
   filters() {
     const oninput = () => {
       this.refresh();
-      this.record();
+      this.changed(this.chosen && "listing");
     };
-    this.search = element("input", { type: "search", placeholder: "Filter by name, numbers, verdict or reason", "aria-label": "Filter", oninput });
+    this.search = element("input", { type: "search", placeholder: "Filter by name, numbers or cause", "aria-label": "Filter", oninput });
     this.facets = this.columns.filter((column) => column.facet).flatMap(({ heading, index }) => {
       const values = [...new Set(this.rows.map((row) => row.values[index]))].filter(Boolean).sort(inOrder);
       const options = [new Option(`${heading}: any`, ""), ...values.map((value) => new Option(`${heading}: ${value}`, value))];
@@ -105,19 +139,28 @@ class Listing {
   sortBy(column) {
     this.order = { column, sign: this.order?.column === column ? -this.order.sign : 1 };
     this.refresh();
-    this.record();
+    this.changed(this.chosen && "listing");
+  }
+
+  /** The rows that have all the words of the filter. Three numbers or more are those of an instance, in any order. */
+  found() {
+    const sought = this.search.value.trim().toLowerCase();
+    const numbers = wordsOf(sought).filter(isNumber);
+    const words = wordsOf(sought).filter((word) => numbers.length < 3 || !isNumber(word));
+    const verbatim = (row) => row.text.includes(sought);
+    const apart = (row) => words.every((word) => row.text.includes(word)) && (numbers.length < 3 || includesAll(wordsOf(row.instance), numbers));
+    // In "line 3" the number belongs to its word, and is not to be looked for among the instance's.
+    const phrase = numbers.length && numbers.length < 3 && this.rows.some(verbatim);
+    return this.rows.filter((row) => verbatim(row) || (!phrase && apart(row)));
   }
 
   refresh() {
     this.headings.forEach((heading) => heading.removeAttribute("aria-sort"));
     if (this.order) this.headings[this.visible.indexOf(this.order.column)].setAttribute("aria-sort", this.order.sign > 0 ? "ascending" : "descending");
-    const sought = this.search.value.trim().toLowerCase();
-    const searched = this.columns.filter((column) => column.searched || !(column.detail || column.numeric)).map((column) => column.index);
-    this.matches = this.rows.filter(
+    this.matches = this.found().filter(
       ({ values, index }) =>
         this.facets.every(({ index, select }) => !select.value || values[index] === select.value) &&
-        (!this.withReplay.value || index in this.data.replays) &&
-        searched.some((index) => values[index].toLowerCase().includes(sought)),
+        (!this.withReplay.value || index in this.data.replays),
     );
     if (this.order) this.matches.sort(this.comparer(this.order));
     this.body.replaceChildren();
@@ -142,7 +185,7 @@ class Listing {
 
   line({ values, index: row }) {
     const content = (index) => {
-      if (index === NAME) return element("button", { type: "button", class: "link", title: values[NAME] }, values[NAME] || "(no name)");
+      if (index === NAME) return element("button", { type: "button", class: "link" }, values[NAME] || "(no name)");
       return index === STATUS ? this.tag(row) : values[index];
     };
     const cells = this.visible.map(({ index, numeric }) => element("td", { class: numeric ? "numeric" : "" }, content(index)));
@@ -154,10 +197,12 @@ class Listing {
   }
 
   /** A row of a comparison has a replay for each run. The last one opens, since it is set against the first. */
-  async open(row, run, piece) {
+  async open(row, run, moment = new URLSearchParams()) {
     const opening = (this.opening = {});
-    this.current = row;
+    this.viewer?.pause();
+    [this.current, this.run, this.viewer] = [row, run, null];
     for (const line of this.body.rows) line.setAttribute("aria-current", +line.dataset.index === row);
+    if (!this.rows[row]) return this.opened.replaceChildren();
     const replays = this.data.replays[row] ?? [];
     const replay = replays.find(([name]) => name === run) ?? replays.at(-1);
     const game = replay && (await unpack(replay[1]));
@@ -167,13 +212,13 @@ class Listing {
     const facts = this.columns.filter(({ detail, index }) => detail && values[index]).map(fact);
     const tab = ([name]) => element("button", { type: "button", "aria-pressed": name === replay[0], onclick: () => this.choose(row, name) }, `Run ${name}`);
     const back = element("button", { type: "button", class: "link back", onclick: () => this.backToTable() }, "\u2191 Back to the table");
-    const title = element("h3", {}, element("span", { title: values[NAME] }, values[NAME]), this.tag(row));
+    const title = element("h3", {}, element("span", {}, values[NAME]), this.tag(row));
     const stage = element("div");
     this.opened.replaceChildren(element("div", { class: "head" }, title, replay?.[0] && element("span", { class: "runs" }, ...replays.map(tab)), back), stage, element("dl", {}, ...facts));
-    [this.run, this.viewer] = [replay?.[0], game && mountViewer(stage, game, piece)];
-    if (piece !== undefined && this.viewer) this.viewer.touched = true;
-    if (!this.chosen) return;
-    (this.viewer?.root ?? back).focus({ preventScroll: true });
-    this.opened.scrollIntoView({ block: game ? "start" : "nearest" });
+    const moved = () => {
+      this.chosen = true;
+      this.changed(null);
+    };
+    [this.run, this.viewer] = [replay?.[0], game && mountViewer(stage, game, moment, { link: () => this.address(true), moved })];
   }
 }

@@ -25,6 +25,7 @@ lint: $(VENV)/.ready-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	cat src/reducer/*/web/*.js tests/globals.js | DENO_NO_UPDATE_CHECK=1 $(BIN)/deno lint --ext=js --rules-include=no-undef,eqeqeq -
 
 census: $(VENV)/.ready
 	$(BIN)/python benchmarks/census.py

@@ -10,10 +10,13 @@ from msgspec.structs import replace
 
 from reducer.check.refutation.windows import DeadWindow, Split
 from reducer.check.scheme import check_proof
-from reducer.check.scheme.format import Lemma, Repeat, Weighing
+from reducer.check.scheme.faults import Unproved
+from reducer.check.scheme.format import Lemma, Outline, Repeat, Weighing
+from reducer.check.scheme.heights import Heights
+from reducer.check.scheme.stretches import Steps
 from reducer.prove import prove
 from reducer.schemes import Affine, Gadget, Part
-from reducer.tetris import Variant
+from reducer.tetris import RULES, Variant
 
 FILLED = RIGHT["padding that fills a bucket"]
 
@@ -245,3 +248,71 @@ def test_a_scheme_made_in_python_that_builds_no_game_is_not_proved(changes):
     other = dataclasses.replace(scheme(TEMPRANO), **changes)
     assert check_proof(other, proof_of(TEMPRANO)).fault.startswith("the scheme:")
     assert prove(other, refute=False).theorem is None
+
+
+@pytest.mark.parametrize(
+    ("other", "fault"),
+    [
+        (changed(TEMPRANO, "each_number = true", "", '"a"', "3"), "the queue: the argument needs exactly one section"),
+        (
+            changed(TEMPRANO, '"#.#"', '"."', '"#..# #.## #.## ####"', '"#... .... #.## ####"'),
+            "the board: no gadget has a filled cell in every row",
+        ),
+        (changed(TEMPRANO, '"LZ"', '"L", "Z"'), "the queue: the proof has 3 parts for a stretch that has 4"),
+    ],
+)
+def test_a_scheme_of_another_form(other, fault):
+    assert unsound(TEMPRANO, other).startswith(fault)
+
+
+def test_a_rotation_system_with_a_built_in_name():
+    own = dataclasses.replace(RULES["hard-drop"], summary="the same name and another table")
+    fault = check_proof(scheme(TEMPRANO).under(Variant(rotation=own)), proof_of(TEMPRANO)).fault
+    assert fault.startswith("the rules: the argument covers the built-in rule sets only")
+
+
+def test_a_sound_half_whose_parts_do_not_match():
+    sound = proof_of(TEMPRANO).sound
+    (lemma,) = sound.lemmas
+    for changes, fault in [
+        ({"rests": ()}, "one outline and one rest for each well"),
+        ({"windows": at(sound.windows, 0, leaks=True)}, "a window leaks"),
+        ({"states": (*sound.states, (1, "#.# "))}, "a state belongs to no well"),
+        ({"lemmas": at(sound.lemmas, 0, busy=lemma.busy[:-1])}, "steps, but the stretch has"),
+        ({"lemmas": at(sound.lemmas, 0, idle=(*lemma.idle, len(sound.states)))}, "a state that is not listed"),
+        ({"outlines": at(sound.outlines, 0, units=("#... #### ",))}, "has no rows or a solid one"),
+        ({"weighings": (Weighing((1, 1), (3,)),)}, "does not have a weight for each lot"),
+    ]:
+        assert fault in unsound(TEMPRANO, **changes)
+
+
+def test_stretches_that_may_be_empty_leave_a_load_unbounded():
+    text = with_section(TEMPRANO, "block", '[["T", 0]]', '"s"')
+    assert prove(scheme(text), refute=False).reason.startswith("the arithmetic: nothing bounds how many of padding")
+
+
+def test_deals_that_cannot_be_played_one_gadget_at_a_time():
+    bucket, shaft = proof_of(TEMPRANO).complete.roles
+    assert "cannot be read" in incomplete(TEMPRANO, roles=(replace(bucket, copies="s +"), shaft))
+    early = with_section(changed(TEMPRANO, '"T + 4"', '"T + 3"'), "bucket closers", '["I"]')
+    roles = replace(bucket, shares=("3", "0", "1", "0")), replace(shaft, shares=("0", "1", "0", "T + 3"))
+    assert "takes a piece before the other gadgets are full" in incomplete(TEMPRANO, early, roles=roles)
+    parted = changed(TEMPRANO, 'pieces = [["I", "T + 4"]]', 'copies = "T + 4"\npieces = ["I", ["O", 0]]')
+    assert "which has several parts" in incomplete(TEMPRANO, parted)
+
+
+def test_a_gadget_with_two_long_runs_cannot_be_played_height_by_height():
+    text = RIGHT["twice the fillers"]
+    other = changed(text, '["#.#", "4*(2*T + 3) + 4"]', '["#.#", "4*T + 7"], "##.", ["#.#", "4*T + 8"]')
+    outline = Outline(("#.# ",), (Repeat(19, 1), Repeat(1, 0), Repeat(20, 1)))
+    roles = at(proof_of(text).complete.roles, 1, outline=outline)
+    assert "more than one run may be long" in incomplete(text, other, roles=roles)
+
+
+def test_the_limits_on_steps_and_first_states():
+    one, varying = scheme(TEMPRANO), Affine(s=1)
+    with pytest.raises(Unproved, match="more than 10,000 steps"):
+        Steps(one, [Part(("O",) * 5001, varying)], [Repeat(1, 1)])
+    gadget = Gadget("well", (Part(("#.",), varying),) * 14, Affine(1))
+    with pytest.raises(Unproved, match="too many parts whose counts vary"):
+        Heights(one, gadget, Outline(("#. ",), (Repeat(0, 1),) * 14), 1)

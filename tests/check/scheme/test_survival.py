@@ -96,3 +96,13 @@ def test_a_shaft_stops_the_rows_of_a_survival_game_only_if_no_piece_can_plug_it(
     survival = changed(TEMPRANO, top='objective = "pieces"\nlimit = "4*T + 16"')
     assert prove(scheme(survival), refute=False).step == "the limit"
     assert prove(scheme(changed(survival, top='loss = "before-clear"')), refute=False).answer == "proved"
+
+
+def test_a_board_of_four_columns_lets_a_flat_i_vanish_above_the_limit():
+    narrow = changed(
+        STOPPED,
+        *('[["#...", "4*T + 24"], "#..# #..#"]', '[[".#", "4*T"]]', '"4*T + 26"', '"4*T"'),
+        *(TOP, '"#."', COLUMN, '".#"', "4*T + 25", "4*T - 1"),
+        *('["OJ", ["TTJ", "a"], "TTJJ"]', '[["I", "a"]]', '[["O", "s"]]', "[]"),
+    )
+    assert prove(scheme(narrow), refute=False).reason.startswith("the limit: the board may be so narrow")

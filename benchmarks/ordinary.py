@@ -18,7 +18,7 @@ from pathlib import Path
 from reducer.reductions import load_reduction
 from reducer.search import Cache, search
 from reducer.search.boards import STEPS
-from reducer.search.boards.driver import RUNNER
+from reducer.search.boards.search import RUNNER
 from reducer.tetris import Game, game_from_dict, game_to_dict
 
 ROOT = Path(__file__).parent.parent

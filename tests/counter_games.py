@@ -11,12 +11,13 @@ from board_games import with_variants
 from reducer.board.turns import Turns
 from reducer.check.refutation.lines import FORMAT, binding
 from reducer.search import search
+from reducer.search.boards import UNCHECKED_STEPS
 from reducer.search.cache import Cache
 from reducer.search.counters import search_counters
 from reducer.search.decide import decide
 from reducer.search.effort import Effort
 from reducer.search.outcome import Unsuited
-from reducer.search.task import Task
+from reducer.search.task import Ending, Task
 from reducer.system.budget import Budget
 from reducer.tetris import RULES, Game
 
@@ -88,13 +89,12 @@ def planted(rng):
 def alone(run, game, without=(), log=False):
     """What one engine makes of the game; None if it is unsuited. A short ending is searched on whole boards."""
 
-    def endings(task, ending, _):
-        if len(ending.pieces) > 6:
-            raise Unsuited("the ending would take too long")
-        return decide(ending, task.effort, "boards", log=log)
-
     try:
-        return run(Task(game, Effort(Budget()), without, Cache(), log, endings))
+        found = run(Task(game, effort := Effort(Budget()), without, Cache(), log))
+        if not isinstance(found, Ending):
+            return found
+        if len(found.game.pieces) <= 6:
+            return found.then(decide(found.game, effort, "boards", UNCHECKED_STEPS, log=log))
     except Unsuited:
         return None
 

@@ -15,6 +15,7 @@ from reducer.check.refutation.judge import judge
 from reducer.check.refutation.lines import FORMAT, binding
 from reducer.reductions import load_reduction
 from reducer.search import search, write_refutation
+from reducer.search.boards import UNCHECKED_STEPS
 from reducer.search.decide import decide
 from reducer.search.effort import Effort
 from reducer.search.wells import NoWells, find_wells
@@ -49,7 +50,7 @@ def lines_of(game):
 
 def logged(game, without=(), engine="wells"):
     """The outcome of one engine, and the lines of its refutation if it says no."""
-    outcome = decide(game, Effort(Budget()), engine, without, log=True)
+    outcome = decide(game, Effort(Budget()), engine, (*without, *UNCHECKED_STEPS), log=True)
     if outcome.argument is None:
         return outcome, None
     header = {"format": FORMAT, "game": binding(game)}

@@ -78,7 +78,7 @@ def test_steps_are_switched_off(search):
     lost = {"width": 6, "height": 8, "rows": ["##....", "##...."], "pieces": "JO", "k": 2}
     pruned, unpruned = (
         search([lost], "--json"),
-        search([lost], "--json", "--without", "beam,tilings", "--without", "walls"),
+        search([lost], "--json", "--without", "beam,tilings", "--without", "drops"),
     )
     assert pruned[1][0]["states"] < unpruned[1][0]["states"]
 

@@ -213,10 +213,10 @@ def test_a_damaged_refutation_is_rejected_and_a_large_one_only_uncertified(tmp_p
 
 @pytest.mark.parametrize(("engine", "searches"), [("auto", 1), ("plain", 2)])
 def test_a_no_is_certified_from_the_log_of_its_search_if_the_engine_keeps_one(tmp_path, monkeypatch, engine, searches):
-    from reducer.search import rota
+    from reducer.search import schedule
 
-    begun, decide = [], rota.Rota.decide
-    monkeypatch.setattr(rota.Rota, "decide", lambda self: begun.append(self) or decide(self))
+    begun, decide = [], schedule.Schedule.decide
+    monkeypatch.setattr(schedule.Schedule, "decide", lambda self: begun.append(self) or decide(self))
     result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True, engine=engine))
     assert (result.certified, len(begun)) == (True, searches)
 

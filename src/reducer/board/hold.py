@@ -5,10 +5,9 @@ After n pieces, just one of the first n + 1 in the queue is unplayed. It is **wa
 hold makes no difference, so a search keeps only the waiting letter, and `with_holds` marks the swaps afterwards.
 """
 
-from dataclasses import replace
 from functools import lru_cache
 
-from reducer.tetris import RULES, Cell, Game, Play
+from reducer.tetris import RULES, Cell, Game, Placement, Play
 from reducer.tetris.rules import outline
 
 _LETTERS = {outline(shape): letter for letter, piece in RULES["srs"].pieces.items() for shape in piece.shapes}
@@ -30,7 +29,7 @@ def with_holds(game: Game, play: Play) -> Play:
     for played, placement in enumerate(play):
         following, letter = game.pieces[played + 1 : played + 2], _letter(placement.cells)
         swaps = letter != (following if held else waiting)
-        entries.append(placement if placement.hold == swaps else replace(placement, hold=swaps))
+        entries.append(placement if placement.hold == swaps else Placement(placement.cells, placement.moves, swaps))
         waiting, held = following if letter == waiting else waiting, held or swaps
     return tuple(entries)
 

@@ -27,7 +27,7 @@ from reducer.cli.common import (
     withdraw,
 )
 from reducer.errors import InputError
-from reducer.system.budget import DEFAULT_TIMEOUT
+from reducer.system.budget import DEFAULT_TIMEOUT, Budget
 from reducer.system.outputs import careful, write_text
 from reducer.system.text import counted, listed, printable
 
@@ -73,11 +73,11 @@ def search(
     check_choices(engine := engine.lower(), steps)
     variant = Variant.typed(rules, entry, loss, hold)
     status, cache = Status(), library.Cache()
-    decide = library.maximize if maximize else library.search
+    decide = library.maximize if maximize else functools.partial(library.search, log=certificate is not None)
     read = read_within((game for source in sources for game in games_in(source)), sources, timeout, memory)
     claim(force, [*(file for source in sources for file in game_files(source)), rules])
     for game, path in _with_paths(read, certificate, sources, status):
-        game = variant.apply(game)
+        game, budget = variant.apply(game), Budget(timeout, memory)
         try:
             with _progress(game) as progress:
                 found = decide(
@@ -92,9 +92,10 @@ def search(
             if path is not None and found.play is not None:
                 record["certificate"] = str(_write_play(path(_PLAY_SUFFIX), found.play))
             elif path is not None and isinstance(found, library.Outcome) and found.answer == "no":
-                record = _refuted(game, record, path, timeout, memory, status)
+                record = _refuted(game, found, path, budget, status)
         finally:  # an answer is told even if its certificate cannot be stored
             _print(game, record, json)
+        del found  # a no's log holds the search's tables
         if path is not None:
             withdraw(*(file for file in _files(path) if str(file) != record.get("certificate")))
     status.exit()
@@ -161,26 +162,29 @@ def _path(certificate: Path, stem: str | None, suffix: str) -> Path:
 
 
 def _refuted(
-    game: "Game",
-    record: dict[str, Any],
-    path: Callable[[str], Path],
-    timeout: float,
-    memory: float | None,
-    status: Status,
+    game: "Game", found: "Outcome", path: Callable[[str], Path], budget: Budget, status: Status
 ) -> dict[str, Any]:
-    """The record of a no, once its refutation has been written or has failed."""
+    """The record of a no, once its refutation has been written or has failed, in what is left of the game's budget.
+
+    Only a no that came by steps which the checker cannot follow needs a second search.
+    """
     from reducer.check import REFUTATION_SUFFIX
-    from reducer.search import write_refutation
+    from reducer.search.refutation import write_refutation, write_steps
 
     file = path(REFUTATION_SUFFIX)
-    with _progress(game) as progress:
-        again = write_refutation(game, file, timeout=timeout, memory=memory, progress=progress)
+    if found.argument is not None:
+        again = write_steps(game, found, file, budget)
+    else:
+        with _progress(game) as progress:
+            again = write_refutation(game, file, timeout=budget.remaining, memory=budget.memory, progress=progress)
     if again.play is not None:
         warn(f"{game.name}: the search said no, but the search for a refutation has won the game; please report this")
         status.mismatch = True
         return _record(game, again) | {"certificate": str(_write_play(path(_PLAY_SUFFIX), again.play))}
     status.undecided |= again.reason is not None
-    return record | ({"certificate": str(file)} if again.reason is None else {"uncertified": again.reason})
+    return _record(game, found) | (
+        {"certificate": str(file)} if again.reason is None else {"uncertified": again.reason}
+    )
 
 
 def _write_play(path: Path, play: "Play") -> Path:

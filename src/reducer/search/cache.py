@@ -11,7 +11,6 @@ class Cache:
 
     def __init__(self) -> None:
         self._kept: dict[Callable[[], Any], Any] = {}
-        self._apart: dict[str, Cache] = {}
 
     def of(self, kind: Callable[[], T]) -> T:
         """The cache's one object of an engine's own class, made when first asked for."""
@@ -19,7 +18,3 @@ class Cache:
             self._kept[kind] = kind()
         kept: T = self._kept[kind]
         return kept
-
-    def apart(self, name: str) -> "Cache":
-        """The cache of this name, which shares nothing with this one or any other."""
-        return self._apart.setdefault(name, Cache())

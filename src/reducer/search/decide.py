@@ -12,7 +12,7 @@ from reducer.search.cache import Cache
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome, Progress
 from reducer.search.plain import search_plain
-from reducer.search.rota import Rota, Undecided
+from reducer.search.schedule import Schedule, Undecided
 from reducer.search.task import Engine, Task
 from reducer.system.budget import Budget, Limit, OutOfBudget
 from reducer.tetris import Game
@@ -29,6 +29,7 @@ def _sat(task: Task) -> Outcome:
 
 _SPECIAL = (
     Engine("shafts", boards.search_shafts, (), _MANY_PIECES),  # nearly all the pieces go down one shaft
+    Engine("probe", boards.probe_boards, (), _MANY_PIECES),  # the queue hardly repeats itself
     Engine("chambers", chambers.search_chambers, chambers.STEPS, _MANY_PIECES),  # wells that branch from a corridor
     Engine("wells", wells.search_wells, wells.STEPS, _MANY_PIECES),  # a prefix must fill some regions exactly
     Engine("counters", counters.search_counters, counters.STEPS, _MANY_PIECES),  # deep columns under a limit
@@ -52,7 +53,7 @@ STEPS = (*_GENERAL.steps, *(step for row in _SPECIAL for step in (row.name, *row
 _ADVICE: dict[Limit, str] = {
     "time": "give it a longer --timeout",
     "memory": "give it more --memory",
-    "size": "more time or memory would not help",
+    "size": "more time or memory would not help, so try a smaller game",
 }
 
 
@@ -86,15 +87,16 @@ def decide(
 ) -> Outcome:
     """As `search`. With `log`, a no carries the `argument` of the engine that came to it."""
     check_choices(engine, without)
-    game = game.blind()
+    task = Task(game.blind(), effort, without, cache or Cache(), log)
     try:
-        outcome = replayed(game, Task(game, effort, without, cache or Cache(), log, _take_turns).decide(game, engine))
+        outcome = replayed(task.game, _answer(task, engine))
     except OutOfBudget as stop:
+        detail, obstacles = (stop.detail, stop.obstacles) if isinstance(stop, Undecided) else ("", ())
         advice = _ADVICE[stop.limit] if engine == "auto" else "try the engine auto"
-        outcome = Outcome("unknown", engine, reason=f"{stop}; {advice}", limit=stop.limit)
-        outcome = replace(outcome, obstacles=stop.obstacles if isinstance(stop, Undecided) else ())
+        outcome = Outcome("unknown", engine, reason=f"{stop}{detail}; {advice}", limit=stop.limit, obstacles=obstacles)
     except MemoryError:
-        outcome = Outcome("unknown", engine, reason="the system has no more memory for the replay", limit="memory")
+        reason = "the system has no more memory for the replay; try a machine with more"
+        outcome = Outcome("unknown", engine, reason=reason, limit="memory")
     except InputError:
         raise
     except Exception as error:
@@ -102,7 +104,8 @@ def decide(
             sys.excepthook(type(error), error, error.__traceback__)
         reason = f"the program failed: {type(error).__name__}: {error}; please report this, and try another --engine"
         outcome = Outcome("unknown", engine, reason=reason, crashed=True)
-    return replace(outcome, states=effort.states, seconds=effort.budget.elapsed)
+    argument = outcome.argument if log else None
+    return replace(outcome, states=effort.states, seconds=effort.budget.elapsed, argument=argument)
 
 
 def check_choices(engine: str, without: Collection[str]) -> None:
@@ -113,15 +116,15 @@ def check_choices(engine: str, without: Collection[str]) -> None:
             raise InputError(f"unknown step {step!r}; choose from {', '.join(STEPS)}")
 
 
-def _take_turns(task: Task, game: Game, name: str) -> Outcome:
+def _answer(task: Task, name: str = "auto") -> Outcome:
     """Under "auto" the engines share the time. A special engine asked for by name has it all, until it gives up."""
     special = [engine for engine in _SPECIAL if engine.name not in task.without]
     if name == "auto":
-        engines = [*(engine for engine in special if len(game.pieces) >= engine.fewest_pieces), _GENERAL]
+        engines = [*(engine for engine in special if len(task.game.pieces) >= engine.fewest_pieces), _GENERAL]
     else:
         engines = [engine for engine in _ON_REQUEST if engine.name == name]
         engines = engines or [*(engine for engine in special if engine.name == name), _GENERAL]
-    return Rota(engines, task if game is task.game else replace(task, game=game), share=name == "auto").decide()
+    return Schedule(engines, task, _answer, share=name == "auto").decide()
 
 
 def replayed(game: Game, outcome: Outcome) -> Outcome:
@@ -130,5 +133,6 @@ def replayed(game: Game, outcome: Outcome) -> Outcome:
         return outcome
     replay = check_play(game, outcome.play)
     if not replay.proves:
-        return Outcome("unknown", outcome.method, reason=f"the checker rejected the play found: {replay.fault}")
+        reason = f"the checker rejected the play found: {replay.fault}; please report this, and try another --engine"
+        return Outcome("unknown", outcome.method, reason=reason)
     return replace(outcome, play=replay.completed(outcome.play))

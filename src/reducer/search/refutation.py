@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from reducer.check.refutation import lines as limits
+from reducer.search.boards import UNCHECKED_STEPS
 from reducer.search.decide import decide
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome, Progress
@@ -26,12 +27,13 @@ def write_refutation(
     memory: float | None = None,
     progress: Progress | None = None,
 ) -> Outcome:
-    """Decide `game` as `search` does, and if the answer is no write the search's steps to `path`.
+    """Decide `game` by the steps that the checker can follow, and if the answer is no write them to `path`.
 
     Any other answer leaves `path` alone. The file is not checked here. Raises InputError if it cannot be written.
     """
     budget = Budget(timeout, memory)
-    return write_steps(game, decide(game, Effort(budget, progress), log=True), path, budget)
+    outcome = decide(game, Effort(budget, progress), without=UNCHECKED_STEPS, log=True)
+    return write_steps(game, outcome, path, budget)
 
 
 def write_steps(game: Game, outcome: Outcome, path: str | Path, budget: Budget) -> Outcome:

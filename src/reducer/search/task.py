@@ -1,4 +1,4 @@
-"""What an engine is given, and what it must give back."""
+"""The one shape of an engine: it takes a task, and gives an answer, a smaller game, or why it does not apply."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -11,39 +11,39 @@ from reducer.tetris import Game
 
 @dataclass(frozen=True)
 class Task:
-    """Decide `game` without the steps in `without`. If `log` is set, a no must carry its `argument`."""
+    """Decide `game` without the steps in `without`. If `log` is set, a no carries its `argument` if it has one."""
 
     game: Game
     effort: Effort
     without: Collection[str]
     cache: Cache
     log: bool
-    _decide: Callable[["Task", Game, str], Outcome]
 
-    def decide(self, game: Game, engine: str = "auto") -> Outcome:
-        """The yes or no of a game that this one leaves, such as an ending. Its play is not yet replayed.
 
-        Raises OutOfBudget if no engine decides it.
-        """
-        return self._decide(self, game, engine)
+@dataclass(frozen=True)
+class Ending:
+    """The smaller `game` that an engine leaves to all the engines. It goes on, in `then`, from that game's yes or no.
 
-    def handed_on(self, effort: Effort, cache: Cache) -> "Task":
-        return Task(self.game, effort, self.without, cache, self.log, self._decide)
+    The play of such a yes is not yet replayed.
+    """
+
+    game: Game
+    then: Callable[[Outcome], "Outcome | Ending"]
 
 
 @dataclass(frozen=True)
 class Engine:
     """A row in the table of engines.
 
-    `run` returns a yes or a no. It raises Unsuited if its argument does not hold or settles nothing, and OutOfBudget
-    at a limit. An Unsuited with no message is left out of the reason for an unknown.
-    It calls `effort.visit` or `effort.budget.check` every few milliseconds, which is where turns pass.
+    `run` returns a yes, a no or an Ending. It raises Unsuited if its argument does not hold or settles nothing, and
+    OutOfBudget at a limit. It calls `effort.visit` or `effort.budget.check` some thousands of times a second. Any such
+    call may run other engines or raise, so the cache must be whole there.
     `steps` can be switched off. `auto` passes the engine over if the queue has fewer than `fewest_pieces`.
-    Engines that do not lead share their time by `weight`.
+    While another engine leads, this one's slices are as long as its `weight`.
     """
 
     name: str
-    run: Callable[[Task], Outcome]
+    run: Callable[[Task], Outcome | Ending]
     steps: tuple[str, ...] = ()
     fewest_pieces: int = 0
     weight: int = 1

@@ -11,14 +11,15 @@ from board_games import LETTERS, random_rows, varied, with_variants
 
 from reducer.check.moves import Board, Mover
 from reducer.search import search
-from reducer.search.boards import driver, engine, runner
+from reducer.search.boards import engine, runner
+from reducer.search.boards import search as board_search
 from reducer.search.boards.kernel import counts, memory, options
 from reducer.search.boards.kernel.records import Style
 from reducer.tetris import RULES, Game
 
 
 def start(game, without=()):
-    return driver.Driver(game, without, engine.Shared().tiles, Style())
+    return board_search.BoardSearch(game, without, engine.Shared().tiles, Style())
 
 
 def ragged(rng):
@@ -36,9 +37,9 @@ def test_the_options_are_the_checkers_placements(without):
     rng = random.Random(str(without))
     for game in (ragged(rng) for _ in range(200)):
         one = start(game, without)
-        one.search.heap = memory.zeros(10_000)
-        assert counts.can_win(one.search) and options.add_options(one.search, 0)
-        found = [one.placement(option).cells for option in one.search.heap[1 : one.search.heap_end : 2]]
+        one.record.heap = memory.zeros(10_000)
+        assert counts.can_win(one.record) and options.add_options(one.record, 0)
+        found = [one.placement(option).cells for option in one.record.heap[1 : one.record.heap_end : 2]]
         assert sorted(found) == sorted(Mover(Board.of(game), game.rule_set, game.pieces).placements()), game
 
 
@@ -50,7 +51,7 @@ def test_the_counted_rows_are_those_that_sorting_gives():
         deficits = [row.count(".") for row in reversed(rows)] + [width] * 20
         cheapest = sorted(deficits)[:k]
         game = Game(width=width, height=12, rows=rows, pieces="O" * max(1, round(sum(cheapest) / 4)), k=k)
-        state, spare = start(game, ["walls", "tilings"]).search, 4 * len(game.pieces) - sum(cheapest)
+        state, spare = start(game, ["tilings"]).record, 4 * len(game.pieces) - sum(cheapest)
         assert counts.can_win(state) == (spare >= 0)
         if spare >= 0:
             tight = [y < k if k >= len(rows) else deficits[y] <= cheapest[-1] for y in range(12)]
@@ -59,38 +60,22 @@ def test_the_counted_rows_are_those_that_sorting_gives():
     assert seen == {-1, 0, 1}
 
 
-def test_walls_are_found_in_every_word():
-    rng, seen = random.Random(0), set()
-    for _ in range(300):
-        width = rng.choice([6, 12, 66, 130])
-        window = range(max(0, width - 12), width)
-        rows = ["".join(".#"[x not in window or rng.random() < 0.3] for x in range(width)) for _ in range(2)]
-        gaps = "".join(rows).count(".")
-        if gaps % 4 == 0 and all("." in row and "#" in row for row in rows):
-            walls = [x for x in range(1, width) if not any(row[x - 1 : x + 1] == ".." for row in rows)]
-            even = all(sum(row[:x].count(".") for row in rows) % 4 == 0 for x in walls)
-            game = Game(width=width, height=8, rows=rows, pieces="O" * (gaps // 4), k=2)
-            assert counts.can_win(start(game, ["tilings"]).search) == even, rows
-            seen.add(even)
-    assert seen == {False, True}
-
-
 @pytest.mark.parametrize("name", ["boards", "beam"])
 def test_python_and_machine_code_take_the_same_steps(name, compiled, monkeypatch):
     games = [game for game, _ in varied()[::2]] + [
         Game(width=70, height=9, rows=(), pieces="LT", k=2, objective="pieces")
     ]
     fast = [replace(search(game, engine=name), seconds=0) for game in games]
-    monkeypatch.setattr(driver, "RUNNER", runner.Runner(math.inf))
+    monkeypatch.setattr(board_search, "RUNNER", runner.Runner(math.inf))
     assert [replace(search(game, engine=name), seconds=0) for game in games] == fast
 
 
 def test_a_search_changes_to_machine_code_on_the_way(compiled, monkeypatch):
     game = Game(width=7, height=8, rows=(), pieces="OSOOO", k=2)
     expected = replace(search(game), seconds=0)
-    monkeypatch.setattr(driver, "RUNNER", runner.Runner(0))
+    monkeypatch.setattr(board_search, "RUNNER", runner.Runner(0))
     assert replace(search(game), seconds=0) == expected
-    assert driver.RUNNER.machine_code is not None
+    assert board_search.RUNNER.machine_code is not None
 
 
 def test_a_small_game_loads_no_compiler():
@@ -107,6 +92,6 @@ def test_a_compiler_that_fails_is_named_and_python_goes_on(monkeypatch, caplog):
         raise RuntimeError("no such processor")
 
     monkeypatch.setattr("reducer.search.boards.compiler.machine_code", broken)
-    monkeypatch.setattr(driver, "RUNNER", runner.Runner(0))
+    monkeypatch.setattr(board_search, "RUNNER", runner.Runner(0))
     assert search(Game(width=7, height=8, rows=(), pieces="OOOO", k=2), engine="boards").answer == "no"
     assert caplog.text.count("numba failed (RuntimeError: no such processor)") == 1

@@ -7,7 +7,8 @@ from board_games import LETTERS, OUTSIDE_COUNTS, mixed, orderings, planted, vari
 
 from reducer.reductions import load_reduction
 from reducer.search import Cache, search
-from reducer.search.boards import STEPS, driver, engine
+from reducer.search.boards import STEPS, engine
+from reducer.search.boards import search as board_search
 from reducer.tetris import RULES, Game
 
 pytestmark = pytest.mark.usefixtures("compiled")
@@ -30,7 +31,7 @@ def test_the_random_games_have_both_answers_under_every_variant():
 
 @pytest.mark.parametrize("without", [(), *[(step,) for step in STEPS], STEPS], ids="-".join)
 def test_no_answer_depends_on_a_step(without):
-    hidden = {"transpositions", "walls", "drops", "ordering"}  # tilings would hide these on tight games
+    hidden = {"transpositions", "drops", "ordering"}  # tilings would hide these on tight games
     assert disagreements(without=(*without, *["tilings"] * bool(hidden & set(without))), cache=Cache()) == []
 
 
@@ -41,16 +42,11 @@ def test_a_game_built_around_a_win_is_never_lost():
     assert [game for game in games if search(game, engine="boards", cache=cache, timeout=60).answer != "yes"] == []
 
 
-def test_a_retired_step_is_still_accepted():
-    assert search(Game(width=4, height=6, rows=(), pieces="I", k=1), without=["tilings"]).answer == "yes"
-
-
 @pytest.mark.parametrize(
     ("step", "rows", "pieces"),
     [
         ("cell-count", "###... ###... ###...", "TO"),
         ("tilings", "##.... ##....", "JO"),
-        ("walls", "...#... ...#...", "TTO"),
         ("transpositions", "", "OOOO"),
     ],
 )
@@ -113,7 +109,7 @@ def test_sharing_changes_no_outcome():
             objective=rng.choice(["rows", "rows", "pieces"]),
             limit=rng.choice([None, 2]),
         )
-        without = rng.choice([(), ("walls",)])
+        without = rng.choice([(), ("drops",)])
         together, alone = search(game, cache=cache, without=without), search(game, without=without)
         assert replace(together, seconds=0) == replace(alone, seconds=0), game
 
@@ -121,7 +117,7 @@ def test_sharing_changes_no_outcome():
 def test_full_tables_lose_no_answer(monkeypatch):
     game = Game(width=7, height=8, rows=(), pieces="OOOOOO", k=1)
     roomy = search(game, without=["beam", "cell-count"])
-    monkeypatch.setattr(driver, "TABLE_BYTES", 500)
+    monkeypatch.setattr(board_search, "TABLE_BYTES", 500)
     monkeypatch.setattr(engine, "_KNOWN_TILINGS", 16)
     cramped = search(game, without=["beam", "cell-count"])
     assert (roomy.answer, cramped.answer) == ("no", "no") and roomy.states < cramped.states

@@ -54,9 +54,9 @@ def test_the_finder_never_says_no_and_each_step_has_a_switch():
     game = draft("capped_shaft", NO)
     assert search(game, engine="spare", without=["lanes"]).method == "spare"
     with pytest.raises(Unsuited, match="no win by giving up rows"):
-        search_spare(Task(game, Effort(Budget()), ["stranded"], Cache(), False, None))
+        search_spare(Task(game, Effort(Budget()), ["stranded"], Cache(), False))
     with pytest.raises(Unsuited, match="no step applies"):
-        search_spare(Task(game, Effort(Budget()), STEPS, Cache(), False, None))
+        search_spare(Task(game, Effort(Budget()), STEPS, Cache(), False))
 
 
 def test_walls_join_the_side_that_makes_lanes_alike():

@@ -1,7 +1,5 @@
 """Decide a game whose wells branch: find the corridor, then follow the prefix through the rooms, then the ending."""
 
-from dataclasses import replace
-
 from reducer.board.moves import frame
 from reducer.search.chambers import log
 from reducer.search.chambers.corridor import Corridor, corridors
@@ -9,7 +7,7 @@ from reducer.search.chambers.panes import Panes
 from reducer.search.chambers.rooms import Rooms
 from reducer.search.chambers.walk import Walk
 from reducer.search.outcome import Argument, Outcome, Unsuited
-from reducer.search.task import Task
+from reducer.search.task import Ending, Task
 from reducer.search.wells import find_wells
 from reducer.search.wells.structure import HandedOn, Well
 from reducer.tetris import Placement
@@ -23,7 +21,7 @@ BESIDE = 4
 """A well branches if it has two parts side by side in so many rows running."""
 
 
-def search_chambers(task: Task) -> Outcome:
+def search_chambers(task: Task) -> Outcome | Ending:
     """Raises Unsuited and OutOfBudget."""
     game, effort = task.game, task.effort
     if len(game.pieces) > MOST_PIECES:
@@ -41,13 +39,16 @@ def search_chambers(task: Task) -> Outcome:
     tidy, walk = (Walk(moves, panes, structure.prefix, effort) for moves in (rooms.tidy_successors, rooms.successors))
     if (pieces := ("tidy" not in task.without and tidy.with_exact_moves()) or walk.with_exact_moves()) is None:
         why = Argument("chambers", lambda: log.steps(structure, panes, corridor, walk))
-        return Outcome("no", "chambers", alive=walk.alive(), argument=why if task.log else None)
-    ending = task.decide(structure.ending)
-    if ending.play is None:
+        return Outcome("no", "chambers", alive=walk.alive(), argument=why)
+
+    def after_ending(ending: Outcome) -> Outcome:
+        if ending.play is not None:
+            return Outcome("yes", "chambers", tuple(Placement(board.cells(piece)) for piece in pieces) + ending.play)
         then = ending.argument
         argument = then and Argument("ending", lambda: [log.claim(structure), {"argument": then.name}, *then.lines()])
-        return replace(ending, method="chambers", alive=(), argument=argument)
-    return Outcome("yes", "chambers", tuple(Placement(board.cells(piece)) for piece in pieces) + ending.play)
+        return Outcome("no", "chambers", argument=argument)
+
+    return Ending(structure.ending, after_ending)
 
 
 def _branches(well: Well) -> bool:

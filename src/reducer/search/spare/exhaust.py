@@ -44,6 +44,7 @@ class Exhaustion:
                         return Outcome("yes", "spare", self._turns.play((trail, shape, position)))
                     if (state := (after, score + points)) not in seen:
                         seen.add(state)
+                        self._effort.budget.check()
                         if not self._shaft.hopeless(after, rest, game.k - score - points):
                             layer[state] = trail, shape, position
             self._layer = layer

@@ -40,7 +40,10 @@ class Finder:
         self._game, self._effort = game, effort
         rows, letters = tuple(row for row in game.rows if "#" in row), "".join(sorted(set(game.pieces)))
         pictures = {columns.start: tuple(row[columns.start : columns.stop] for row in rows) for columns in cut(rows)}
-        kinds = {picture: Lane(picture, game.rule_set, letters, self._affordable) for picture in set(pictures.values())}
+        kinds = {
+            picture: Lane(picture, game.rule_set, letters, self._affordable, effort.budget)
+            for picture in set(pictures.values())
+        }
         early = set(game.pieces[: len(game.pieces) // 2])
         idle = {lane for lane in kinds.values() if not covered(lane.frame, early, lane.free, lane.below_rim)}
         self._lanes = sorted(((kinds[picture], x) for x, picture in pictures.items()), key=lambda at: at[0] in idle)

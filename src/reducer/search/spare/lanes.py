@@ -9,6 +9,7 @@ from functools import cache
 from itertools import groupby
 
 from reducer.board.moves import Frame, bits
+from reducer.system.budget import Budget
 from reducer.tetris import Cell
 from reducer.tetris.rules import RuleSet, entering
 
@@ -49,9 +50,14 @@ class Lane:
     """
 
     def __init__(
-        self, rows: tuple[str, ...], rules: RuleSet, letters: str, affordable: Callable[[tuple[Cell, ...]], bool]
+        self,
+        rows: tuple[str, ...],
+        rules: RuleSet,
+        letters: str,
+        affordable: Callable[[tuple[Cell, ...]], bool],
+        budget: Budget,
     ) -> None:
-        self.rim, self._letters, self._affordable = len(rows), letters, cache(affordable)
+        self.rim, self._letters, self._affordable, self._budget = len(rows), letters, cache(affordable), budget
         self.frame = frame = Frame(entering(rules, "anywhere"), len(rows[0]), self.rim + _WINDOW)
         digits = str.maketrans("#.", "10")
         self.free = frame.everything ^ frame.pack([int(row[::-1].translate(digits), 2) for row in reversed(rows)])
@@ -84,6 +90,7 @@ class Lane:
     def _place(self, window: int, letter: str) -> list[tuple[int, int]]:
         frame, found = self.frame, []
         for piece in frame.placements(letter, frame.everything ^ window):
+            self._budget.check()
             if not piece & ~self._low:
                 if (after := window ^ piece) not in self._holes:
                     self._holes[after] = after & self._judged & ~covered(frame, self._letters, after)

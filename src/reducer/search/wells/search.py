@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from reducer.search.outcome import Argument, Outcome
-from reducer.search.task import Task
+from reducer.search.task import Ending, Task
 from reducer.search.wells import log
 from reducer.search.wells.exact import ExactPlay
 from reducer.search.wells.layout import Atlases, lay_out
@@ -13,7 +13,7 @@ from reducer.search.wells.structure import HandedOn, find_wells
 STEPS = ("windows", "lookahead", "height", "repeats", "stretches", "finish", "itineraries")
 
 
-def search_wells(task: Task) -> Outcome:
+def search_wells(task: Task) -> Outcome | Ending:
     """Raises Unsuited and OutOfBudget."""
     effort, budget = task.effort, task.effort.budget
     found = task.cache.of(HandedOn)
@@ -26,18 +26,21 @@ def search_wells(task: Task) -> Outcome:
         else:
             why = Argument("walk", lambda: log.walk(structure, wells, stages, exact=False))
         return Outcome("no", "wells", alive=multisets.alive(wells), argument=why if task.log else None)
-    ending = task.decide(structure.ending)
-    if ending.play is None:
-        alive, then = multisets.alive(wells), ending.argument
-        argument = then and Argument(
-            "ending", lambda: [log.claim(structure, wells), {"argument": then.name}, *then.lines()]
-        )
-        return replace(ending, method="wells", alive=alive and alive + ending.alive, argument=argument)
-    exact = ExactPlay(task.game, structure, multisets, effort)
-    if (play := exact.find(wells)) is None and exact.unrouted:
-        exact = ExactPlay(task.game, structure, multisets, effort, wary=True)
-        play = exact.find(wells)
-    if play is None:
-        why = Argument("walk", lambda: log.walk(structure, wells, stages, exact=True))
-        return Outcome("no", "wells", alive=exact.alive(), argument=why if task.log else None)
-    return Outcome("yes", "wells", play + ending.play)
+
+    def after_ending(ending: Outcome) -> Outcome:
+        if ending.play is None:
+            alive, then = multisets.alive(wells), ending.argument
+            argument = then and Argument(
+                "ending", lambda: [log.claim(structure, wells), {"argument": then.name}, *then.lines()]
+            )
+            return replace(ending, method="wells", alive=alive and alive + ending.alive, argument=argument)
+        exact = ExactPlay(task.game, structure, multisets, effort)
+        if (play := exact.find(wells)) is None and exact.unrouted:
+            exact = ExactPlay(task.game, structure, multisets, effort, wary=True)
+            play = exact.find(wells)
+        if play is None:
+            why = Argument("walk", lambda: log.walk(structure, wells, stages, exact=True))
+            return Outcome("no", "wells", alive=exact.alive(), argument=why if task.log else None)
+        return Outcome("yes", "wells", play + ending.play)
+
+    return Ending(structure.ending, after_ending)

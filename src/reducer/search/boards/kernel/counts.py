@@ -3,7 +3,6 @@
 Rows keep their identity as they shift, and a cell never leaves its column, so all of them hold across clears.
 """
 
-from reducer.search.boards.kernel.bits import below, count, lowest, seen_from, without_lowest
 from reducer.search.boards.kernel.board import row_at
 from reducer.search.boards.kernel.records import EMPTY, LETTER_I, PIECES, TETRISES, Search
 from reducer.search.boards.kernel.tilings import MOST_PIECES, MOST_ROWS, can_tile_rows
@@ -12,7 +11,7 @@ _ANY_ROW = 1 << 40
 
 
 def can_win(s: Search) -> bool:
-    """False if a count shows that the state is lost. Otherwise sets the rows that the next piece may touch."""
+    """The step `cell-count`. False if the state is lost, and otherwise sets the rows that the next piece may touch."""
     s.ceiling, s.dearest = _ANY_ROW, s.width
     left = s.pieces - s.index
     if not s.cell_count:
@@ -54,7 +53,8 @@ def _can_clear_lowest(s: Search, rows: int, left: int) -> bool:
 
 
 def _can_clear_cheapest(s: Search, rows: int, left: int) -> bool:
-    """No play clears `rows` rows with fewer cells than the smallest deficits add up to."""
+    """No play clears `rows` rows with fewer cells than the smallest deficits add up to. So with no spare cell, a cell
+    in a row whose deficit is greater than all of those leaves too few."""
     tally, deficits = s.tally, s.deficits
     for y in range(s.top):
         tally[deficits[y]] += 1
@@ -84,8 +84,6 @@ def _can_empty(s: Search, left: int) -> bool:
 
 def _can_fill(s: Search, rows: int, pieces: int) -> bool:
     """The next `pieces` pieces must fill exactly the **gaps**: the empty cells of the `rows` counted rows."""
-    if s.walls and s.ceiling <= s.top and not _splits_evenly(s):
-        return False
     if not s.tilings or rows > MOST_ROWS or pieces > MOST_PIECES or s.words > 1:
         return True
     found = 0
@@ -93,28 +91,7 @@ def _can_fill(s: Search, rows: int, pieces: int) -> bool:
         if is_counted(s, y):
             s.tiles.rows[found] = s.free[row_at(s, y)] if y < s.top else s.empty_row[0]
             found += 1
-    return can_tile_rows(s, rows, pieces)
-
-
-def _splits_evenly(s: Search) -> bool:
-    """Is the number of gaps left of every wall a multiple of 4?
-
-    A wall lies between two columns in which no two gaps are side by side. A piece that crossed it would fill two such.
-    """
-    free, gaps_before = s.free, 0
-    for word in range(s.words):
-        joined = ones = twos = 0  # the two lowest binary digits of each column's number of gaps
-        for y in range(s.ceiling):
-            if s.deficits[y] <= s.dearest:
-                at = row_at(s, y) + word
-                joined |= free[at] & seen_from(free, at, 1)
-                twos ^= ones & free[at]
-                ones ^= free[at]
-        walls = ~joined & (joined << 1 | ones | twos | 1) & s.empty_row[word]  # others repeat the count before them
-        while walls:
-            left_of_it = below(lowest(walls) + 1)
-            if (gaps_before + count(ones & left_of_it) + 2 * count(twos & left_of_it)) % 4:
-                return False
-            walls = without_lowest(walls)
-        gaps_before += count(ones) + 2 * count(twos)
-    return True
+    if can_tile_rows(s, rows, pieces):
+        return True
+    s.untiled = 1
+    return False

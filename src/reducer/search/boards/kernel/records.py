@@ -87,7 +87,6 @@ class Search(Record):
     # The steps that are on
     transpositions: int
     cell_count: int
-    walls: int
     tilings: int
     drops: int
     style: Style
@@ -144,4 +143,5 @@ class Search(Record):
     states: int
     last_state: int
     furthest: int
+    untiled: int  # whether some gaps had no tiling
     alive: Words

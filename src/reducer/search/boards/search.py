@@ -35,20 +35,21 @@ class TableFull(Exception):
     """A beam cannot do without its table."""
 
 
-class Driver:
+class BoardSearch:
     """A depth-first search of `game`, or with a `beam_width` one beam. Once it is `finished`, `play` is its win."""
 
     def __init__(self, game: Game, without: Collection[str], tiles: Tiles, style: Style, beam_width: int = 0) -> None:
-        self.search = search = _laid_out(game)
+        self.record = search = _laid_out(game)
         search.tiles, search.style, search.beam_width = tiles, style, beam_width
-        for step in ("transpositions", "cell-count", "walls", "tilings", "drops"):
+        for step in ("transpositions", "cell-count", "tilings", "drops"):
             setattr(search, step.replace("-", "_"), step not in without)
         self._first = search.free[:], search.deficits[:], search.filled
+        self._placements: dict[int, Placement] = {}
         self.start(game)
 
     def start(self, game: Game) -> None:
         """Begin afresh, on a game that differs from the first in its queue alone."""
-        self._game, search, queue = game, self.search, useful_queue(game)
+        self._game, search, queue = game, self.record, useful_queue(game)
         self.finished = not queue
         self.play: Play | None = None
         if max(game.height, len(queue)) >= _MOST_ROWS_OR_PIECES:
@@ -60,21 +61,21 @@ class Driver:
         search.top, search.need, search.waiting = search.first_top, search.k, search.queue[0] if queue else 0
         search.slots[:], search.alive[:] = zeros(len(search.slots)), zeros(len(search.alive))
         search.index = search.entry_count = search.heap_end = search.states = search.furthest = 0
-        search.entry_words = search.unexpanded = 1
+        search.entry_words, search.unexpanded, search.untiled = 1, 1, 0
 
     @property
     def is_small(self) -> bool:
         """Whether it is cheap to keep, and to start again."""
-        return len(self.search.slots) + len(self.search.fits) < 2**13
+        return len(self.record.slots) + len(self.record.fits) < 2**13
 
     @property
     def alive(self) -> tuple[int, ...]:
         """The states visited after each number of pieces."""
-        return (1, *self.search.alive[1 : self.search.furthest + 1]) if self.search.pieces else ()
+        return (1, *self.record.alive[1 : self.record.furthest + 1]) if self.record.pieces else ()
 
     def run(self, effort: Effort, states: float = math.inf) -> None:
         """Go on until the search is finished, or has visited so many more states. Raises OutOfBudget and TableFull."""
-        search = self.search
+        search = self.record
         search.last_state = int(min(search.states + states, ALL))
         while not self.finished and search.states < search.last_state:
             before, search.fuel = search.states, _FUEL if RUNNER.machine_code else _FUEL_IN_PYTHON
@@ -92,7 +93,7 @@ class Driver:
                 self.play = with_holds(self._game, tuple(map(self.placement, self._options())))
 
     def _make_room(self, effort: Effort) -> None:
-        search, cap = self.search, min(TABLE_BYTES, (effort.budget.memory or math.inf) * 2**20 / 4)
+        search, cap = self.record, min(TABLE_BYTES, (effort.budget.memory or math.inf) * 2**20 / 4)
         if not search.beam_width and depth_first.FRAME * (search.index + 1) > len(search.frames):
             search.frames, search.alive = _doubled(search.frames), _doubled(search.alive)
         elif search.entry_count and 12 * (len(search.slots) + len(search.entries)) > cap:
@@ -108,7 +109,7 @@ class Driver:
             search.entries = _doubled(search.entries)
 
     def _options(self) -> list[int]:
-        search = self.search
+        search = self.record
         if not search.beam_width:
             return list(search.frames[depth_first.OPTION :: depth_first.FRAME][: search.index])
         options, entry = [], search.entry
@@ -118,13 +119,12 @@ class Driver:
         return options[::-1]
 
     def placement(self, option: int) -> Placement:
-        x, y, first = (
-            BITS * board.word_of(option) + board.bit_of(option),
-            board.y_of(option),
-            8 * board.shape_of(option),
-        )
-        cells = self.search.rules.cells
-        return Placement(tuple((x + cells[at], y + cells[at + 1]) for at in range(first, first + 8, 2)))
+        if (known := self._placements.get(option)) is None:
+            x, y = BITS * board.word_of(option) + board.bit_of(option), board.y_of(option)
+            cells = self.record.rules.cells[8 * board.shape_of(option) :][:8]
+            known = Placement(tuple((x + dx, y + dy) for dx, dy in zip(cells[::2], cells[1::2], strict=True)))
+            self._placements[option] = known
+        return known
 
 
 def _slots_for(entries: int) -> int:

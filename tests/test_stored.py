@@ -89,7 +89,7 @@ def test_a_run_is_reported_with_its_grundy_comparison(tmp_path):
     assert "smallest no" in report and "minimax" in report
 
 
-@pytest.mark.parametrize("name", ["boards", "ending", "stretches", "walk"])
+@pytest.mark.parametrize("name", ["boards", "chambers", "counters", "ending", "stranded", "stretches", "walk"])
 def test_a_refutation_by_each_argument(name):
     (game,) = read_games(STORED.parent / "2" / f"{name}.game.json")
     ruling = check_refutation(game, STORED.parent / "2" / f"{name}.refutation.gz")

@@ -9,8 +9,9 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from reducer.check import REFUTATION_SUFFIX, check_refutation
+from reducer.check import check_refutation
 from reducer.cli.common import MISMATCH, UNDECIDED, warn
+from reducer.formats.refutation import SUFFIX as REFUTATION_SUFFIX
 from reducer.partition import bundled_instances, certify_no, prepare, read_instances
 from reducer.reductions import load_reduction, scale_factor
 from reducer.search import write_refutation

@@ -12,7 +12,7 @@ import statistics
 import time
 from collections.abc import Iterable, Iterator
 
-from reducer.check.sat import proof_fault
+from reducer.check.sat import check_unsat
 from reducer.partition import (
     Instance,
     bundled_instances,
@@ -95,7 +95,7 @@ def proofs() -> None:
         start = time.process_time()
         proof = solve_cnf(clauses, budget, proof=True).proof
         solved = time.process_time()
-        if fault := proof_fault(clauses, proof):
+        if fault := check_unsat(clauses, proof).fault:
             raise SystemExit(fault)
         print(
             f"| {s} | {len(proof) / 1e6:.3f} | {solved - start:.2f} | {time.process_time() - solved:.2f} |", flush=True

@@ -9,7 +9,7 @@ import msgspec
 from board_games import with_variants
 
 from reducer.board.turns import Turns
-from reducer.check.refutation.lines import FORMAT, binding
+from reducer.formats.refutation import FORMAT, binding
 from reducer.search import search
 from reducer.search.boards import UNCHECKED_STEPS
 from reducer.search.cache import Cache

@@ -11,8 +11,8 @@ from pathlib import Path
 import msgspec
 from well_games import well_game
 
-from reducer.check.refutation.judge import judge
-from reducer.check.refutation.lines import FORMAT, binding
+from reducer.check.files import rule_on
+from reducer.formats.refutation import FORMAT, binding
 from reducer.reductions import load_reduction
 from reducer.search import search, write_refutation
 from reducer.search.boards import UNCHECKED_STEPS
@@ -71,7 +71,7 @@ def rebound(lines, game):
 
 
 def fault(game, lines):
-    return judge(game, text_of(lines), Budget()).fault
+    return rule_on(game, text_of(lines), "file", Budget()).fault
 
 
 @cache

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from board_games import LETTERS, loose, random_rows
 
-from reducer.check.moves import Board, Mover
+from reducer.check.board import Board
+from reducer.check.moves import Mover, outcome
 from reducer.tetris import RULES, Game, Variant
 from reducer.tetris.rotation import rules_from_dict
 
@@ -98,7 +99,7 @@ def winnable(game):
             options.append((queue[1], queue[2:], queue[0]))
         for letter, rest, kept in options:
             for cells in Mover(board, game.rule_set, letter).placements():
-                if (after := board.after(game, cells)) and (
+                if (after := outcome(game, board, cells)) and (
                     state := (after[0], score + after[1], rest, kept)
                 ) not in seen:
                     seen.add(state)

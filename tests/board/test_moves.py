@@ -6,8 +6,9 @@ import pytest
 from variant_games import KINDS, one_piece
 
 from reducer.board.moves import can_jump, frame
-from reducer.check.moves import Board, Mover
-from reducer.check.refutation import granted
+from reducer.check import granted
+from reducer.check.board import Board
+from reducer.check.moves import Mover
 from reducer.system.budget import Budget, OutOfBudget
 from reducer.tetris import RULES
 
@@ -32,7 +33,7 @@ def test_placements_and_clears_equal_the_checkers(rules):
         for piece in pieces:
             after, cleared = space.clear(board | piece)
             expected, rows = Board.of(game).fix(space.cells(piece))
-            cells = [(x, y) for x, column in enumerate(expected.columns) for y in range(game.height) if column >> y & 1]
+            cells = expected.cells(expected.band(0, game.height) & ~expected.empty)
             assert (space.cells(after), cleared) == (tuple(cells), rows[::-1])
             clears += bool(cleared)
     assert clears > 20

@@ -9,7 +9,8 @@ from variant_games import KINDS, one_piece
 
 from reducer.board.router import Router
 from reducer.check import check_play
-from reducer.check.moves import Board, Mover
+from reducer.check.board import Board
+from reducer.check.moves import Mover
 from reducer.system.budget import Budget, OutOfBudget
 from reducer.tetris import Game, Placement
 

@@ -2,7 +2,8 @@ import known
 import pytest
 from variant_games import winnable
 
-from reducer.check.moves import Board, Mover
+from reducer.check.board import Board
+from reducer.check.moves import Mover
 from reducer.tetris import RULES, Game
 
 

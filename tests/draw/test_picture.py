@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from shown import NAMES, TWO_CLEARS, TWO_CLEARS_PLAY, reduced
 
-from reducer.check.moves import Board
+from reducer.check.board import Board
 from reducer.draw import Picture, palette
 from reducer.draw.moment import EMPTY, moment
 from reducer.errors import InputError
@@ -46,7 +46,7 @@ def test_moments_hold_the_cells_that_the_checker_has(reduction):
         if piece % 9 == 0:
             drawn = moment(game, play, piece)
             filled = {(x, y) for y in range(game.height) for x, holds in enumerate(drawn.row(y)) if holds != EMPTY}
-            before = {(x, y) for x, column in enumerate(checked.columns) for y in range(game.height) if column >> y & 1}
+            before = set(checked.cells(checked.band(0, game.height) & ~checked.empty))
             assert filled == before | set(cells)
         checked, _ = checked.fix(cells)
 

@@ -10,8 +10,8 @@ from refutations import fault, line_with, logged, packed, reduced, tall
 from well_games import well_game
 
 from reducer.check import check_play, check_refutation
-from reducer.check.refutation import lines as format
 from reducer.errors import InputError
+from reducer.formats import refutation as format
 from reducer.search import write_refutation
 
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from reducer.check.sat import proof_fault
+from reducer.check.sat import check_unsat
 from reducer.system.budget import Budget, OutOfBudget
 from reducer.system.satsolver import solve_cnf
 
@@ -19,7 +19,7 @@ def test_a_model_or_a_proof(solver):
     assert solve_cnf([[1, 2], [-1]], Budget(), proof=True, solver=solver).model == {2}
     for clauses in pigeons(5), [[1], [-1]], [[1], []]:
         decided = solve_cnf(clauses, Budget(), proof=True, solver=solver)
-        assert (decided.model, proof_fault(clauses, decided.proof)) == (None, None)
+        assert (decided.model, check_unsat(clauses, decided.proof).fault) == (None, None)
 
 
 def test_limits():

@@ -1,31 +1,48 @@
-"""A refutation in a file."""
+"""A refutation in a file. It is read as it is checked, a line at a time."""
 
-import re
+import io
+from typing import TYPE_CHECKING, BinaryIO
 
-from reducer.check.refutation.judge import Ruling, judge
-from reducer.check.refutation.lines import GZIP
 from reducer.errors import InputError
+from reducer.formats.refutation import read_lines
 from reducer.system.budget import Budget
-from reducer.system.records import Source, read_bytes, source_name
+from reducer.system.records import Source, opened, source_name
 from reducer.tetris import Game
 
+if TYPE_CHECKING:
+    from reducer.check.refutation.judge import RefutationRuling
 
-def check_refutation(game: Game, path: Source, *, timeout: float | None = None, memory: float | None = None) -> Ruling:
+
+def check_refutation(
+    game: Game, path: Source, *, timeout: float | None = None, memory: float | None = None
+) -> "RefutationRuling":
     """Whether the refutation in a file proves that no play wins `game`.
 
     Raises InputError if the file cannot be read as a refutation, and OutOfBudget past `timeout` seconds or `memory` MB.
     """
-    return rule_on(game, read_bytes(path), path, Budget(timeout, memory))
+    with opened(path) as file:
+        return rule_on(game, file, path, Budget(timeout, memory))
 
 
-def rule_on(game: Game, data: bytes, source: Source, budget: Budget) -> Ruling:
-    """The same for the bytes that were read from `source`."""
+def rule_on(game: Game, data: bytes | BinaryIO, source: Source, budget: Budget) -> "RefutationRuling":
+    """The same for the contents of `source`."""
+    from reducer.check.refutation.judge import judge  # here, since many runs check no refutation
+    from reducer.formats.upgrade import upgraded
+
+    lines = read_lines(io.BytesIO(data) if isinstance(data, bytes) else data)
+
+    def read_on() -> None:
+        """gzip tells of damage only at its end, and a damaged file is not to be blamed for what it seems to say."""
+        for _ in lines:
+            budget.check()
+
     try:
-        return judge(game, data, budget)
+        try:
+            ruling = judge(game, upgraded(lines, budget), budget)
+        except InputError:
+            read_on()
+            raise
+        read_on()
     except InputError as error:
         raise error.at(source_name(source)) from None
-
-
-def is_refutation(data: bytes) -> bool:
-    """Whether a certificate is packed, or names the format of refutations on its first line."""
-    return data.startswith(GZIP) or re.match(rb'.*?"format"\s*:\s*"reducer-refutation/', data) is not None
+    return ruling

@@ -1,14 +1,12 @@
-"""The checker's own moves: one piece and one step at a time, straight from the rule tables."""
+"""The exact rules: one piece and one step at a time, straight from the rule tables."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TypeVar
 
-from reducer.tetris import Cell, Game
+from reducer.check.board import Board, Cells, is_subset
+from reducer.tetris import Game
 from reducer.tetris.rules import RuleSet
-
-Cells = tuple[Cell, ...]
-"""The four cells of a piece, sorted."""
 
 Position = tuple[int, int, int]
 """The x and y of a piece's pivot, and its orientation."""
@@ -16,37 +14,23 @@ Position = tuple[int, int, int]
 SLIDES = {"L": (-1, 0), "R": (1, 0), "D": (0, -1)}
 TURNS = {"C": 1, "A": -1, "F": 2}
 
+T = TypeVar("T")
 
-class Board(NamedTuple):
-    """Bit y of `columns[x]` is set where the cell (x, y) is filled, so a fall of any length is one operation."""
 
-    columns: tuple[int, ...]
-    height: int
+def next_pieces(spare: T, following: T | None, hold: bool) -> list[tuple[T, T | None]]:
+    """Each piece that may be fixed next, with the spare that it leaves.
 
-    @classmethod
-    def of(cls, game: Game) -> "Board":
-        bits = "".join(game.rows).replace("#", "1").replace(".", "0")
-        return cls(tuple(int(bits[x :: game.width] or "0", 2) for x in range(game.width)), game.height)
+    Once n pieces are fixed, just one of the first n + 1 is unplayed, in the hold or not. That is the `spare`. Without a
+    hold it comes next. With one, the piece `following` those n + 1 may come in its place, if the queue is that long.
+    """
+    return [(spare, following), (following, spare)] if hold and following is not None else [(spare, following)]
 
-    def fix(self, cells: Cells) -> tuple["Board", tuple[int, ...]]:
-        """The board once `cells` are filled and the full rows have gone, and the y of each such row."""
-        columns, full = list(self.columns), 0
-        for x, y in cells:
-            columns[x] |= 1 << y
-            full |= 1 << y
-        for column in columns:
-            full &= column
-        cleared = tuple(sorted({y for _, y in cells if full >> y & 1})) if full else ()
-        for y in reversed(cleared):
-            below = (1 << y) - 1
-            columns = [column >> (y + 1) << y | column & below for column in columns]
-        return Board(tuple(columns), self.height), cleared
 
-    def after(self, game: Game, cells: Cells) -> "tuple[Board, int] | None":
-        """The board that a piece fixed on `cells` leaves, and the points that it scores. None if it loses."""
-        board, cleared = self.fix(cells)
-        stack = max(board.columns).bit_length()
-        return None if loses(game, cells, stack) else (board, points(game, len(cleared), stack))
+def outcome(game: Game, board: Board, cells: Cells) -> tuple[Board, int] | None:
+    """The board that a piece fixed on `cells` leaves, and the points that it scores. None if it loses."""
+    after, cleared = board.fix(cells)
+    stack = after.stack()
+    return None if loses(game, cells, stack) else (after, points(game, len(cleared), stack))
 
 
 def loses(game: Game, cells: Cells, stack: int) -> bool:
@@ -96,12 +80,19 @@ class Moves(ABC):
         position = x, self.height - 1 - self._highest[orientation], orientation
         return position if self.fits(position) else None
 
+    def at_centre(self) -> Position | None:
+        return self.at_top(self.width // 2 - 1, 0)
+
+    def picks_entry(self) -> bool:
+        """Whether the player picks a column and an orientation. Under hard-drop that takes room at the centre."""
+        return self.anywhere or (self.movement == "drop" and self.at_centre() is not None)
+
     def enter(self, start: tuple[int, int] | None = None) -> Position | None:
         """Where the piece stands before its first move, or None if it has no room.
 
         `start` is the column and the orientation that the player picks, if the rules leave a choice.
         """
-        position = self.at_top(*start or (self.width // 2 - 1, 0))
+        position = self.at_top(*start) if start else self.at_centre()
         return self.fall(position) if position and self.movement == "fall" else position
 
     def starts(self) -> list[tuple[int, int]]:
@@ -129,31 +120,38 @@ class Moves(ABC):
 
     def placements(self) -> set[Cells]:
         """Everywhere the piece can be fixed."""
-        if not self.anywhere and not self.enter():
-            return set()
-        picks = self.anywhere or self.movement == "drop"
-        entries = {entry for entry in (map(self.enter, self.starts()) if picks else [self.enter()]) if entry}
+        entries = set(filter(None, map(self.enter, self.starts()) if self.picks_entry() else [self.enter()]))
         if self.movement == "drop":
             return {self.cells(self.fall(entry)) for entry in entries}
         positions = [*entries, *(position for _, _, position in self.reach(*entries))]
-        return {self.cells(position) for position in positions if self.fall(position) == position}
+        return {self.cells((x, y, turned)) for x, y, turned in positions if not self.fits((x, y - 1, turned))}
 
 
 class Mover(Moves):
     """One piece on one Board."""
 
     def __init__(self, board: Board, rules: RuleSet, letter: str) -> None:
-        super().__init__(len(board.columns), board.height, rules, letter)
-        self.columns = board.columns
+        super().__init__(board.width, board.height, rules, letter)
+        self._board = board
+        self._corners = [(min(x for x, _ in shape), min(y for _, y in shape)) for shape in self.shapes]
+        pairs = zip(self.shapes, self._corners, strict=True)
+        self._in_corner = [board.at((x - left, y - low) for x, y in shape) for shape, (left, low) in pairs]
+        self._walls: dict[int, int] = {}
 
     def fits(self, position: Position) -> bool:
         x, y, orientation = position
-        for dx, dy in self.piece.shapes[orientation]:
-            if not (0 <= x + dx < self.width and 0 <= y + dy < self.height) or self.columns[x + dx] >> (y + dy) & 1:
-                return False
-        return True
+        board, (left, low) = self._board, self._corners[orientation]
+        if not (0 <= x + left < self.width and y + low >= 0):
+            return False
+        return is_subset(self._in_corner[orientation], board.shifted(board.empty, -x - left, -y - low))
 
     def fall(self, position: Position) -> Position:
         x, y, orientation = position
-        shape = self.piece.shapes[orientation]
-        return x, max([(self.columns[x + dx] & (1 << y + dy) - 1).bit_length() - dy for dx, dy in shape]), orientation
+        return x, max([self._floor(x + dx, y + dy) - dy for dx, dy in self.shapes[orientation]]), orientation
+
+    def _floor(self, x: int, y: int) -> int:
+        """The lowest row to which the cell (x, y) can fall."""
+        board = self._board
+        if x not in self._walls:
+            self._walls[x] = board.column(x, 0, board.height) & ~board.empty
+        return board.top(board.below(self._walls[x], y))

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from reducer.check.moves import Cells, loses, points
+from reducer.check.board import Cells
+from reducer.check.moves import loses, points
 from reducer.check.trajectory import Follower, spell_cells
 from reducer.system.budget import Budget
 from reducer.tetris import Game, Play

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from reducer.check import stack
-from reducer.check.moves import Cells
+from reducer.check.board import Cells
 from reducer.check.stack import ENTERING, FINE, MOVES, QUARTERS, Script, Table
 from reducer.system.budget import Budget
 from reducer.system.compiling import compiled

@@ -34,7 +34,7 @@ def check(
     json: Json = False,
 ) -> None:
     """Check a certificate with the independent checker. Exit 1 if it does not prove its answer."""
-    from reducer.check.files import is_refutation
+    from reducer.formats.refutation import is_refutation
     from reducer.tetris import Variant
     from reducer.tetris.files import rules_record
     from reducer.tetris.reading import read_game

@@ -152,7 +152,7 @@ def _with_paths(
 
 
 def _files(path: Callable[[str], Path]) -> set[Path]:
-    from reducer.check import REFUTATION_SUFFIX
+    from reducer.formats.refutation import SUFFIX as REFUTATION_SUFFIX
 
     return {path(_PLAY_SUFFIX), path(REFUTATION_SUFFIX)}
 
@@ -168,7 +168,7 @@ def _refuted(
 
     Only a no that came by steps which the checker cannot follow needs a second search.
     """
-    from reducer.check import REFUTATION_SUFFIX
+    from reducer.formats.refutation import SUFFIX as REFUTATION_SUFFIX
     from reducer.search.refutation import write_refutation, write_steps
 
     file = path(REFUTATION_SUFFIX)

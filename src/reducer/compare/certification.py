@@ -43,7 +43,8 @@ def certify_tetris(
     After an engine that keeps no log, or for a stored no, it comes from a second search. If that one wins the game,
     the no was wrong.
     """
-    from reducer.check import REFUTATION_SUFFIX, check_refutation
+    from reducer.check import check_refutation
+    from reducer.formats.refutation import SUFFIX as REFUTATION_SUFFIX
     from reducer.search.refutation import write_refutation, write_steps
 
     with tempfile.TemporaryDirectory() as folder:

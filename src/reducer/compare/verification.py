@@ -9,12 +9,12 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from reducer.check import check_play
-from reducer.check.refutation.lines import binding
 from reducer.compare.certification import Certification, certify_partition, certify_tetris
 from reducer.compare.options import Options
 from reducer.compare.result import Groups, Kind, PartitionSide, Result, Side, decode, encode
 from reducer.compare.verdict import judge
 from reducer.errors import InputError
+from reducer.formats.refutation import binding
 from reducer.partition import Instance, Solution, check_groups, prepare, solve
 from reducer.reductions import MalformedGame, Reduction, ReductionFailed, scale_factor
 from reducer.reductions.maps import Cells

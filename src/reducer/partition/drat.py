@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from reducer.check.sat import proof_fault
+from reducer.check.sat import check_unsat
 from reducer.errors import InputError
 from reducer.partition import sat
 from reducer.partition.export import dimacs_text, recorded_instance
@@ -78,7 +78,10 @@ def check_no(
 
 def _check(formula: sat.Formula, cnf: Path, proof: Path, budget: Budget) -> Certificate:
     try:
-        fault = _formula_fault(formula, cnf) or proof_fault(formula.clauses, read_bytes(proof), budget, name=str(proof))
+        fault = (
+            _formula_fault(formula, cnf)
+            or check_unsat(formula.clauses, read_bytes(proof), budget, name=str(proof)).fault
+        )
     except OutOfBudget as stop:
         return Certificate(False, f"{stop} while checking the proof", cnf, proof)
     return Certificate(fault is None, fault, cnf, proof, refuted=fault is not None)

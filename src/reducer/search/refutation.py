@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from reducer.check.refutation import lines as limits
+from reducer.formats import refutation as limits
 from reducer.search.boards import UNCHECKED_STEPS
 from reducer.search.decide import decide
 from reducer.search.effort import Effort

@@ -5,8 +5,8 @@ import pytest
 from board_games import mixed, varied
 from refutations import fault
 
-from reducer.check.refutation.lines import FORMAT, binding
 from reducer.errors import InputError
+from reducer.formats.refutation import FORMAT, binding
 from reducer.search.decide import decide
 from reducer.search.effort import Effort
 from reducer.system.budget import Budget

@@ -2,14 +2,14 @@
 
 import gzip
 import pickle
+import tracemalloc
 
-import first_format
 import pytest
 from refutations import lines_of, packed, reduced, text_of
 
-from reducer.check import check_refutation, files
-from reducer.check.refutation.pictures import MAX_PICTURE
+from reducer.check import check_refutation
 from reducer.errors import InputError
+from reducer.formats.refutation import MAX_PICTURE, is_refutation
 from reducer.system.budget import OutOfBudget
 
 
@@ -45,7 +45,7 @@ def test_packed_or_unpacked_and_saved_by_an_editor(game, check):
         text.replace(b'"format":', b'"format" : '),
         b"\xef\xbb\xbf" + text + b"\n",
     ):
-        assert files.is_refutation(data) and check(data).proves
+        assert is_refutation(data) and check(data).proves
 
 
 def test_cut_short_anywhere(game, check):
@@ -62,7 +62,8 @@ def test_damaged_anywhere(game, check):
 
 
 def test_a_bomb_is_not_unpacked(check):
-    refused(check, gzip.compress(bytes(2**20)) * 20_000, "unpacks to more than the limit of 256 MB")
+    refused(check, gzip.compress(bytes(2**20)) * 20_000, "line 1: longer than the limit of 16 MB")
+    refused(check, gzip.compress(bytes(2**20) + b"\n") * 20_000, "unpacks to more than the limit of 256 MB")
 
 
 def test_past_the_size_limits(game, check, monkeypatch):
@@ -80,8 +81,6 @@ WINDOW = {"type": "window", "letter": "O", "picture": "** ** ", "leaks": False, 
     [
         [],
         {"type": "eval", "code": "1"},
-        {"type": "multisets", "states": [], "alive": [[-1]]},
-        {"type": "boards", "alive": [[2**70, ""]]},
         WINDOW | {"letter": "IJ"},
         WINDOW | {"picture": ""},
         WINDOW | {"picture": " "},
@@ -91,7 +90,7 @@ WINDOW = {"type": "window", "letter": "O", "picture": "** ** ", "leaks": False, 
     ],
 )
 def test_a_malformed_line(game, check, line):
-    refused(check, text_of([first_format.lines_of(game)[0], line]), "line 2: not a line of a refutation")
+    refused(check, text_of([*lines_of(game)[:4], line]), "line 5: not a line of a refutation")
 
 
 def test_a_split_nested_without_end(game, check):
@@ -99,16 +98,28 @@ def test_a_split_nested_without_end(game, check):
     refused(check, text_of(lines_of(game)[:4]) + line, "line 5: not a line of a refutation")
 
 
-@pytest.mark.parametrize(
-    "change",
-    [{"lookahead": 30}, {"margins": [-1]}, {"margins": [2] * 1000}, {"wells": [{"x": 2**40, "y": 0, "picture": ". "}]}],
-)
+@pytest.mark.parametrize("change", [{"lookahead": 30}, {"margins": [-1]}, {"margins": [2] * 1000}, {"radius": 2**40}])
 def test_settings_that_would_never_finish(game, check, change):
-    header = first_format.lines_of(game)[0]
-    refused(check, text_of([header | {"structure": header["structure"] | change}]), "line 1: not a line")
-    if "wells" not in change:
-        *opening, sight = lines_of(game)[:4]
-        refused(check, text_of([*opening, sight | change]), "line 4: not a line")
+    *opening, sight = lines_of(game)[:4]
+    refused(check, text_of([*opening, sight | change]), "line 4: not a line")
+
+
+def test_a_long_file_is_held_a_line_at_a_time(game, check):
+    """Its SAT proof has 32 MB of comments."""
+    lines = lines_of(game)
+    next(line for line in lines if "parts" in line)["parts"] += 128
+    comments = gzip.compress(text_of([{"drat": "c" + " " * 2**18 + "\n"}])) * 128
+    data = gzip.compress(text_of(lines[:-1])) + comments + gzip.compress(text_of(lines[-1:]))
+    assert check(packed(game)).proves
+    tracemalloc.start()
+    try:
+        assert check(data).proves and tracemalloc.get_traced_memory()[1] < 8 * 2**20
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_packed_play_is_no_refutation():
+    assert not is_refutation(gzip.compress(b'{"format": "reducer-play/1", "play": []}'))
 
 
 def test_another_version_or_none(check):

@@ -7,14 +7,12 @@ import random
 from itertools import product
 
 import pytest
-from refutations import text_of
 
 from reducer.check.refutation import folding
-from reducer.check.refutation.lines import Lines, Rejected
-from reducer.check.refutation.lookahead import NONE, Lookahead
-from reducer.check.refutation.placements import Part, Placements
-from reducer.check.refutation.wells import Well
-from reducer.system.budget import Budget
+from reducer.check.refutation.lookahead import NONE, Lookahead, Sight
+from reducer.check.refutation.placements import Placements, WellRows
+from reducer.check.refutation.wells import DrawnWell
+from reducer.check.ruling import Rejected
 from reducer.tetris import Game
 
 GAME = Game(width=4, height=4, rows=(), pieces="", k=1)
@@ -23,8 +21,11 @@ MOUTH = "oooooo " * 4
 
 
 def lookahead(depth):
-    sight = {"margins": [1], "lookahead": depth, "longer": [], "windows": 0}
-    return Lookahead(GAME, "IJLOSTZ", Lines(text_of([sight])), Budget())
+    return Lookahead(GAME.rule_set, Sight((1,), depth, frozenset(), 0), frozenset())
+
+
+def drawn(picture):
+    return WellRows.drawn(picture.split())
 
 
 def rows(rng, count):
@@ -32,8 +33,8 @@ def rows(rng, count):
 
 
 def every_placement(part, letter):
-    found = Placements(GAME.rule_set, [1], []).alive(part, letter, 0, 99)
-    return {(y, piece): part.filled(piece << y * part.stride) for y, piece in found}
+    found = Placements(GAME.rule_set, [1], set()).alive(part, letter, 0, 99)
+    return {(y, piece): part.filled(piece, y) for y, piece in found}
 
 
 def takes(part, word):
@@ -45,7 +46,7 @@ def test_a_well_offers_all_that_it_can_take_and_keeps_each_placement_that_leads_
     for seed in range(150):
         rng = random.Random(seed)
         sparse = [rng.choice([rows(rng, rng.randint(2, 3)), "##.### " * rng.randint(3, 9)]) for _ in range(5)]
-        part, word = Part.drawn(MOUTH + "".join(sparse)), "".join(rng.choices("JLOSTZ", k=3))
+        part, word = drawn(MOUTH + "".join(sparse)), "".join(rng.choices("JLOSTZ", k=3))
         for own in {"".join(some) for some in product(*[(letter, "") for letter in word])}:
             assert own in ahead.offer(part, word) or not takes(part, own), seed
         placements = every_placement(part, word[0])
@@ -64,11 +65,11 @@ def test_a_folded_state_stands_for_every_longer_one():
     for seed in range(40):
         rng = random.Random(seed)
         unit = rng.choice(["#..### ", "#..### " * 2, "#...## "])
-        well = Well(0, 0, MOUTH + unit * 16, unit, rng.randint(1, 4), unit * 8 + rows(rng, 1))
-        view, real = folding.folded(well, ahead), folding.State(Part.drawn(well.picture()))
+        well = DrawnWell(0, 0, MOUTH + unit * 16, unit, rng.randint(1, 4), unit * 8 + rows(rng, 1))
+        view, real = folding.folded(well, ahead), folding.WellState(WellRows.drawn(well.rows()))
         for _ in range(12):
             word = rng.choice(["OO", "JJ", "LL", "JL", "II"])
-            wanted = sorted(folding.moves(real, word, NONE, ahead))
+            wanted = sorted(folding.moves(real, word, NONE, ahead), key=lambda move: move[:2])
             if not wanted:
                 break
             y, piece, real = wanted[0] if rng.random() < 0.8 else rng.choice(wanted)
@@ -76,26 +77,26 @@ def test_a_folded_state_stands_for_every_longer_one():
                 found = [after for *place, after in folding.moves(view, word, NONE, ahead) if place == [y, piece]]
             except Rejected:
                 break
-            (view,) = (after for after in found if real.part in put_back(after))
+            (view,) = (after for after in found if real.rows in put_back(after))
             steps += 1
     assert steps >= 100
 
 
 def test_a_piece_that_may_stay_in_a_repeat_is_refused():
     ahead, notch = lookahead(1), "#..### #....# #....# "
-    state = folding.folded(Well(0, 0, MOUTH + notch * 8, notch, 5, notch * 3), ahead)
+    state = folding.folded(DrawnWell(0, 0, MOUTH + notch * 8, notch, 5, notch * 3), ahead)
     with pytest.raises(Rejected, match="may stay far up a well"):
         list(folding.moves(state, "OO", NONE, ahead))
 
 
 def put_back(state):
-    parts = [state.part]
+    parts = [state.rows]
     for _ in range(5 if state.unit else 0):
-        parts.append(folding._with_unit(parts[-1], state.below, state))
+        parts.append(folding.with_unit(parts[-1], state.below, state.unit))
     return parts
 
 
 @pytest.mark.parametrize("leaks", [False, True])
 def test_rows_know_of_a_mouth_below_them(leaks):
-    part = Part.drawn("#..# #..# #..o " if leaks else "o..# #..# #..# ")
-    assert (part.rows(1, 3).leaks, part.rows(0, 2).leaks) == (leaks, False)
+    part = drawn("#..# #..# #..o " if leaks else "o..# #..# #..# ")
+    assert (part.cut(1, 3).leaks, part.cut(0, 2).leaks) == (leaks, False)

@@ -5,10 +5,10 @@ from refutations import fault, lines_of, rebound
 from spare_games import NO, YES, draft, shafted_games, winnable_boards
 
 from reducer.board.turns import Turns
-from reducer.check.moves import Board
-from reducer.check.refutation.lines import FORMAT, binding
+from reducer.check.board import Board
 from reducer.check.refutation.stranded import lost
 from reducer.errors import InputError
+from reducer.formats.refutation import FORMAT, binding
 from reducer.search.spare.stranded import Shaft
 from reducer.system.budget import Budget
 from reducer.tetris import Game, Variant
@@ -34,10 +34,9 @@ def test_the_log_of_a_capped_shaft_is_accepted(proof):
 
 def test_the_rule_loses_no_board_that_can_be_won_and_every_board_that_the_search_drops():
     for game, x in shafted_games():
-        frame = Turns(game).frame
+        frame, blank = Turns(game).frame, Board.blank(game.width, game.height)
         for (rows, queue, need), wins in winnable_boards(game).items():
-            columns = tuple(sum((row >> x & 1) << y for y, row in enumerate(rows)) for x in range(game.width))
-            is_lost = lost(game, x, Budget(), Board(columns, game.height), queue, need)
+            is_lost = lost(game, x, Budget(), blank.filled(blank.pack(rows)), queue, need)
             assert not (is_lost and wins), game
             assert is_lost == Shaft(frame, x).hopeless(frame.pack(rows), queue, need), game
 

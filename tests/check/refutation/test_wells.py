@@ -1,33 +1,27 @@
 """A false claim about the wells is rejected, at the condition that fails."""
 
-import random
 from dataclasses import replace
-from itertools import product
 
 import msgspec
 import pytest
-from board_games import random_rows
 from refutations import fault, logged, rebound, reduced
 
-from reducer.check.moves import Board, Mover
 from reducer.check.refutation import wells
-from reducer.check.refutation.granted import covering, origins
-from reducer.check.refutation.lines import Rejected
-from reducer.check.refutation.plane import Plane
-from reducer.check.refutation.wells import Claim, Well, check_claim
+from reducer.check.refutation.wells import DrawnWell, WellClaim, check_claim
+from reducer.check.ruling import Rejected
 from reducer.search.wells import find_wells
 from reducer.system.budget import Budget
-from reducer.tetris import RULES, Game
+from reducer.tetris import Game
 
 # An O goes into the well at the left, and then an I down the shaft.
 SMALL = Game(width=5, height=9, rows=("..##.", "..##.", "####.", "####."), pieces="OI", k=4)
 PICTURE = "oooooooo oooooooo oooooooo oooooooo ###..### ###..### "
-TRUE = Claim("count", 1, (Well(-3, 2, PICTURE, "", 0, ""),))
+TRUE = WellClaim("count", 1, (DrawnWell(-3, 2, PICTURE, "", 0, ""),))
 SURVIVE = {"objective": "pieces", "k": 2, "limit": 4}
 
 
 def drawn(picture, x=-3, y=2, unit="", repeats=0):
-    return {"wells": (Well(x, y, picture, unit, repeats, ""),)}
+    return {"wells": (DrawnWell(x, y, picture, unit, repeats, ""),)}
 
 
 def check(game_change, claim_change):
@@ -47,8 +41,8 @@ def check(game_change, claim_change):
 )
 def test_a_true_claim_is_accepted(game_change, claim_change):
     game = replace(SMALL, **game_change)
-    plane, cells = check_claim(game, msgspec.structs.replace(TRUE, **claim_change), Budget())
-    assert cells == plane.columns([0b1100, 0b1100])
+    board, cells = check_claim(game, msgspec.structs.replace(TRUE, **claim_change), Budget())
+    assert board.cells(cells) == ((0, 2), (0, 3), (1, 2), (1, 3))
 
 
 @pytest.mark.parametrize(
@@ -72,7 +66,7 @@ def test_a_true_claim_is_accepted(game_change, claim_change):
         ({}, drawn(PICTURE[:36], unit="###..### ", repeats=2**10), "not a rectangle on the board"),
         ({}, drawn(PICTURE, x=-99), "not a rectangle on the board"),
         ({}, drawn("o " + PICTURE), "not a rectangle on the board"),
-        ({}, {"wells": TRUE.wells * 2, "prefix": 2}, "well 2: its cells are not empty cells"),
+        ({}, {"wells": TRUE.wells * 2, "prefix": 2}, "two of them share a cell"),
         ({}, drawn(PICTURE.replace("###..###", "###.####")), "only part of a region"),
         ({}, drawn(PICTURE.replace("o", "#")), "hides an empty cell"),
         ({}, drawn("#" * 8 + PICTURE[8:]), "hides an empty cell"),
@@ -92,25 +86,6 @@ def test_kicks_that_jump_a_wall_leave_no_wells(monkeypatch):
     monkeypatch.setattr(wells, "can_jump", lambda rules: True)
     with pytest.raises(Rejected, match="without passing a mouth"):
         check({}, {})
-
-
-@pytest.mark.parametrize("rules", RULES)
-def test_the_flood_is_the_granted_moves(rules):
-    """Whole columns at a time, it reaches the positions that lead back to an entry one move at a time."""
-    rng, reached = random.Random(rules), 0
-    for _ in range(40):
-        rows, letter = random_rows(rng, 6, 5), rng.choice("IJLOSTZ")
-        game = Game(width=6, height=rng.choice([6, 9]), rows=rows, pieces=letter, k=1, rules=rules)
-        game = replace(game, entry=rng.choice(["centre", "anywhere"]))
-        plane, mover = Plane(game), Mover(Board.of(game), game.rule_set, letter)
-        picks = mover.anywhere or (rules == "hard-drop" and mover.enter())
-        entries = {mover.at_top(*start) for start in (mover.starts() if picks else [(2, 0)])}
-        flood = plane.reach(letter, Budget())
-        for position in covering(mover, product(range(6), range(5))):
-            found = bool(flood[position[2]][1] & plane.columns([1], *mover.cells(position)[0]))
-            assert found == (not entries.isdisjoint(origins(mover, [position]))), (game, position)
-            reached += found
-    assert reached >= 100
 
 
 def test_the_ending_is_the_searchs_and_must_be_lost():

@@ -1,28 +1,32 @@
 """No window of a winning play can be shown dead."""
 
-import itertools
 import random
 from collections import Counter
+from functools import cache
 
 import pytest
-from first_format import DeadWindows, games_with_wells
+from refutations import games_with_wells
 
-from reducer.check.moves import Board
-from reducer.check.refutation.first.format import Structure, Well
-from reducer.check.refutation.first.wells import Choices
-from reducer.check.refutation.lines import Rejected
-from reducer.check.refutation.windows import DeadWindow, Split, _Window, check_window
+from reducer.check.board import Board, lowest_bit
+from reducer.check.refutation.folding import WellState
+from reducer.check.refutation.lookahead import Lookahead, Sight
+from reducer.check.refutation.placements import Placements, WellRows
+from reducer.check.refutation.walk import _choices
+from reducer.check.refutation.wells import DrawnWell, WellClaim
+from reducer.check.refutation.windows import DeadWindow, Split, _WindowBoard, check_window
+from reducer.check.ruling import Rejected
 from reducer.search import search
+from reducer.search.wells import find_wells
 from reducer.system.budget import Budget
-from reducer.tetris import RULES, Game
+from reducer.tetris import RULES
 
 
 def best_split(window, letters, placed=()):
     """The split that comes closest to the checker's own demands, or None if the checker finds a whole cover."""
-    taken = {cell for _, cells in placed for cell in cells}
+    taken = window.piece | sum(cells for _, cells in placed)
     options = [
-        ([cover for cover in window.covers(letters, cell, taken) if window.has_order([*placed, cover])], cell)
-        for cell in sorted(window.empty - taken)
+        ([one for one in window.covers(letters, cell, taken) if window.has_order([*placed, one], window.piece)], cell)
+        for cell in window.board.cells(window.cells & ~taken)
     ]
     if not options:
         return None
@@ -31,45 +35,83 @@ def best_split(window, letters, placed=()):
     for cover in covers:
         if (split := best_split(window, letters, (*placed, cover))) is None:
             return None
-        cases.append((cover[1], split))
+        cases.append((window.board.cells(cover[1]), split))
     return Split(cell, tuple(cases))
 
 
-class ProvablyDead:
-    """Every window that the checker would accept, found with no help from the search."""
+def objection(window, rules, letters):
+    try:
+        check_window(window, RULES[rules], set(letters), Budget())
+    except Rejected as error:
+        return str(error)
+    return None
 
-    def __init__(self, rules, letters):
-        self.rules, self.letters, self.verdicts = RULES[rules], set(letters), {}
+
+def with_best_split(letter, picture, leaks, rules, letters):
+    window = _WindowBoard(DeadWindow(letter, picture, leaks, None), RULES[rules], Budget())
+    return DeadWindow(letter, picture, leaks, best_split(window, letters))
+
+
+@cache
+def provably_dead(letter, picture, leaks, rules, letters):
+    """Whether the checker would accept the window, with a proof that is found with no help from the search."""
+    unreached = not objection(DeadWindow(letter, picture, leaks, None), rules, letters)
+    return unreached or not objection(with_best_split(letter, picture, leaks, rules, letters), rules, letters)
+
+
+def picture_of(well, piece):
+    board = well.board
+    marks = {
+        cell: mark
+        for mark, cells in ((".", board.empty), ("o", well.outside), ("*", piece))
+        for cell in board.cells(cells)
+    }
+    return "".join(
+        "".join(marks.get((x, y), "#") for x in range(board.width)) + " " for y in reversed(range(board.height))
+    )
+
+
+class Asked(set):
+    """The windows for which `dead` holds. Each that is asked about is noted, with the answer."""
+
+    def __init__(self, dead):
+        self.dead = dead
 
     def __contains__(self, key):
-        if key not in self.verdicts:
-            self.verdicts[key] = self.accepted(key, None) or self.accepted(
-                key, best_split(_Window(DeadWindow(*key, None), "#*", self.rules, Budget()), self.letters)
-            )
-        return self.verdicts[key]
+        well, letter, piece = key
+        window = letter, picture_of(well, piece), well.leaks
+        if letter:
+            self.add((*window, answer := self.dead(*window)))
+        return bool(letter) and answer
 
-    def accepted(self, key, split):
-        try:
-            check_window(DeadWindow(*key, split), self.rules, self.letters, Budget())
-        except Rejected:
-            return False
-        return True
+
+def claim_of(game):
+    """Each well is drawn with the whole board around it. The wells are the gaps that a winning play fills first."""
+    board, length = Board.of(game), len(find_wells(game, Budget()).prefix)
+    play, wells = search(game, engine="wells").play[:length], []
+    cells = rest = board.at(cell for placement in play for cell in placement.cells)
+    while rest:
+        well = board.joined(lowest_bit(rest), cells)
+        wells.append(
+            DrawnWell(0, 0, picture_of(WellRows(board._replace(empty=well), board.empty & ~cells, False), 0), "", 0, "")
+        )
+        rest &= ~well
+    return WellClaim("count", length, tuple(wells)), play
 
 
 def test_the_strongest_refutation_keeps_every_placement_of_a_winning_play():
     rng, seen = random.Random(3), Counter()
-    for game, claim in games_with_wells("yes", 20, height=7, pieces=5):
-        dead = ProvablyDead(game.rules, game.pieces[: claim.prefix])
-        narrow = Structure(claim.rows, claim.prefix, claim.wells, (rng.randrange(2),), rng.randrange(3))
-        wells, board = Choices(game, narrow, dead, Budget()), Board.of(game)
-        for played, placement in enumerate(search(game, engine="wells").play[: claim.prefix]):
-            assert placement.cells in wells.choices_on(played, board), game
-            board, _ = board.fix(placement.cells)
-        assert board == wells.full()
-        searched = DeadWindows(RULES[game.rules], "".join(sorted(dead.letters)))
-        for key, verdict in dead.verdicts.items():
-            assert (key in searched) == verdict, key
-            seen[verdict] += 1
+    for game in games_with_wells("yes", 20, height=7, pieces=5):
+        claim, play = claim_of(game)
+        prefix, letters = game.pieces[: claim.prefix], frozenset(game.pieces[: claim.prefix])
+        ahead = Lookahead(game.rule_set, Sight((1,), rng.randrange(3), frozenset(), 0), frozenset())
+        dead = Asked(lambda *window, game=game, letters=letters: provably_dead(*window, game.rules, letters))
+        ahead._placements = Placements(game.rule_set, [1], dead)
+        states = tuple(WellState(WellRows.drawn(well.rows())) for well in claim.wells)
+        for played, placement in enumerate(play):
+            states = dict(_choices(claim, states, ahead.word(prefix[played:]), ahead))[placement.cells]
+        assert not any(state.area() for state in states)
+        seen.update(answer for *_, answer in dead)
     assert min(seen[True], seen[False]) >= 50, seen
 
 
@@ -92,30 +134,55 @@ def test_the_strongest_refutation_keeps_every_placement_of_a_winning_play():
     ],
 )
 def test_known_windows(letter, picture, leaks, rules, letters, dead):
-    assert ((letter, picture, leaks) in ProvablyDead(rules, letters)) == dead
-    assert ((letter, picture, leaks) in DeadWindows(RULES[rules], letters)) == dead
+    assert provably_dead(letter, picture, leaks, rules, letters) == dead
 
 
-class Asked(set):
-    """No window is dead, and each that is asked about is noted."""
+LIVE = "O", "#..# #..# #**# #**# #### ", False
 
-    def __contains__(self, key):
-        self.add(key)
-        return False
+
+@pytest.mark.parametrize(
+    ("split", "step"),
+    [
+        (None, "its O can get to its place"),
+        (Split((1, 7), ()), "no case for"),
+        (Split((1, 5), ()), "needs no cover"),
+        (Split((-1, 99), ()), "needs no cover"),
+    ],
+)
+def test_a_live_window_called_dead(split, step):
+    assert step in objection(DeadWindow(*LIVE, split), "instantaneous", "JO")
+
+
+def test_a_picture_that_is_no_rectangle():
+    assert "differ in length" in objection(DeadWindow("O", "# #**# #**# ", False, None), "srs", "O")
+
+
+def test_a_window_is_remembered_only_with_its_proof_its_rules_and_its_types():
+    """Each false one is tried before the true one and after it."""
+    true = with_best_split("O", "####### #ooo### #..#### #..#### #..#**# ####**# ####### ", False, "instantaneous", "O")
+    (cells, _), *others = true.split.cases
+    fewer, covered = (
+        Split(true.split.cell, tuple(others)),
+        Split(true.split.cell, ((cells, Split(cells[0], ())), *others)),
+    )
+    slid = DeadWindow("O", "#..### #..**# #..**# ###### ", False, None)
+    for _ in range(2):
+        assert "no case for" in objection(DeadWindow("O", true.picture, False, fewer), "instantaneous", "O")
+        assert "needs no cover" in objection(DeadWindow("O", true.picture, False, covered), "instantaneous", "O")
+        assert "no case for" in objection(true, "instantaneous", "JO")
+        assert "can get to" in objection(slid, "instantaneous", "O")
+        assert objection(true, "instantaneous", "O") is objection(slid, "hard-drop", "O") is None
 
 
 def test_windows_are_cut_from_the_whole_picture_whatever_its_height():
-    """The well is open at the top and at the foot, and tall enough to be searched in several bands."""
-    rows = ["#oo#", *[row for y in range(30) for row in ("#..#", "#..#", "#.##" if y % 2 else "##.#")], "#o##", "####"]
-    picture = "".join(row + " " for row in rows)
-    for leaking, shown in ((True, picture), (False, picture.replace("#o## ", "#### "))):
-        game = Game(width=4, height=99, rows=(), pieces="OO", k=1)
-        wells = Choices(game, Structure((), 1, (Well(0, 0, shown),), (1, 5), 0), asked := Asked(), Budget())
-        assert len(list(wells.choices(0, wells.start))) == 30
-        expected = set()
-        for low, margin in itertools.product(range(2, 92, 3), (1, 5)):
-            drawn = shown.split()
-            drawn[low - 1 : low + 1] = ["#**#"] * 2
-            window = "".join(row + " " for row in drawn[max(low - 3 - margin, 0) : low + 1 + margin])
-            expected.add(("O", window, leaking and low + margin < 91))
+    """The well is open at the top, and may be at the foot."""
+    rows = ["#oo#", *[row for y in range(30) for row in ("#..#", "#..#", "#.##" if y % 2 else "##.#")]]
+    for foot in ("#o##", "####"):
+        asked, expected = Asked(lambda *_: False), set()
+        assert len(list(Placements(RULES["srs"], (1, 5), asked).alive(WellRows.drawn([*rows, foot]), "O", 0, 99))) == 30
+        for low in range(2, 92, 3):
+            drawn = ["####"] * 9 + [*rows[: low - 1], "#**#", "#**#", *rows[low + 1 :], foot] + ["####"] * 9
+            for margin in (1, 5):
+                window = "".join(row + " " for row in drawn[low + 6 - margin : low + 10 + margin])
+                expected.add(("O", window, "o" in foot and low + margin < 91, False))
         assert set(asked) == expected

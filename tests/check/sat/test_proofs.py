@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from reducer.check.sat import judge, proof_fault, propagation, steps
+from reducer.check.sat import check_unsat, judge, propagation
 from reducer.errors import InputError, TooLarge
+from reducer.formats import drat as steps
 from reducer.system.budget import Budget, OutOfBudget
 
 PROOFS = Path(__file__).with_name("proofs")
@@ -26,14 +27,14 @@ def text(lines):
 def test_real_proofs_refute_their_formula_and_no_satisfiable_one(name, plain_seconds, monkeypatch):
     monkeypatch.setattr(propagation, "PLAIN_SECONDS", plain_seconds)
     proof = (PROOFS / name).read_bytes()
-    assert proof_fault(PIGEONS, proof) is None
+    assert check_unsat(PIGEONS, proof).fault is None
     for missing in range(0, len(PIGEONS), 8):
-        assert proof_fault(PIGEONS[:missing] + PIGEONS[missing + 1 :], proof)
+        assert check_unsat(PIGEONS[:missing] + PIGEONS[missing + 1 :], proof).fault
 
 
 def test_kissat_needs_rat(monkeypatch):
     monkeypatch.setattr(judge._Formula, "allows", lambda *arguments: False)
-    assert "does not follow" in proof_fault(PIGEONS, (PROOFS / "kissat.drat").read_bytes())
+    assert "does not follow" in check_unsat(PIGEONS, (PROOFS / "kissat.drat").read_bytes()).fault
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,7 @@ def test_kissat_needs_rat(monkeypatch):
     ],
 )
 def test_spellings_of_a_proof(proof):
-    assert proof_fault(SQUARE, proof) is None
+    assert check_unsat(SQUARE, proof).fault is None
 
 
 @pytest.mark.parametrize(
@@ -72,28 +73,28 @@ def test_spellings_of_a_proof(proof):
 )
 def test_what_is_not_drat_is_bad_input_and_not_a_wrong_proof(proof, cause):
     with pytest.raises(InputError, match=f"^p.drat.*{cause}"):
-        proof_fault(SQUARE, proof, name="p.drat")
+        check_unsat(SQUARE, proof, name="p.drat")
 
 
 def test_limits(monkeypatch):
     with pytest.raises(OutOfBudget):
-        proof_fault(SQUARE, b"1 0", Budget(0))
+        check_unsat(SQUARE, b"1 0", Budget(0))
     monkeypatch.setattr(steps, "MAX_FILE_BYTES", 100)
     with pytest.raises(TooLarge):
-        proof_fault(SQUARE, gzip.compress(b"\n" * 101))
+        check_unsat(SQUARE, gzip.compress(b"\n" * 101))
 
 
 def test_a_deleted_clause_is_gone_once_each_copy_is():
-    assert proof_fault([*SQUARE, [2, 1]], b"d 1 2 0\n1 0\n") is None
-    assert proof_fault([*SQUARE, [2, 1]], b"d 1 2 0\nd 2 1 0\n1 0\n") == "step 3 of the proof does not follow"
+    assert check_unsat([*SQUARE, [2, 1]], b"d 1 2 0\n1 0\n").fault is None
+    assert check_unsat([*SQUARE, [2, 1]], b"d 1 2 0\nd 2 1 0\n1 0\n").fault == "step 3 of the proof does not follow"
 
 
 def test_deleting_the_reason_for_a_unit():
     """The unit may still be used, as in drat-trim, or its opposite added, as in the definition. Not both."""
-    assert proof_fault([[3], *([-3, *clause] for clause in SQUARE)], b"d 3 0\n1 0\n") is None
-    assert proof_fault(SQUARE, b"3 0\nd 3 0\n-3 0\n1 0\n") is None
-    assert proof_fault([[3]], b"d 3 0\n-3 0\n0\n") == "step 3 of the proof does not follow"
-    assert proof_fault([[3]], b"-3 0\n") == "step 1 of the proof does not follow"
+    assert check_unsat([[3], *([-3, *clause] for clause in SQUARE)], b"d 3 0\n1 0\n").fault is None
+    assert check_unsat(SQUARE, b"3 0\nd 3 0\n-3 0\n1 0\n").fault is None
+    assert check_unsat([[3]], b"d 3 0\n-3 0\n0\n").fault == "step 3 of the proof does not follow"
+    assert check_unsat([[3]], b"-3 0\n").fault == "step 1 of the proof does not follow"
 
 
 def satisfiable(clauses, variables):
@@ -133,7 +134,7 @@ def test_random_steps_against_the_definition(seed):
                 lines.append((True, standing.pop(rng.randrange(len(standing)))))
                 continue
             clause = drawn(6, 1)
-            fault = proof_fault(start, text([*lines, (False, clause)]))
+            fault = check_unsat(start, text([*lines, (False, clause)])).fault
             assert fault is not None
             if "never derives" in fault:
                 lines.append((False, clause))

@@ -3,7 +3,7 @@
 import pytest
 from designs import TEMPRANO, changed, scheme
 
-from reducer.check.refutation.lines import Rejected
+from reducer.check.ruling import Rejected
 from reducer.check.scheme.format import Move, Outline, Repeat
 from reducer.check.scheme.heights import Heights
 from reducer.check.scheme.trajectories import Sky

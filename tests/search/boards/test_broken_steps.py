@@ -7,7 +7,7 @@ import pytest
 from board_games import mixed
 from refutations import fault
 
-from reducer.check.refutation.lines import FORMAT, binding
+from reducer.formats.refutation import FORMAT, binding
 from reducer.search import search
 from reducer.search.boards import STEPS, UNCHECKED_STEPS, engine
 from reducer.search.boards.kernel import counts, depth_first, moves

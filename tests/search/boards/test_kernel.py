@@ -9,7 +9,8 @@ from dataclasses import replace
 import pytest
 from board_games import LETTERS, random_rows, varied, with_variants
 
-from reducer.check.moves import Board, Mover
+from reducer.check.board import Board
+from reducer.check.moves import Mover
 from reducer.search import search
 from reducer.search.boards import engine, runner
 from reducer.search.boards import search as board_search

@@ -5,7 +5,8 @@ import pytest
 from board_games import LETTERS, mixed, random_rows
 from pysat.solvers import Cadical195
 
-from reducer.check.moves import Board, Mover
+from reducer.check.board import Board
+from reducer.check.moves import Mover
 from reducer.errors import InputError
 from reducer.search import search
 from reducer.search.sat import encode_game

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from reducer.check.refutation.cover import cover_formula
+from reducer.formats.cover import cover_formula
 from reducer.search.effort import Effort
 from reducer.search.wells import cover
 from reducer.system.budget import Budget

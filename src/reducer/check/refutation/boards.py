@@ -9,9 +9,12 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from reducer.check.moves import Board, Mover
+from reducer.check.board import Board
+from reducer.check.moves import Mover, next_pieces, outcome
 from reducer.check.refutation.counting import deficits, too_few
-from reducer.check.refutation.lines import Count, Lines, Rejected
+from reducer.check.refutation.lines import Lines
+from reducer.check.ruling import Rejected
+from reducer.formats.refutation import Count
 from reducer.system.budget import Budget
 from reducer.tetris import Game
 
@@ -20,8 +23,8 @@ class _Visited(Struct):
     alive: list[Count]
 
 
-class _State(NamedTuple):
-    """Once n pieces are fixed, just one of the first n + 1 is unplayed, in the hold or not. That is the `spare`."""
+class _BoardState(NamedTuple):
+    """`spare` is as for `next_pieces`."""
 
     board: Board
     score: int
@@ -36,8 +39,11 @@ def follow_boards(
     Another rule may add that a board is `lost`, given the unplayed pieces and the points that are still needed.
     """
     visited = iter(lines.take(_Visited).alive)
-    start = _State(Board.of(game), 0, game.pieces[:1])
-    states = set() if _hopeless(game, 0, start, deficits(start.board)) else {start}
+    states = (
+        set()
+        if _hopeless(game, game.pieces, deficits(game.rows), 0)
+        else {_BoardState(Board.of(game), 0, game.pieces[:1])}
+    )
     for played in range(len(game.pieces)):
         if lost is not None:
             states = {s for s in states if not lost(s.board, s.spare + game.pieces[played + 1 :], game.k - s.score)}
@@ -49,27 +55,26 @@ def follow_boards(
         states = {after for state in states for after in _successors(game, played, state, budget)}
 
 
-def _successors(game: Game, played: int, state: _State, budget: Budget) -> Iterator[_State]:
-    """The live states that one more piece leads to. With a hold, that is the spare piece or the one after it."""
-    following, before = game.pieces[played + 1 : played + 2], deficits(state.board)
-    choices = [(state.spare, following), *([(following, state.spare)] if game.hold and following else [])]
-    for letter, spare in choices:
+def _successors(game: Game, played: int, state: _BoardState, budget: Budget) -> Iterator[_BoardState]:
+    """The live states that one more piece leads to."""
+    before = deficits(state.board.rows())
+    for letter, spare in next_pieces(state.spare, game.pieces[played + 1 : played + 2] or None, game.hold):
+        unplayed = (spare or "") + game.pieces[played + 2 :]
         for cells in sorted(Mover(state.board, game.rule_set, letter).placements()):
             budget.check()
-            if (turn := state.board.after(game, cells)) is None:
+            if (turn := outcome(game, state.board, cells)) is None:
                 continue
-            after = _State(turn[0], state.score + turn[1], spare)
+            after = _BoardState(turn[0], state.score + turn[1], unplayed[:1])
             if after.score >= game.k:
                 raise Rejected(f"boards: piece {played + 1}, fixed at {list(cells)}, wins the game")
             lacks = before + [game.width] * (max(y for _, y in cells) + 1 - len(before))
             for _, y in cells:
                 lacks[y] -= 1
-            if not _hopeless(game, played + 1, after, list(filter(None, lacks))):
+            if not _hopeless(game, unplayed, list(filter(None, lacks)), after.score):
                 yield after
 
 
-def _hopeless(game: Game, played: int, state: _State, lacks: list[int]) -> bool:
-    unplayed = state.spare + game.pieces[played + 1 :]
+def _hopeless(game: Game, unplayed: str, lacks: list[int], score: int) -> bool:
     if game.objective == "tetrises" and not game.hold:  # the last point is scored by an I
         unplayed = unplayed[: unplayed.rfind("I") + 1]
-    return too_few(game, unplayed, lacks, game.k - state.score)
+    return too_few(game, unplayed, lacks, game.k - score)

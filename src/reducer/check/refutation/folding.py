@@ -6,56 +6,64 @@ both have the same placements near the floor. Those stay under the top. A placem
 """
 
 from collections.abc import Iterator
+from math import ceil
 from typing import NamedTuple
 
-from reducer.check.refutation.lines import Rejected
+from reducer.check.board import Board, CellSet
 from reducer.check.refutation.lookahead import Lookahead, Offer
-from reducer.check.refutation.placements import Part
-from reducer.check.refutation.wells import Well
+from reducer.check.refutation.placements import WellRows
+from reducer.check.refutation.wells import DrawnWell
+from reducer.check.ruling import Rejected
 
 
-class State(NamedTuple):
-    """The `part` of a well from its lowest open row up. So many rows lie `below` the top that it started with.
+class WellState(NamedTuple):
+    """The `rows` of a well from its lowest open one up. So many lie `below` the top that it started with.
 
-    It is folded if it has a `unit`: the cells of `period` rows.
+    It is folded if it has a `unit`.
     """
 
-    part: Part
+    rows: WellRows
     below: int = 0
-    unit: int = 0
-    period: int = 0
+    unit: Board | None = None
+
+    def area(self) -> int:
+        """The empty cells that it shows. A real state that it stands for has at least these."""
+        return self.rows.board.empty.bit_count()
 
 
-def folded(well: Well, ahead: Lookahead) -> State:
+def folded(well: DrawnWell, ahead: Lookahead) -> WellState:
     """The empty well. Raises Rejected."""
     if not well.unit or not well.repeats:
-        return State(Part.drawn(well.picture()))
-    rows, below = well.unit.split(), well.floor.count(" ")
-    if "o" in well.unit or not all("." in row for row in rows):
+        return WellState(WellRows.drawn(well.rows()))
+    top, unit, floor = well.top.split(), well.unit.split(), well.floor.split()
+    if "o" in well.unit or not all("." in row for row in unit):
         raise Rejected("the repeat: a unit has a mouth or a closed row")
-    if not well.top.endswith(well.unit * (ahead.height // len(rows) + bool(ahead.height % len(rows)) + 1)):
+    shown = unit * (ceil(ahead.height / len(unit)) + 1)
+    if top[-len(shown) :] != shown:
         raise Rejected("the repeat: the top has too few units to stand for any number")
-    if below < ahead.radius + 4:
+    if len(floor) < ahead.radius + 4:
         raise Rejected("the repeat: a piece near the floor could reach the top")
-    return State(Part.drawn(well.top + well.floor), below, Part.drawn(well.unit).cells, len(rows))
+    return WellState(WellRows.drawn(top + floor), len(floor), Board.drawn(unit))
 
 
-def moves(state: State, word: str, others: Offer, ahead: Lookahead) -> Iterator[tuple[int, int, State]]:
+def moves(state: WellState, word: str, others: Offer, ahead: Lookahead) -> Iterator[tuple[int, CellSet, WellState]]:
     """Each placement that survives, with every state that it may lead to. Raises Rejected."""
-    for y, piece in ahead.survivors(state.part, word, others):
+    for y, piece in ahead.survivors(state.rows, word, others):
         if state.unit and y > ahead.radius:
             raise Rejected(f"the repeat: the first piece of {word} may stay far up a well")
-        part = state.part.filled(piece << y * state.part.stride)
-        passable = part.cells | part.outside
-        closed = max((passable & -passable).bit_length() - 1, 0) // part.stride
-        part, below = part.rows(closed, passable.bit_length() // part.stride + 1), state.below - closed
+        rows = state.rows.filled(piece, y)
+        passable = rows.passable()
+        closed = passable.bottom(passable.empty)
+        rows, below = rows.cut(closed, passable.top(passable.empty)), state.below - closed
         while state.unit and below < ahead.radius + 4:
-            yield y, piece, State(part, below)  # if no more units are hidden
-            part, below = _with_unit(part, below, state), below + state.period
-        yield y, piece, state._replace(part=part, below=below)
+            yield y, piece, WellState(rows, below)  # if no more units are hidden
+            rows, below = with_unit(rows, below, state.unit), below + state.unit.height
+        yield y, piece, WellState(rows, below, state.unit)
 
 
-def _with_unit(part: Part, y: int, state: State) -> Part:
-    at, size = y * part.stride, state.period * part.stride
-    cells, outside = (mask >> at << at + size | mask & (1 << at) - 1 for mask in (part.cells, part.outside))
-    return Part(part.stride, cells | state.unit << at, outside, part.leaks)
+def with_unit(rows: WellRows, y: int, unit: Board) -> WellRows:
+    """With the unit put in under row y."""
+    board = rows.board
+    cells = board.spliced(board.empty, y, y, unit.height) | board.shifted(unit.empty, 0, y)
+    outside = board.spliced(rows.outside, y, y, unit.height)
+    return WellRows(Board(board.width, board.height + unit.height, cells), outside, rows.leaks)

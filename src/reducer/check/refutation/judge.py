@@ -1,61 +1,74 @@
-"""Judge a refutation: a header, then one argument that no play wins the game."""
+"""Judge a refutation: a header, then an argument. That may end by naming another, for the game that it leaves."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from msgspec import Struct
 
-from reducer.check.refutation import first
-from reducer.check.refutation.lines import FORMAT, Lines, Rejected, check_binding
+from reducer.check.refutation.boards import follow_boards
+from reducer.check.refutation.chambers.rooms import follow_chambers
+from reducer.check.refutation.counters.ends import follow_counters
+from reducer.check.refutation.lines import Lines
+from reducer.check.refutation.stranded import follow_stranded
+from reducer.check.refutation.stretches import follow_stretches
+from reducer.check.refutation.walk import follow_walk
+from reducer.check.refutation.wells import follow_ending
+from reducer.check.ruling import Rejected, Ruling
 from reducer.errors import InputError
+from reducer.formats.refutation import RefutationLine, other_game
 from reducer.system.budget import Budget
 from reducer.tetris import Game
 
+ARGUMENTS: dict[str, Callable[[Game, Lines, Budget], Game | None]] = {
+    "boards": follow_boards,
+    "chambers": follow_chambers,
+    "counters": follow_counters,
+    "ending": follow_ending,
+    "stranded": follow_stranded,
+    "stretches": follow_stretches,
+    "walk": follow_walk,
+}
+"""Each returns None if its lines show that the game is lost, or a game that is won if this one is, or is Rejected."""
+
 
 @dataclass(frozen=True)
-class Ruling:
-    """What became of a refutation. `fault` names the first step that fails.
+class RefutationRuling(Ruling):
+    """`alive[i]` counts the states alive after i pieces, if one argument goes through them all.
 
-    `arguments` names those that it used, in order. `alive[i]` counts the states alive after i pieces, if one argument
-    goes through them all, and `windows` the dead windows.
+    `windows` counts the dead windows, and `arguments` names those that were used, in order.
     """
 
-    fault: str | None
-    alive: tuple[int, ...] = ()
-    windows: int = 0
-    arguments: tuple[str, ...] = ()
-
-    @property
-    def proves(self) -> bool:
-        return self.fault is None
-
-
-class _Versioned(Struct):
-    format: str
+    alive: tuple[int, ...]
+    windows: int
+    arguments: tuple[str, ...]
 
 
 class _Header(Struct):
     game: dict[str, Any]
 
 
-def judge(game: Game, data: bytes, budget: Budget) -> Ruling:
-    """Whether the refutation `data` proves that no play wins `game`. Raises InputError and OutOfBudget."""
-    from reducer.check.refutation.arguments import follow  # here, since most runs check no refutation
-    from reducer.check.refutation.first.judge import follow_first
+class _Opening(Struct):
+    argument: str
 
-    lines, fault = Lines(data), None
-    version = lines.peek(_Versioned).format
+
+def judge(game: Game, source: Iterator[RefutationLine], budget: Budget) -> RefutationRuling:
+    """Whether the lines prove that no play wins `game`. Raises InputError and OutOfBudget."""
+    lines, arguments, fault = Lines(source), [], None
+    left: Game | None = game
     try:
-        if version == first.FORMAT:
-            follow_first(game, lines, budget)
-        elif version == FORMAT:
-            check_binding(game, lines.take(_Header).game)
-            follow(game, lines, budget)
-        else:
-            raise InputError(f"line 1: the format is {version[:40]!r}, but a refutation is {FORMAT!r}")
-        if lines:
+        if other := other_game(game, lines.take(_Header).game):
+            raise Rejected(f"the binding: it was written for a game with {other}")
+        while left is not None:
+            name = lines.take(_Opening).argument
+            if name not in ARGUMENTS:
+                raise InputError(f"line {lines.number}: unknown argument {name[:40]!r}; a later reducer may know it")
+            if left.k == 0:
+                raise Rejected("k is 0, so the empty play wins")
+            arguments.append(name)
+            left = ARGUMENTS[name](left, lines, budget)
+        if next(source, None):
             raise Rejected("the argument is over, but the refutation goes on")
     except Rejected as error:
         fault = f"line {lines.number}: {error}"
-    alive = tuple(lines.alive) if len(lines.arguments) < 2 else ()
-    return Ruling(fault, alive, lines.windows, tuple(lines.arguments))
+    return RefutationRuling(fault, tuple(lines.alive) if len(arguments) < 2 else (), lines.windows, tuple(arguments))

@@ -1,93 +1,68 @@
 """Where a winning play may fix a piece in a well: it lies in the well, cannot move down, and has no dead window."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
+from reducer.check.board import Board, CellSet, marked
+from reducer.check.granted import fitting
 from reducer.check.refutation.windows import DeadWindow
 from reducer.tetris.rules import RuleSet
 
 
-class Part(NamedTuple):
-    """Some rows of a well. Bit y * stride + x stands for the cell (x, y), and a cell in neither set is a wall.
+class WellRows(NamedTuple):
+    """Some rows of a well, as a `board` whose empty cells are the well's. A piece may also pass the cells `outside`.
 
-    `leaks` says that there is a cell `outside` the well somewhere below these rows.
+    `leaks` says that there is a cell outside the well somewhere below these rows.
     """
 
-    stride: int
-    cells: int
-    outside: int
+    board: Board
+    outside: CellSet
     leaks: bool
 
     @classmethod
-    def drawn(cls, picture: str, leaks: bool = False) -> "Part":
-        return cls(picture.index(" ") + 1, _marked(picture, ".*"), _marked(picture, "o"), leaks)
+    def drawn(cls, rows: Sequence[str], leaks: bool = False) -> "WellRows":
+        return cls(Board.drawn(rows, ".*"), marked(rows, "o"), leaks)
 
-    def rows(self, low: int, high: int) -> "Part":
+    def passable(self) -> Board:
+        return Board(self.board.width, self.board.height, self.board.empty | self.outside)
+
+    def cut(self, low: int, high: int) -> "WellRows":
         """The rows from `low` up to `high` - 1. Below the first and above the last there is only wall."""
-        start, keep = low * self.stride, (1 << (high - low) * self.stride) - 1
-        if start <= 0:
-            return Part(self.stride, self.cells << -start & keep, self.outside << -start & keep, self.leaks)
-        leaks = self.leaks or bool(self.outside & (1 << start) - 1)
-        return Part(self.stride, self.cells >> start & keep, self.outside >> start & keep, leaks)
+        board, leaks = self.board, self.leaks or (low > 0 and self.board.below(self.outside, low) != 0)
+        cells, outside = board.cut(board.empty, low, high), board.cut(self.outside, low, high)
+        return WellRows(Board(board.width, high - low, cells), outside, leaks)
 
-    def filled(self, piece: int) -> "Part":
-        return Part(self.stride, self.cells ^ piece, self.outside, self.leaks)
-
-
-def _marked(picture: str, marks: str) -> int:
-    digits = {ord(mark): "01"[mark in marks] for mark in ".*o# "}
-    return int("".join(" " + row[::-1] for row in picture.split()).translate(digits), 2)
+    def filled(self, piece: CellSet, y: int) -> "WellRows":
+        """With the cells of `piece`, counted from row y."""
+        return WellRows(self.board.filled(self.board.shifted(piece, 0, y)), self.outside, self.leaks)
 
 
-def each(cells: int) -> Iterator[int]:
-    """The number of each bit that is set."""
-    while cells:
-        yield (last := cells.bit_length() - 1)
-        cells ^= 1 << last
+Dead = tuple[WellRows, str, CellSet]
+"""What a dead window shows: rows with a piece that cannot get there, or with "" and 0, rows that cannot be covered."""
+
+
+def shown_dead(window: DeadWindow) -> Dead:
+    rows = window.picture.split()
+    well, piece = WellRows.drawn(rows, window.leaks), marked(rows, "*")
+    return (well, window.letter, piece) if window.split is None else (well.filled(piece, 0), "", 0)
 
 
 class Placements:
     """A window shows a piece's lowest row, the three above it, and one of `margins` more on either side."""
 
-    def __init__(self, rules: RuleSet, margins: Sequence[int], dead: Iterable[DeadWindow]) -> None:
-        self._rules, self._margins, self.margin = rules, margins, max(margins)
-        self._unreached: set[tuple[int, Part, str, int]] = set()
-        self._uncovered: set[tuple[int, Part]] = set()
-        for window in dead:
-            part, piece = Part.drawn(window.picture, window.leaks), _marked(window.picture, "*")
-            if window.split is None:
-                self._unreached.add((window.picture.count(" "), part, window.letter, piece))
-            else:
-                self._uncovered.add((window.picture.count(" "), part.filled(piece)))
-        self._in_window, self._shapes = cache(self._find_in_window), cache(self._find_shapes)
+    def __init__(self, rules: RuleSet, margins: Sequence[int], dead: Set[Dead]) -> None:
+        self._rules, self._margins, self._dead = rules, margins, dead
 
-    def alive(self, part: Part, letter: str, low: int, high: int) -> Iterator[tuple[int, int]]:
+    def alive(self, well: WellRows, letter: str, low: int, high: int) -> Iterator[tuple[int, CellSet]]:
         """Each placement whose lowest row is from `low` to `high`: that row, and its cells counted from there."""
-        rows = {index // part.stride for _, starts in self._resting(part, letter) for index in each(starts)}
-        for y in sorted(rows.intersection(range(low, high + 1))):
-            for piece in self._in_window(part.rows(y - self.margin, y + 4 + self.margin), letter):
-                yield y, piece
+        board = well.board
+        resting = fitting(well.passable(), self._rules, letter).resting().inside(board.empty)
+        for cells in sorted(resting.pieces()):
+            if low <= (y := board.bottom(cells)) <= high:
+                piece = board.shifted(cells, 0, -y)
+                if not any(self._is_dead(well.cut(y - m, y + 4 + m), letter, piece, m) for m in self._margins):
+                    yield y, piece
 
-    def _find_in_window(self, window: Part, letter: str) -> list[int]:
-        start = self.margin * window.stride
-        row = range(start, start + window.stride)
-        resting = [shape << at - start for shape, ats in self._resting(window, letter) for at in each(ats) if at in row]
-        return [piece for piece in resting if not any(self._dead(window, letter, piece, m) for m in self._margins)]
-
-    def _dead(self, widest: Part, letter: str, piece: int, margin: int) -> bool:
-        height, piece = 4 + 2 * margin, piece << margin * widest.stride
-        window = widest.rows(self.margin - margin, self.margin + 4 + margin)
-        return (height, window, letter, piece) in self._unreached or (height, window.filled(piece)) in self._uncovered
-
-    def _resting(self, part: Part, letter: str) -> Iterator[tuple[int, int]]:
-        """Each shape, and the bits at which it may start: it lies in the well, and one row lower does not fit."""
-        lower = (part.cells | part.outside) << part.stride
-        for shape, (b, c, d) in self._shapes(letter, part.stride).items():
-            inside = part.cells & part.cells >> b & part.cells >> c & part.cells >> d
-            yield shape, inside & ~(lower & lower >> b & lower >> c & lower >> d)
-
-    def _find_shapes(self, letter: str, stride: int) -> dict[int, list[int]]:
-        """Each shape as cells from bit 0 on, with the numbers of its other three."""
-        shapes = [sorted(y * stride + x for x, y in shape) for shape in self._rules.pieces[letter].shapes]
-        return {sum(1 << at - first for at in (first, *rest)): [at - first for at in rest] for first, *rest in shapes}
+    def _is_dead(self, window: WellRows, letter: str, piece: CellSet, margin: int) -> bool:
+        unreached = window, letter, window.board.shifted(piece, 0, margin)
+        return unreached in self._dead or (window.filled(piece, margin), "", 0) in self._dead

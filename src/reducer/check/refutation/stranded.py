@@ -9,23 +9,24 @@ from functools import partial
 
 from msgspec import Struct
 
-from reducer.check.moves import Board
+from reducer.check.board import Board
+from reducer.check.granted import can_jump, fitting
 from reducer.check.refutation.boards import follow_boards
-from reducer.check.refutation.counting import deficits
-from reducer.check.refutation.granted import can_jump
-from reducer.check.refutation.lines import Count, Lines, Rejected
-from reducer.check.refutation.plane import Plane
+from reducer.check.refutation.counting import cheapest, deficits
+from reducer.check.refutation.lines import Lines
+from reducer.check.ruling import Rejected
+from reducer.formats.refutation import Count
 from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 
-class _Claim(Struct):
+class _ShaftClaim(Struct):
     shaft: Count
 
 
 def follow_stranded(game: Game, lines: Lines, budget: Budget) -> None:
     """Raises Rejected."""
-    x = lines.take(_Claim).shaft
+    x = lines.take(_ShaftClaim).shaft
     if game.objective != "rows" or game.hold or can_jump(game.rule_set):
         raise Rejected("stranded: the rule is for the objective rows, with no hold and no kick that jumps a wall")
     if x >= game.width:
@@ -36,25 +37,25 @@ def follow_stranded(game: Game, lines: Lines, budget: Budget) -> None:
 def lost(game: Game, x: int, budget: Budget, board: Board, queue: str, need: int) -> bool:
     """True only if no play of `queue` clears `need` > 0 more rows."""
     budget.check()
-    lacks, cells = deficits(board), 4 * len(queue)
-    prices = sorted(lacks + [game.width] * (need + 1))
+    rows, cells = board.rows(), 4 * len(queue)
+    lacks = deficits(rows)
 
     def others(lack: int, count: int) -> int:
         """The least that `count` rows lack, if one row that lacks `lack` is set aside."""
-        at = prices.index(lack)
-        return sum((prices[:at] + prices[at + 1 :])[:count])
+        rest = [*lacks, game.width]
+        rest.remove(lack)
+        return cheapest(rest, count, game.width)
 
-    can_clear = {lack for lack in set(prices) if lack + others(lack, need - 1) <= cells}
-    can_stay = {lack for lack in set(prices) if others(lack, need) <= cells}
+    can_clear = {lack for lack in {*lacks, game.width} if lack + others(lack, need - 1) <= cells}
+    can_stay = {lack for lack in set(lacks) if others(lack, need) <= cells}
     if game.width in can_clear:
         return False  # rows above the stack could pay for any number of hooks
 
-    depth, sides = 0, [board.columns[side] for side in (x - 1, x + 1) if 0 <= side < game.width]
-    while depth < len(lacks) and not board.columns[x] >> depth & 1 and all(side >> depth & 1 for side in sides):
-        depth += 1
+    around = [f"#{row}#"[x : x + 3] for row in reversed(rows)]
+    depth = next((y for y, three in enumerate(around) if three != "#.#"), len(around))
     # A hook's two cells lie in a row that clears, or are both among the cells that no cleared row takes.
-    paid = [y for y in range(depth, len(lacks)) if lacks[y] in can_clear and not board.columns[x] >> y & 1]
-    hooked = 2 * (len(paid) + max(cells - sum(prices[:need]), 0) // 2)
+    paid = [y for y in range(depth, len(lacks)) if lacks[y] in can_clear and around[y][1] == "."]
+    hooked = 2 * (len(paid) + max(cells - cheapest(lacks, need, game.width), 0) // 2)
     due = [y for y in range(depth) if lacks[y] not in can_stay]
     upright = len(range(hooked, len(due), 4))
     if upright > queue.count("I"):
@@ -63,11 +64,8 @@ def lost(game: Game, x: int, budget: Budget, board: Board, queue: str, need: int
     # Until the next I, the rows out of the hooks' reach stay where they are. A piece gets no further in them
     # than it would if nothing lay above them. What it cannot cover is left to the pieces from that I on.
     early, kept = queue.split("I")[0], max(depth - hooked, 0)
-    plane = Plane(game, Board(tuple(column & (1 << kept) - 1 for column in board.columns), board.height))
-    rows = sum(1 << y for y in due if y < kept)
-    holes = plane.empty & plane.columns([rows * (column != x) for column in range(game.width)])
+    bare = board._replace(empty=board.empty | board.band(kept, board.height))
+    holes = bare.empty & sum(board.band(y, y + 1) for y in due if y < kept) & ~board.column(x, 0, kept)
     for letter in set(early):
-        for shape, places in plane.reach(letter, budget):
-            for cell in shape:
-                holes &= ~plane.shifted(places, *cell)
+        holes &= ~fitting(bare, game.rule_set, letter).entering().moved(budget).covered()
     return holes.bit_count() > 4 * (len(queue) - len(early) - upright)

@@ -1,4 +1,4 @@
-"""The rule "stretches": cut the prefix into runs that one well takes whole, and show that they cannot be shared out.
+"""The argument "stretches": cut the prefix into runs that one well takes whole, and show that they cannot be dealt out.
 
 When a stretch starts, every well is in a state of the pool. The one that takes its first piece is followed from each
 such state, beside any number of others in any of them. At each later piece, a play in which another well takes it
@@ -11,19 +11,24 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from reducer.check.refutation.folding import State, folded, moves
-from reducer.check.refutation.itineraries import Areas, Stretch, after, check_itineraries
-from reducer.check.refutation.lines import Lines, Rejected
-from reducer.check.refutation.lookahead import NONE, Lookahead, Offer, together
-from reducer.check.refutation.wells import Claim, check_claim
+from reducer.check.refutation.areas import RealStates, add, at_most, only, plus, real
+from reducer.check.refutation.folding import WellState, folded, moves
+from reducer.check.refutation.itineraries import Front, Stretch, check_itineraries
+from reducer.check.refutation.lines import Lines
+from reducer.check.refutation.lookahead import NONE, Lookahead, Offer, looking_ahead, together
+from reducer.check.refutation.wells import WellClaim, check_claim
+from reducer.check.ruling import Rejected
 from reducer.system.budget import Budget
 from reducer.tetris import Game
 
-Either = frozenset[State]
+Either = frozenset[WellState]
 """One well, which is in one of these states."""
 
-Front = frozenset[tuple[State, State]]
-"""The states that the well taking a stretch may be in, each after the one that it started from."""
+_BATCH = 240
+"""Pieces that are followed in one go, so that a queue which repeats itself is mostly looked up."""
+
+
+_CASE = 100
 
 
 class _Cuts(Struct):
@@ -32,63 +37,76 @@ class _Cuts(Struct):
 
 
 def follow_stretches(game: Game, lines: Lines, budget: Budget) -> None:
-    claim = lines.take(Claim)
+    claim = lines.take(WellClaim)
     check_claim(game, claim, budget)
     prefix = game.pieces[: claim.prefix]
-    ahead = Lookahead(game, prefix, lines, budget)
-    cuts = lines.take(_Cuts)
-    if sum(cuts.lengths) != len(prefix):
-        raise Rejected(f"the stretches: they have {sum(cuts.lengths)} pieces, but the prefix has {len(prefix)}")
-    wells = [(folded(well, ahead), well.picture().count(".")) for well in claim.wells]
-    pool: Areas = {}
-    for state, area in wells:
-        pool[state] = pool.get(state, 0) | 1 << area
-    stretches, crowd = [], _Crowd(frozenset(pool), ahead, cuts.probe, budget)
-    for start, end in pairwise(accumulate(cuts.lengths, initial=0)):
-        if crowd.pool != pool.keys():
-            crowd = _Crowd(frozenset(pool), ahead, cuts.probe, budget)
-        stretches.append(Stretch(4 * (end - start), crowd.follow(prefix, start, end)))
-        for state, areas in after(pool, stretches[-1]).items():
-            pool[state] = pool.get(state, 0) | areas
-        fillable = (2 << 4 * (len(prefix) - end)) - 1  # no more cells than the pieces left have
-        pool = {state: areas & fillable for state, areas in pool.items() if areas & fillable}
+    with looking_ahead(game.rule_set, prefix, lines, budget) as ahead:
+        cuts = lines.take(_Cuts)
+        if sum(cuts.lengths) != len(prefix):
+            raise Rejected(f"the stretches: they have {sum(cuts.lengths)} pieces, but the prefix has {len(prefix)}")
+        wells = [(folded(well, ahead), well.area()) for well in claim.wells]
+        pool: RealStates = {}
+        for state, area in wells:
+            add(pool, state, only(area))
+        stretches, taker = [], _Taker(ahead, cuts.probe, budget)
+        for start, end in pairwise(accumulate(cuts.lengths, initial=0)):
+            stretches.append(Stretch(4 * (end - start), taker.follow(frozenset(pool), prefix, start, end)))
+            pool = _pool_after(pool, stretches[-1], 4 * (len(prefix) - end))
     check_itineraries(wells, stretches, lines, budget)
 
 
-class _Crowd:
-    """Any number of wells, each in any state of `pool`."""
+def _pool_after(pool: RealStates, stretch: Stretch, room: int) -> RealStates:
+    """A well has left the stretch or taken it, and has no more empty cells than the pieces left have: `room`."""
+    after: RealStates = {}
+    for state, areas in pool.items():
+        add(after, state, at_most(areas, room))
+    for first, last in stretch.steps:
+        add(after, last, at_most(real(last, plus(pool[first], -stretch.cells)), room))
+    return after
 
-    def __init__(self, pool: Either, ahead: Lookahead, probe: int, budget: Budget) -> None:
-        self.pool, self._ahead, self._probe, self._budget = pool, ahead, probe, budget
-        self._areas = {state: state.part.cells.bit_count() for state in pool}
-        self._fronts: dict[Front, Front] = {}
-        self._next, self._step, self._offer = cache(self._find_next), cache(self._find_step), cache(self._find_offer)
-        self._splits = cache(self._find_splits)
 
-    def follow(self, prefix: str, start: int, end: int) -> Front:
-        front, sight = frozenset((state, state) for state in self.pool), self._probe + self._ahead.longest
-        idle, emptiest = self.pool, max(self._areas.values(), default=0)
-        for played in range(start, end):
+class _Taker:
+    """Follows the well that takes a stretch, beside any number of wells that are each in any state of a `pool`."""
+
+    def __init__(self, ahead: Lookahead, probe: int, budget: Budget) -> None:
+        self._ahead, self._probe, self._budget = ahead, probe, budget
+        self._batch, self._next, self._lives = cache(self._find_batch), cache(self._find_next), cache(self._find_lives)
+        self._step, self._offer, self._after = cache(self._find_step), cache(self._find_offer), cache(self._find_after)
+        self._cases = cache(self._find_cases)
+        self._states = cache(lambda front: self._first_equal(frozenset(state for _, state in front)))
+        self._emptiest = cache(lambda well: max((state.area() for state in well), default=0))
+        self._first_equal = cache(lambda states: states)  # one object is quicker to compare than two
+
+    def follow(self, pool: Either, prefix: str, start: int, end: int) -> Front:
+        """Raises Rejected. A state is dropped once it has more empty cells than the pieces left can fill."""
+        pool = idle = self._first_equal(pool)
+        front, played = frozenset((state, state) for state in pool), start
+        while played < end:
             self._budget.check()
-            if emptiest > (room := 4 * (len(prefix) - played)):  # the pieces left must fill each well
-                idle = frozenset(state for state, area in self._areas.items() if area <= room)
-            pieces = prefix[played : played + sight]
-            if played > start and self._splits(front, idle, pieces):
+            room, emptiest = 4 * (len(prefix) - played), max(self._emptiest(idle), self._emptiest(self._states(front)))
+            if emptiest > room:
+                idle = self._first_equal(frozenset(state for state in idle if state.area() <= room))
+                front = self._first_equal(frozenset(step for step in front if step[1].area() <= room))
+            count = min(end - played, _BATCH if played > start and room > 2 * emptiest + 4 * _BATCH else 1)
+            pieces = prefix[played : played + count + self._probe + self._ahead.longest]
+            front, followed = self._batch(pool, idle if played > start else frozenset(), front, pieces, count)
+            played += followed
+            if followed < count:
                 raise Rejected(f"the stretch from piece {start + 1}: another well may take piece {played + 1}")
-            front = self._next(front, self._ahead.word(pieces))
         return front
 
-    def _find_next(self, front: Front, word: str) -> Front:
-        others = self._beside((), word[1:])
-        new = frozenset((first, later) for first, state in front for later in self._after(state, word, others))
-        return self._fronts.setdefault(new, new)
+    def _find_batch(self, pool: Either, idle: Either, front: Front, pieces: str, count: int) -> tuple[Front, int]:
+        """The front after `count` of `pieces`, or before the first that an `idle` well may take, and their number."""
+        for played in range(count):
+            seen = pieces[played : played + self._probe + self._ahead.longest]
+            taker, word = self._states(front), self._ahead.word(seen)
+            other = self._step(idle, word, self._beside(pool, (taker,), word[1:]))
+            if taker and other and self._lives(pool, idle, (other, taker), seen[1:], self._probe - 1):
+                return front, played
+            front = self._next(front, word, self._beside(pool, (), word[1:]))
+        return front, count
 
-    def _find_splits(self, front: Front, idle: Either, pieces: str) -> bool:
-        taker, word = frozenset(state for _, state in front), self._ahead.word(pieces)
-        other = self._step(idle, word, self._beside((taker,), word[1:]))
-        return bool(taker and other) and self._lives((taker, other), idle, pieces[1:], self._probe - 1)
-
-    def _lives(self, wells: tuple[Either, ...], idle: Either, pieces: str, count: int) -> bool:
+    def _find_lives(self, pool: Either, idle: Either, wells: tuple[Either, ...], pieces: str, count: int) -> bool:
         """Whether these wells and any `idle` ones may take the next `count` of `pieces`, or all of them."""
         if not count or not pieces:
             return True
@@ -96,19 +114,29 @@ class _Crowd:
         word = self._ahead.word(pieces)
         for index, well in enumerate((*wells, idle)):
             others = (*wells[:index], *wells[index + 1 :])
-            taken = self._step(well, word, self._beside(others, word[1:]))
-            if taken and self._lives((*others, taken), idle, pieces[1:], count - 1):
+            cases = self._cases(self._step(well, word, self._beside(pool, others, word[1:])))
+            if any(self._lives(pool, idle, (taken, *others), pieces[1:], count - 1) for taken in cases):
                 return True
         return False
 
-    def _beside(self, wells: tuple[Either, ...], word: str) -> Offer:
-        return together(word, *(self._offer(well, word) for well in (*wells, *[self.pool] * len(word))))
+    def _find_cases(self, well: Either) -> list[Either]:
+        """Its states, a few at a time. A play that lives is then met before all the others have been listed."""
+        states = sorted(well, key=lambda state: (state.rows, state.below, state.unit or ()))
+        return [self._first_equal(frozenset(states[at : at + _CASE])) for at in range(0, len(states), _CASE)]
+
+    def _beside(self, pool: Either, wells: tuple[Either, ...], word: str) -> Offer:
+        return together(word, *(self._offer(well, word) for well in (*wells, *[pool] * len(word))))
 
     def _find_offer(self, well: Either, word: str) -> Offer:
-        return NONE.union(*(self._ahead.offer(state.part, word) for state in well))
+        return NONE.union(*(self._ahead.offer(state.rows, word) for state in well))
+
+    def _find_next(self, front: Front, word: str, others: Offer) -> Front:
+        return self._first_equal(
+            frozenset((first, later) for first, state in front for later in self._after(state, word, others))
+        )
 
     def _find_step(self, well: Either, word: str, others: Offer) -> Either:
-        return frozenset(later for state in well for later in self._after(state, word, others))
+        return self._first_equal(frozenset(later for state in well for later in self._after(state, word, others)))
 
-    def _after(self, state: State, word: str, others: Offer) -> list[State]:
+    def _find_after(self, state: WellState, word: str, others: Offer) -> list[WellState]:
         return [later for *_, later in moves(state, word, others, self._ahead)]

@@ -8,12 +8,14 @@ from collections.abc import Callable, Set
 from functools import cache
 from typing import Annotated
 
+import msgspec
 from msgspec import Meta, Struct
 
-from reducer.check.moves import Board, Cells, Mover
-from reducer.check.refutation.granted import covering, filled, origins
-from reducer.check.refutation.lines import Rejected
-from reducer.check.refutation.pictures import Picture, marked
+from reducer.check.board import Board, Cells, CellSet, marked
+from reducer.check.granted import Positions, fitting
+from reducer.check.refutation.memory import Remembered
+from reducer.check.ruling import Rejected
+from reducer.formats.refutation import MAX_PICTURE
 from reducer.system.budget import Budget
 from reducer.tetris import Cell
 from reducer.tetris.rules import RuleSet
@@ -21,8 +23,10 @@ from reducer.tetris.rules import RuleSet
 CUT = 4
 """Empty rows beyond each cut. A piece that is one move away from the window has no cell further out."""
 
-Cover = tuple[str, Cells]
+Placed = tuple[str, CellSet]
 """A piece in its place."""
+
+_SHOWN_DEAD = Remembered[bool](32 * 2**20)
 
 
 class Split(Struct, frozen=True):
@@ -33,106 +37,109 @@ class Split(Struct, frozen=True):
 
 
 class DeadWindow(Struct, frozen=True, tag="window"):
-    """The piece "*" cannot get to its place or, given a `split`, leaves a cell that no piece can cover."""
+    """The piece "*" cannot get to its place or, given a `split`, leaves a cell that no piece can cover.
+
+    The `picture` has rows, top first, each ended by a space. "." is a cell of the well, "o" one outside it, "#" a wall.
+    """
 
     letter: Annotated[str, Meta(pattern=r"\A[IJLOSTZ]\Z")]
-    picture: Picture
+    picture: Annotated[str, Meta(max_length=MAX_PICTURE, pattern=r"\A[.#o*][.#o* ]* \Z")]
     leaks: bool
     split: Split | None
 
 
 def check_window(dead: DeadWindow, rules: RuleSet, letters: Set[str], budget: Budget) -> None:
-    """Raises Rejected."""
-    if dead.split is None:
-        piece = tuple(sorted(marked(dead.picture, "*", 0, CUT)))
-        if _Window(dead, "#", rules, budget).reaches((dead.letter, piece), frozenset()):
+    """`letters` are the types that may cover it. Raises Rejected."""
+    key = (text := msgspec.json.encode(dead)), rules, frozenset(letters)
+    if not _SHOWN_DEAD.take(key):
+        window = _WindowBoard(dead, rules, budget)
+        if dead.split is not None:
+            window.check_cases(
+                letters, window.piece, [], dead.split, lambda later: window.has_order(later, window.piece)
+            )
+        elif window.reaches((dead.letter, window.piece), 0):
             raise Rejected(f"the window is not shown dead: its {dead.letter} can get to its place")
-        return
-    window = _Window(dead, "#*", rules, budget)
-    _check_cases(window, letters, (), dead.split, window.has_order, budget)
+    _SHOWN_DEAD.keep(key, True, len(text) + 1000)
 
 
 def check_late_window(dead: DeadWindow, rules: RuleSet, letters: Set[str], earlier: Set[str], budget: Budget) -> None:
     """Check that no cover of the window includes the piece "*", if it comes after all those of the types `earlier`."""
     if dead.split is None:
         raise Rejected("the window is not shown dead: it has no cases")
-    window, piece = _Window(dead, "#", rules, budget), (dead.letter, tuple(sorted(marked(dead.picture, "*", 0, CUT))))
+    window = _WindowBoard(dead, rules, budget)
+    late = dead.letter, window.piece
 
-    def possible(pieces: list[Cover]) -> bool:
-        in_the_way = frozenset(cell for letter, cells in pieces[1:] if letter in earlier for cell in cells)
-        return window.reaches(piece, in_the_way) and window.has_order(pieces)
+    def possible(pieces: list[Placed]) -> bool:
+        in_the_way = sum(cells for letter, cells in pieces[1:] if letter in earlier)
+        return window.reaches(late, in_the_way) and window.has_order(pieces, 0)
 
-    _check_cases(window, letters, (piece,), dead.split, possible, budget)
-
-
-def _check_cases(
-    window: "_Window",
-    letters: Set[str],
-    placed: tuple[Cover, ...],
-    split: Split,
-    possible: Callable[[list[Cover]], bool],
-    budget: Budget,
-) -> None:
-    todo = [(placed, split)]
-    while todo:
-        budget.check()
-        placed, split = todo.pop()
-        taken, cases = {cell for _, cells in placed for cell in cells}, dict(split.cases)
-        if split.cell not in window.empty or split.cell in taken:
-            raise Rejected(f"the window is not shown dead: it splits on {split.cell}, which needs no cover")
-        for cover in window.covers(letters, split.cell, taken):
-            if cover[1] in cases:
-                todo.append(((*placed, cover), cases[cover[1]]))
-            elif possible([*placed, cover]):
-                raise Rejected(f"the window is not shown dead: it has no case for {cover[0]} at {list(cover[1])}")
+    window.check_cases(letters, window.piece, [late], dead.split, possible)
 
 
-class _Window:
-    """The rows of a picture on a board of their own, with CUT empty rows below and above."""
+class _WindowBoard:
+    """The rows of a picture on a board of their own, with CUT empty rows below and above. Its `piece` is left out."""
 
-    def __init__(self, dead: DeadWindow, walls: str, rules: RuleSet, budget: Budget) -> None:
-        width, top = dead.picture.index(" "), CUT + dead.picture.count(" ")
-        above = {(x, top + y) for x in range(width) for y in range(CUT)}
-        self.empty = marked(dead.picture, ".", 0, CUT)
-        self._below = {(x, y) for x in range(width) for y in range(CUT)}
-        self._outside = marked(dead.picture, "o", 0, CUT)
-        self._doors = self._outside | above | (self._below if dead.leaks else set())
-        self._board = filled(Board((0,) * width, top + CUT), marked(dead.picture, walls, 0, CUT))
-        self._rules, self._budget = rules, budget
-        self.reaches, self._sinks = cache(self._reaches), cache(self._gets_below)
+    def __init__(self, dead: DeadWindow, rules: RuleSet, budget: Budget) -> None:
+        rows = dead.picture.split()
+        if len(set(map(len, rows))) > 1:
+            raise Rejected("the rows of a picture differ in length")
+        rows = ["o" * len(rows[0])] * CUT + rows + ["o" * len(rows[0])] * CUT
+        self.board = board = Board.drawn(rows, ".o*")
+        self.piece, self.cells, self._below = marked(rows, "*"), marked(rows, "."), board.band(0, CUT)
+        self._doors = marked(rows, "o") & ~(0 if dead.leaks else self._below)
+        in_well = board.empty & ~(marked(rows, "o") & board.band(CUT, board.height - CUT))
+        self._rules, self._budget, self._reached = rules, budget, cache(self._find_reached)
+        self._in_well = cache(lambda letter: fitting(board, rules, letter).inside(in_well))
 
-    def covers(self, letters: Set[str], cell: Cell, taken: Set[Cell]) -> list[Cover]:
-        """Every way for a piece that lies in the well to cover `cell` and none of `taken`."""
-        movers = {letter: Mover(filled(self._board, taken), self._rules, letter) for letter in letters}
-        found = {(letter, mover.cells(at)) for letter, mover in movers.items() for at in covering(mover, [cell])}
-        return sorted(cover for cover in found if self._outside.isdisjoint(cover[1]))
+    def check_cases(
+        self,
+        letters: Set[str],
+        taken: CellSet,
+        placed: list[Placed],
+        split: Split,
+        possible: Callable[[list[Placed]], bool],
+    ) -> None:
+        """Each piece that covers a split's cell must have a case, or not be `possible` with those `placed` before."""
+        todo, to_cover = [(taken, placed, split)], set(self.board.cells(self.cells))
+        while todo:
+            self._budget.check()
+            taken, placed, split = todo.pop()
+            if split.cell not in to_cover or self.board.at([split.cell]) & taken:
+                raise Rejected(f"the window is not shown dead: it splits on {split.cell}, which needs no cover")
+            cases = dict(split.cases)
+            for letter, piece in self.covers(letters, split.cell, taken):
+                if (cells := self.board.cells(piece)) in cases:
+                    todo.append((taken | piece, [*placed, (letter, piece)], cases[cells]))
+                elif possible([*placed, (letter, piece)]):
+                    raise Rejected(f"the window is not shown dead: it has no case for {letter} at {list(cells)}")
 
-    def has_order(self, pieces: list[Cover]) -> bool:
-        """Whether the pieces can all get to their places, one after another.
+    def covers(self, letters: Set[str], cell: Cell, taken: CellSet) -> list[Placed]:
+        """Every way for a piece that lies in the well, or beyond a cut, to cover `cell` and none of `taken`."""
+        found = {letter: self._in_well(letter).touching(self.board.at([cell])).pieces() for letter in letters}
+        return sorted((letter, piece) for letter in letters for piece in found[letter] if not piece & taken)
+
+    def has_order(self, pieces: list[Placed], filled: CellSet) -> bool:
+        """Whether the pieces can all get to their places, one after another, once the cells `filled` are.
 
         Lifting a piece out never hinders another, so lifting whichever could have come last is as good as any choice.
         """
         while pieces:
-            taken = frozenset(cell for _, cells in pieces for cell in cells)
-            last = next((piece for piece in reversed(pieces) if self.reaches(piece, taken.difference(piece[1]))), None)
+            taken = filled | sum(cells for _, cells in pieces)
+            last = next((piece for piece in reversed(pieces) if self.reaches(piece, taken & ~piece[1])), None)
             if last is None:
                 return False
-            pieces.remove(last)
+            pieces = [piece for piece in pieces if piece is not last]
         return True
 
-    def _reaches(self, piece: Cover, taken: frozenset[Cell]) -> bool:
-        """A piece starts with a cell on a door. If it gets a cell below the window, it may come back up anywhere."""
-        letter, cells = piece
-        mover = Mover(filled(self._board, taken), self._rules, letter)
-        ends = [position for position in covering(mover, cells[:1]) if mover.cells(position) == cells]
-        self._budget.check()
-        from_below = False
-        for passed in map(mover.cells, origins(mover, ends)):
-            if not self._doors.isdisjoint(passed):
-                return True
-            from_below = from_below or not self._below.isdisjoint(passed)
-        return from_below and self._sinks(letter, taken)
+    def reaches(self, piece: Placed, taken: CellSet) -> bool:
+        return bool(self._reached(piece[0], taken).inside(piece[1]))
 
-    def _gets_below(self, letter: str, taken: frozenset[Cell]) -> bool:
-        mover = Mover(filled(self._board, taken), self._rules, letter)
-        return any(not self._doors.isdisjoint(mover.cells(at)) for at in origins(mover, covering(mover, self._below)))
+    def _find_reached(self, letter: str, taken: CellSet) -> Positions:
+        """A piece starts with a cell on a door. If it gets a cell below the window, it may come back up anywhere."""
+        positions = fitting(self.board.filled(taken), self._rules, letter)
+        reached = positions.touching(self._doors).moved(self._budget)
+        return (
+            positions.touching(self._doors | self._below).moved(self._budget)
+            if reached.touching(self._below)
+            else reached
+        )

@@ -1,5 +1,5 @@
 """The judge of clausal proofs: does this DRAT proof refute these clauses?"""
 
-from reducer.check.sat.judge import proof_fault
+from reducer.check.sat.judge import check_unsat
 
-__all__ = ["proof_fault"]
+__all__ = ["check_unsat"]

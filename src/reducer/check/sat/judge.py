@@ -11,15 +11,20 @@ Any clause may be deleted. The format is that of Wetzler, Heule and Hunt's drat-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from reducer.check.ruling import Ruling
 from reducer.check.sat.propagation import Clause, Propagator
-from reducer.check.sat.steps import read_steps
+from reducer.formats.drat import DratStep, read_steps
 from reducer.system.budget import Budget
 
 
-def proof_fault(
-    clauses: Iterable[Iterable[int]], proof: bytes, budget: Budget | None = None, *, name: str = "the proof"
-) -> str | None:
-    """None if `proof` shows that `clauses`, in DIMACS literals, cannot be satisfied. Otherwise, what is wrong with it.
+def check_unsat(
+    clauses: Iterable[Iterable[int]],
+    proof: bytes | Iterable[DratStep],
+    budget: Budget | None = None,
+    *,
+    name: str = "the proof",
+) -> Ruling:
+    """Whether `proof` shows that `clauses`, in DIMACS literals, cannot be satisfied.
 
     Raises OutOfBudget, and InputError, with `name` as its place, for a proof that cannot be read.
     """
@@ -29,7 +34,7 @@ def proof_fault(
         budget.check()
         formula.add(tuple(sorted(set(clause))))
     fault = None
-    for count, (deleted, literals) in enumerate(read_steps(proof, name), 1):
+    for count, (deleted, literals) in enumerate(read_steps(proof, name) if isinstance(proof, bytes) else proof, 1):
         budget.check()
         if fault or formula.units.refuted:
             continue  # read on, so that a damaged file is always called one
@@ -40,7 +45,7 @@ def proof_fault(
             formula.add(clause)
         else:
             fault = f"step {count} of the proof does not follow"
-    return fault or (None if formula.units.refuted else "the proof never derives the empty clause")
+    return Ruling(fault or (None if formula.units.refuted else "the proof never derives the empty clause"))
 
 
 class _Formula:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from reducer.check.refutation.lines import Rejected
+from reducer.check.ruling import Rejected
 
 ProofStep = Literal[
     "the format", "the scheme", "the rules", "the queue", "the board", "the gadgets", "the goal",

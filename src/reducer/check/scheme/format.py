@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from reducer.check.refutation.lines import Count
 from reducer.check.refutation.windows import DeadWindow
+from reducer.formats.refutation import Count
 
 FORMAT = "reducer-proof/1"
 

@@ -7,7 +7,7 @@ import itertools
 import math
 from collections.abc import Iterator
 
-from reducer.check.moves import Cells
+from reducer.check.board import Cells
 from reducer.check.scheme.counts import check_repeat
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Outline

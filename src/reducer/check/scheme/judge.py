@@ -9,7 +9,6 @@ from typing import Any
 
 import msgspec
 
-from reducer.check.refutation.lines import GZIP
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import FORMAT, Proof, Sound
 from reducer.check.scheme.lemmas import Invariant
@@ -19,6 +18,7 @@ from reducer.check.scheme.setting import check_setting, theorem
 from reducer.check.scheme.stretches import Steps
 from reducer.check.scheme.sums import Loads, check_sums
 from reducer.errors import InputError, TooLarge
+from reducer.formats.refutation import GZIP
 from reducer.schemes import Scheme
 from reducer.schemes.lots import lots
 from reducer.system.budget import Budget

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from reducer.check.moves import Cells
-from reducer.check.refutation.lines import Rejected
+from reducer.check.board import Cells
 from reducer.check.refutation.windows import check_window
+from reducer.check.ruling import Rejected
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Lemma, Sound
 from reducer.check.scheme.heights import Heights, Well, fill, read_rows, spell_rows

@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
-from reducer.check.moves import Board, Mover
-from reducer.check.refutation.granted import covering, filled, origins
-from reducer.check.refutation.pictures import marked
+from reducer.check.board import Board, CellSet, marked
+from reducer.check.granted import Positions, fitting
 from reducer.check.scheme.counts import board_width, equal, gaps, mean_cells, never_below
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.heights import Well
@@ -14,7 +13,8 @@ from reducer.schemes import Affine, Gadget, Scheme
 from reducer.schemes.lots import Lot
 from reducer.schemes.scheme import length
 from reducer.schemes.sizes import least
-from reducer.tetris.rules import Cell, RuleSet
+from reducer.system.budget import Budget
+from reducer.tetris.rules import RuleSet
 
 LockKind = Literal["closed", "last piece"]
 """Why the prefix stays out of the other gadgets: its pieces cannot get in, or the ending must fill them."""
@@ -69,10 +69,9 @@ def check_lock(
         return "last piece"
     letters = sorted({letter for lot in prefix for letter in lot.letters})
     for lock in locks:
-        for mover, inside, outside in _mouths(scheme, rules, lock, letters):
-            ends = [at for at in covering(mover, inside) if inside.issuperset(mover.cells(at))]
-            if any(not outside.isdisjoint(mover.cells(at)) for at in origins(mover, ends)):
-                raise Unproved("the lock", f"the piece {mover.letter} can get into the {lock.name} before its time")
+        for positions, inside, outside in _mouths(scheme, rules, lock, letters):
+            if positions.touching(outside).moved(Budget()).inside(inside):
+                raise Unproved("the lock", f"the piece {positions.letter} can get into the {lock.name} before its time")
     if asks_survival(scheme) and scheme.loss == "after-clear":
         _check_limit(scheme, rules, stoppers, letters)
     return "closed"
@@ -98,32 +97,31 @@ def can_finish(rules: RuleSet, letter: str) -> bool:
 
     Its columns are then filled up to its highest row, and so is each cell beside it. All else is granted empty.
     """
-    for orientation, shape in enumerate(rules.pieces[letter].shapes):
+    board = Board.blank(2 * _MIDDLE, 2 * _MIDDLE)
+    for shape in rules.pieces[letter].shapes:
         piece = {(x + _MIDDLE, y + _MIDDLE) for x, y in shape}
         under = {(x, y) for x, _ in piece for y in range(max(y for _, y in piece) + 1)}
         beside = {(x + dx, y) for x, y in piece for dx in (-1, 1)}
-        mover = Mover(filled(Board((0,) * 2 * _MIDDLE, 2 * _MIDDLE), (under | beside) - piece), rules, letter)
-        if any(set(mover.cells(at)) != piece for at in origins(mover, [(_MIDDLE, _MIDDLE, orientation)])):
+        positions = fitting(board.filled(board.at((under | beside) - piece)), rules, letter)
+        if positions.touching(board.empty & ~board.at(piece)).moved(Budget()).inside(board.at(piece)):
             return True
     return False
 
 
 def _mouths(
     scheme: Scheme, rules: RuleSet, gadget: Gadget, letters: Sequence[str]
-) -> Iterator[tuple[Mover, set[Cell], set[Cell]]]:
+) -> Iterator[tuple[Positions, CellSet, CellSet]]:
     """Each piece at each top that the gadget can have, with the gaps there and the open cells outside."""
     for top in _tops(scheme, gadget):
-        rows = framed(top[::-1], gadget.width)
-        picture = "".join(row + " " for row in reversed(rows))
-        board = filled(Board((0,) * len(rows[0]), len(rows)), marked(picture, "#", 0, 0))
+        rows = framed(top[::-1], gadget.width)[::-1]
         for letter in letters:
-            yield Mover(board, rules, letter), marked(picture, ".", 0, 0), marked(picture, "o", 0, 0)
+            yield fitting(Board.drawn(rows, ".o"), rules, letter), marked(rows, "."), marked(rows, "o")
 
 
-def _plugs(mover: Mover, inside: set[Cell], outside: set[Cell]) -> bool:
+def _plugs(positions: Positions, inside: CellSet, outside: CellSet) -> bool:
     """Whether a piece with a cell outside the gadget can cover all the gaps of one of its rows."""
-    pieces = [cells for cells in map(mover.cells, covering(mover, inside)) if not outside.isdisjoint(cells)]
-    return any({y for _, y in inside.difference(cells)} != {y for _, y in inside} for cells in pieces)
+    rows = (inside & positions.board.band(y, y + 1) for y in range(positions.board.height))
+    return any(positions.touching(outside).can_cover(row) for row in rows if row)
 
 
 def _tops(scheme: Scheme, gadget: Gadget) -> set[tuple[str, ...]]:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reducer.check.moves import Cells
-from reducer.check.refutation.lines import Rejected
+from reducer.check.board import Cells
+from reducer.check.ruling import Rejected
 from reducer.check.scheme.counts import equal, gaps, mean_cells, never_below
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Complete, Role

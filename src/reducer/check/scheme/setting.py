@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import get_args
 
-from reducer.check.refutation.granted import can_jump
+from reducer.check.granted import can_jump
 from reducer.check.scheme.counts import equal, mean_cells, never_below
 from reducer.check.scheme.faults import Unproved
 from reducer.schemes import Affine, Gadget, Scheme

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from reducer.check.moves import Board, Cells, Mover, Position
-from reducer.check.refutation.granted import filled
-from reducer.check.refutation.lines import Rejected
+from reducer.check.board import Board, Cells
+from reducer.check.moves import Mover, Position
+from reducer.check.ruling import Rejected
 from reducer.check.scheme.counts import board_width
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Move
@@ -27,7 +27,7 @@ class Sky:
         if rules.movement == "fall":
             raise Unproved("the plays", f"under {rules.name} the way across the top depends on the other gadgets")
         self.rules, self.height = rules, int(min(least(scheme.headroom, scheme.target_multiple), 8))
-        box = Board((0,) * int(min(least(board_width(scheme), scheme.target_multiple), 10)), self.height)
+        box = Board.blank(int(min(least(board_width(scheme), scheme.target_multiple), 10)), self.height)
         self.orientations: dict[str, set[int]] = {}
         for letter, piece in rules.pieces.items():
             plain = replace(piece, kicks={turn: kicks[:1] for turn, kicks in piece.kicks.items()})
@@ -52,9 +52,9 @@ class Sky:
         walls = [(x, y) for y, row in enumerate(well) for x, cell in enumerate(row) if cell == "#"]
         edges = [(x, y) for y, row in enumerate(well) for x, cell in ((-1, row[0]), (width, row[-1])) if cell == "."]
         top = len(well) + self.height
-        tight = Mover(filled(Board((0,) * width, top), walls), self.rules, letter)
-        roomy = Board((0,) * (width + 2 * _AROUND), top + _AROUND)
-        loose = Mover(filled(roomy, [(x + _AROUND, y) for x, y in walls + edges]), self.rules, letter)
+        narrow, roomy = Board.blank(width, top), Board.blank(width + 2 * _AROUND, top + _AROUND)
+        tight = Mover(narrow.filled(narrow.at(walls)), self.rules, letter)
+        loose = Mover(roomy.filled(roomy.at((x + _AROUND, y) for x, y in walls + edges)), self.rules, letter)
         path = [(move.x, len(well) - min(y for _, y in tight.piece.shapes[move.orientation]), move.orientation)]
         if not tight.fits(path[0]):
             raise Rejected(f"the {letter} may have no room to stand on the gadget")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reducer.check.moves import Cells
+from reducer.check.board import Cells
 from reducer.check.scheme.heights import Heights, Well, occurrences
 from reducer.draw import palette
 from reducer.draw.moment import EMPTY, WALL

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from reducer.check.moves import Cells
+from reducer.check.board import Cells
 from reducer.check.scheme.format import Lemma
 from reducer.check.scheme.heights import Well, fill
 from reducer.check.scheme.lemmas import Invariant

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reducer.board.moves import Frame
-from reducer.check.refutation.cover import cover_formula
+from reducer.formats.cover import cover_formula
 from reducer.search.wells.bystanders import PROBE
 from reducer.search.wells.itineraries import NoCover
 from reducer.search.wells.stages import Stages, Wells

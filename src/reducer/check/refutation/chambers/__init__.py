@@ -1,1 +1,1 @@
-"""The argument "chambers". docs/search-chambers.md gives the reason for each rule."""
+"""The argument "chambers", for wells that branch from a corridor."""

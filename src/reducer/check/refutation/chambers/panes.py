@@ -10,44 +10,46 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
-from reducer.check.refutation.lines import Lines, Rejected
-from reducer.check.refutation.plane import Plane
+from reducer.check.board import Board, CellSet, is_subset, lowest_bit
+from reducer.check.refutation.lines import Lines
 from reducer.check.refutation.windows import CUT, DeadWindow, check_late_window, check_window
+from reducer.check.ruling import Rejected
 from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
 SIDE = 3
 """Columns of wall on either side of a picture. Beyond a cut they are empty, and no piece reaches further."""
 
-Letters = Annotated[str, Meta(pattern=r"\AI?J?L?O?S?T?Z?\Z")]
+_Letters = Annotated[str, Meta(pattern=r"\AI?J?L?O?S?T?Z?\Z")]
 
 
-class _Dead(Struct):
+class _DeadPane(Struct):
     """The types `letters` cannot cover the `window`. A piece "*" in it comes after all those of the types `earlier`."""
 
-    letters: Letters
-    earlier: Letters
+    letters: _Letters
+    earlier: _Letters
     window: DeadWindow
 
 
 class Pane(NamedTuple):
     """The `cells` of the starting board in the rows from `low` to `high` - 1."""
 
-    cells: int
+    cells: CellSet
     low: int
     high: int
     leaks: bool
 
 
 class Panes:
-    def __init__(self, plane: Plane, wells: int, margins: Sequence[int]) -> None:
-        self._plane, self._wells, self._margins = plane, wells, margins
+    def __init__(self, board: Board, wells: CellSet, margins: Sequence[int]) -> None:
+        self._board, self._wells, self._margins = board, wells, margins
         self._dead: set[tuple[str, bool, str, str, str]] = set()
         self.around, self._pane, self.is_dead = cache(self._around), cache(self._find_pane), cache(self._is_dead)
 
     def take_window(self, lines: Lines, rules: RuleSet, budget: Budget) -> None:
         """Check the dead window on the next line. Raises Rejected."""
-        dead = lines.take(_Dead)
+        budget.check()
+        dead = lines.take(_DeadPane)
         window, late = dead.window, "*" in dead.window.picture
         if late:
             check_late_window(window, rules, set(dead.letters), set(dead.earlier), budget)
@@ -58,27 +60,34 @@ class Panes:
         self._dead.add((window.picture, window.leaks, dead.letters, window.letter * late, dead.earlier))
         lines.windows += 1
 
-    def _around(self, cell: int, y: int) -> list[Pane]:
+    def of(self, piece: CellSet) -> list[Pane]:
+        return self.around(lowest_bit(piece), self._board.bottom(piece))
+
+    def _around(self, cell: CellSet, y: int) -> list[Pane]:
         """The panes of a piece that covers `cell` and has its lowest cell in row y."""
         spans = [(y - margin, y + 4 + margin) for margin in self._margins]
-        return [self._pane(self._plane.joined(cell, self._plane.band(a - CUT, b + CUT)), a, b) for a, b in spans]
+        return [self._pane(self._joined(cell, low - CUT, high + CUT), low, high) for low, high in spans]
 
-    def _find_pane(self, region: int, low: int, high: int) -> Pane:
+    def _joined(self, cells: CellSet, low: int, high: int) -> CellSet:
+        return self._board.joined(cells, self._board.empty & self._board.band(low, high))
+
+    def _find_pane(self, region: CellSet, low: int, high: int) -> Pane:
         """It leaks if the space under it opens on anything but the pane itself and the cells of the wells."""
-        plane, cells = self._plane, region & self._plane.band(low, high)
-        under = plane.joined(cells, plane.band(0, max(low, 0))) & ~cells
-        return Pane(cells, low, high, bool(under & ~self._wells or plane.next_to(under) & ~under & ~cells))
+        cells = region & self._board.band(low, high)
+        under = self._joined(cells, 0, low) & ~cells
+        return Pane(
+            cells, low, high, not (is_subset(under, self._wells) and is_subset(self._board.next_to(under), cells))
+        )
 
     def _is_dead(
-        self, pane: Pane, filled: int, letters: str, piece: int = 0, letter: str = "", earlier: str = ""
+        self, pane: Pane, filled: CellSet, letters: str, piece: CellSet = 0, letter: str = "", earlier: str = ""
     ) -> bool:
         """Whether the pane is dead once its cells `filled` are, or with the late `piece`."""
-        plane, empty = self._plane, self._wells & ~filled
-        left, right = (plane.cell(cells.bit_length() - 1)[0] for cells in (pane.cells & -pane.cells, pane.cells))
-        marks = {"*": piece, ".": empty & ~piece, "o": ~self._wells}
+        columns = [x for x, _ in self._board.cells(pane.cells)]
+        left, right = min(columns), max(columns)
         rows = [["#"] * (right - left + 1 + 2 * SIDE) for _ in range(pane.low, pane.high)]
-        for mark, cells in marks.items():
-            for x, y in plane.cells(cells & pane.cells):
+        for mark, cells in {"*": piece, ".": self._wells & ~filled & ~piece, "o": ~self._wells}.items():
+            for x, y in self._board.cells(cells & pane.cells):
                 rows[pane.high - 1 - y][x - left + SIDE] = mark
         picture = "".join("".join(row) + " " for row in rows)
         return (picture, pane.leaks, letters, letter, earlier) in self._dead

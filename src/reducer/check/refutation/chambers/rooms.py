@@ -1,4 +1,4 @@
-"""The rule "chambers": follow the prefix through every state of the wells, room by room, until none is left.
+"""The argument "chambers": follow the prefix through each state of the wells, room by room, until none is left.
 
 The rooms share out the cells of the wells, and a placement belongs to the one that has its first cell. It is judged as
 if only the cells in that room's panes were filled. That board is emptier, so granted moves lose nothing, and it shows
@@ -11,24 +11,25 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from reducer.check.moves import Board, Cells, Mover
-from reducer.check.refutation.chambers.corridor import Corridor, pieces
+from reducer.check.board import Board, Cells, CellSet, lowest_bit
+from reducer.check.moves import Mover
+from reducer.check.refutation.chambers.corridor import Corridor
 from reducer.check.refutation.chambers.panes import Panes
-from reducer.check.refutation.granted import filled as with_cells
-from reducer.check.refutation.lines import Count, Lines, Rejected
-from reducer.check.refutation.placements import each
-from reducer.check.refutation.plane import Plane
-from reducer.check.refutation.wells import Claim, check_claim
+from reducer.check.refutation.lines import Lines
+from reducer.check.refutation.lookahead import Margins
+from reducer.check.refutation.wells import WellClaim, check_claim
+from reducer.check.ruling import Rejected
+from reducer.formats.refutation import Count
 from reducer.system.budget import Budget
 from reducer.tetris import Cell, Game
 
 
-class _Steps(Struct):
+class _FloorPlan(Struct):
     """The corridor is cut into rooms of `storey` rows. The search had `alive[i]` states after i pieces."""
 
     split: Count
     corridor: frozenset[Cell]
-    margins: Annotated[tuple[Annotated[int, Meta(ge=1, le=64)], ...], Meta(min_length=1, max_length=8)]
+    margins: Margins
     storey: Annotated[int, Meta(ge=1)]
     doubted: list[tuple[Count, Cells]]
     alive: list[Count]
@@ -36,80 +37,76 @@ class _Steps(Struct):
 
 
 def follow_chambers(game: Game, lines: Lines, budget: Budget) -> None:
-    claim = lines.take(Claim)
-    plane, wells = check_claim(game, claim, budget)
-    steps, prefix = lines.take(_Steps), game.pieces[: claim.prefix]
-    panes = Panes(plane, wells, steps.margins)
-    for _ in range(steps.windows):
+    claim = lines.take(WellClaim)
+    board, wells = check_claim(game, claim, budget)
+    plan, prefix = lines.take(_FloorPlan), game.pieces[: claim.prefix]
+    panes = Panes(board, wells, plan.margins)
+    for _ in range(plan.windows):
         panes.take_window(lines, game.rule_set, budget)
-    inside = sum(1 << index for index in each(wells) if plane.cell(index) in steps.corridor)
-    corridor = Corridor(plane, wells, prefix, steps.split, inside, budget)
+    inside = board.at(plan.corridor.intersection(board.cells(wells)))
+    corridor = Corridor(board, game.rule_set, wells, prefix, plan.split, inside, budget)
     corridor.check(panes)
-    storeys = [inside & plane.band(y, y + steps.storey) for y in range(0, game.height, steps.storey)]
-    rooms, states = _Rooms(plane, wells, panes, corridor, storeys, budget), {0}
+    rooms, states = _Rooms(panes, corridor, plan.storey, budget), {0}
     for played, letter in enumerate(prefix):
-        if len(states) > (stated := sum(steps.alive[played : played + 1])):
+        if len(states) > (stated := sum(plan.alive[played : played + 1])):
             raise Rejected(f"the chambers: {len(states)} states are alive before piece {played + 1}, not {stated}")
         lines.alive.append(len(states))
-        doubted = {cells for number, cells in steps.doubted if number == played}
+        doubted = {cells for number, cells in plan.doubted if number == played}
         states = {
             filled | piece
             for filled in states
-            for piece in rooms.placements(letter, played < corridor.split, filled)
-            if not doubted or plane.cells(piece) not in doubted or _is_legal(game, plane, letter, filled, piece)
+            for piece in rooms.placements(letter, played < plan.split, filled)
+            if not doubted or board.cells(piece) not in doubted or _is_legal(game, board.filled(filled), letter, piece)
         }
         if not states:
             return
     raise Rejected("the chambers: the wells can take the whole prefix")
 
 
-def _is_legal(game: Game, plane: Plane, letter: str, filled: int, piece: int) -> bool:
-    board = with_cells(Board.of(game), plane.cells(filled))
-    return plane.cells(piece) in Mover(board, game.rule_set, letter).placements()
+def _is_legal(game: Game, board: Board, letter: str, piece: CellSet) -> bool:
+    return board.cells(piece) in Mover(board, game.rule_set, letter).placements()
 
 
 class _Rooms:
-    """The connected parts of the wells outside the corridor, and the `storeys`."""
+    """The storeys of the corridor, and the connected parts of the wells outside it."""
 
-    def __init__(
-        self, plane: Plane, wells: int, panes: Panes, corridor: Corridor, storeys: list[int], budget: Budget
-    ) -> None:
-        self._plane, self._wells, self._panes, self._corridor, self._budget = plane, wells, panes, corridor, budget
-        rooms, rest = list(filter(None, storeys)), wells & ~corridor.cells
+    def __init__(self, panes: Panes, corridor: Corridor, storey: int, budget: Budget) -> None:
+        self._panes, self._corridor, self._budget = panes, corridor, budget
+        board, rest = corridor.board, corridor.wells & ~corridor.cells
+        rooms = [corridor.cells & board.band(y, y + storey) for y in range(0, board.height, storey)]
         while rest:
-            rooms.append(plane.joined(rest & -rest, rest))
-            rest ^= rooms[-1]
-        self._views = [self._view(room) for room in rooms]
-        self._rooms, self._in_room, self._coverable = rooms, cache(self._find), cache(corridor.coverable)
+            rooms.append(board.joined(lowest_bit(rest), rest))
+            rest &= ~rooms[-1]
+        self._rooms = list(filter(None, rooms))
+        self._views = [self._view(room) for room in self._rooms]
+        self._in_room, self._coverable = cache(self._find_in_room), cache(corridor.coverable)
 
-    def placements(self, letter: str, early: bool, filled: int) -> Iterator[int]:
+    def placements(self, letter: str, early: bool, filled: CellSet) -> Iterator[CellSet]:
         self._budget.check()
-        watched = self._corridor.cells
+        watched, wells = self._corridor.cells, self._corridor.wells
         for number, view in enumerate(self._views):
             for piece in self._in_room(number, letter, early, filled & view):
                 after = filled | piece
-                if not piece & watched or after | self._coverable(after & watched, early) == self._wells:
+                if not piece & watched or after | self._coverable(after & watched, early) == wells:
                     yield piece
 
-    def _view(self, room: int) -> int:
-        view = 0
-        for index in each(room):
+    def _view(self, room: CellSet) -> CellSet:
+        """The cells in the panes of any placement that belongs to the room."""
+        board, view = self._corridor.board, 0
+        for x, y in board.cells(room):
             self._budget.check()
-            for depth in range(4):
-                for pane in self._panes.around(1 << index, self._plane.cell(index)[1] - depth):
+            for lowest in range(y - 3, y + 1):
+                for pane in self._panes.around(board.at([(x, y)]), lowest):
                     view |= pane.cells
         return view
 
-    def _find(self, number: int, letter: str, early: bool, filled: int) -> set[int]:
-        plane, corridor, found = self._plane, self._corridor, set()
-        for shape, reached in plane.reach(letter, self._budget, filled):
-            floating = plane.shifted(plane.within(shape, plane.empty & ~filled), 0, 1)
-            places = reached & self._rooms[number] & plane.within(shape, self._wells) & ~floating
-            for piece, around in pieces(plane, self._panes, shape, places):
-                for pane in around:
-                    letters = corridor.letters if pane.cells & corridor.cells else corridor.early
-                    if self._panes.is_dead(pane, (filled | piece) & pane.cells, letters if early else corridor.late):
-                        break
-                else:
-                    found.add(piece)
+    def _find_in_room(self, number: int, letter: str, early: bool, filled: CellSet) -> set[CellSet]:
+        corridor, found = self._corridor, set()
+        for piece in corridor.reached(letter, filled).starting_in(self._rooms[number]).resting().pieces():
+            for pane in self._panes.of(piece):
+                letters = corridor.letters if pane.cells & corridor.cells else corridor.early
+                if self._panes.is_dead(pane, (filled | piece) & pane.cells, letters if early else corridor.late):
+                    break
+            else:
+                found.add(piece)
         return found

@@ -1,1 +1,1 @@
-"""The argument "counters". docs/search-counters.md gives the reason for each rule."""
+"""The argument "counters", for deep columns under a thin top."""

@@ -8,36 +8,41 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
-from reducer.check.moves import Board
-from reducer.check.refutation.granted import can_jump
-from reducer.check.refutation.lines import Count, Rejected
+from reducer.check.board import Board, CellSet, is_subset
+from reducer.check.granted import can_jump
+from reducer.check.ruling import Rejected
+from reducer.formats.refutation import Count
 from reducer.tetris import Game
 
 
-class Column(NamedTuple):
-    """The cells of column `x`, from row `floor` up, that `capacity` upright I pieces fill."""
+class DeepColumn(NamedTuple):
+    """A counter: the cells of column `x`, from row `floor` up, that `capacity` upright I pieces fill."""
 
     x: Count
     floor: Count
     capacity: Count
 
-    def rows(self) -> int:
-        return (1 << 4 * self.capacity) - 1 << self.floor
+    @property
+    def top(self) -> int:
+        return self.floor + 4 * self.capacity
 
-    def mouth(self) -> int:
-        """Its highest four rows."""
-        return 15 << self.floor + 4 * self.capacity - 4
+    def cells(self, board: Board) -> CellSet:
+        return board.column(self.x, self.floor, self.top)
+
+    def mouth(self, board: Board) -> CellSet:
+        """Its highest four cells."""
+        return board.column(self.x, self.top - 4, self.top)
 
 
-class Claim(Struct):
+class CounterClaim(Struct):
     """The search had `alive[i]` states after i pieces. It followed the queue no further."""
 
     line: Count
-    counters: Annotated[list[Column], Meta(min_length=1)]
+    counters: Annotated[list[DeepColumn], Meta(min_length=1)]
     alive: list[Count]
 
 
-def check_columns(game: Game, claim: Claim) -> None:
+def check_columns(game: Game, claim: CounterClaim) -> None:
     """Raises Rejected."""
     stick = game.rule_set.pieces["I"]
     upright = {o for o, shape in enumerate(stick.shapes) if len({y for _, y in shape}) == 4}
@@ -46,10 +51,10 @@ def check_columns(game: Game, claim: Claim) -> None:
         raise Rejected("the counters: a piece could come out of turn, pass through a wall or climb a column")
     if claim.line >= game.height or len({column[:2] for column in claim.counters}) < len(claim.counters):
         raise Rejected("the counters: the line is not on the board, or a column is listed twice")
-    walled = (-1, *Board.of(game).columns, -1)
+    board = Board.of(game)
     for number, column in enumerate(claim.counters, 1):
-        if column.x >= game.width or not column.floor < column.floor + 4 * column.capacity <= claim.line:
+        if column.x >= game.width or not column.floor < column.top <= claim.line:
             raise Rejected(f"counter {number}: it has no cells, or they are not all under the line")
-        left, own, right = walled[column.x : column.x + 3]
-        if column.rows() & (own | ~left | ~right) or not (own << 1 | 1) >> column.floor & 1:
+        cells = column.cells(board)
+        if not is_subset(cells, board.empty) or board.below(board.next_to(cells), column.top):
             raise Rejected(f"counter {number}: it is not empty, or lacks a wall or a floor")

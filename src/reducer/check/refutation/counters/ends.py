@@ -1,7 +1,7 @@
-"""The rule "counters": follow the tops through a prefix, and show that the counters have room for no way to a win.
+"""The argument "counters": follow the tops through a prefix, and show that the counters have room for no way to a win.
 
 A way ends when it wins, or with the prefix. Where all the ways to an end pass through one state, what comes before
-does not bind what comes after. So the loads of the ways are the sums of one load from each stretch between such states.
+does not bind what comes after. So the loads of the ways are the sums of one load from each leg between such states.
 One end that has not won may have room, if every way to it fills all the counters. It leaves just one board.
 """
 
@@ -9,66 +9,54 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 
-from reducer.check.moves import Board
-from reducer.check.refutation.counters.columns import Claim, check_columns
+from reducer.check.refutation.counters.columns import CounterClaim, check_columns
 from reducer.check.refutation.counters.packing import Load, can_pack, lightest
-from reducer.check.refutation.counters.tops import steps, with_rows
-from reducer.check.refutation.lines import Lines, Rejected
+from reducer.check.refutation.counters.tops import Tops
+from reducer.check.refutation.lines import Lines
+from reducer.check.ruling import Rejected
 from reducer.system.budget import Budget
 from reducer.tetris import Game
 
-State = tuple[int, int]
+TopState = tuple[int, int]
 """The number of a top, and the score."""
 
 
 def follow_counters(game: Game, lines: Lines, budget: Budget) -> Game | None:
-    claim = lines.take(Claim)
+    claim = lines.take(CounterClaim)
     check_columns(game, claim)
     if not 0 < (prefix := len(claim.alive) - 1) <= len(game.pieces):
         raise Rejected("the counters: the prefix is empty, or longer than the queue")
-    ways, left = _Ways(game, claim, budget), None
-    capacities = tuple(column.capacity for column in claim.counters)
+    tops, left = Tops(game, claim, budget), None
+    ways, capacities = _Ways(game, claim, tops, budget), tuple(column.capacity for column in claim.counters)
     for played in range(1, prefix + 1):
-        ends = defaultdict[frozenset[int], set[State]](set)
-        for state in ways.advance():
-            ends[ways.full(state)].add(state)
+        ends = defaultdict[frozenset[int], set[TopState]](set)
+        for top, score in ways.advance():
+            ends[tops.full(ways.tops[top])].add((top, score))
         for full, states in ends.items():
-            if can_pack(ways.stretches(states), capacities, full, budget):
+            if can_pack(ways.legs(states), capacities, full, budget):
                 raise Rejected(f"the counters: they have room for a way to win with piece {played}")
     lines.alive += [len(states) for states in ways.layers if states]
-    for state in ways.layers[-1] if prefix < len(game.pieces) else ():
-        if can_pack(stretches := ways.stretches({state}), capacities, ways.full(state), budget):
-            if left is not None or lightest(stretches) < sum(capacities):
+    for top, score in ways.layers[-1] if prefix < len(game.pieces) else ():
+        if can_pack(legs := ways.legs({(top, score)}), capacities, tops.full(ways.tops[top]), budget):
+            if left is not None or lightest(legs) < sum(capacities):
                 raise Rejected("the counters: the prefix can leave more than one board")
-            left = replace(
-                game,
-                rows=_packed(claim, ways.tops[state[0]]),
-                pieces=game.pieces[prefix:],
-                k=game.k - state[1],
-                labels=(),
-            )
+            rows = tops.used_up(ways.tops[top]).rows()
+            left = replace(game, rows=rows, pieces=game.pieces[prefix:], k=game.k - score, labels=())
     return left
-
-
-def _packed(claim: Claim, top: Board) -> tuple[str, ...]:
-    """The rows of a top whose counters are all used up. A piece in a mouth stands for the last I."""
-    parts = [(c.x, c.rows() ^ c.mouth() if top.columns[c.x] & c.mouth() else c.rows()) for c in claim.counters]
-    columns = with_rows(top, parts).columns
-    return tuple("".join(".#"[c >> y & 1] for c in columns) for y in reversed(range(max(columns).bit_length())))
 
 
 class _Ways:
     """`layers[i]` are the states after i pieces that have not won."""
 
-    def __init__(self, game: Game, claim: Claim, budget: Budget) -> None:
-        self._game, self._claim, self._budget = game, claim, budget
-        self.tops, self.layers = [Board.of(game)], [{(0, 0)}]
-        self._numbers, self._from = {self.tops[0]: 0}, defaultdict[tuple[str, int], list[State]](list)
+    def __init__(self, game: Game, claim: CounterClaim, tops: Tops, budget: Budget) -> None:
+        self._game, self._claim, self._budget, self._tops = game, claim, budget, tops
+        self.tops, self.layers = [tops.start], [{(0, 0)}]
+        self._numbers, self._from = {self.tops[0]: 0}, defaultdict[tuple[str, int], list[TopState]](list)
         self._steps, self._sticks = cache(self._find_steps), 0
 
-    def advance(self) -> set[State]:
+    def advance(self) -> set[TopState]:
         """Add a layer, and return the states that win with it. Raises Rejected."""
-        played, after = len(self.layers), set[State]()
+        played, after = len(self.layers), set[TopState]()
         letter = self._game.pieces[played - 1]
         for top, score in self.layers[-1]:
             self._budget.check()
@@ -82,20 +70,15 @@ class _Ways:
             raise Rejected(f"the counters: {len(self.layers[-1])} states are alive after piece {played}, not {stated}")
         return after - self.layers[-1]
 
-    def full(self, state: State) -> frozenset[int]:
-        columns = self.tops[state[0]].columns
-        return frozenset(n for n, c in enumerate(self._claim.counters) if columns[c.x] & c.mouth() == c.mouth())
-
-    def stretches(self, end: set[State]) -> list[frozenset[Load]]:
-        """The loads of each stretch on the ways to `end`, which the last piece so far leads to."""
+    def legs(self, end: set[TopState]) -> list[frozenset[Load]]:
+        """The loads of each leg on the ways to `end`, which the last piece so far leads to."""
         pieces, live = self._game.pieces[: len(self.layers) - 1], [end]
         for letter, layer in zip(reversed(pieces), reversed(self.layers[:-1]), strict=True):
             self._budget.check()
             live.append(
                 layer & {(old, score - gain) for top, score in live[-1] for old, gain in self._from[letter, top]}
             )
-        counters = self._claim.counters
-        nothing, found = (0,) * len(counters), []
+        nothing, found = (0,) * len(self._claim.counters), []
         loads = {(0, 0): {nothing}}
         for played, (letter, ahead) in enumerate(zip(pieces, reversed(live[:-1]), strict=True), 1):
             before, loads = loads, defaultdict(set)
@@ -103,23 +86,18 @@ class _Ways:
                 self._budget.check()
                 for later, gain, used in self._steps(letter, top)[0]:
                     if (later, score + gain) in ahead:
-                        more = (
-                            known
-                            if used is None
-                            else {
-                                tuple(n + (c == used) for c, n in enumerate(load))
-                                for load in known
-                                if load[used] < counters[used].capacity
-                            }
-                        )
-                        loads[later, score + gain] |= more
+                        loads[later, score + gain] |= known if used is None else self._one_more(known, used)
             if len(ahead) == 1 or played == len(pieces):
                 found.append(frozenset().union(*loads.values()))
                 loads = {state: {nothing} for state in ahead}
         return found
 
+    def _one_more(self, loads: set[Load], counter: int) -> set[Load]:
+        capacity = self._claim.counters[counter].capacity
+        return {tuple(n + (c == counter) for c, n in enumerate(load)) for load in loads if load[counter] < capacity}
+
     def _find_steps(self, letter: str, top: int) -> tuple[list[tuple[int, int, int | None]], float]:
-        found, fewest = steps(self._game, self._claim, self.tops[top], letter)
+        found, fewest = self._tops.steps(self.tops[top], letter)
         for step in found:
             if self._numbers.setdefault(step.top, len(self.tops)) == len(self.tops):
                 self.tops.append(step.top)

@@ -7,13 +7,15 @@ takes the room of one I. A piece that rests only on a counter's pieces shows it 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reducer.check.moves import Board, Cells, Mover, loses, points
-from reducer.check.refutation.counters.columns import Claim
-from reducer.check.refutation.granted import filled
+from reducer.check.board import Board, CellSet, is_subset
+from reducer.check.granted import fitting
+from reducer.check.moves import loses, points
+from reducer.check.refutation.counters.columns import CounterClaim
+from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 
-class Step(NamedTuple):
+class TopStep(NamedTuple):
     """It leads to `top` and scores `gain`. `counter` is the number of the one that it uses, if any."""
 
     top: Board
@@ -21,71 +23,55 @@ class Step(NamedTuple):
     counter: int | None
 
 
-def with_rows(board: Board, parts: list[tuple[int, int]]) -> Board:
-    """The board with some rows of some columns filled too."""
-    columns = list(board.columns)
-    for x, rows in parts:
-        columns[x] |= rows
-    return Board(tuple(columns), board.height)
+class Tops:
+    def __init__(self, game: Game, claim: CounterClaim, budget: Budget) -> None:
+        self._game, self._claim, self._budget, self.start = game, claim, budget, Board.of(game)
+        self._cells = [column.cells(self.start) for column in claim.counters]
+        self._mouths = [column.mouth(self.start) for column in claim.counters]
+        self._all, self._depths = sum(self._cells), sum(self._cells) & ~sum(self._mouths)
 
+    def full(self, top: Board) -> frozenset[int]:
+        """The counters that it shows to be full."""
+        return frozenset(number for number, mouth in enumerate(self._mouths) if not mouth & top.empty)
 
-def steps(game: Game, claim: Claim, top: Board, letter: str) -> tuple[set[Step], float]:
-    """Every step, and the fewest I pieces that must have gone before if this piece is to clear a row under the line."""
-    found, fewest = set(), float("inf")
-    for cells, board, counter in _placements(game, claim, top, letter):
-        swallowed = counter is not None and claim.counters[counter].mouth() == sum(1 << y for _, y in cells)
-        rows = claim.counters[counter or 0].rows() if swallowed else sum({1 << y for _, y in cells})
-        fewest = min(
-            [fewest, *(cost - swallowed for cost in _costs(claim, board if swallowed else filled(board, cells), rows))]
-        )
-        after, cleared = (board, ()) if swallowed else board.fix(cells)
-        if not loses(game, cells, max(after.columns).bit_length()):
-            found.add(Step(after, points(game, len(cleared), 1), counter))
-    return found, fewest
+    def used_up(self, top: Board) -> Board:
+        """The real board, if no counter has room left. A piece in a mouth stands for the last I."""
+        return top.filled(self._depths | sum(mouth for mouth in self._mouths if is_subset(mouth, top.empty)))
 
+    def steps(self, top: Board, letter: str) -> tuple[set[TopStep], float]:
+        """Every step, and the fewest I pieces that must have gone before if it is to clear a row under the line."""
+        found, fewest = set(), float("inf")
+        for piece, board in self._placements(top, letter):
+            counter = next((number for number, mouth in enumerate(self._mouths) if mouth & piece), None)
+            cells = board.cells(piece)
+            if counter is not None and piece == self._mouths[counter]:  # an I that goes down, to any depth
+                costs, after, cleared = [cost - 1 for cost in self._costs(board, self._cells[counter])], board, 0
+            else:
+                after, rows = board.fix(cells)
+                costs, cleared = self._costs(board.filled(piece), piece), len(rows)
+            fewest = min([fewest, *costs])
+            if not loses(self._game, cells, after.stack()):
+                found.add(TopStep(after, points(self._game, cleared, 1), counter))
+        return found, fewest
 
-def _costs(claim: Claim, board: Board, rows: int) -> Iterator[int]:
-    """For each of `rows` under the line that lacks only cells of counters: the I pieces that it takes to fill those."""
-    rows &= (1 << claim.line) - 1
-    for column in with_rows(board, [(c.x, c.rows()) for c in claim.counters]).columns if rows else ():
-        rows &= column
-    for y in range(rows.bit_length()):
-        if rows >> y & 1:
-            yield sum((y - c.floor) // 4 + 1 for c in claim.counters if (c.rows() & ~board.columns[c.x]) >> y & 1)
+    def _costs(self, board: Board, cells: CellSet) -> list[int]:
+        """The I pieces that fill each row of `cells` that is under the line and lacks only cells of counters."""
+        low, high = board.bottom(cells), min(board.top(cells), self._claim.line)
+        return [
+            sum(
+                (y - c.floor) // 4 + 1
+                for c in self._claim.counters
+                if c.floor <= y < c.top and board.at([(c.x, y)]) & board.empty
+            )
+            for y in board.rows_without(board.empty & ~self._all, low, high)
+        ]
 
-
-def _placements(game: Game, claim: Claim, top: Board, letter: str) -> Iterator[tuple[Cells, Board, int | None]]:
-    """The cells of each placement, the top as it shows it to be, and the counter that it gets into."""
-    mouths = {(c.x, y): n for n, c in enumerate(claim.counters) for y in range(c.floor, c.floor + 4 * c.capacity)[-4:]}
-    mover = Mover(with_rows(top, [(c.x, c.rows() ^ c.mouth()) for c in claim.counters]), game.rule_set, letter)
-    for x, y, o in _granted(mover):
-        cells = mover.cells((x, y, o))
-        inside = next((mouths[cell] for cell in cells if cell in mouths), None)
-        if not mover.fits((x, y - 1, o)):
-            yield cells, top, inside
-            continue
-        for number in {mouths.get((u, v - 1)) for u, v in cells} - {inside}:
-            if number is not None:
-                yield cells, with_rows(top, [(claim.counters[number].x, claim.counters[number].mouth())]), inside
-
-
-def _granted(mover: Mover) -> set[tuple[int, int, int]]:
-    """The positions reached from the entry by any kick that fits, with no forced fall."""
-    picks = mover.anywhere or (mover.movement == "drop" and mover.enter())
-    starts = mover.starts() if picks else [(mover.width // 2 - 1, 0)]
-    todo = [position for start in starts if (position := mover.at_top(*start))]
-    seen = set(todo)
-    for x, y, o in todo:
-        nearby = [(x, y - 1, o)]
-        if mover.movement != "drop":
-            turns = [(end, kicks) for (start, end), kicks in mover.piece.kicks.items() if start == o]
-            nearby += [
-                (x - 1, y, o),
-                (x + 1, y, o),
-                *((x + dx, y + dy, end) for end, kicks in turns for dx, dy in kicks),
-            ]
-        for position in nearby:
-            if position not in seen and mover.fits(position):
-                seen.add(position)
-                todo.append(position)
-    return seen
+    def _placements(self, top: Board, letter: str) -> Iterator[tuple[CellSet, Board]]:
+        """The cells of each placement, and the top as it shows it to be."""
+        reached = fitting(top.filled(self._depths), self._game.rule_set, letter).entering().moved(self._budget)
+        resting = reached.resting().pieces()
+        yield from ((piece, top) for piece in resting)
+        for mouth in self._mouths:
+            for piece in reached.touching(top.shifted(mouth, 0, 1)).pieces() - resting:
+                if not piece & mouth:
+                    yield piece, top.filled(mouth)

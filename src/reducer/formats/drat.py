@@ -1,18 +1,16 @@
-"""The steps of a DRAT proof: text or binary, gzipped or not.
-
-A mistake here cannot prove anything false, since the judge checks whatever steps it is given.
-"""
+"""The steps of a DRAT proof: text or binary, gzipped or not."""
 
 import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from reducer.errors import InputError, TooLarge
+from reducer.formats.refutation import GZIP, MAX_LINE_BYTES
 from reducer.system.records import MAX_FILE_BYTES, text_lines
 
-Step = tuple[bool, list[int]]
+DratStep = tuple[bool, list[int]]
 """Whether the clause is deleted and not added, and its literals."""
 
 MAX_VARIABLE = 2**31 - 1
@@ -23,12 +21,30 @@ _LRAT_BINARY = re.compile(rb"(?:a[^\0]++\0[^\0]*+\0|d[^\0]*+\0)++")
 _DRAT_BINARY = re.compile(rb"(?:[ad][^\0]*+\0)++")
 
 
-def read_steps(proof: bytes, name: str) -> Iterator[Step]:
+def read_steps(proof: bytes, name: str) -> Iterator[DratStep]:
     """Raises InputError, with `name` as its place, for anything but DRAT."""
-    if proof.startswith(b"\x1f\x8b"):
+    if proof.startswith(GZIP):
         proof = _unzipped(proof, name)
     binary = proof[:1] in (b"a", b"d") and b"\0" in proof  # a zero byte ends each binary step
-    return _binary_steps(proof, name) if binary else _text_steps(proof, name)
+    unreadable = "not a DRAT proof, in text or binary; of compressed files, only gzip is read"
+    return _binary_steps(proof, name) if binary else _text_steps(text_lines(name, io.BytesIO(proof), unreadable), name)
+
+
+def steps_in_parts(parts: Iterable[str], name: str) -> Iterator[DratStep]:
+    """The same for a proof in text that is cut anywhere into `parts`, of which only one is held at a time."""
+
+    def whole_lines() -> Iterator[str]:
+        begun = ""
+        for part in parts:
+            for line in io.StringIO(part):
+                if len(begun := begun + line) > MAX_LINE_BYTES:
+                    raise TooLarge(f"{name}: a step is longer than the limit of {MAX_LINE_BYTES >> 20} MB")
+                if begun.endswith("\n"):
+                    yield begun[:-1]
+                    begun = ""
+        yield begun
+
+    return _text_steps(whole_lines(), name)
 
 
 def _unzipped(proof: bytes, name: str) -> bytes:
@@ -41,10 +57,9 @@ def _unzipped(proof: bytes, name: str) -> bytes:
     return proof
 
 
-def _text_steps(proof: bytes, name: str) -> Iterator[Step]:
+def _text_steps(lines: Iterable[str], name: str) -> Iterator[DratStep]:
     """A line is literals and then 0, after `d` for a deletion. `c` starts a comment."""
-    unreadable = "not a DRAT proof, in text or binary; of compressed files, only gzip is read"
-    for number, line in enumerate(text_lines(name, io.BytesIO(proof), unreadable), 1):
+    for number, line in enumerate(lines, 1):
         words = line.split()
         if not words or words[0].startswith("c"):
             continue
@@ -59,7 +74,7 @@ def _text_steps(proof: bytes, name: str) -> Iterator[Step]:
         yield deleted, literals
 
 
-def _binary_steps(proof: bytes, name: str) -> Iterator[Step]:
+def _binary_steps(proof: bytes, name: str) -> Iterator[DratStep]:
     """A step is `a` or `d`, literals, and a zero byte. v is 2v and -v is 2v + 1, seven bits to a byte, low first."""
     if not _DRAT_BINARY.fullmatch(proof):
         cause = _LRAT if _LRAT_BINARY.fullmatch(proof) else "this binary DRAT proof is damaged or cut short"

@@ -1,0 +1,36 @@
+"""Real states. A state and a number of empty cells, its area, name just one of the wells that the state stands for."""
+
+from reducer.check.board import first_bits
+from reducer.check.refutation.folding import WellState
+
+Areas = int
+"""A set of areas: bit n is set if n is among them. `|` is union."""
+
+RealStates = dict[WellState, Areas]
+
+
+def only(area: int) -> Areas:
+    return 1 << area
+
+
+def includes(areas: Areas, area: int) -> bool:
+    return areas >> area & 1 == 1
+
+
+def at_most(areas: Areas, area: int) -> Areas:
+    return areas & first_bits(area + 1) if areas.bit_length() > area else areas
+
+
+def plus(areas: Areas, cells: int) -> Areas:
+    """Each with so many cells more, or fewer. Those that would fall below 0 are dropped."""
+    return areas << cells if cells >= 0 else areas >> -cells
+
+
+def real(state: WellState, areas: Areas) -> Areas:
+    """Those of `areas` that `state` can have: its own, or if it is folded any from there up."""
+    return areas & ~first_bits(state.area()) if state.unit else areas & only(state.area())
+
+
+def add(states: RealStates, state: WellState, areas: Areas) -> None:
+    if areas:
+        states[state] = states.get(state, 0) | areas

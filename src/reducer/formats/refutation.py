@@ -1,0 +1,91 @@
+"""A refutation's file: JSON lines, mostly in gzip, under a header. docs/refutations.md describes the lines."""
+
+import codecs
+import gzip
+import hashlib
+import io
+import json
+import re
+import zlib
+from collections.abc import Iterator, Mapping
+from typing import Annotated, BinaryIO, NamedTuple, TypeVar, cast
+
+import msgspec
+
+from reducer.errors import InputError, TooLarge
+from reducer.tetris import Game
+from reducer.tetris.files import variant_fields
+
+FORMAT = "reducer-refutation/2"
+SUFFIX = ".refutation.gz"
+GZIP = b"\x1f\x8b"
+
+MAX_BYTES = 256 * 2**20
+MAX_LINE_BYTES = 16 * 2**20
+MAX_PICTURE = 500_000
+
+Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+
+T = TypeVar("T")
+
+
+class RefutationLine(NamedTuple):
+    number: int
+    text: bytes
+
+    def read(self, kind: type[T]) -> T:
+        """Raises InputError."""
+        try:
+            return msgspec.json.decode(self.text, type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise InputError(f"line {self.number}: not a line of a refutation: {str(error)[:200]}") from None
+
+
+def read_lines(file: BinaryIO) -> Iterator[RefutationLine]:
+    """The lines that are not blank, unpacked as they are asked for. Raises InputError."""
+    source = io.BufferedReader(cast(io.RawIOBase, file))
+    unpacked = gzip.GzipFile(fileobj=source) if source.peek().startswith(GZIP) else source
+    number = size = 0
+    try:
+        while text := unpacked.readline(MAX_LINE_BYTES + 1):
+            number, size = number + 1, size + len(text)
+            if size > MAX_BYTES:
+                raise TooLarge(f"the refutation unpacks to more than the limit of {MAX_BYTES >> 20} MB")
+            if len(text) > MAX_LINE_BYTES:
+                raise TooLarge(f"line {number}: longer than the limit of {MAX_LINE_BYTES >> 20} MB")
+            if not text.isspace():
+                yield RefutationLine(number, text.removeprefix(codecs.BOM_UTF8))
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise InputError("the refutation is cut short or damaged") from None
+
+
+def is_refutation(head: bytes) -> bool:
+    """Whether a file that starts so, packed or not, names the format of refutations on its first line.
+
+    A packed file of which nothing can be read counts as one, so that it is called damaged.
+    """
+    if head.startswith(GZIP):
+        try:
+            head = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(head[: 2**16], 2**12)
+        except zlib.error:
+            return True
+    return re.match(rb'\s*.*?"format"\s*:\s*"reducer-refutation/', head) is not None
+
+
+def binding(game: Game) -> dict[str, str | int | None]:
+    """What a header says about its game. No argument rests on it: it tells the user that two files were mixed up."""
+    texts = {"board": " ".join(row for row in game.rows if "#" in row), "queue": game.pieces}
+    if game.rotation is not None:
+        texts["rotation"] = json.dumps(variant_fields(game)["rotation"], sort_keys=True)
+    names = ("rules", "objective", "k", "limit", "width", "height", "entry", "loss", "hold")
+    hashes = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in texts.items()}
+    return {name: getattr(game, name) for name in names} | hashes
+
+
+def other_game(game: Game, stated: Mapping[str, object]) -> str | None:
+    """In words, what the game of a `stated` binding has and this one has not."""
+    for field, value in binding(game).items():
+        if stated.get(field) != value:
+            hashed = field in ("board", "queue", "rotation")
+            return f"another {field}" if hashed else f"{field} {stated.get(field)!r:.40}, not {value!r}"
+    return None

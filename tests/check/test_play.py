@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from reducer.board.router import Router
 from reducer.check import check_play, complete_play
-from reducer.tetris import Game, Placement
+from reducer.check.play import replay
+from reducer.system.budget import Budget
+from reducer.tetris import RULES, Game, Placement
 
 TUCK = Game(width=4, height=8, rows=("..##", "...#", "...#"), pieces="OO", k=1, objective="pieces")
 SHAFT = Game(width=4, height=14, rows=("###.",) * 8, pieces="II", k=8)
@@ -134,11 +135,12 @@ def test_completing_leaves_an_illegal_rest_as_it_is():
 
 
 @pytest.mark.parametrize("moves", ["", "D", "D3", "D6", "D7", "L D6 R", "@1:0 D6", "nonsense"])
-def test_a_broken_route_finder_gets_no_illegal_play_through(monkeypatch, moves):
+def test_a_lying_adviser_gets_no_illegal_play_through(moves):
     sealed = Game(width=4, height=8, rows=("###.", "#..#", "#..#"), pieces="O", k=2)
-    monkeypatch.setattr(Router, "moves", lambda *_: moves)
-    replay = check_play(sealed, (Placement(((1, 0), (1, 1), (2, 0), (2, 1))),))
-    assert replay.fault.startswith("piece 1 (O): ") and replay.score == 0
+    play = (Placement(((1, 0), (1, 1), (2, 0), (2, 1))),)
+    for rules in RULES:
+        found = replay(replace(sealed, rules=rules), play, lambda *_: ([moves] * 2, ""), Budget())
+        assert found.fault.startswith("piece 1 (O): ") and found.score == 0
 
 
 def test_a_slide_in_one_step_still_meets_towers_and_walls():
@@ -189,3 +191,31 @@ def test_the_limit_before_the_clear_and_the_objective_empty():
     play = moves("D11", "L D10", "R D10", "D11")
     assert check_play(replace(game, limit=2, loss="before-clear"), play).proves
     assert "2 of the 3 empty boards" in check_play(replace(game, limit=None), play[:3]).fault
+
+
+def test_entries_with_only_moves_and_with_only_cells_can_be_mixed():
+    game = replace(SHAFT, pieces="III", rows=("###.",) * 12, height=18, k=12)
+    assert check_play(game, (*moves("d c,r2 d14"), DOWN_THE_SHAFT, *moves("D C R2 D14"))).proves
+    assert "piece 1 (I): move 2" in check_play(game, (*moves("D L9"), DOWN_THE_SHAFT)).fault
+    assert "piece 2 (I): the entry has neither" in check_play(game, (DOWN_THE_SHAFT, Placement(), DOWN_THE_SHAFT)).fault
+
+
+@pytest.mark.parametrize("start", ["@", "@1", "@1:", "@:0", "@-:0", "@1:4", "@1:00", "@1;0", "D @1:0", "@1:0 @1:0"])
+def test_a_start_that_is_not_well_formed(start):
+    game = Game(width=6, height=4, rows=(), pieces="II", k=0, entry="anywhere")
+    assert "its moves hold '@'" in check_play(game, moves(start, "0 D3")).fault
+
+
+def test_a_count_does_not_run_on_into_the_next_entry():
+    assert "piece 2 (O): its moves hold '0'" in check_play(TUCK, moves("D3", "0 D")).fault
+    assert check_play(TUCK, moves("L\u00a0D6\tR\n")).proves
+
+
+def test_what_is_remembered_of_one_game_says_nothing_of_another():
+    game, play = Game(width=4, height=8, rows=("##..",) * 2, pieces="O", k=2), moves("R D6")
+    assert check_play(game, play).proves
+    others = [{"rows": ("#.#.",) * 2}, {"height": 9}, {"rules": "20g"}, {"pieces": "T"}]
+    assert not any(check_play(replace(game, **change), play).proves for change in others)
+    assert not check_play(game, moves("R D5")).proves
+    empty = replace(game, rows=(), k=0)
+    assert check_play(empty, play).cells != check_play(replace(empty, width=6), play).cells

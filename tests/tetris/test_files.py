@@ -100,5 +100,5 @@ def test_an_unreadable_file_names_the_place_and_the_cause(tmp_path, content, mes
 def test_a_missing_or_oversized_file_is_refused(tmp_path, monkeypatch):
     (fault,) = read_games(tmp_path / "nowhere.json")
     assert str(fault).endswith("nowhere.json: no such file or directory")
-    monkeypatch.setattr(records, "MAX_FILE_BYTES", 2**20)
-    assert read(tmp_path, LINE + " " * 2**20) == ["games.json: larger than the limit of 1 MB"]
+    monkeypatch.setattr(records, "MAX_RECORD_BYTES", 2**20)
+    assert read(tmp_path, LINE + " " * 2**20) == ["games.json: a record is longer than the limit of 1 MB"]

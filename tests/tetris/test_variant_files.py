@@ -9,9 +9,18 @@ import pytest
 
 from reducer.check import check_play
 from reducer.errors import InputError, TooLarge
-from reducer.tetris import Game, Placement, Variant, game_from_dict, game_to_dict, play_to_dict, read_games
+from reducer.tetris import (
+    Game,
+    Placement,
+    Variant,
+    game_from_dict,
+    game_to_dict,
+    play_from_dict,
+    play_to_dict,
+    read_games,
+)
 from reducer.tetris.files import play_json
-from reducer.tetris.reading import parse_play, read_game
+from reducer.tetris.reading import read_game, read_play
 
 RECORD = {"width": 4, "height": 6, "rows": ["#...", "###."], "pieces": "J", "k": 2}
 GAME = game_from_dict(RECORD)
@@ -30,16 +39,18 @@ def test_a_variant_is_written_and_read_back(change):
     "entry", [Placement(moves="C D3"), Placement(moves="", hold=True), Placement(moves="@1:0"), Placement(moves="F")]
 )
 @pytest.mark.parametrize("before", [0, 999, 2000])
-def test_a_play_is_written_in_pieces_and_read_back(entry, before):
+def test_a_play_is_written_in_pieces_and_read_back(tmp_path, entry, before):
     play = (Placement(((0, 0), (0, 1), (1, 0), (1, 1)), "D"),) * before + (entry,)
     text = "".join(play_json(play))
     assert text == json.dumps(play_to_dict(play)) + "\n" and "reducer-play/2" in text
-    assert parse_play(text.encode(), "-", None) == play == parse_play(text.encode("utf-8-sig"), "-", None)
+    for encoding in ("utf-8", "utf-8-sig"):
+        (tmp_path / "play.json").write_text(text, encoding)
+        assert read_play(tmp_path / "play.json") == play
 
 
 def test_a_later_format_of_plays_is_refused():
     with pytest.raises(InputError, match="the format is 'reducer-play/3'"):
-        parse_play(b'{"format": "reducer-play/3", "play": []}', "-", None)
+        play_from_dict({"format": "reducer-play/3", "play": []})
 
 
 def test_the_stored_samples_of_version_2():
@@ -47,7 +58,7 @@ def test_the_stored_samples_of_version_2():
     game, path = read_game(folder / "variants.game.json"), folder / "variants.play.json"
     assert len(game.variants) == 5
     assert game_to_dict(game) == json.loads((folder / "variants.game.json").read_text())
-    assert check_play(game, parse_play(path.read_bytes(), path, None)).proves
+    assert check_play(game, read_play(path)).proves
 
 
 def test_names_in_any_case():

@@ -32,6 +32,7 @@ class Grid(NamedTuple):
     """A byte for each cell, column by column: (x, y) is at `x * stride + base[0] + y`, and base is at most `spare`.
 
     No cell is filled from `sky[0]` up, nor in column x from `shaft_low[x]` to just under `shaft_high[x]`.
+    The column `last_gap[0]` kept the last row from being full, and is asked first about the next.
     """
 
     width: int
@@ -41,6 +42,7 @@ class Grid(NamedTuple):
     cells: bytearray
     base: Numbers
     sky: Numbers
+    last_gap: Numbers
     shaft_low: Numbers
     shaft_high: Numbers
 
@@ -60,7 +62,7 @@ def new_grid(game: Game) -> Grid:
     rows = "".join(reversed(game.rows)).encode().translate(_BYTES)
     cells = bytearray().join([rows[x :: game.width].ljust(stride, b"\0") for x in range(game.width)])
     base, sky, no_shafts = array("i", [0]), array("i", [len(game.rows)]), array("i", [0]) * game.width
-    return Grid(game.width, game.height, stride, len(game.rows), cells, base, sky, no_shafts, no_shafts[:])
+    return Grid(game.width, game.height, stride, len(game.rows), cells, base, sky, base[:], no_shafts, no_shafts[:])
 
 
 def index(grid: Grid, x: int, y: int) -> int:
@@ -69,22 +71,23 @@ def index(grid: Grid, x: int, y: int) -> int:
 
 def fill(grid: Grid, x: int, y: int) -> None:
     grid.cells[index(grid, x, y)] = 1
-    grid.sky[0] = max(grid.sky[0], y + 1)
+    if y >= grid.sky[0]:
+        grid.sky[0] = y + 1
     if grid.shaft_low[x] <= y < grid.shaft_high[x]:
         grid.shaft_low[x] = y + 1
 
 
 def fix(grid: Grid, numbers: Sequence[int], first: int) -> None:
     """Fill the four cells whose x and y start at `numbers[first]`, and let the full rows vanish."""
-    low, high = grid.height, 0
     for at in range(first, first + 8, 2):
         fill(grid, numbers[at], numbers[at + 1])
-        low, high = min(low, numbers[at + 1]), max(high, numbers[at + 1])
-    for y in range(high, low - 1, -1):
-        x, seen = numbers[first], 0  # a gap is mostly near the piece
-        while seen < grid.width and grid.cells[index(grid, (x + seen) % grid.width, y)]:
-            seen += 1
-        if seen == grid.width:
+    heights = numbers[first + 1], numbers[first + 3], numbers[first + 5], numbers[first + 7]
+    for y in range(max(heights), min(heights) - 1, -1):
+        for _ in range(grid.width):
+            if not grid.cells[index(grid, grid.last_gap[0], y)]:
+                break
+            grid.last_gap[0] = (grid.last_gap[0] + 1) % grid.width
+        else:
             _remove(grid, y)
 
 
@@ -117,17 +120,17 @@ def fits(grid: Grid, shape: Sequence[Cell], x: int, y: int) -> bool:
 
 
 def floor(grid: Grid, shape: Sequence[Cell], x: int, y: int) -> int:
-    """The y at which a piece that fits here comes to rest. A long way down is remembered as the column's shaft."""
-    rest = -grid.height - 4
+    """The y at which a piece that fits here comes to rest. A longer or slow way down becomes the column's shaft."""
+    rest, sky = -grid.height - 4, grid.sky[0]
     for u, v in shape:
-        column, low, looks = x + u, min(y + v, grid.sky[0]), 0
-        foot = index(grid, column, 0)
-        while low > 0 and not grid.cells[foot + low - 1]:
-            low = grid.shaft_low[column] if grid.shaft_low[column] < low <= grid.shaft_high[column] else low - 1
-            looks += 1
-        if looks > _FAR:
-            grid.shaft_low[column], grid.shaft_high[column] = low, y + v
-        rest = max(rest, low - v)
+        low, high, foot = grid.shaft_low[x + u], grid.shaft_high[x + u], index(grid, x + u, 0)
+        stop, looks = y + v if y + v < sky else sky, 0
+        while stop > 0 and not grid.cells[foot + stop - 1]:
+            stop, looks = low if low < stop <= high else stop - 1, looks + 1
+        if y + v - stop > high - low or looks > _FAR:
+            grid.shaft_low[x + u], grid.shaft_high[x + u] = stop, y + v
+        if stop - v > rest:
+            rest = stop - v
     return rest
 
 

@@ -2,20 +2,57 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from reducer.board.grid import BLOCKED, LETTERS
-from reducer.board.router import Cells, Router
+from reducer.board.router import FEW_CELLS, Cells, Router
 from reducer.system.budget import Budget
 from reducer.tetris import Game, Play
-from reducer.tetris.play import LONG, ArrayPlay, joined
-from reducer.tetris.rules import PIECES
+from reducer.tetris.play import LONG, ArrayPlay, MoveArray, columns, joined
+from reducer.tetris.rules import PIECES, RuleSet, Shape, outline
 
 _START = re.compile(r"@(-?[0-9]{1,12}):([0-3])")
 _RUN = re.compile(f"([{LETTERS}])([0-9]{{0,12}})")
+_MOST_GIVEN = 4096
+
+_given: dict[tuple[object, ...], tuple[Sequence[str], str]] = {}
+"""Advice on small boards. Many queues on one board are won by few plays."""
 
 
 def advise(game: Game, letters: str, play: Play, budget: Budget) -> tuple[Sequence[str], str]:
     """Trajectories that fix `letters` on the cells of `play`, as far as there are any; and why the next has none."""
+    if game.width * game.height + len(play) > FEW_CELLS:
+        return _advice(game, letters, play, budget)
+    entries = [(entry.cells is not None and _sorted(entry.cells), entry.moves) for entry in play]
+    key = game.rule_set, game.width, game.height, game.rows, letters, *entries
+    if (advice := _given.get(key)) is None:
+        if len(_given) >= _MOST_GIVEN:
+            _given.clear()
+        advice = _given[key] = _advice(game, letters, play, budget)
+    return advice
+
+
+def aim(game: Game, letters: str, play: Play, budget: Budget) -> tuple[Sequence[str], str]:
+    """Under hard-drop: the column and the orientation of each drop. That takes no board, which only a fault needs."""
+    starts = _starts(game.rule_set)
+
+    def drops() -> Iterator[str]:
+        for letter, cells in zip(letters, columns(play)[0], strict=False):
+            if not cells or not (start := starts.get((letter, outline(cells)))):
+                return
+            yield f"@{min(cells)[0] - start[0]}:{start[1]}"
+
+    return MoveArray(drops()), "no straight drop reaches its cells"
+
+
+@lru_cache(maxsize=64)
+def _starts(rules: RuleSet) -> dict[tuple[str, Shape], tuple[int, int]]:
+    """For each outline of a piece, how far its left edge is from the pivot, and an orientation that has it."""
+    shapes = ((letter, *each) for letter, piece in rules.pieces.items() for each in enumerate(piece.shapes))
+    return {(letter, outline(shape)): (min(shape)[0], o) for letter, o, shape in reversed([*shapes])}
+
+
+def _advice(game: Game, letters: str, play: Play, budget: Budget) -> tuple[Sequence[str], str]:
     router = Router(game, budget)
     arrays: object = joined([play]) if isinstance(play, tuple) and len(play) > LONG else play
     if isinstance(arrays, ArrayPlay):
@@ -23,8 +60,7 @@ def advise(game: Game, letters: str, play: Play, budget: Budget) -> tuple[Sequen
     else:
         moves = list(_one_by_one(router, letters, play, budget))
     if router.drops:
-        goals = (router.positions(PIECES.index(letters[n]), _sorted(play[n].cells or ()))[0] for n in range(len(moves)))
-        moves = [f"@{x}:{o}" for x, _, o in goals]
+        moves = aim(game, letters[: len(moves)], play, budget)[0]
     if len(moves) == len(letters):
         return moves, ""
     if (cells := play[len(moves)].cells) is None:
@@ -33,7 +69,7 @@ def advise(game: Game, letters: str, play: Play, budget: Budget) -> tuple[Sequen
 
 
 def _sorted(cells: Cells) -> Cells:
-    return tuple(sorted(map(tuple, cells)))  # type: ignore[arg-type]
+    return tuple(sorted([(x, y) for x, y in cells]))
 
 
 def _one_by_one(router: Router, letters: str, play: Play, budget: Budget) -> Iterator[str]:

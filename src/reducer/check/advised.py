@@ -1,6 +1,6 @@
 """The replay, with the finders' router as its adviser. Here alone do the two meet, and nothing here is trusted."""
 
-from reducer.board.guide import advise
+from reducer.board.guide import advise, aim
 from reducer.check.play import Replay, replay
 from reducer.system.budget import Budget
 from reducer.tetris import Game, Play
@@ -12,7 +12,10 @@ def check_play(game: Game, play: Play, *, timeout: float | None = None, memory: 
     An entry without moves is given a trajectory by code that is not trusted, and that is followed like any other.
     Raises OutOfBudget past `timeout` seconds or `memory` MB.
     """
-    return replay(game, play, advise, Budget(timeout, memory))
+    budget = Budget(timeout, memory)
+    if game.rule_set.movement == "drop" and len((aimed := replay(game, play, aim, budget)).cells) == len(play):
+        return aimed
+    return replay(game, play, advise, budget)
 
 
 def complete_play(game: Game, play: Play) -> Play:

@@ -5,26 +5,25 @@ and ends on the cells that the entry gives, and no piece has lost before.
 """
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import cast
 
 from reducer.check.board import Cells
 from reducer.check.moves import loses, points
-from reducer.check.trajectory import Follower, spell_cells
+from reducer.check.trajectory import spell_cells, trace_of
 from reducer.system.budget import Budget
-from reducer.tetris import Game, Play
-from reducer.tetris.play import LONG, CellArray, columns, play_of
+from reducer.tetris import Game, Placement, Play
+from reducer.tetris.play import columns, head, play_of
 
-Adviser = Callable[[Game, str, Play, Budget], tuple[Sequence[str], str]]
+Advice = tuple[Sequence[str], str]
+Adviser = Callable[[Game, str, Play, Budget], Advice]
 """Given the letters that a play fixes, it proposes trajectories for its first entries, and says why not for the next.
 
 It is not trusted: what it proposes is followed like any other trajectory, so it can only spoil a good play.
 Under hard-drop a trajectory is just "@x:o", the column and the orientation of the drop.
 """
-
-Fault = tuple[int, str]
-"""The index of an illegal entry, and what is wrong with it."""
 
 
 @dataclass(frozen=True)
@@ -71,78 +70,64 @@ def replay(game: Game, play: Play, adviser: Adviser, budget: Budget) -> Replay:
 
     Raises OutOfBudget.
     """
+    budget.check()
     given_cells, given_moves, holds = columns(play)
     order = _order(game, holds)
-    letters = "".join(map(game.pieces.__getitem__, order)) if game.hold else game.pieces[: len(order)]
-    drops, faults = game.rule_set.movement == "drop", list[Fault]()
+    letters = "".join([game.pieces[index] for index in order]) if game.hold else game.pieces[: len(order)]
+    drops, end = game.rule_set.movement == "drop", len(order)
 
-    if not game.hold:
-        faults += _first(holds, "the entry uses the hold, which this game does not have")
-    if drops:
-        lacking = (moves or cells is None for cells, moves in zip(given_cells, given_moves, strict=True))
-        faults += _first(lacking, "under hard-drop an entry gives cells only")
-        given_moves = (None,) * len(play)
-    trajectories, excuse = _trajectories(given_moves, lambda: adviser(game, letters, play, budget))
-    follower = Follower(game, letters, trajectories)
-    follower.run(budget, len(letters))
-    followed, script = follower.cursor.entry, follower.script
-    if followed < len(letters):
-        faults.append((followed, follower.fault() if followed < len(trajectories) else excuse))
-    cells = _cut(follower.cells, followed)
-    faults += _first_elsewhere(cells, given_cells)
+    def first(flags: Iterable[object]) -> int:
+        return next(itertools.compress(itertools.count(), flags), end)
 
-    legal = scoring = min([followed, *(entry for entry, _ in faults)])
-    loss = ""
-    if game.limit is not None:
-        lost = map(loses, itertools.repeat(game), cells, script.tops[:legal])
-        for scoring, _ in _first(lost, ""):
-            legal, loss = scoring + 1, f"piece {scoring + 1} leaves a filled cell at or above the limit of {game.limit}"
-            faults.insert(0, (legal, f"the entry comes after a loss: {loss}"))
-    score = sum(map(points, itertools.repeat(game), map(int.bit_count, script.cleared), script.tops[:scoring]))
+    own_moves = (None,) * len(play) if drops else given_moves
+    trajectories, excuse = _merged(own_moves, lambda: adviser(game, letters, play, budget))
+    trace = trace_of(game, letters, trajectories, budget)
+    lost = end if game.limit is None else first(map(partial(loses, game), trace.cells, trace.tops))
+    loss = f"piece {lost + 1} leaves a filled cell at or above the limit of {game.limit}"
+    faults = [  # the first entry with each kind of fault; of two in one entry, the one listed first is named
+        (end, ""),
+        (lost + 1, f"the entry comes after a loss: {loss}"),
+        (end if game.hold else first(holds), "the entry uses the hold, which this game does not have"),
+        (first(map(_is_no_drop, play)) if drops else end, "under hard-drop an entry gives cells only"),
+        (len(trace.cells), trace.fault or excuse),
+        *_first_elsewhere(trace.cells, given_cells),
+    ]
+    legal, why = min(faults, key=lambda fault: fault[0])
+    score = sum(map(partial(points, game), map(int.bit_count, trace.cleared), trace.tops[: min(legal, lost)]))
 
     fault = None
-    if legal < len(letters):
-        fault = f"piece {legal + 1} ({letters[legal]}): {next(why for entry, why in faults if entry == legal)}"
+    if legal < end:
+        fault = f"piece {legal + 1} ({letters[legal]}): {why}"
     elif len(play) > len(game.pieces):
         fault = f"the play has {len(play)} entries but the queue has {len(game.pieces)} pieces"
     elif score < game.k:
-        fault = f"the play reaches {score} of the {game.k} {game.counts} needed" + (loss and f"; {loss}")
-    moves = trajectories if legal == len(trajectories) > LONG else tuple(trajectories[:legal])
-    return Replay(fault, score, _cut(cells, legal), order[:legal], moves, drops, bytes(script.cleared[:legal]))
+        fault = f"the play reaches {score} of the {game.k} {game.counts} needed" + f"; {loss}" * (lost < end)
+    cells, moves = head(trace.cells, legal), head(trajectories, legal)
+    return Replay(fault, score, cells, order[:legal], moves, drops, trace.cleared[:legal])
 
 
-def _first(wrong: Iterable[object], why: str) -> list[Fault]:
-    return [(entry, why) for entry in itertools.islice(itertools.compress(itertools.count(), wrong), 1)]
+def _is_no_drop(entry: Placement) -> bool:
+    return bool(entry.moves) or entry.cells is None
 
 
-def _cut(cells: Sequence[Cells], length: int) -> Sequence[Cells]:
-    if length > LONG and isinstance(cells, CellArray):
-        return cells if length == len(cells) else CellArray(cells.numbers[: 8 * length])
-    return tuple(itertools.islice(cells, length))
-
-
-def _trajectories(
-    given: Sequence[str | None], ask: Callable[[], tuple[Sequence[str], str]]
-) -> tuple[Sequence[str], str]:
-    """Those that are given, and the adviser's for the others, up to the first entry that has none."""
-    if not (missing := given.count(None)):
-        return given, ""  # type: ignore[return-value]
+def _merged(given: Sequence[str | None], ask: Callable[[], Advice]) -> Advice:
+    """The trajectories that are given, and the adviser's for the others, up to the first entry that has none."""
+    if None not in given:
+        return cast(Sequence[str], given), ""
     advice, excuse = ask()
-    if missing == len(given):
+    if given.count(None) == len(given):
         return advice, excuse
-    advised = itertools.chain(advice, itertools.repeat(None))
-    merged = (theirs if own is None else own for own, theirs in zip(given, advised, strict=False))
-    return list(iter(merged.__next__, None)), excuse
+    merged = (advised if own is None else own for own, advised in itertools.zip_longest(given, advice))
+    return cast(list[str], list(itertools.takewhile(lambda moves: moves is not None, merged))), excuse
 
 
-def _first_elsewhere(fixed: Sequence[Cells], given: Sequence[Cells | None]) -> Iterator[Fault]:
-    """The first entry whose piece was not fixed on the cells that it gives."""
-    if isinstance(fixed, CellArray) and isinstance(given, CellArray) and fixed.numbers == given.numbers:
-        return
-    for entry, (cells, claim) in enumerate(zip(fixed, given, strict=False)):
-        if claim is not None and claim != cells and (claim := tuple(sorted((x, y) for x, y in claim))) != cells:
-            yield entry, f"its moves end at {spell_cells(cells)}, but its cells are {spell_cells(claim[:8])}"
-            return
+def _first_elsewhere(fixed: Sequence[Cells], given: Sequence[Cells | None]) -> list[tuple[int, str]]:
+    """The first entry, if any, whose piece was not fixed on the cells that it gives."""
+    if fixed != given:
+        for entry, (cells, claim) in enumerate(zip(fixed, given, strict=False)):
+            if claim is not None and (claim := tuple(sorted((x, y) for x, y in claim))) != cells:
+                return [(entry, f"its moves end at {spell_cells(cells)}, but its cells are {spell_cells(claim[:8])}")]
+    return []
 
 
 def _order(game: Game, holds: Sequence[int]) -> Sequence[int]:

@@ -73,7 +73,7 @@ class Script(NamedTuple):
     pieces: bytes
     text: bytes
     bounds: Numbers
-    cells: Numbers
+    cells: "array[int]"
     cleared: Numbers
     tops: Numbers
 
@@ -107,21 +107,27 @@ def _fits(stack: Stack, shape: Sequence[Cell], x: int, y: int) -> bool:
 
 
 def _floor(stack: Stack, x: int, y: int) -> int:
-    """How low the empty cell (x, y) could fall. A long way down is remembered as the column's gap."""
-    floor, looks = min(y, stack.top[0]), 0
-    while floor > 0 and not _is_filled(stack, x, floor - 1):
-        floor = stack.gap_low[x] if stack.gap_low[x] < floor <= stack.gap_high[x] else floor - 1
-        looks += 1
-    if looks > _FAR:
+    """How low the empty cell (x, y) could fall. The way down becomes the column's gap if it is longer, or was slow."""
+    low, high, floor, looks = stack.gap_low[x], stack.gap_high[x], y if y < stack.top[0] else stack.top[0], 0
+    while floor > 0:
+        if low < floor <= high:
+            floor = low
+        elif _is_filled(stack, x, floor - 1):
+            break
+        else:
+            floor, looks = floor - 1, looks + 1
+    if y - floor > high - low or looks > _FAR:
         stack.gap_low[x], stack.gap_high[x] = floor, y
     return floor
 
 
 def _rest(stack: Stack, shape: Sequence[Cell], x: int, y: int) -> int:
     """The y at which a piece that fits at (x, y) comes to rest."""
-    fall = stack.height
+    fall, column = stack.height, -1
     for dx, dy in shape:
-        fall = min(fall, y + dy - _floor(stack, x + dx, y + dy))
+        if x + dx != column:  # the cells are sorted, so the others in this column lie right on top of this one
+            column = x + dx
+            fall = min(fall, y + dy - _floor(stack, column, y + dy))
     return y - fall
 
 
@@ -129,7 +135,8 @@ def _fill(stack: Stack, x: int, y: int) -> None:
     row = stack.ring[place(stack, y)]
     stack.cells[row * stack.width + x] = FILLED
     stack.counts[row] += 1
-    stack.top[0] = max(stack.top[0], y + 1)
+    if y >= stack.top[0]:
+        stack.top[0] = y + 1
     if stack.gap_low[x] <= y < stack.gap_high[x]:
         stack.gap_low[x] = y + 1
 

@@ -13,13 +13,15 @@ from reducer.check.stack import ENTERING, FINE, MOVES, QUARTERS, Script, Table
 from reducer.system.budget import Budget
 from reducer.system.compiling import compiled
 from reducer.tetris import Game
-from reducer.tetris.play import LONG, CellArray, MoveArray
+from reducer.tetris.play import LONG, CellArray, MoveArray, head
 from reducer.tetris.rules import PIECES, Piece, RuleSet, Shape
 
 NO_ROOM = "the entry comes after a loss: the piece has no room to enter"
 
 PLAIN_SECONDS = 0.5
 """A short play runs as plain Python for about as long as numba takes to load."""
+
+_SMALL, _MOST_TRACES = 500, 4096
 
 _NOWHERE = (-(2**50), 0)
 """Far from any board. It stands in for a shape or a shift that the rules do not have, since arrays are not ragged."""
@@ -42,8 +44,38 @@ class Cursor(NamedTuple):
     made: int = 0
 
 
+class Trace(NamedTuple):
+    """Of each piece that was fixed, what a `Script` has; and why the next trajectory, if any, cannot be followed."""
+
+    cells: Sequence[Cells]
+    cleared: bytes
+    tops: Sequence[int]
+    fault: str | None
+
+
+_traces: dict[tuple[object, ...], Trace] = {}
+"""Those of short plays on small boards, by all that they depend on. Many queues on one board are won by few plays."""
+
+
+def trace_of(game: Game, letters: str, trajectories: Sequence[str], budget: Budget) -> Trace:
+    """Play `letters` on the game's board by `trajectories`, up to the first fault. Raises OutOfBudget."""
+    is_small = game.width * game.height + len(trajectories) <= _SMALL and sum(map(len, trajectories)) <= _SMALL
+    key = (game.rule_set, game.width, game.height, game.rows, letters, *trajectories) if is_small else ()
+    if (trace := _traces.get(key)) is None:
+        follower = Follower(game, letters, trajectories)
+        follower.run(budget, len(letters))
+        script, fixed = follower.script, follower.cursor.entry
+        fault = None if follower.cursor.fault == FINE else follower.fault()
+        trace = Trace(head(CellArray(script.cells), fixed), bytes(script.cleared[:fixed]), script.tops[:fixed], fault)
+        if is_small:
+            if len(_traces) >= _MOST_TRACES:
+                _traces.clear()
+            _traces[key] = trace
+    return trace
+
+
 class Follower:
-    """Plays `letters` by `trajectories`, up to the first fault. `script` and `cells` tell of the pieces fixed."""
+    """Plays `letters` by `trajectories`, up to the first fault. Its `script` tells of the pieces fixed."""
 
     def __init__(self, game: Game, letters: str, trajectories: Sequence[str]) -> None:
         moves = trajectories if isinstance(trajectories, MoveArray) else MoveArray(trajectories)
@@ -52,7 +84,7 @@ class Follower:
         pieces, numbers = letters[:count].encode().translate(_PIECE_NUMBERS), array("i", [0]) * (8 * count)
         self.script = Script(pieces, text, moves.bounds, numbers, bytearray(count), array("i", [0]) * count)
         self.stack = stack.new_stack(game.width, game.height, game.rows, count)
-        self.cursor, self.cells, self._table = Cursor(), CellArray(numbers), _table(game.rule_set)
+        self.cursor, self._table = Cursor(), _table(game.rule_set)
 
     def step(self) -> Cursor:
         """Let a piece enter, make one run of its moves, or fix it."""
@@ -62,7 +94,7 @@ class Follower:
     def run(self, budget: Budget, entries: int) -> None:
         """Go on until so many entries are fixed, or to a fault. Raises OutOfBudget."""
         script = self.script._replace(pieces=self.script.pieces[:entries])
-        is_short = len(self.cells) + len(self._game.rows) + self._game.width <= LONG
+        is_short = len(script.pieces) + len(self._game.rows) + self._game.width <= LONG
         until = time.process_time() + PLAIN_SECONDS * is_short
         while self.cursor.fault == FINE and self.cursor.entry < len(script.pieces):
             budget.check()

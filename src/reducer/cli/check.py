@@ -1,6 +1,6 @@
 """`reducer check`: does a certificate prove its answer for a game?"""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 import typer
 
@@ -8,7 +8,7 @@ from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rule
 from reducer.cli.prove import check_scheme, is_scheme
 from reducer.errors import InputError
 from reducer.system.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
-from reducer.system.records import read_bytes
+from reducer.system.records import MAX_RECORDS_BYTES, opened, peeked, source_name
 from reducer.system.text import counted, printable
 
 if TYPE_CHECKING:
@@ -46,13 +46,16 @@ def check(
     budget = Budget(timeout, memory)
     with budget.enforced(reading=True):
         game = Variant.typed(rules, entry, loss, hold).apply(read_game(game_file))
-        data = read_bytes(certificate)
-    kind, judge = ("refutation", _refutation) if is_refutation(data) else ("play", _play)
-    try:
-        with budget.enforced():
-            record, words = judge(game, data, certificate, budget)
-    except OutOfBudget as stop:
-        record, words = {"answer": "unknown", "proves": None, "reason": str(stop)}, f"the {kind} is unchecked: {stop}"
+    with opened(certificate, MAX_RECORDS_BYTES) as source:
+        with budget.enforced(reading=True):
+            head, file = peeked(source_name(certificate), source, 2**16)
+        kind, judge = ("refutation", _refutation) if is_refutation(head) else ("play", _play)
+        try:
+            with budget.enforced():
+                record, words = judge(game, file, certificate, budget)
+        except OutOfBudget as stop:
+            record = {"answer": "unknown", "proves": None, "reason": str(stop)}
+            words = f"the {kind} is unchecked: {stop}"
     if json:
         print_json({"name": game.name} | rules_record(game) | record)
     else:
@@ -60,12 +63,12 @@ def check(
     Status(mismatch=record["proves"] is False, undecided=record["proves"] is None).exit()
 
 
-def _play(game: "Game", data: bytes, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
+def _play(game: "Game", file: BinaryIO, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
     from reducer.check import check_play
-    from reducer.tetris.reading import parse_play
+    from reducer.tetris.reading import play_in, record_in
 
     with budget.enforced(reading=True):
-        play = parse_play(data, source, game.name)
+        play = play_in(record_in(source, file, game.name))
     replay = check_play(game, play, timeout=budget.timeout, memory=budget.memory)
     record = {"answer": "yes", "proves": replay.proves, "fault": replay.fault, "score": replay.score}
     if not replay.proves:
@@ -74,10 +77,10 @@ def _play(game: "Game", data: bytes, source: str, budget: Budget) -> tuple[dict[
     return record, f"the play proves yes: it is legal under {game.rules_in_words} and reaches {reached}"
 
 
-def _refutation(game: "Game", data: bytes, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
+def _refutation(game: "Game", file: BinaryIO, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
     from reducer.check.files import rule_on
 
-    ruling = rule_on(game, data, source, budget)
+    ruling = rule_on(game, file.read(2**28 + 1), source, budget)
     record = {"answer": "no", "proves": ruling.proves, "fault": ruling.fault}
     record |= {"alive": ruling.alive, "windows": ruling.windows, "arguments": ruling.arguments}
     if not ruling.proves:

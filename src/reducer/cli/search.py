@@ -28,7 +28,7 @@ from reducer.cli.common import (
 )
 from reducer.errors import InputError
 from reducer.system.budget import DEFAULT_TIMEOUT, Budget
-from reducer.system.outputs import careful, write_text
+from reducer.system.outputs import careful
 from reducer.system.text import counted, listed, printable
 
 if TYPE_CHECKING:
@@ -37,7 +37,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_PLAY_SUFFIX = ".play.json"
 _FIRST_LINE_SECONDS, _LONGEST_PAUSE_SECONDS = 2.0, 60.0
 
 
@@ -90,7 +89,7 @@ def search(
         status.undecided |= found.reason is not None
         try:
             if path is not None and found.play is not None:
-                record["certificate"] = str(_write_play(path(_PLAY_SUFFIX), found.play))
+                record["certificate"] = str(_write_play(path, found.play))
             elif path is not None and isinstance(found, library.Outcome) and found.answer == "no":
                 record = _refuted(game, found, path, budget, status)
         finally:  # an answer is told even if its certificate cannot be stored
@@ -153,8 +152,9 @@ def _with_paths(
 
 def _files(path: Callable[[str], Path]) -> set[Path]:
     from reducer.formats.refutation import SUFFIX as REFUTATION_SUFFIX
+    from reducer.tetris.packing import PLAY_ENDINGS
 
-    return {path(_PLAY_SUFFIX), path(REFUTATION_SUFFIX)}
+    return {*(path(f".{ending}") for ending in PLAY_ENDINGS), path(REFUTATION_SUFFIX)}
 
 
 def _path(certificate: Path, stem: str | None, suffix: str) -> Path:
@@ -180,18 +180,18 @@ def _refuted(
     if again.play is not None:
         warn(f"{game.name}: the search said no, but the search for a refutation has won the game; please report this")
         status.mismatch = True
-        return _record(game, again) | {"certificate": str(_write_play(path(_PLAY_SUFFIX), again.play))}
+        return _record(game, again) | {"certificate": str(_write_play(path, again.play))}
     status.undecided |= again.reason is not None
     return _record(game, found) | (
         {"certificate": str(file)} if again.reason is None else {"uncertified": again.reason}
     )
 
 
-def _write_play(path: Path, play: "Play") -> Path:
-    from reducer.tetris.files import play_json
+def _write_play(path: Callable[[str], Path], play: "Play") -> Path:
+    from reducer.tetris.packing import play_file, write_play
 
-    write_text(path, play_json(play))
-    return path
+    write_play(file := path(f".{play_file(play)[0]}"), play)
+    return file
 
 
 @contextlib.contextmanager

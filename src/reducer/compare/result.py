@@ -14,8 +14,10 @@ import msgspec
 from reducer.errors import InputError
 from reducer.system.budget import Answer
 from reducer.system.outputs import careful, written_in
-from reducer.tetris import Game, Play, game_from_dict, game_to_dict, play_to_dict
+from reducer.tetris import Game, Play, game_to_dict
+from reducer.tetris.files import entries_json
 from reducer.tetris.game import Loss
+from reducer.tetris.reading import read_play, read_stored_game
 from reducer.tetris.rules import Entry
 
 RESULTS_FILE = "results.jsonl"
@@ -40,7 +42,6 @@ Kind = Literal[
 MapCheck = Literal["passed", "failed"]
 TimedStage = Literal["reducing", "solving", "searching", "mapping", "certifying_partition", "certifying_tetris"]
 
-_SLICE = 2000
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
 _NOT_ASCII = re.compile("[^\x00-\x7e]")
 
@@ -283,16 +284,10 @@ def result_to_json(result: Result) -> str:
     tetris = result.tetris
     inline = {
         "game": None if tetris.game is None else game_to_dict(tetris.game),
-        "play": None if tetris.play is None else _entries(tetris.play),
+        "play": None if tetris.play is None else msgspec.Raw(f"[{''.join(entries_json(tetris.play))}]"),
     }
     text = encode(vars(result) | {"tetris": vars(tetris) | inline}).decode()
     return _NOT_ASCII.sub(lambda match: json.dumps(match[0])[1:-1], text)
-
-
-def _entries(play: Play) -> msgspec.Raw:
-    """A slice at a time, since the entries of a long play take many times the room of their text."""
-    slices = (encode(play_to_dict(play[start : start + _SLICE])["play"])[1:-1] for start in range(0, len(play), _SLICE))
-    return msgspec.Raw(b"[%b]" % b",".join(slices))
 
 
 def read_results(folder: str | Path) -> Iterator[Result]:
@@ -353,20 +348,10 @@ def with_witness(folder: str | Path, result: Result) -> Result:
     """A stored result with `tetris.game` and `tetris.play` read from their files. Raises InputError."""
     tetris = result.tetris
     if tetris.game_file is not None:
-        path = _inside(Path(folder), tetris.game_file)
-        record = _read(path, dict)
-        try:
-            tetris = replace(tetris, game=game_from_dict(record))
-        except InputError as error:
-            raise error.at(str(path)) from None
+        tetris = replace(tetris, game=read_stored_game(_inside(Path(folder), tetris.game_file)))
     if tetris.play_file is not None:
-        tetris = replace(tetris, play=_read(_inside(Path(folder), tetris.play_file), _PlayFile).play)
+        tetris = replace(tetris, play=read_play(_inside(Path(folder), tetris.play_file)))
     return replace(result, tetris=tetris)
-
-
-@dataclass(frozen=True)
-class _PlayFile:
-    play: Play
 
 
 def current_lines(path: Path) -> Iterator[tuple[str, bytes]]:

@@ -25,9 +25,10 @@ def board(scheme: Scheme, s: int, target: int) -> Gadget:
     check_size(sum(size(gadget.copies) * gadget.width for gadget in scheme.gadgets) * size(scheme.height), 0)
     columns: list[Gadget] = []
     for gadget in scheme.gadgets:
-        if size(scheme.height) and size(gadget.copies):
+        if size(scheme.height) and (copies := size(gadget.copies)):
             rows = stack(*((part.items, size(part.times)) for part in gadget.parts))
-            columns.append(tuple(row * size(gadget.copies) for row in rows))
+            wide = {row: row * copies for row in set(rows)}
+            columns.append(tuple(map(wide.__getitem__, rows)))
     return beside(*columns)
 
 

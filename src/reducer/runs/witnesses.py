@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from reducer.compare.result import Result, encode
+from reducer.compare.result import Result
 from reducer.runs.disk import resumable
 from reducer.system.outputs import Outputs
-from reducer.tetris import game_to_dict
-from reducer.tetris.files import play_json
+from reducer.tetris.packing import game_file, play_file
 
 WITNESSES = "witnesses"
 
@@ -25,10 +24,10 @@ class Witnesses:
         """Write the files, and return the result that names them."""
         tetris = result.tetris
         if tetris.game is not None:
-            name = self._write(result, "game.json", [encode(game_to_dict(tetris.game)), b"\n"])
+            name = self._write(result, *game_file(tetris.game))
             tetris = replace(tetris, game=None, game_file=name)
         if tetris.play is not None:
-            name = self._write(result, "play.json", map(str.encode, play_json(tetris.play)))
+            name = self._write(result, *play_file(tetris.play))
             tetris = replace(tetris, play=None, play_file=name)
 
         def files(side: str) -> tuple[str, ...]:

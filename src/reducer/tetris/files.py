@@ -1,30 +1,38 @@
 """Games and plays to and from their JSON formats."""
 
 import contextlib
+import functools
+import itertools
 import json
 import logging
+import secrets
 from collections.abc import Iterator
 from dataclasses import replace
+from json.encoder import encode_basestring_ascii
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 
 from reducer.errors import InputError
-from reducer.system.records import Record, Source, read_records
+from reducer.system.records import BLOCK, Record, Source, read_records
 from reducer.system.text import nearest
 from reducer.tetris.game import Game, Label
-from reducer.tetris.play import Placement, Play
+from reducer.tetris.play import ArrayPlay, Placement, Play
 from reducer.tetris.rotation import SUFFIX, rules_from_dict, rules_to_dict
 
 NOT_A_GAME = "this is an instance, and not a game; `reducer reduce` makes its game"
 
 GAME_FORMATS = ("reducer-game/1", "reducer-game/2")
 PLAY_FORMATS = ("reducer-play/1", "reducer-play/2")
-"""Version 2 is written only where a variant is used, so that a reader that would ignore the variant refuses it."""
+"""Both versions are read, and the last is written."""
 
-
+_GAME_FILES = (".json", ".jsonl", ".json.gz", ".jsonl.gz", ".json.xz", ".jsonl.xz")
+_BOTH = '{"cells": [[%d, %d], [%d, %d], [%d, %d], [%d, %d]], "moves": %s}'
 _ENTRIES_AT_ONCE = 1000
+
+READ_AHEAD = f"play-{secrets.token_hex(8)}"
+"""The field under which `reading` leaves the entries that come before those of "play". No file can name it."""
 
 _log = logging.getLogger(__name__)
 
@@ -80,7 +88,9 @@ def game_from_dict(record: object) -> Game:
     with contextlib.suppress(msgspec.ValidationError):  # labels of another shape are an unknown field
         labels = msgspec.convert(fields["labels"], tuple[Label, ...])
     name = None if fields["name"] is None else str(fields["name"])
-    fields.update(pieces="".join("".join(fields["pieces"]).split()), labels=labels, name=name)
+    pieces = fields["pieces"] if isinstance(fields["pieces"], str) else "".join(fields["pieces"])
+    rows = tuple(map(dict[str, str]().setdefault, fields["rows"], fields["rows"]))  # equal rows share one string
+    fields.update(pieces="".join(pieces.split()), rows=rows, labels=labels, name=name)
     if fields["rotation"] is not None:
         try:
             fields["rotation"] = rules_from_dict(fields["rotation"], fields["rules"] or "custom")
@@ -96,7 +106,7 @@ def game_from_dict(record: object) -> Game:
 def game_to_dict(game: Game) -> dict[str, Any]:
     record = {
         "format": GAME_FORMATS[-1],
-        "name": game.name,
+        "name": game.name and game.name.encode(errors="backslashreplace").decode(),  # a file's name may not be UTF-8
         "rules": game.rules,
         "width": game.width,
         "height": game.height,
@@ -126,23 +136,12 @@ def rules_record(game: Game) -> dict[str, Any]:
 
 def play_from_dict(record: object) -> Play:
     """The play in a `reducer-play` record, or in a line of `search --json`. Raises InputError."""
-    return _whole(_convert(record, _PlayRecord, "play", PLAY_FORMATS).play)
-
-
-def play_from_json(data: bytes) -> Play | None:
-    """The play in a text that is one faultless record, or else None. It needs no room but the play's own."""
-    try:
-        record = msgspec.json.decode(data, type=_PlayRecord)
-        return _whole(record.play) if record.format in PLAY_FORMATS else None
-    except (ValueError, msgspec.DecodeError, RecursionError):
-        return None
-
-
-def _whole(play: Play) -> Play:
-    for number, placement in enumerate(play, 1):
+    start: Play = record.get(READ_AHEAD, ()) if isinstance(record, dict) else ()
+    play = _convert(record, _PlayRecord, "play", PLAY_FORMATS).play
+    for number, placement in enumerate(play, len(start) + 1):
         if placement.cells is None and placement.moves is None:
             raise InputError(f"entry {number} of the play has neither cells nor moves")
-    return play
+    return start + play
 
 
 def play_to_dict(play: Play) -> dict[str, Any]:
@@ -152,10 +151,27 @@ def play_to_dict(play: Play) -> dict[str, Any]:
 def play_json(play: Play, fields: dict[str, Any] | None = None) -> Iterator[str]:
     """One line of JSON, a little at a time: the record of `play_to_dict`, or else `fields` and then the play."""
     yield json.dumps((fields or {"format": PLAY_FORMATS[-1]}) | {"play": []}).removesuffix("]}")
-    for start in range(0, len(play), _ENTRIES_AT_ONCE):
-        entries = json.dumps([_entry(placement) for placement in play[start : start + _ENTRIES_AT_ONCE]])
-        yield (", " if start else "") + entries[1:-1]
+    yield from entries_json(play)
     yield "]}\n"
+
+
+def entries_json(play: Play) -> Iterator[str]:
+    """The entries of a play, with commas between them."""
+    if isinstance(play, ArrayPlay) and play.moves and not any(play.holds):  # ten times as quick
+        numbers = [iter(play.cells.numbers)] * 8
+        texts = map(_BOTH.__mod__, zip(*numbers, map(encode_basestring_ascii, play.moves), strict=True))
+    else:
+        texts = map(json.dumps, map(_entry, play))
+    for start in range(0, len(play), _ENTRIES_AT_ONCE):
+        yield ", " * (start > 0) + ", ".join(itertools.islice(texts, _ENTRIES_AT_ONCE))
+
+
+def game_json(game: Game) -> Iterator[str]:
+    """One line of JSON, a little at a time: the record of `game_to_dict`."""
+    encoder = json.JSONEncoder(separators=(",", ":"))
+    record = game_to_dict(game)
+    yield from [encoder.encode(record)] if len(game.rows) * game.width < BLOCK else encoder.iterencode(record)
+    yield "\n"
 
 
 def _entry(placement: Placement) -> dict[str, Any]:
@@ -173,28 +189,31 @@ def game_files(source: Source) -> list[Source]:
     """The files that `read_games` reads."""
     if str(source) == "-" or not Path(source).is_dir():
         return [source]
-    return [path for path in sorted(Path(source).iterdir()) if path.suffix.lower() in (".json", ".jsonl")]
+    return [path for path in sorted(Path(source).iterdir()) if path.name.lower().endswith(_GAME_FILES)]
 
 
 def read_games(source: Source) -> Iterator[Game | InputError]:
-    """Every game in a file, a folder of .json and .jsonl files, or "-". Faults are yielded, not raised.
+    """Every game in a file, a folder of .json and .jsonl files, packed or not, or "-". Faults are yielded, not raised.
 
     A game without a name is named after its place. A field that games do not have is ignored, with one warning.
     """
     known = {*_FIELDS, *_NOTES}
     if not (sources := game_files(source)):
         yield InputError(f"{source}: the folder holds no .json or .jsonl file")
-    for record in (record for file in sources for record in read_records(file)):
-        if isinstance(record, InputError):
-            yield record
-            continue
-        try:
-            game = game_from_dict(record.value)
-        except InputError as error:
-            yield error.at(record.place)
-        else:
-            _warn_of_strangers(record, known)
-            yield game if game.name is not None else replace(game, name=record.place)
+    for file in sources:
+        yield from map(functools.partial(_game_in, known), read_records(file))
+
+
+def _game_in(known: set[str], record: Record | InputError) -> Game | InputError:
+    if isinstance(record, InputError):
+        return record
+    try:
+        game = game_from_dict(record.value)
+    except InputError as error:
+        return error.at(record.place)
+    _warn_of_strangers(record, known)
+    cast(dict[str, Any], record.value).clear()  # the reader still holds it, and it may be most of the memory in use
+    return game if game.name is not None else replace(game, name=record.place)
 
 
 def _warn_of_strangers(record: Record, known: set[str]) -> None:

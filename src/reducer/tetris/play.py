@@ -81,6 +81,11 @@ class CellArray(_LikeTuple[tuple[Cell, ...]]):
         cells = zip(numbers, numbers, strict=True)
         return zip(cells, cells, cells, cells, strict=True)
 
+    def __eq__(self, other: object) -> bool:
+        return self.numbers == other.numbers if isinstance(other, CellArray) else super().__eq__(other)
+
+    __hash__ = _LikeTuple.__hash__
+
     def append(self, cells: Iterable[Cell]) -> None:
         self.extend([cells])
 
@@ -107,17 +112,31 @@ class MoveArray(_LikeTuple[str]):
     """Trajectories in one `text`. Number n runs from `bounds[n]` to `bounds[n + 1]`."""
 
     def __init__(self, trajectories: Iterable[str] = ()) -> None:
-        self.bounds, parts, rest = array("q", [0]), [], iter(trajectories)
+        self.bounds, self._parts = array("q", [0]), [""]
+        self.extend(trajectories)
+
+    def extend(self, trajectories: Iterable[str]) -> None:
+        if isinstance(trajectories, MoveArray) and not self:
+            self.bounds, self._parts = trajectories.bounds[:], [trajectories.text]
+            return
+        rest = iter(trajectories)
         while some := list(itertools.islice(rest, LONG)):
             self.bounds.extend(itertools.accumulate(map(len, some), initial=self.bounds.pop()))
-            parts.append("".join(some))
-        self.text = "".join(parts)
+            self._parts.append("".join(some))
+
+    @property
+    def text(self) -> str:
+        self._parts = ["".join(self._parts)]  # which copies nothing if there is one part
+        return self._parts[0]
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
     def _item(self, index: int) -> str:
         return self.text[self.bounds[index] : self.bounds[index + 1]]
+
+    def __contains__(self, value: object) -> bool:
+        return isinstance(value, str) and super().__contains__(value)
 
     def __iter__(self) -> Iterator[str]:
         text = self.text
@@ -150,7 +169,16 @@ def columns(play: Play) -> tuple[Sequence[tuple[Cell, ...] | None], Sequence[str
     """The cells, the moves and the holds of a play."""
     if isinstance(play, ArrayPlay):
         return play.cells, play.moves or (None,) * len(play), play.holds
-    return [entry.cells for entry in play], [entry.moves for entry in play], [bool(entry.hold) for entry in play]
+    return tuple([e.cells for e in play]), tuple([e.moves for e in play]), [bool(e.hold) for e in play]
+
+
+def head(column: Sequence[T], length: int) -> Sequence[T]:
+    """Its first items: as a tuple, unless they are many and in arrays."""
+    if length > LONG and length == len(column):
+        return column
+    if length > LONG and isinstance(column, CellArray):
+        return cast(Sequence[T], CellArray(column.numbers[: 8 * length]))
+    return tuple(itertools.islice(column, length))
 
 
 def play_of(cells: Sequence[tuple[Cell, ...]], moves: Sequence[str] | None = None, holds: Sequence[int] = ()) -> Play:
@@ -166,22 +194,16 @@ def play_of(cells: Sequence[tuple[Cell, ...]], moves: Sequence[str] | None = Non
 
 def joined(parts: Iterable[Play]) -> Play:
     """These entries as one play, in arrays as far as they fit there. The parts may be made one at a time."""
-    cells, moves, holds = CellArray(), list[MoveArray](), bytearray()
-
-    def so_far() -> Play:
-        return play_of(cells, MoveArray(itertools.chain(*moves)) if moves else None, holds)
-
-    rest = filter(None, parts)
+    cells, moves, holds, rest = CellArray(), MoveArray(), bytearray(), filter(None, parts)
     for part in rest:
         its_cells, its_moves, its_holds = columns(part)
         has_moves = bool(moves) if holds else its_moves[0] is not None
         try:
-            if its_moves.count(None) != (0 if has_moves else len(part)):
+            if None in its_moves if has_moves else its_moves.count(None) < len(part):
                 raise ValueError("only some entries have moves")
             cells.extend(cast(CellArray, its_cells))
         except (ValueError, TypeError, OverflowError):
-            return tuple(itertools.chain(so_far(), part, *rest))
-        if has_moves:
-            moves.append(MoveArray(cast(Sequence[str], its_moves)))
+            return tuple(itertools.chain(play_of(cells, moves or None, holds), part, *rest))
+        moves.extend(cast(Sequence[str], its_moves) if has_moves else ())
         holds.extend(its_holds)
-    return so_far()
+    return play_of(cells, moves or None, holds)

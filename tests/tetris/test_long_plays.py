@@ -140,8 +140,8 @@ def test_a_large_yes_is_mapped_printed_stored_and_checked(tmp_path, reducer):
     back = with_witness(tmp_path, stored).tetris
     assert (back.game, back.play) == (game, play)
     assert "proves yes" in reducer("check", *files).stdout
-    (tmp_path / "play.xz").write_bytes(lzma.compress(json.dumps({"play": play_to_dict(play[:-1])["play"]}).encode()))
-    assert "proves nothing" in reducer("check", files[0], "play.xz").stdout
+    (tmp_path / "play.gz").write_bytes(gzip.compress(json.dumps({"play": play_to_dict(play[:-1])["play"]}).encode()))
+    assert "proves nothing" in reducer("check", files[0], "play.gz").stdout
 
 
 def test_a_game_named_after_a_file_that_is_not_utf8_is_read_back(tmp_path):

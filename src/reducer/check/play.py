@@ -11,7 +11,8 @@ from functools import cached_property, partial
 from typing import cast
 
 from reducer.check.board import Cells
-from reducer.check.moves import loses, points
+from reducer.check.moves import loses, next_pieces, points
+from reducer.check.ruling import Ruling
 from reducer.check.trajectory import spell_cells, trace_of
 from reducer.system.budget import Budget
 from reducer.tetris import Game, Placement, Play
@@ -27,7 +28,7 @@ Under hard-drop a trajectory is just "@x:o", the column and the orientation of t
 
 
 @dataclass(frozen=True)
-class Replay:
+class Replay(Ruling):
     """What became of a play. `fault` names its first illegal entry, or says how far it falls short of k.
 
     `score` counts the game's objective. `cells`, `moves`, `cleared` and `pieces` have an item for each legal entry:
@@ -35,17 +36,12 @@ class Replay:
     in the queue, which only a hold makes differ from the entry's own. The `trajectories` are what was followed.
     """
 
-    fault: str | None
     score: int
     cells: Sequence[Cells]
     pieces: Sequence[int]
     trajectories: Sequence[str]
     _drops: bool
     _cleared: bytes
-
-    @property
-    def proves(self) -> bool:
-        return self.fault is None
 
     @cached_property
     def moves(self) -> Sequence[str | None]:
@@ -134,15 +130,10 @@ def _order(game: Game, holds: Sequence[int]) -> Sequence[int]:
     """The index in the queue of the piece that each entry fixes. The held piece is played when none other is left."""
     if not game.hold:
         return range(min(len(holds), len(game.pieces)))
-    order, queue, held = [], iter(range(len(game.pieces))), None
-    for swaps in holds[: len(game.pieces)]:
-        piece = next(queue, None)
-        if swaps and held is None:
-            piece, held = next(queue, None), piece
-        elif swaps:
-            piece, held = held, piece
-        if piece is None:
-            piece, held = held, None
-        assert piece is not None, "fewer pieces have been played than the queue has"
+    order, spare, is_held = list[int](), 0, False
+    for following, swaps in enumerate(holds[: len(game.pieces)], 1):
+        choices = next_pieces(spare, following if following < len(game.pieces) else None, hold=True)
+        piece, left = choices[0 if swaps == is_held else -1]  # a swap brings the spare out of the hold, or puts it in
         order.append(piece)
+        spare, is_held = left or 0, is_held or bool(swaps)
     return tuple(order)

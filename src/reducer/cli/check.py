@@ -80,7 +80,7 @@ def _play(game: "Game", file: BinaryIO, source: str, budget: Budget) -> tuple[di
 def _refutation(game: "Game", file: BinaryIO, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
     from reducer.check.files import rule_on
 
-    ruling = rule_on(game, file.read(2**28 + 1), source, budget)
+    ruling = rule_on(game, file, source, budget)
     record = {"answer": "no", "proves": ruling.proves, "fault": ruling.fault}
     record |= {"alive": ruling.alive, "windows": ruling.windows, "arguments": ruling.arguments}
     if not ruling.proves:

@@ -1,6 +1,7 @@
 """A refutation's file: JSON lines, mostly in gzip, under a header. docs/refutations.md describes the lines."""
 
 import codecs
+import functools
 import gzip
 import hashlib
 import io
@@ -74,12 +75,21 @@ def is_refutation(head: bytes) -> bool:
 
 def binding(game: Game) -> dict[str, str | int | None]:
     """What a header says about its game. No argument rests on it: it tells the user that two files were mixed up."""
-    texts = {"board": " ".join(row for row in game.rows if "#" in row), "queue": game.pieces}
+    texts = {"queue": game.pieces}
     if game.rotation is not None:
         texts["rotation"] = json.dumps(variant_fields(game)["rotation"], sort_keys=True)
     names = ("rules", "objective", "k", "limit", "width", "height", "entry", "loss", "hold")
     hashes = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in texts.items()}
-    return {name: getattr(game, name) for name in names} | hashes
+    return {name: getattr(game, name) for name in names} | {"board": _board_hash(game.rows)} | hashes
+
+
+@functools.lru_cache(maxsize=1)
+def _board_hash(rows: tuple[str, ...]) -> str:
+    """Of the rows that are not empty, with spaces between. A board can have 250 MB, and is asked about thrice."""
+    digest = hashlib.sha256()
+    for number, row in enumerate(row for row in rows if "#" in row):
+        digest.update(f" {row}".encode() if number else row.encode())
+    return digest.hexdigest()
 
 
 def other_game(game: Game, stated: Mapping[str, object]) -> str | None:

@@ -1,10 +1,9 @@
 """The exact rules: one piece and one step at a time, straight from the rule tables."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import TypeVar
 
-from reducer.check.board import Board, Cells, is_subset
+from reducer.check.board import Board, Cells, CellSet, is_subset
 from reducer.tetris import Game
 from reducer.tetris.rules import RuleSet
 
@@ -47,37 +46,46 @@ def points(game: Game, cleared: int, stack: int) -> int:
     return int({"tetrises": cleared == 4, "pieces": True, "empty": stack == 0}[game.objective])
 
 
-class Moves(ABC):
-    """The moves of one piece under one rule set, on a board that tells where the piece fits and where it lands."""
+class Mover:
+    """The moves of one piece on one board."""
 
-    def __init__(self, width: int, height: int, rules: RuleSet, letter: str) -> None:
-        self.width, self.height, self.letter = width, height, letter
+    def __init__(self, board: Board, rules: RuleSet, letter: str) -> None:
+        self._board, self.width, self.height, self.letter = board, board.width, board.height, letter
         self.movement, self.anywhere = rules.movement, rules.entry == "anywhere"
         self.piece = rules.pieces[letter]
         self.shapes = [sorted(shape) for shape in self.piece.shapes]
-        self._highest = [max([dy for _, dy in shape]) for shape in self.shapes]
+        self._corners = [(shape[0][0], min([y for _, y in shape])) for shape in self.shapes]
+        pairs = zip(self.shapes, self._corners, strict=True)
+        self._in_corner = [board.at((x - left, y - low) for x, y in shape) for shape, (left, low) in pairs]
+        self._walls: dict[int, CellSet] = {}
 
-    @abstractmethod
     def fits(self, position: Position) -> bool:
         """Whether all four cells are inside the board and empty."""
+        x, y, orientation = position
+        board, (left, low) = self._board, self._corners[orientation]
+        if not (0 <= x + left < self.width and y + low >= 0):
+            return False
+        return is_subset(self._in_corner[orientation], board.shifted(board.empty, -x - left, -y - low))
 
-    @abstractmethod
     def fall(self, position: Position) -> Position:
         """Where a piece that fits at `position` comes to rest."""
+        x, y, orientation = position
+        return x, max([self._floor(x + dx, y + dy) - dy for dx, dy in self.shapes[orientation]]), orientation
+
+    def _floor(self, x: int, y: int) -> int:
+        """The lowest row to which the cell (x, y) can fall."""
+        board = self._board
+        if x not in self._walls:
+            self._walls[x] = board.column(x, 0, board.height) & ~board.empty
+        return board.top(board.below(self._walls[x], y))
 
     def cells(self, position: Position) -> Cells:
         x, y, orientation = position
         return tuple([(x + dx, y + dy) for dx, dy in self.shapes[orientation]])
 
-    def position(self, cells: Cells) -> Position | None:
-        """A position in which the piece covers exactly `cells`."""
-        (x, y), corners = cells[0], map(min, self.piece.shapes)
-        candidates = [(x - dx, y - dy, orientation) for orientation, (dx, dy) in enumerate(corners)]
-        return next((position for position in candidates if self.cells(position) == cells), None)
-
     def at_top(self, x: int, orientation: int) -> Position | None:
         """The position whose highest cell is in the top row, if the piece fits there."""
-        position = x, self.height - 1 - self._highest[orientation], orientation
+        position = x, self.height - 1 - max([dy for _, dy in self.shapes[orientation]]), orientation
         return position if self.fits(position) else None
 
     def at_centre(self) -> Position | None:
@@ -125,33 +133,3 @@ class Moves(ABC):
             return {self.cells(self.fall(entry)) for entry in entries}
         positions = [*entries, *(position for _, _, position in self.reach(*entries))]
         return {self.cells((x, y, turned)) for x, y, turned in positions if not self.fits((x, y - 1, turned))}
-
-
-class Mover(Moves):
-    """One piece on one Board."""
-
-    def __init__(self, board: Board, rules: RuleSet, letter: str) -> None:
-        super().__init__(board.width, board.height, rules, letter)
-        self._board = board
-        self._corners = [(min(x for x, _ in shape), min(y for _, y in shape)) for shape in self.shapes]
-        pairs = zip(self.shapes, self._corners, strict=True)
-        self._in_corner = [board.at((x - left, y - low) for x, y in shape) for shape, (left, low) in pairs]
-        self._walls: dict[int, int] = {}
-
-    def fits(self, position: Position) -> bool:
-        x, y, orientation = position
-        board, (left, low) = self._board, self._corners[orientation]
-        if not (0 <= x + left < self.width and y + low >= 0):
-            return False
-        return is_subset(self._in_corner[orientation], board.shifted(board.empty, -x - left, -y - low))
-
-    def fall(self, position: Position) -> Position:
-        x, y, orientation = position
-        return x, max([self._floor(x + dx, y + dy) - dy for dx, dy in self.shapes[orientation]]), orientation
-
-    def _floor(self, x: int, y: int) -> int:
-        """The lowest row to which the cell (x, y) can fall."""
-        board = self._board
-        if x not in self._walls:
-            self._walls[x] = board.column(x, 0, board.height) & ~board.empty
-        return board.top(board.below(self._walls[x], y))

@@ -7,13 +7,13 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from reducer.errors import InputError, TooLarge
-from reducer.formats.refutation import GZIP, MAX_LINE_BYTES
 from reducer.system.records import MAX_FILE_BYTES, text_lines
 
 DratStep = tuple[bool, list[int]]
 """Whether the clause is deleted and not added, and its literals."""
 
 MAX_VARIABLE = 2**31 - 1
+MAX_STEP_BYTES = 16 * 2**20
 
 _LRAT = "this is an LRAT proof; have the solver write DRAT, which is the default of CaDiCaL and kissat"
 _LRAT_TEXT = re.compile(r"[1-9]\d* (d( \d+)* 0|(-?[1-9]\d* )*0( -?[1-9]\d*)+ 0)")
@@ -23,7 +23,7 @@ _DRAT_BINARY = re.compile(rb"(?:[ad][^\0]*+\0)++")
 
 def read_steps(proof: bytes, name: str) -> Iterator[DratStep]:
     """Raises InputError, with `name` as its place, for anything but DRAT."""
-    if proof.startswith(GZIP):
+    if proof.startswith(b"\x1f\x8b"):
         proof = _unzipped(proof, name)
     binary = proof[:1] in (b"a", b"d") and b"\0" in proof  # a zero byte ends each binary step
     unreadable = "not a DRAT proof, in text or binary; of compressed files, only gzip is read"
@@ -37,8 +37,8 @@ def steps_in_parts(parts: Iterable[str], name: str) -> Iterator[DratStep]:
         begun = ""
         for part in parts:
             for line in io.StringIO(part):
-                if len(begun := begun + line) > MAX_LINE_BYTES:
-                    raise TooLarge(f"{name}: a step is longer than the limit of {MAX_LINE_BYTES >> 20} MB")
+                if len(begun := begun + line) > MAX_STEP_BYTES:
+                    raise TooLarge(f"{name}: a step is longer than the limit of {MAX_STEP_BYTES >> 20} MB")
                 if begun.endswith("\n"):
                     yield begun[:-1]
                     begun = ""

@@ -14,8 +14,11 @@ class Remembered(Generic[V]):
     """At most so many bytes of values. Those that were kept first are forgotten first."""
 
     def __init__(self, most: int) -> None:
-        self._room, self._lock = most, Lock()
-        self._kept: dict[Hashable, tuple[V, int]] = {}
+        self._most, self._lock = most, Lock()
+        self.cache_clear()
+
+    def cache_clear(self) -> None:
+        self._room, self._kept = self._most, dict[Hashable, tuple[V, int]]()
 
     def take(self, key: Hashable) -> V | None:
         """The value is the caller's alone, until it is kept again."""

@@ -5,9 +5,10 @@ such state, beside any number of others in any of them. At each later piece, a p
 must die within `probe` pieces. So a winning play gives the stretch to one well, which ends in a state found here.
 """
 
+from collections.abc import Callable
 from functools import cache
 from itertools import accumulate, pairwise
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
@@ -75,7 +76,9 @@ class _Taker:
         self._cases = cache(self._find_cases)
         self._states = cache(lambda front: self._first_equal(frozenset(state for _, state in front)))
         self._emptiest = cache(lambda well: max((state.area() for state in well), default=0))
-        self._first_equal = cache(lambda states: states)  # one object is quicker to compare than two
+        self._first_equal: Callable[[Any], frozenset[Any]] = cache(
+            lambda states: states
+        )  # one object is quicker to compare than two
 
     def follow(self, pool: Either, prefix: str, start: int, end: int) -> Front:
         """Raises Rejected. A state is dropped once it has more empty cells than the pieces left can fill."""

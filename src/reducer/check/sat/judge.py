@@ -77,13 +77,11 @@ class _Formula:
     def allows(self, clause: Clause, pivot: int) -> bool:
         """Whether `clause` is RAT on `pivot`."""
         if self.units.is_fixed(-pivot):
-            # The unit clause -p forbids the step. Drop the units whose reasons are gone, and see if it is one of them.
+            # A unit -p may have outlasted its reason. Keep only the units that the standing clauses give.
             self.units = Propagator()
             for standing in self.copies:
                 self.budget.check()
                 self.units.add(standing)
-            if self.units.is_fixed(-pivot):
-                return False
         for other in self.holding[-pivot]:
             self.budget.check()
             if other in self.copies and not self.units.implies((*clause, *(x for x in other if x != -pivot))):

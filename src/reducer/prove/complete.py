@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from reducer.check.scheme.faults import Unproved
-from reducer.check.scheme.format import Complete, Move, Outline, Role
+from reducer.check.scheme.format import Complete, Outline, PlannedMove, Role
 from reducer.prove.deals import Hand, deals
 from reducer.prove.descents import Descent, descents, serves_taller
 from reducer.prove.loops import FEW, Grain, Looped, grains, readings
@@ -107,7 +107,7 @@ class _Player:
         self._descents = cache(lambda letter, well: descents(rules, letter, growth.width, well, sky))
         self._choice = cache(self._judge)
 
-    def moves(self) -> tuple[Move, ...]:
+    def moves(self) -> tuple[PlannedMove, ...]:
         starts = [(step, state) for step in self._stretch.first for state in self._growth.starts]
         plan: dict[_Turn, list[tuple[str, _Choice]]] = {}
         led_from: dict[_Turn, list[_Turn]] = {}
@@ -132,7 +132,7 @@ class _Player:
         for turn in todo:
             for well, (descent, _, _) in plan[turn]:
                 x, _, orientation = descent.path[0]
-                moves.append(Move(turn[0], self._growth.picture(well), x, orientation, descent.moves))
+                moves.append(PlannedMove(turn[0], self._growth.picture(well), x, orientation, descent.moves))
             todo += [later for later in self._following(turn[0], plan[turn]) if later not in seen]
             seen.update(self._following(turn[0], plan[turn]))
         return tuple(sorted(set(moves), key=lambda move: (move.step, len(move.rows), move.rows)))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 
-from reducer.check.scheme.format import Repeat
+from reducer.check.scheme.format import Progression
 from reducer.schemes import Affine, Part, Scheme
 from reducer.schemes.sizes import least
 
@@ -22,12 +22,12 @@ def stride(count: Affine, multiple: int) -> int:
     return math.gcd(int(count.s), int(count.T * multiple), int(count.a))
 
 
-def repeat(count: Affine, multiple: int, step: int, loops: int = 0) -> Repeat:
+def progression(count: Affine, multiple: int, step: int, loops: int = 0) -> Progression:
     """The count as a loop of `step`, of which at most `loops` turns are certain."""
     low = int(least(count, multiple))
     if count.constant and low <= FEW:
-        return Repeat(low, 0)
-    return Repeat(min(low, low % step + loops * step), step)
+        return Progression(low, 0)
+    return Progression(min(low, low % step + loops * step), step)
 
 
 class Looped:
@@ -35,7 +35,7 @@ class Looped:
 
     def __init__(self, parts: Sequence[Part], multiple: int) -> None:
         steps = [step if 0 < (step := stride(part.times, multiple)) <= FEW else 1 for part in parts]
-        self.counts = tuple(repeat(part.times, multiple, step, 1) for part, step in zip(parts, steps, strict=True))
+        self.counts = tuple(progression(part.times, multiple, step, 1) for part, step in zip(parts, steps, strict=True))
         self.letters, self.loops = "", {}
         for part, count in zip(parts, self.counts, strict=True):
             self.letters += "".join(part.items) * count.least

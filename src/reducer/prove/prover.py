@@ -90,7 +90,7 @@ class Prover:
     def __init__(self, scheme: Scheme, budget: Budget) -> None:
         self._scheme, self._budget = scheme, budget
         self._proof = Proof(FORMAT, scheme.rules, f"reducer {__version__}", None, None)
-        self._judgement = Judgement(False, False, (), None)
+        self._judgement = Judgement("no half has been found", ())
         self._fault: Unproved | None = None
         self._possible: PossibleLoads | None = None
 

@@ -12,7 +12,7 @@ from functools import cache, lru_cache
 from reducer.board.moves import bits, frame
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Outline
-from reducer.prove.loops import FEW, advance, repeat, stride
+from reducer.prove.loops import FEW, advance, progression, stride
 from reducer.schemes import Gadget, Part
 from reducer.tetris.rules import RuleSet, Shape
 
@@ -74,7 +74,7 @@ class Growth:
         counts = []
         for word, root, part in zip(words, roots, gadget.parts, strict=True):
             rows = len(root) * periods.get(root, 1)
-            counts.append(repeat(part.times, multiple, rows // math.gcd(rows, len(word))))
+            counts.append(progression(part.times, multiple, rows // math.gcd(rows, len(word))))
         self.outline = Outline(tuple(map(self.picture, units)), tuple(counts))
         choices = [
             {

@@ -32,7 +32,7 @@ _TOP = ("format", "name", "source", "target_multiple", "gadget", "queue", *_CHOI
 _FIELDS = {"gadget": ("rows", "name", "copies"), "queue": ("pieces", "name", "copies", "each_number")}
 _KINDS = {str: "text in quotes", bool: "true or false", int: "a whole number", list: "a list"}
 
-Table = dict[str, Any]
+TomlTable = dict[str, Any]
 
 
 def read_scheme(source: Source) -> Scheme:
@@ -67,7 +67,7 @@ def _place(place: str) -> Iterator[None]:
         raise error.at(place) from None
 
 
-def _scheme(table: Table, name: str) -> Scheme:
+def _scheme(table: TomlTable, name: str) -> Scheme:
     if table.get("format") != FORMAT:
         said = f"its format is {_shown(table['format'])}" if "format" in table else "it names no format"
         raise InputError(f'{said}; a scheme begins with format = "{FORMAT}"')
@@ -75,7 +75,7 @@ def _scheme(table: Table, name: str) -> Scheme:
     multiple = _typed(table, "target_multiple", int, 1)
     if multiple < 1:
         raise InputError(f"target_multiple is {multiple}; it must be at least 1")
-    fields: Table = {field: _typed(table, field, bool, False) for field in _FLAGS}
+    fields: TomlTable = {field: _typed(table, field, bool, False) for field in _FLAGS}
     fields |= {field: _count(table[field], field, multiple) for field in _COUNTS if field in table}
     for field, choices in _CHOICES.items():
         if field in table:
@@ -98,7 +98,7 @@ def _scheme(table: Table, name: str) -> Scheme:
     )
 
 
-def _entries(table: Table, kind: str) -> Iterator[tuple[str, str, Table]]:
+def _entries(table: TomlTable, kind: str) -> Iterator[tuple[str, str, TomlTable]]:
     """The place, the name and the fields of each [[gadget]] or [[queue]]."""
     entries = table[kind]
     if not (isinstance(entries, list) and entries and all(isinstance(entry, dict) for entry in entries)):
@@ -113,7 +113,7 @@ def _entries(table: Table, kind: str) -> Iterator[tuple[str, str, Table]]:
         yield place, title or ("block" if entry.get("each_number") else place), entry
 
 
-def _check_fields(table: Table, known: tuple[str, ...], needed: tuple[str, ...]) -> None:
+def _check_fields(table: TomlTable, known: tuple[str, ...], needed: tuple[str, ...]) -> None:
     """Any other field is refused, since it may have been meant to change the game."""
     for field in table:
         if field in known:
@@ -134,13 +134,13 @@ def _shown(value: object) -> str:
     return clip(repr(value), 60)
 
 
-def _typed(table: Table, field: str, kind: type, default: Any) -> Any:
+def _typed(table: TomlTable, field: str, kind: type, default: Any) -> Any:
     if field in table and type(table[field]) is not kind:
         raise InputError(f"{field} is {_shown(table[field])}; it must be {_KINDS[kind]}")
     return table.get(field, default)
 
 
-def _gadget(entry: Table, name: str, multiple: int) -> Gadget:
+def _gadget(entry: TomlTable, name: str, multiple: int) -> Gadget:
     parts = _parts(entry, "rows", multiple)
     if not parts:
         raise InputError("it has no rows")
@@ -155,7 +155,7 @@ def _gadget(entry: Table, name: str, multiple: int) -> Gadget:
     return Gadget(name, parts, _count(entry.get("copies", 1), "copies", multiple))
 
 
-def _section(entry: Table, name: str, multiple: int) -> Section:
+def _section(entry: TomlTable, name: str, multiple: int) -> Section:
     each = _typed(entry, "each_number", bool, False)
     if each and "copies" in entry:
         raise InputError("it has both copies and each_number; keep one")
@@ -166,7 +166,7 @@ def _section(entry: Table, name: str, multiple: int) -> Section:
     return Section(name, parts, None if each else _count(entry.get("copies", 1), "copies", multiple))
 
 
-def _parts(entry: Table, field: str, multiple: int, each: bool = False) -> tuple[Part, ...]:
+def _parts(entry: TomlTable, field: str, multiple: int, each: bool = False) -> tuple[Part, ...]:
     parts = []
     listed = [entry[field]] if isinstance(entry[field], str) else _typed(entry, field, list, None)
     for number, part in enumerate(listed, 1):

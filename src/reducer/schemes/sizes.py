@@ -11,7 +11,7 @@ from functools import cache
 
 from reducer.schemes.affine import Affine, Rational
 
-Size = tuple[int, int, int]
+InstanceSize = tuple[int, int, int]
 
 
 def numbers_for(target: int) -> range:
@@ -26,7 +26,7 @@ def targets(multiple: int) -> Iterator[int]:
 
 
 @cache
-def _first(multiple: int) -> list[Size]:
+def _first(multiple: int) -> list[InstanceSize]:
     """The first targets, each with its two least numbers and its greatest."""
     first = itertools.islice(targets(multiple), 12)
     return [(1, target, a) for target in first for a in (*numbers_for(target)[:2], numbers_for(target)[-1])]
@@ -49,7 +49,7 @@ def is_natural(count: Affine, multiple: int) -> bool:
     return all(step.denominator == 1 for step in steps) and least(count, multiple) >= 0
 
 
-def ever_larger(multiple: int) -> Iterator[Size]:
+def ever_larger(multiple: int) -> Iterator[InstanceSize]:
     """The first sizes, and then without end some that are far out along s and along both edges."""
     first = _first(multiple)
     yield from [*first, *((2, target, a) for _, target, a in first)]
@@ -58,7 +58,7 @@ def ever_larger(multiple: int) -> Iterator[Size]:
         yield from [(10**power, *first[0][1:]), (1, target, numbers_for(target)[0]), (1, target, (target - 1) // 2)]
 
 
-def unnatural_at(count: Affine, multiple: int) -> Size | None:
+def unnatural_at(count: Affine, multiple: int) -> InstanceSize | None:
     """A size at which the count is negative or fractional."""
     if is_natural(count, multiple):
         return None

@@ -6,7 +6,7 @@ import pytest
 from designs import JLS, JOURNAL, TEMPRANO, changed, gadget, scheme
 
 from reducer.check import check_play
-from reducer.check.scheme.format import Outline, Repeat
+from reducer.check.scheme.format import Outline, Progression
 from reducer.check.scheme.heights import Heights, fill
 from reducer.check.scheme.stretches import Steps
 from reducer.partition import planted, solve
@@ -32,7 +32,7 @@ def test_the_samples_of_a_state_show_all_that_can_happen_in_any_well_with_that_s
     rng = random.Random(seed)
     units = rng.choice([["... "], ["... ..# "], ["..# ... ... "], ["... ", "..# "], ["... ..# ", ".#. ..# "]])
     one = scheme(changed(TEMPRANO[: TEMPRANO.index("[[gadget]]")] + gadget('["..."]') + '[[queue]]\npieces = ""'))
-    heights = Heights(one, one.gadgets[0], Outline(tuple(units), (Repeat(1, 0),)), 3)
+    heights = Heights(one, one.gadgets[0], Outline(tuple(units), (Progression(1, 0),)), 3)
     parts = [rng.choice([*units, *units, "..# ", ".#. "]).split()[::-1] * rng.choice([1, 2, 3, 9]) for _ in range(4)]
     well = tuple(row for part in parts for row in part)
     real = set(local_views(heights, [(well, range(len(well)))]))
@@ -42,7 +42,7 @@ def test_the_samples_of_a_state_show_all_that_can_happen_in_any_well_with_that_s
 @pytest.mark.parametrize("seed", range(20))
 def test_the_steps_accept_a_stretch_at_every_size_and_bound_what_is_left(seed):
     rng = random.Random(seed)
-    repeats = [Repeat(rng.randrange(3), rng.randrange(3)) for _ in range(4)]
+    repeats = [Progression(rng.randrange(3), rng.randrange(3)) for _ in range(4)]
     words = [tuple(rng.choices("JLO", k=rng.randint(1, 3))) for _ in repeats]
     parts = [Part(word, Affine(each.least - each.step, each.step)) for word, each in zip(words, repeats, strict=True)]
     steps = Steps(scheme(TEMPRANO), parts, repeats)

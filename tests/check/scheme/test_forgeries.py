@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from reducer.check.refutation.windows import DeadWindow, Split
 from reducer.check.scheme import check_proof
 from reducer.check.scheme.faults import Unproved
-from reducer.check.scheme.format import Lemma, Outline, Repeat, Weighing
+from reducer.check.scheme.format import Lemma, Outline, Progression, Weighing
 from reducer.check.scheme.heights import Heights
 from reducer.check.scheme.stretches import Steps
 from reducer.prove import prove
@@ -152,13 +152,13 @@ def test_false_outlines():
     unit = outlines[0].units[0]
     assert "not whole units" in unsound(TEMPRANO, outlines=at(outlines, 0, units=(unit * 2,)))
     assert "no row that another lacks" in unsound(TEMPRANO, outlines=at(outlines, 0, units=(unit, "#... ")))
-    for first in (Repeat(28, 4), Repeat(0, 8), Repeat(24, 0)):
-        assert "is not always" in unsound(TEMPRANO, outlines=at(outlines, 0, counts=(first, Repeat(1, 0))))
+    for first in (Progression(28, 4), Progression(0, 8), Progression(24, 0)):
+        assert "is not always" in unsound(TEMPRANO, outlines=at(outlines, 0, counts=(first, Progression(1, 0))))
 
 
 def test_a_loop_cannot_be_left_out_of_a_stretch():
     lemmas = proof_of(TEMPRANO).sound.lemmas
-    counts = Repeat(1, 0), Repeat(1, 0), Repeat(1, 0)
+    counts = Progression(1, 0), Progression(1, 0), Progression(1, 0)
     assert unsound(TEMPRANO, lemmas=at(lemmas, 0, counts=counts)).startswith("the queue: the count a is not always")
 
 
@@ -224,7 +224,7 @@ def test_blocks_without_pieces_cannot_be_shown_sound_by_naming_no_well():
     """With no well there is no load to object to, and this game is won whatever the numbers are."""
     empty = changed(TEMPRANO, '["J", ["TTL", "a"], "LZ"]', '[["O", 0]]', '"s"\nrows', "0\nrows", '"J", "s"', '"J", 0')
     nothing = {"wells": (), "outlines": (), "rests": (), "states": (), "windows": (), "weighings": ()}
-    fault = unsound(TEMPRANO, empty, prefix=1, lemmas=(Lemma((Repeat(0, 0),), (), ()),), **nothing)
+    fault = unsound(TEMPRANO, empty, prefix=1, lemmas=(Lemma((Progression(0, 0),), (), ()),), **nothing)
     assert fault.startswith("the count: the proof names no well")
 
 
@@ -278,7 +278,7 @@ def test_a_sound_half_whose_parts_do_not_match():
         ({"rests": ()}, "one outline and one rest for each well"),
         ({"windows": at(sound.windows, 0, leaks=True)}, "a window leaks"),
         ({"states": (*sound.states, (1, "#.# "))}, "a state belongs to no well"),
-        ({"lemmas": at(sound.lemmas, 0, busy=lemma.busy[:-1])}, "steps, but the stretch has"),
+        ({"lemmas": at(sound.lemmas, 0, busy=lemma.busy[:-1])}, "steps, but the block has"),
         ({"lemmas": at(sound.lemmas, 0, idle=(*lemma.idle, len(sound.states)))}, "a state that is not listed"),
         ({"outlines": at(sound.outlines, 0, units=("#... #### ",))}, "has no rows or a solid one"),
         ({"weighings": (Weighing((1, 1), (3,)),)}, "does not have a weight for each lot"),
@@ -304,7 +304,7 @@ def test_deals_that_cannot_be_played_one_gadget_at_a_time():
 def test_a_gadget_with_two_long_runs_cannot_be_played_height_by_height():
     text = RIGHT["twice the fillers"]
     other = changed(text, '["#.#", "4*(2*T + 3) + 4"]', '["#.#", "4*T + 7"], "##.", ["#.#", "4*T + 8"]')
-    outline = Outline(("#.# ",), (Repeat(19, 1), Repeat(1, 0), Repeat(20, 1)))
+    outline = Outline(("#.# ",), (Progression(19, 1), Progression(1, 0), Progression(20, 1)))
     roles = at(proof_of(text).complete.roles, 1, outline=outline)
     assert "more than one run may be long" in incomplete(text, other, roles=roles)
 
@@ -312,7 +312,7 @@ def test_a_gadget_with_two_long_runs_cannot_be_played_height_by_height():
 def test_the_limits_on_steps_and_first_states():
     one, varying = scheme(TEMPRANO), Affine(s=1)
     with pytest.raises(Unproved, match="more than 10,000 steps"):
-        Steps(one, [Part(("O",) * 5001, varying)], [Repeat(1, 1)])
+        Steps(one, [Part(("O",) * 5001, varying)], [Progression(1, 1)])
     gadget = Gadget("well", (Part(("#.",), varying),) * 14, Affine(1))
     with pytest.raises(Unproved, match="too many parts whose counts vary"):
-        Heights(one, gadget, Outline(("#. ",), (Repeat(0, 1),) * 14), 1)
+        Heights(one, gadget, Outline(("#. ",), (Progression(0, 1),) * 14), 1)

@@ -4,7 +4,7 @@ import pytest
 from designs import TEMPRANO, changed, scheme
 
 from reducer.check.ruling import Rejected
-from reducer.check.scheme.format import Move, Outline, Repeat
+from reducer.check.scheme.format import Outline, PlannedMove, Progression
 from reducer.check.scheme.heights import Heights
 from reducer.check.scheme.trajectories import Sky
 from reducer.tetris import RULES
@@ -17,8 +17,13 @@ def test_a_kick_off_the_gadgets_edge_counts_only_where_a_wall_is_known():
     """A T that points left stands against the right edge and turns. In the open it would not be kicked."""
     well = ("#...",) * 8
     with pytest.raises(Rejected, match="move 1 of the T is blocked, or depends on what is beside the gadget"):
-        SKY.follow(well, 4, "T", Move(0, "", 3, 3, "C" + "D" * 9))
-    assert SKY.follow(well, 4, "T", Move(0, "", 3, 3, "D" * 5 + "C" + "D" * 4))[1] == ((1, 0), (2, 0), (2, 1), (3, 0))
+        SKY.follow(well, 4, "T", PlannedMove(0, "", 3, 3, "C" + "D" * 9))
+    assert SKY.follow(well, 4, "T", PlannedMove(0, "", 3, 3, "D" * 5 + "C" + "D" * 4))[1] == (
+        (1, 0),
+        (2, 0),
+        (2, 1),
+        (3, 0),
+    )
 
 
 @pytest.mark.parametrize(
@@ -31,7 +36,7 @@ def test_a_kick_off_the_gadgets_edge_counts_only_where_a_wall_is_known():
     ],
 )
 def test_a_fall_serves_taller_wells_only_past_a_whole_long_run(cutoff, rows, serves):
-    heights = Heights(SCHEME, SCHEME.gadgets[0], Outline(("#... ",), (Repeat(0, 1), Repeat(1, 0))), cutoff)
+    heights = Heights(SCHEME, SCHEME.gadgets[0], Outline(("#... ",), (Progression(0, 1), Progression(1, 0))), cutoff)
     well = ("#...",) * rows
-    path, cells = SKY.follow(well, 4, "T", Move(0, "", 2, 0, "D" * rows))
+    path, cells = SKY.follow(well, 4, "T", PlannedMove(0, "", 2, 0, "D" * rows))
     assert SKY.serves_taller(heights, well, "T", path, cells) is serves

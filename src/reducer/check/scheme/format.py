@@ -9,7 +9,7 @@ from reducer.formats.refutation import Count
 
 FORMAT = "reducer-proof/1"
 
-Drawing = Annotated[str, Meta(max_length=100_000, pattern=r"\A[.# ]*\Z")]
+WellPicture = Annotated[str, Meta(max_length=100_000, pattern=r"\A[.# ]*\Z")]
 """A gadget's rows, top first, each ended by a space, without the solid ones at the bottom."""
 
 Small = Annotated[int, Meta(ge=0, le=200)]
@@ -17,7 +17,7 @@ Sum = Annotated[str, Meta(max_length=200)]
 """A count that is affine in s and T, written as in a scheme."""
 
 
-class Repeat(Struct, frozen=True):
+class Progression(Struct, frozen=True):
     """A count is `least`, or that and some times `step`."""
 
     least: Small
@@ -27,8 +27,8 @@ class Repeat(Struct, frozen=True):
 class Outline(Struct, frozen=True):
     """How a gadget is drawn at all sizes: its repeating `units`, and what the count of each of its parts can be."""
 
-    units: tuple[Drawing, ...]
-    counts: tuple[Repeat, ...]
+    units: tuple[WellPicture, ...]
+    counts: tuple[Progression, ...]
 
 
 class Lemma(Struct, frozen=True):
@@ -38,7 +38,7 @@ class Lemma(Struct, frozen=True):
     wells can be in which have taken its earlier pieces.
     """
 
-    counts: tuple[Repeat, ...]
+    counts: tuple[Progression, ...]
     idle: tuple[Count, ...]
     busy: tuple[tuple[tuple[Count, ...], ...], ...]
 
@@ -60,17 +60,17 @@ class Sound(Struct, frozen=True):
     outlines: tuple[Outline, ...]
     margins: Annotated[tuple[Small, ...], Meta(max_length=10)]
     windows: tuple[DeadWindow, ...]
-    states: tuple[tuple[Count, Drawing], ...]
+    states: tuple[tuple[Count, WellPicture], ...]
     lemmas: tuple[Lemma, ...]
     rests: tuple[Count, ...]
     weighings: tuple[Weighing, ...]
 
 
-class Move(Struct, frozen=True):
+class PlannedMove(Struct, frozen=True):
     """At a step, on these rows: the piece stands on the gadget's top with its pivot in column x, and makes `moves`."""
 
     step: Count
-    rows: Drawing
+    rows: WellPicture
     x: int
     orientation: Annotated[int, Meta(ge=0, le=3)]
     moves: Annotated[str, Meta(max_length=10_000, pattern=r"\A[LRDCA]*\Z")]
@@ -83,8 +83,8 @@ class Role(Struct, frozen=True):
     copies: Sum
     shares: tuple[Sum, ...]
     outline: Outline
-    counts: tuple[Repeat, ...]
-    moves: tuple[Move, ...]
+    counts: tuple[Progression, ...]
+    moves: tuple[PlannedMove, ...]
 
 
 class Complete(Struct, frozen=True):

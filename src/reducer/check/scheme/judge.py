@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from reducer.check.ruling import Ruling
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import FORMAT, Proof, Sound
 from reducer.check.scheme.lemmas import Invariant
@@ -30,7 +31,7 @@ MAX_BYTES = 16 * 2**20
 
 
 @dataclass(frozen=True)
-class Cases:
+class Workings:
     """What the checker worked out on its way through the sound half, for those who print the proof."""
 
     lock: LockKind
@@ -40,26 +41,24 @@ class Cases:
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Judgement(Ruling):
     """Which halves of the claim a proof shows: `sound`, that a win gives groups, and `complete`, the converse.
 
     `faults` has the step at which each other half fails, and `theorem` is what was shown, in words.
     """
 
-    sound: bool
-    complete: bool
     faults: tuple[Unproved, ...]
-    theorem: str | None
-    cases: Cases | None = field(default=None, repr=False, compare=False)
+    theorem: str | None = None
+    cases: Workings | None = field(default=None, repr=False, compare=False)
     played: list[list[Played]] | None = field(default=None, repr=False, compare=False)
 
     @property
-    def proves(self) -> bool:
-        return self.sound and self.complete
+    def sound(self) -> bool:
+        return self.cases is not None
 
     @property
-    def fault(self) -> str | None:
-        return str(self.faults[0]) if self.faults else None
+    def complete(self) -> bool:
+        return self.played is not None
 
 
 def check_proof(
@@ -77,11 +76,9 @@ def judge(scheme: Scheme, proof: Proof, budget: Budget) -> Judgement:
     try:
         rules, proof = check_setting(scheme), _as_written(proof)
         if proof.rules != scheme.rules:
-            raise Unproved(
-                "the rules", f"the proof was written for {proof.rules!r:.40}, not {scheme.rules!r} (see --rules)"
-            )
+            raise Unproved("the rules", f"it was written for {proof.rules!r:.40}, not {scheme.rules!r} (see --rules)")
     except Unproved as fault:
-        return Judgement(False, False, (fault,), None)
+        return Judgement(str(fault), (fault,))
     try:
         if proof.sound is None:
             raise Unproved("the format", "it has no argument that a win gives groups")
@@ -94,9 +91,10 @@ def judge(scheme: Scheme, proof: Proof, budget: Budget) -> Judgement:
         played = check_complete(scheme, rules, proof.complete, budget)
     except Unproved as fault:
         faults.append(fault)
-    sound, complete = cases is not None, played is not None
-    link = {(True, True): "if and only if", (True, False): "only if", (False, True): "if"}.get((sound, complete))
-    return Judgement(sound, complete, tuple(faults), link and theorem(scheme, link), cases, played)
+    if not faults:
+        return Judgement(None, (), theorem(scheme, "if and only if"), cases, played)
+    half = theorem(scheme, "only if") if cases else theorem(scheme, "if") if played else None
+    return Judgement(str(faults[0]), tuple(faults), half, cases, played)
 
 
 def _as_written(proof: Proof) -> Proof:
@@ -104,10 +102,10 @@ def _as_written(proof: Proof) -> Proof:
     try:
         return msgspec.convert(msgspec.to_builtins(proof), Proof)
     except msgspec.ValidationError as error:
-        raise Unproved("the format", f"{error}") from None
+        raise Unproved("the format", str(error)) from None
 
 
-def _check_sound(scheme: Scheme, rules: RuleSet, sound: Sound, budget: Budget) -> Cases:
+def _check_sound(scheme: Scheme, rules: RuleSet, sound: Sound, budget: Budget) -> Workings:
     queue = lots(scheme, sound.whole)
     prefix, wells = queue[: sound.prefix], set(sound.wells)
     if not len(wells) == len(sound.wells) == len(sound.outlines) == len(sound.rests):
@@ -128,7 +126,7 @@ def _check_sound(scheme: Scheme, rules: RuleSet, sound: Sound, budget: Budget) -
         steps.append(Steps(scheme, lot.parts, lemma.counts))
         invariant.check(lot, steps[-1], lemma, before)
         before = set(lemma.idle)
-    return Cases(lock, invariant, steps, check_sums(scheme, prefix, steps, sound, invariant, budget))
+    return Workings(lock, invariant, steps, check_sums(scheme, prefix, steps, sound, invariant, budget))
 
 
 def read_proof(source: Source) -> Proof:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from reducer.check.board import Cells
+from reducer.check.board import Board, Cells
+from reducer.check.granted import fitting
 from reducer.check.refutation.windows import check_window
 from reducer.check.ruling import Rejected
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Lemma, Sound
-from reducer.check.scheme.heights import Heights, Well, fill, read_rows, spell_rows
+from reducer.check.scheme.heights import Heights, WellRows, fill, read_rows, spell_rows
 from reducer.check.scheme.lock import SIDE, framed
 from reducer.check.scheme.stretches import Steps
 from reducer.schemes import Scheme
@@ -16,7 +17,7 @@ from reducer.schemes.lots import Lot
 from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
-State = tuple[int, Well]
+WellState = tuple[int, WellRows]
 """A gadget's index, and a state of one of its copies."""
 
 
@@ -25,10 +26,8 @@ class Invariant:
 
     def __init__(self, scheme: Scheme, rules: RuleSet, prefix: Sequence[Lot], sound: Sound, budget: Budget) -> None:
         self._rules, self._margins, self._budget = rules, sound.margins, budget
-        if sound.cutoff <= (widest := max(sound.margins, default=1)) or sound.cutoff < 2:
-            raise Unproved(
-                "the cut-off", f"{sound.cutoff} rows are too few, as a judgement sees {max(widest, 1)} beyond"
-            )
+        if sound.cutoff <= (sight := max((1, *sound.margins))):
+            raise Unproved("the cut-off", f"{sound.cutoff} rows are too few, as a placement is judged by {sight} more")
         self.heights = {
             index: Heights(scheme, scheme.gadgets[index], outline, sound.cutoff)
             for index, outline in zip(sound.wells, sound.outlines, strict=True)
@@ -47,12 +46,12 @@ class Invariant:
         self.starts = {self._number((index, well)) for index, each in self.heights.items() for well in each.starts}
         self.after = cache(self._after)
 
-    def _number(self, state: State) -> int:
+    def _number(self, state: WellState) -> int:
         if state not in self._numbers:
             raise Unproved("the gadget lemma", f"it lacks a state of the {self.describe(state)}")
         return self._numbers[state]
 
-    def describe(self, state: State) -> str:
+    def describe(self, state: WellState) -> str:
         return f"{self.heights[state[0]].name}, {spell_rows(state[1])}"
 
     def _after(self, number: int, letter: str) -> set[int]:
@@ -60,23 +59,17 @@ class Invariant:
         alive = (fill(well, piece) for well, piece, dead in self.placements(number, letter) if dead is None)
         return {self._number((gadget, self.heights[gadget].state(well))) for well in alive}
 
-    def placements(self, number: int, letter: str) -> Iterator[tuple[Well, Cells, str | None]]:
+    def placements(self, number: int, letter: str) -> Iterator[tuple[WellRows, Cells, str | None]]:
         """Each way for the piece to rest in a sample of the state, with the dead window that it makes, if any."""
         gadget, state = self.states[number]
-        width = self.heights[gadget].width
-        pieces = set()
-        for shape in self._rules.pieces[letter].shapes:
-            left, low = (min(side) for side in zip(*shape, strict=True))
-            pieces |= {tuple(sorted((x - left + dx, y - low) for x, y in shape)) for dx in range(width)}
         for well, lows in self.heights[gadget].samples(state):
             self._budget.check()
-            empty = {(x, y) for y, row in enumerate(well) for x, cell in enumerate(row) if cell == "."}
-            frame = framed(well, width)
-            for low in lows:
-                for piece in sorted(pieces):
-                    placed = tuple((x, y + low) for x, y in piece)
-                    if empty.issuperset(placed) and not empty.issuperset((x, y - 1) for x, y in placed):
-                        yield well, placed, self._dead_window(frame, letter, placed, low + 1)
+            board = Board.drawn(well[::-1])
+            frame = framed(well, board.width)
+            resting = fitting(board, self._rules, letter).resting().pieces()
+            for low, piece in sorted((board.bottom(each), board.cells(each)) for each in resting):
+                if low in lows:
+                    yield well, piece, self._dead_window(frame, letter, piece, low + 1)
 
     def _dead_window(self, frame: list[str], letter: str, piece: Cells, low: int) -> str | None:
         rows = list(frame)
@@ -93,16 +86,12 @@ class Invariant:
         idle = set(lemma.idle)
         busy = [{tuple(sorted(case)) for case in cases} for cases in lemma.busy]
         if len(busy) != steps.end:
-            raise Unproved(
-                "the gadget lemma", f"for {lot.name}, it has {len(busy)} steps, but the stretch has {steps.end}"
-            )
+            raise Unproved("the gadget lemma", f"it has {len(busy)} steps, but the {lot.name} has {steps.end}")
         if max(idle.union(*(case for cases in busy for case in cases)), default=0) >= len(self.states):
             raise Unproved("the gadget lemma", f"for {lot.name}, it names a state that is not listed")
         if missing := before - idle:
-            raise Unproved(
-                "the gadget lemma",
-                f"for {lot.name}, a well may begin as {self.describe(self.states[min(missing)])}, not idle",
-            )
+            state = self.describe(self.states[min(missing)])
+            raise Unproved("the gadget lemma", f"for {lot.name}, a well may begin as {state}, not idle")
 
         def expect(following: list[int], case: tuple[int, ...]) -> None:
             for step in following:

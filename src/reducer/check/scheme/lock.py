@@ -5,9 +5,9 @@ from typing import Literal
 
 from reducer.check.board import Board, CellSet, marked
 from reducer.check.granted import Positions, fitting
-from reducer.check.scheme.counts import board_width, equal, gaps, mean_cells, never_below
+from reducer.check.scheme.counts import board_width, equal, never_below
 from reducer.check.scheme.faults import Unproved
-from reducer.check.scheme.heights import Well
+from reducer.check.scheme.heights import WellRows
 from reducer.check.scheme.setting import asks_survival, in_every_row, rows_asked
 from reducer.schemes import Affine, Gadget, Scheme
 from reducer.schemes.lots import Lot
@@ -29,7 +29,7 @@ _MIDDLE = 7
 """A piece whose pivot is so far from every edge of a board makes any move within it."""
 
 
-def framed(well: Well, width: int) -> list[str]:
+def framed(well: WellRows, width: int) -> list[str]:
     """The rows from the bottom up, on a floor and with "o" wherever a piece on its way in may have a cell outside."""
     rows = ["#" * SIDE + row + "#" * SIDE for row in ("#" * width, *well)]
     rows[-1] = "o" * SIDE + rows[-1][SIDE:-SIDE] + "o" * SIDE
@@ -48,7 +48,7 @@ def check_count(scheme: Scheme, queue: Sequence[Lot]) -> None:
 
 
 def _fill(queue: Sequence[Lot], gadgets: Sequence[Gadget]) -> bool:
-    return equal([(lot.times, mean_cells(lot)) for lot in queue], [(each.copies, gaps(each)) for each in gadgets])
+    return equal([(lot.times, lot.mean_cells) for lot in queue], [(each.copies, each.gaps) for each in gadgets])
 
 
 def check_lock(
@@ -63,7 +63,7 @@ def check_lock(
         raise Unproved("the lock", "no gadget but the wells has a gap in every row, so a row may clear early")
 
     def outgrows_the_wells(stopper: Gadget) -> bool:
-        return all(never_below(scheme, gaps(stopper) - gaps(scheme.gadgets[index]), 1) for index in wells)
+        return all(never_below(scheme, stopper.gaps - scheme.gadgets[index].gaps, 1) for index in wells)
 
     if not asks_survival(scheme) and _stays_together(rules, ending) and any(map(outgrows_the_wells, stoppers)):
         return "last piece"

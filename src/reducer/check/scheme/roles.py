@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from reducer.check.board import Cells
 from reducer.check.ruling import Rejected
-from reducer.check.scheme.counts import equal, gaps, mean_cells, never_below
+from reducer.check.scheme.counts import equal, never_below
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Complete, Role
-from reducer.check.scheme.heights import Heights, Well, area, fill, read_rows, spell_rows
+from reducer.check.scheme.heights import Heights, WellRows, area, fill, read_rows, spell_rows
 from reducer.check.scheme.setting import asks_survival, in_every_row, rows_asked
 from reducer.check.scheme.stretches import Steps
 from reducer.check.scheme.trajectories import Sky
@@ -28,7 +28,7 @@ class Played(NamedTuple):
 
     step: int
     letter: str
-    well: Well
+    well: WellRows
     cells: Cells
     moves: str
     general: bool
@@ -82,7 +82,9 @@ def _check_deal(
     for role, share in zip(roles, shares, strict=True):
         gadget = scheme.gadgets[role.gadget]
         stays_empty = asks_survival(scheme) and set(share) == {Affine()}
-        if not stays_empty and not equal(zip(share, map(mean_cells, queue), strict=True), [(gaps(gadget), Affine(1))]):
+        if not stays_empty and not equal(
+            zip(share, (lot.mean_cells for lot in queue), strict=True), [(gadget.gaps, Affine(1))]
+        ):
             raise Unproved("the deal", f"a {gadget.name} is not dealt as many cells as it has gaps")
     used = [[index for index, count in enumerate(share) if count != Affine()] for share in shares]
     last = scheme.gadgets[roles[-1].gadget]

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import get_args
 
 from reducer.check.granted import can_jump
-from reducer.check.scheme.counts import equal, mean_cells, never_below
+from reducer.check.scheme.counts import equal, never_below
 from reducer.check.scheme.faults import Unproved
 from reducer.schemes import Affine, Gadget, Scheme
 from reducer.schemes.lots import lots
@@ -88,7 +88,7 @@ def rows_asked(scheme: Scheme) -> Affine:
 
 def asks_survival(scheme: Scheme) -> bool:
     """Whether a win is to fix every piece of the queue."""
-    queue = [(lot.times, mean_cells(lot)) for lot in lots(scheme)]
+    queue = [(lot.times, lot.mean_cells) for lot in lots(scheme)]
     return scheme.objective == "pieces" and (scheme.k is None or equal(queue, [(scheme.k, Affine(4))]))
 
 
@@ -115,7 +115,7 @@ def game_in_words(scheme: Scheme, spell: Callable[[Affine], str] = str) -> str:
     return f"{rules}, the player can {goal}{limit}"
 
 
-def theorem(scheme: Scheme, link: str = "if and only if") -> str:
+def theorem(scheme: Scheme, link: str) -> str:
     return (
         f"In the game that {scheme.name} builds, {hypotheses(scheme)}: {game_in_words(scheme)} {link} "
         "the numbers can be split into s triples that each sum to T."

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from reducer.check.scheme.counts import check_repeat
+from reducer.check.scheme.counts import check_progression
 from reducer.check.scheme.faults import Unproved
-from reducer.check.scheme.format import Repeat
+from reducer.check.scheme.format import Progression
 from reducer.schemes import Part, Scheme
 
 _MOST_STEPS = 10_000
@@ -17,13 +17,13 @@ class Steps:
     `fewest[i]` and `most[i]` bound the pieces still to come at step i.
     """
 
-    def __init__(self, scheme: Scheme, parts: Sequence[Part], repeats: Sequence[Repeat]) -> None:
-        if len(parts) != len(repeats):
-            raise Unproved("the queue", f"the proof has {len(repeats)} parts for a stretch that has {len(parts)}")
+    def __init__(self, scheme: Scheme, parts: Sequence[Part], progressions: Sequence[Progression]) -> None:
+        if len(parts) != len(progressions):
+            raise Unproved("the queue", f"the proof has {len(progressions)} parts for a stretch that has {len(parts)}")
         words = []
-        for part, repeat in zip(parts, repeats, strict=True):
-            check_repeat(scheme, part.times, repeat, "the queue")
-            words += [("".join(part.items) * repeat.least, False), ("".join(part.items) * repeat.step, True)]
+        for part, progression in zip(parts, progressions, strict=True):
+            check_progression(scheme, part.times, progression, "the queue")
+            words += [("".join(part.items) * progression.least, False), ("".join(part.items) * progression.step, True)]
         self.letters = "".join(word for word, _ in words)
         self.end = step = len(self.letters)
         if self.end > _MOST_STEPS:

@@ -5,7 +5,7 @@ A well's load says how many stretches of each lot it takes.
 
 from collections.abc import Sequence
 
-from reducer.check.scheme.counts import cells, equal, gaps, mean_cells, never_below
+from reducer.check.scheme.counts import equal, never_below
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Sound, Weighing
 from reducer.check.scheme.heights import area
@@ -15,8 +15,8 @@ from reducer.schemes import Affine, Scheme
 from reducer.schemes.lots import Lot
 from reducer.system.budget import Budget
 
-Load = tuple[int, ...]
-Loads = dict[int, set[Load]]
+WellLoad = tuple[int, ...]
+Loads = dict[int, set[WellLoad]]
 """For each gadget that is a well, the loads that a copy may have."""
 
 _MOST = 16
@@ -36,8 +36,8 @@ def check_sums(
         gadget = scheme.gadgets[index]
         for load in sorted(load for load in loads if load[block]):
             # The blocks' cells are affine in the sum of their numbers. If they depend on it and fit at T, it is T.
-            taken = sum((mean_cells(lot) * count for lot, count in zip(followed, load, strict=True)), Affine())
-            if load[block] != 3 or not cells(followed[block]).a or taken + Affine(rests[index]) != gaps(gadget):
+            taken = sum((lot.mean_cells * count for lot, count in zip(followed, load, strict=True)), Affine())
+            if load[block] != 3 or not followed[block].cells.a or taken + Affine(rests[index]) != gadget.gaps:
                 spelled = ", ".join(f"{count} of {lot.name}" for lot, count in zip(followed, load, strict=True))
                 raise Unproved("the arithmetic", f"a {gadget.name} may take {spelled}, which need not be a group")
     return stages
@@ -52,30 +52,30 @@ def _check_rests(
             name = scheme.gadgets[gadget].name
             raise Unproved("the arithmetic", f"a {name} may be left with {area(state)} gaps, not {rests[gadget]}")
     left = [(scheme.gadgets[index].copies, Affine(rest)) for index, rest in rests.items()]
-    if not equal(left, [(lot.times, mean_cells(lot)) for lot in closers]):
+    if not equal(left, [(lot.times, lot.mean_cells) for lot in closers]):
         raise Unproved("the arithmetic", "the rests of the wells do not add up to the cells of the closers")
 
 
 def _loads(
     scheme: Scheme, index: int, rest: int, lots: Sequence[Lot], steps: Sequence[Steps], inv: Invariant, budget: Budget
-) -> set[Load]:
+) -> set[WellLoad]:
     """Every load that takes the well from a first state to its rest, and is neither always too much nor too little."""
     gadget = scheme.gadgets[index]
-    partial: list[tuple[Load, set[int], Affine]]
-    partial = [((), {each for each in inv.starts if inv.states[each][0] == index}, gaps(gadget) - Affine(rest))]
+    partial: list[tuple[WellLoad, set[int], Affine]]
+    partial = [((), {each for each in inv.starts if inv.states[each][0] == index}, gadget.gaps - Affine(rest))]
     for lot, stretch in zip(lots, steps, strict=True):
         longer = []
         for load, states, room in partial:
-            count = 0
-            while states and not never_below(scheme, room * -1, 1):
+            for count in range(_MOST + 2):
                 budget.check()
-                if count > _MOST:
-                    raise Unproved("the arithmetic", f"nothing bounds how many of {lot.name} a {gadget.name} takes")
+                if not states or never_below(scheme, room * -1, 1):
+                    break  # no well takes so many
                 longer.append(((*load, count), states, room))
                 if never_below(scheme, Affine(count) - lot.times):
-                    break
-                states = {after for state in states for after in inv.through(state, stretch)}
-                count, room = count + 1, room - cells(lot)
+                    break  # the queue has no more
+                states, room = {after for state in states for after in inv.through(state, stretch)}, room - lot.cells
+            else:
+                raise Unproved("the arithmetic", f"nothing bounds how many of {lot.name} a {gadget.name} takes")
         partial = longer
     return {
         load
@@ -90,7 +90,7 @@ def _weighed(scheme: Scheme, lots: Sequence[Lot], loads: Loads, weighing: Weighi
         raise Unproved("the arithmetic", "a weighing does not have a weight for each lot and a bound for each well")
     bounds = dict(zip(loads, weighing.bounds, strict=True))
 
-    def weight(load: Load) -> int:
+    def weight(load: WellLoad) -> int:
         return sum(count * each for count, each in zip(load, weighing.weights, strict=True))
 
     for index, bound in bounds.items():

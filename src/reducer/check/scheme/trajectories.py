@@ -7,8 +7,8 @@ from reducer.check.moves import Mover, Position
 from reducer.check.ruling import Rejected
 from reducer.check.scheme.counts import board_width
 from reducer.check.scheme.faults import Unproved
-from reducer.check.scheme.format import Move
-from reducer.check.scheme.heights import Heights, Well, occurrences
+from reducer.check.scheme.format import PlannedMove
+from reducer.check.scheme.heights import Heights, WellRows, occurrences
 from reducer.schemes import Scheme
 from reducer.schemes.sizes import least
 from reducer.tetris.rules import RuleSet
@@ -39,7 +39,7 @@ class Sky:
             else:
                 self.orientations[letter] = {0, *(position[2] for _, _, position in mover.reach(entry))}
 
-    def follow(self, well: Well, width: int, letter: str, move: Move) -> tuple[list[Position], Cells]:
+    def follow(self, well: WellRows, width: int, letter: str, move: PlannedMove) -> tuple[list[Position], Cells]:
         """Every position of the piece, and its cells at the end. Raises Rejected.
 
         Each move must come out the same with all that is unknown filled, and with all of it empty. Beside a gap at
@@ -69,7 +69,7 @@ class Sky:
             raise Rejected(f"the {letter} does not come to rest within the gadget")
         return path, cells
 
-    def serves_taller(self, heights: Heights, well: Well, letter: str, path: list[Position], cells: Cells) -> bool:
+    def serves_taller(self, heights: Heights, well: WellRows, letter: str, path: list[Position], cells: Cells) -> bool:
         """Whether the same placement can be made, and leaves the same state, however much the long run grows.
 
         The piece must leave a long run whole. Either it stops above the run and never looks below it, or a part of

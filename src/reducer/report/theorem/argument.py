@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from reducer.check.scheme.format import Complete, Sound
-from reducer.check.scheme.judge import Cases
+from reducer.check.scheme.judge import Workings
 from reducer.check.scheme.lock import LockKind
 from reducer.check.scheme.roles import Played
 from reducer.report.document import Block, Document, Link, Prose, Section, Text
@@ -202,7 +202,7 @@ def _cases(walk: Walk, sound: Sound) -> Iterator[Block]:
         yield cases.states(walk.invariant, busy, f"The {counted(len(busy), 'state')} that a busy well can be in.")
 
 
-def _arithmetic(scheme: Scheme, sound: Sound, found: Cases, lemmas: Lemmas) -> Iterator[Block]:
+def _arithmetic(scheme: Scheme, sound: Sound, found: Workings, lemmas: Lemmas) -> Iterator[Block]:
     queue = lots(scheme, sound.whole)
     followed, names = queue[: len(sound.lemmas)], [scheme.gadgets[index].name for index in sound.wells]
     block = next(lot for lot in followed if lot.numbered)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reducer.check.board import Cells
-from reducer.check.scheme.heights import Heights, Well, occurrences
+from reducer.check.scheme.heights import Heights, WellRows, occurrences
 from reducer.draw import palette
 from reducer.draw.moment import EMPTY, WALL
 from reducer.draw.shapes import EDGE, FRAME, GRID, LATEST, Corners, Shapes, Word, add_outlines, runs
@@ -21,7 +21,7 @@ class Sketch(NamedTuple):
     Each of `bars` marks some rows, with words beside them.
     """
 
-    rows: Well
+    rows: WellRows
     pieces: tuple[tuple[Cells, str], ...] = ()
     bars: tuple[tuple[int, int, str], ...] = ()
     cut: tuple[bool, bool] = (False, False)
@@ -42,13 +42,13 @@ def gadget(of: Gadget) -> Sketch:
     return Sketch(tuple(rows), bars=tuple(bars))
 
 
-def state(heights: Heights, well: Well) -> Sketch:
+def state(heights: Heights, well: WellRows) -> Sketch:
     """A bar marks each run that stands for every longer one."""
     bars = [(y + 1, y + 1 + len(run), "") for _, run in heights.runs for y in occurrences(well, run)]
     return Sketch(("#" * heights.width, *well), bars=tuple(bars))
 
 
-def placed(well: Well, pieces: Sequence[tuple[Cells, str]], around: Cells = ()) -> Sketch:
+def placed(well: WellRows, pieces: Sequence[tuple[Cells, str]], around: Cells = ()) -> Sketch:
     """The rows near the cells `around`, or else near the pieces. A solid row stands for the floor."""
     rows = ("#" * len(well[0]), *well)
     ys = [y + 1 for _, y in around or [cell for cells, _ in pieces for cell in cells]]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reducer.check.board import Cells
 from reducer.check.scheme.format import Lemma
-from reducer.check.scheme.heights import Well, fill
+from reducer.check.scheme.heights import WellRows, fill
 from reducer.check.scheme.lemmas import Invariant
 from reducer.check.scheme.stretches import Steps
 from reducer.schemes.lots import Lot
@@ -62,7 +62,7 @@ class Walk:
                 break
         return best
 
-    def well(self, state: int) -> Well:
+    def well(self, state: int) -> WellRows:
         """A well in this state, with room for every step if it can grow."""
         gadget, rows = self.invariant.states[state]
         enough = len(rows) + 4 * self.steps.end
@@ -72,7 +72,9 @@ class Walk:
 
     def _ways(self, start: int) -> Iterator[list[Stride]]:
         """Ways for that well to take a whole stretch, the shortest first."""
-        ways: list[tuple[int, int, Well, list[Stride]]] = [(n, start, self.well(start), []) for n in self.steps.first]
+        ways: list[tuple[int, int, WellRows, list[Stride]]] = [
+            (n, start, self.well(start), []) for n in self.steps.first
+        ]
         seen = set()
         for step, state, well, way in ways:
             if step == self.steps.end:
@@ -85,7 +87,7 @@ class Walk:
                         seen.add(key)
                         ways.append((following, stride.after, fill(well, stride.cells), [*way, stride]))
 
-    def _strides(self, step: int, state: int, well: Well) -> Iterator[Stride]:
+    def _strides(self, step: int, state: int, well: WellRows) -> Iterator[Stride]:
         """The checker's placements are in short wells. Each is moved to where it has the same effect on this one."""
         letter, gadget = self.steps.letters[step], self.invariant.states[state][0]
         reduced = self.invariant.heights[gadget].state

@@ -20,7 +20,9 @@ from reducer.system.outputs import Outputs
 from reducer.system.streams import guard_streams
 from reducer.version import __version__
 
-_MODULES = "verify solve reduce search check show generate export prove hunt matrix explain experiments report sg"
+_MODULES = (
+    "verify solve reduce search check show generate export prove discover hunt matrix explain experiments report sg"
+)
 
 _CONTENTS = {
     "A study": {

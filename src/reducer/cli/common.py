@@ -21,7 +21,7 @@ T = TypeVar("T")
 MISMATCH, BAD_INPUT, UNDECIDED, INTERRUPTED = 1, 2, 3, 130
 
 
-def _positive(value: float | None) -> float | None:
+def positive(value: float | None) -> float | None:
     if value is not None and not 0 < value < 1e9:
         raise typer.BadParameter("must be more than 0 and less than 1e9")
     return value
@@ -37,14 +37,14 @@ Hold = Annotated[bool | None, typer.Option("--hold/--no-hold", help="Let the pla
 Without = Annotated[
     list[str] | None, typer.Option(metavar="STEP,...", help="Switch these steps of the search off. May be repeated.")
 ]
-Timeout = Annotated[float, typer.Option(metavar="S", callback=_positive, help="Seconds before the answer is unknown.")]
+Timeout = Annotated[float, typer.Option(metavar="S", callback=positive, help="Seconds before the answer is unknown.")]
 Memory = Annotated[
-    float | None, typer.Option(metavar="MB", callback=_positive, help="Megabytes before the answer is unknown.")
+    float | None, typer.Option(metavar="MB", callback=positive, help="Megabytes before the answer is unknown.")
 ]
 WorkerMemory = Annotated[
     float | None,
     typer.Option(
-        metavar="MB", callback=_positive, help="Megabytes for each worker.  [default: its share of the machine's]"
+        metavar="MB", callback=positive, help="Megabytes for each worker.  [default: its share of the machine's]"
     ),
 ]
 Force = Annotated[

@@ -28,15 +28,22 @@ def _compiled(function: Callable[..., object], helpers: tuple[Callable[..., obje
     def call(*arguments: object) -> object:
         nonlocal ready
         if ready is None:
-            import numba.extending
+            import numba
 
-            for helper in helpers:  # counting references would take most of the time
-                numba.extending.register_jitable(_nrt=False)(helper)
+            for helper in helpers:
+                _register(helper)
             types = tuple(map(numba.typeof, arguments))
             ready = through_the_cache(function.__name__.strip("_"), lambda cache: _jitted(function, types, cache))
         return ready(*arguments)
 
     return call
+
+
+@functools.cache  # a second registration would have it compiled again
+def _register(helper: Callable[..., object]) -> None:
+    import numba.extending
+
+    numba.extending.register_jitable(_nrt=False)(helper)  # counting references would take most of the time
 
 
 def _jitted(function: Callable[..., object], types: tuple[object, ...], cache: bool) -> object:

@@ -1,0 +1,161 @@
+"""`reducer discover`."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from reducer.cli.common import Force, Json, Status, WorkerMemory, claim, positive, print_json, withdraw
+from reducer.errors import InputError
+from reducer.system.text import counted, printable
+
+if TYPE_CHECKING:
+    from reducer.discover import Aim, Discovery, Theorem
+
+app = typer.Typer()
+
+_FILES = ("scheme.toml", "proof.json.gz", "proof.html")
+
+
+@app.command()
+def discover(
+    pieces: Annotated[str | None, typer.Option(metavar="LETTERS", help="Use only these, such as OTJL.")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Go through all 127 sets, and resume from --out.")] = False,
+    rules: Annotated[str, typer.Option(help="hard-drop, srs or instantaneous.")] = "hard-drop",
+    objective: Annotated[str, typer.Option(help="rows for clearing, or pieces for survival.")] = "rows",
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the schemes, proofs and pages here.")] = None,
+    force: Force = False,
+    timeout: Annotated[
+        float | None,
+        typer.Option(metavar="S", callback=positive, help="Search for up to so many seconds.  [default: two rounds]"),
+    ] = None,
+    memory: WorkerMemory = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=1_000, help="Searches at once.  [default: one per core]")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="For the order of the floors.")] = 0,
+    json: Json = False,
+) -> None:
+    """Find a reduction that uses only some pieces, and prove it. Exit 0 if proved, and 3 if none was found."""
+    from reducer.discover import Aim, Discovery
+
+    if every == (pieces is not None):
+        raise InputError("give either --pieces, such as --pieces OTJL, or --all")
+    aim = Aim(pieces, rules, objective, seed)
+    paths = _claim(aim, out, force)
+    discovery = Discovery(aim, out, (lambda line: None) if json else lambda line: print(line, file=sys.stderr))
+    try:
+        discovery.run(timeout=timeout, memory=memory, jobs=jobs)
+    except KeyboardInterrupt:
+        discovery.stopped = "interrupted"
+        if discovery.theorems:
+            _finish(discovery, paths, json)
+        raise
+    status = Status(undecided=not discovery.theorems or (every and discovery.stopped is not None))
+    _finish(discovery, paths, json)
+    status.exit()
+
+
+def _claim(aim: "Aim", out: Path | None, force: bool) -> list[Path]:
+    """The files that are written at the end."""
+    from reducer.discover.catalogue import Catalogue
+    from reducer.report.discoveries import table_paths
+
+    if out is None:
+        return []
+    paths = [out / name for name in _FILES] if aim.pieces else table_paths(aim, out)
+    claim(force, [], *paths, *(() if aim.pieces else Catalogue(aim, out).paths()))
+    return paths
+
+
+def _finish(discovery: "Discovery", paths: list[Path], json: bool) -> None:
+    """Print what was found, and then store it."""
+    from reducer.report.discoveries import write_table
+
+    aim, theorem, written = discovery.aim, next(iter(discovery.theorems.values()), None), list[Path]()
+    if not json:
+        lines = _all_sets(discovery) if not aim.pieces else _found(aim, theorem) if theorem else _not_found(discovery)
+        print("\n".join(lines), flush=True)
+    try:
+        if paths and not aim.pieces:
+            written = write_table(discovery, paths[0].parent)
+        elif paths and theorem:
+            from reducer.report.theorem import write_theorem
+
+            theorem.write(*paths[:2])
+            write_theorem(theorem.conclusion(), html=paths[2], reduction=paths[0], certificate=paths[1])
+            written = paths
+        else:
+            withdraw(*paths)
+    finally:
+        if json:
+            print_json(_record(discovery, theorem) | {"files": [*map(str, written)]})
+    for path in () if json else written:
+        print(printable(f"  Wrote {path}."))
+
+
+def _found(aim: "Aim", theorem: "Theorem") -> Iterator[str]:
+    design = theorem.design
+    yield f"{aim.pieces} under {aim.rules}, {aim.goal}: proved, with the pieces {' '.join(theorem.pieces)}"
+    yield "  The bucket, from its floor up:"
+    wall = design.wall * max(1, 2 // len(design.wall))
+    for height, row in reversed(list(enumerate(design.floor + wall))):
+        yield f"    #{row}#" + "  repeats" * (height >= len(design.floor))
+    yield f"  The block for a number a: {design.block}"
+    ending = [f"the closer {design.closer} for each bucket"] if design.closer else []
+    if ending := ending + [f"the shaft's {' and '.join(theorem.lock.keys)}"] * bool(theorem.lock.keys):
+        yield f"  After the blocks: {', then '.join(ending)}"
+    yield f"  Theorem. {theorem.statement}"
+    yield "  The independent checker has accepted the proof."
+
+
+def _not_found(discovery: "Discovery") -> Iterator[str]:
+    from reducer.report.discoveries import NOT_EASY
+
+    yield f"{discovery.aim.pieces} under {discovery.aim.rules}, {discovery.aim.goal}: not found"
+    yield from (f"  {_reason(discovery)}", f"  {NOT_EASY}")
+
+
+def _reason(discovery: "Discovery") -> str:
+    from reducer.discover.locks import obstacle
+
+    aim, searched = discovery.aim, discovery.progress.searched
+    if why := obstacle(aim, aim.pieces or ""):
+        return f"No scheme of this kind can exist: {why}."
+    said = "No search was finished."
+    if efforts := searched.values():
+        floors, widest = sum(each.floors for each in efforts), max(each.widest for each in efforts)
+        letters = ", ".join(searched) if aim.pieces else counted(len(searched), "set of letters", "sets of letters")
+        said = f"Searched {counted(floors, 'floor')}, up to {widest} columns wide, for blocks of {letters}."
+        if unproved := sum(len(each.unproved) for each in efforts):
+            said += f" The prover could not prove {counted(unproved, 'candidate')}."
+    return f"{said} " + (
+        f"Stopped: {discovery.stopped}." if discovery.stopped else "A longer --timeout searches further."
+    )
+
+
+def _all_sets(discovery: "Discovery") -> Iterator[str]:
+    from reducer.report.discoveries import NOT_EASY, headline
+
+    yield f"{headline(discovery)}."
+    for pieces in sorted(theorems := discovery.theorems, key=lambda pieces: (len(pieces), pieces)):
+        yield f"  {pieces:5} {theorems[pieces].design.block}"
+    yield from (f"  {_reason(discovery)}", f"  {NOT_EASY}")
+
+
+def _record(discovery: "Discovery", theorem: "Theorem | None") -> dict[str, Any]:
+    from reducer.discover.standings import standings
+
+    aim = discovery.aim
+    record = asdict(aim) | {"answer": "proved" if theorem else "unknown", "stopped": discovery.stopped}
+    record["searched"] = {letters: each.floors for letters, each in discovery.progress.searched.items()}
+    if not aim.pieces:
+        rows = standings(aim, discovery.theorems)
+        return record | {"covered": sum(bool(row.by) for row in rows), "sets": [row._asdict() for row in rows]}
+    if not theorem:
+        return record | {"theorem": None, "reason": _reason(discovery)}
+    found = {"uses": theorem.pieces, "design": asdict(theorem.design), "keys": theorem.lock.keys}
+    return record | found | {"scheme": theorem.text, "theorem": theorem.statement, "reason": None}

@@ -136,13 +136,17 @@ class Frame:
             cells = cells & self.rows(0, y) | (cells & self.rows(y + 1, self.height)) << 1
         return cells
 
+    def neighbours(self, cells: int) -> int:
+        """The cells that share an edge with one of `cells`, among them spare bits."""
+        return cells << 1 | cells >> 1 | cells << self.stride | cells >> self.stride
+
     def connected(self, seeds: int, cells: int, check: Callable[[], None]) -> int:
         """`seeds`, and all of `cells` that are joined to them edge to edge. `check` is called as they spread."""
         before = 0
         while seeds != before:
             check()
             before = seeds
-            seeds |= fall((seeds << 1 | seeds >> 1 | seeds << self.stride | seeds >> self.stride) & cells, cells)
+            seeds |= _rise(fall(self.neighbours(seeds) & cells, cells), cells)
         return seeds
 
     def regions(self, cells: int, check: Callable[[], None]) -> Iterator[int]:
@@ -274,6 +278,16 @@ def frame(rules: RuleSet, width: int, height: int) -> Frame:
 def fall(positions: int, fit: int) -> int:
     """`positions` and all below them in `fit`: adding sends a carry down each run."""
     return (fit + positions ^ fit) & fit | positions
+
+
+def _rise(positions: int, fit: int) -> int:
+    """`positions` and all above them in `fit`. No carry runs upwards, so it goes in steps that double."""
+    step = 1
+    while higher := positions >> step & fit:
+        positions |= higher
+        fit &= fit >> step  # the places from which twice as many in a column fit
+        step *= 2
+    return positions
 
 
 def _shifted(mask: int, shift: int) -> int:

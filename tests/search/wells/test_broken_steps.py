@@ -10,7 +10,7 @@ from refutations import fault, games_with_wells, logged, reduced, tall
 
 from reducer.reductions import load_reduction
 from reducer.search.wells import STEPS, bystanders, count, exact, itineraries, multisets, stretches, structure, views
-from reducer.search.wells.states import Atlas
+from reducer.search.wells.rows import RowLists
 from reducer.search.wells.strips import Strips
 from reducer.search.wells.windows import Window
 
@@ -52,12 +52,12 @@ def folded():
 
 
 FAULTS = [
-    ("wells", small, structure._Board, "_well", only_the_mouth_row, "hides an empty cell"),
+    ("wells", small, structure._ShortBoard, "_well", only_the_mouth_row, "hides an empty cell"),
     ("windows", small, Window, "ordered", no_lifting, "it has no case for"),
     ("windows", small, Window, "homes", lambda f, self, letters: f(self, letters[1:]), "it has no case for"),
     ("windows", small, Window, "reach", never_turning, "not shown dead"),
     ("lookahead", small, Strips, "takes", lambda f, self, strip, word: len(word) < 2 and f(self, strip, word), ""),
-    ("height", small, Atlas, "placements", lambda f, *given: [p for p in f(*given) if p[0] == 0], ""),
+    ("height", small, RowLists, "placements", lambda f, *given: [p for p in f(*given) if p[0] == 0], ""),
     ("repeats", folded, views.Folds, "start", one_unit_fewer, "well 1"),
     ("repeats", long, stretches, "repeats_until", past_the_block, "stretch"),
     ("repeats", folded, views.Fold, "views", lambda f, *given: iter(list(f(*given))[-1:]), ""),
@@ -66,7 +66,7 @@ FAULTS = [
     ("itineraries", small, itineraries.Itineraries, "_list", lambda f, *given: f(*given)[1:], "is missing"),
     ("cover", small, itineraries, "find_cover", lambda f, wanted, *rest: (None, sorted(wanted)), "the cover"),
     ("multisets", small, multisets, "multiset", lambda f, wells: wells[:1] * len(wells), ""),
-    ("exact", small, exact.ExactPlay, "_in_well", lambda f, *given: f(*given)[1:], "the walk"),
+    ("exact", small, exact.ExactSearch, "_in_well", lambda f, *given: f(*given)[1:], "the walk"),
 ]
 
 

@@ -8,8 +8,8 @@ from refutations import line_with, logged
 
 from reducer.search.effort import Effort
 from reducer.search.wells import find_wells
-from reducer.search.wells.layout import Atlases, lay_out
-from reducer.search.wells.signatures import subsequences
+from reducer.search.wells.layout import WellTables, lay_out
+from reducer.search.wells.words import subsequences
 from reducer.system.budget import Budget
 from reducer.tetris import read_games
 
@@ -18,7 +18,7 @@ PAGE = (known.ROOT / "docs" / "search.md").read_text()
 
 
 def laid_out(game):
-    return lay_out(find_wells(game, Budget()), (), Atlases(), Effort(Budget()))
+    return lay_out(find_wells(game, Budget()), (), WellTables(), Effort(Budget()))
 
 
 def test_the_picture_is_the_game():

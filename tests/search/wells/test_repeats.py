@@ -8,12 +8,13 @@ import pytest
 from refutations import fault, logged, tall
 from well_games import mirrored
 
+from reducer.board.router import Router
 from reducer.reductions import load_reduction
 from reducer.search import Cache, search
 from reducer.search.effort import Effort
 from reducer.search.wells import find_wells, layout, structure
-from reducer.search.wells.repeats import Repeat, find_repeat, repeats_until
-from reducer.search.wells.signatures import NOTHING
+from reducer.search.wells.repeats import HiddenRows, find_repeat, repeats_until
+from reducer.search.wells.words import NOTHING
 from reducer.system.budget import Budget
 from reducer.tetris import Game
 
@@ -45,7 +46,7 @@ def test_shortened_rows_can_be_made_whole_again():
 def unfolded(found):
     def whole(well):
         cells, outside = (tuple(well.repeat.whole(rows)) for rows in (well.cells, well.outside))
-        return replace(well, cells=cells, outside=outside, repeat=Repeat())
+        return replace(well, cells=cells, outside=outside, repeat=HiddenRows())
 
     return replace(found, wells=tuple(map(whole, found.wells)))
 
@@ -69,7 +70,7 @@ def beside_a_shaft(rows, pieces):
 def test_the_shortened_board_has_the_same_wells(game, hides, monkeypatch):
     found = find_wells(game(), Budget())
     assert [bool(well.repeat.hidden) for well in found.wells] == hides
-    monkeypatch.setattr(structure, "find_repeat", lambda rows: Repeat())
+    monkeypatch.setattr(structure, "find_repeat", lambda rows: HiddenRows())
     assert unfolded(found) == find_wells(game(), Budget())
 
 
@@ -78,7 +79,7 @@ def test_pockets_that_repeat_are_not_mistaken_for_one_well(monkeypatch):
     game = beside_a_shaft(["..", "..", "##", "##"] * 100, "O")
     game = replace(game, pieces=game.pieces + "O" * 99)
     found = find_wells(game, Budget())
-    monkeypatch.setattr(structure, "find_repeat", lambda rows: Repeat())
+    monkeypatch.setattr(structure, "find_repeat", lambda rows: HiddenRows())
     assert found == find_wells(game, Budget()) and found.prefix == "O"
 
 
@@ -96,7 +97,7 @@ def test_what_does_not_repeat_with_the_rows_is_found_on_the_whole_board(monkeypa
     """The claimed repeat is true of the rows, but the well ends in the middle of it."""
     game = beside_a_shaft([".."] * 40 + ["##"] * 40, "O" * 20)
     true = find_wells(game, Budget())
-    monkeypatch.setattr(structure, "find_repeat", lambda rows: Repeat(45, 1, 10))
+    monkeypatch.setattr(structure, "find_repeat", lambda rows: HiddenRows(45, 1, 10))
     assert find_wells(game, Budget()) == true
 
 
@@ -138,15 +139,46 @@ def test_the_cost_of_a_no_does_not_grow_with_the_target():
     assert states(100) <= states(10)
 
 
+def test_the_closing_pieces_do_not_unfold_the_wells_under_srs():
+    """The last I's have nothing to look ahead to, so they could hang in a notch of a well that is still tall."""
+    game = load_reduction("dhl2002", "srs").reduce([18, 18, 18, 18, 21, 27], 60)
+    outcome, lines = logged(game)
+    assert outcome.answer == "no" and all(well["repeats"] for well in lines[2]["wells"])
+    assert fault(game, lines) is None
+
+
+def test_a_long_play_repeats_its_cycles_without_searching_them():
+    def states(scale):
+        game = load_reduction("temprano2015").reduce([a * scale for a in (31, 33, 36, 29, 34, 37)], 100 * scale)
+        outcome = search(game, engine="wells", cache=CACHE)
+        assert outcome.answer == "yes"
+        return outcome.states - len(find_wells(game, Budget()).ending.pieces)
+
+    assert states(8) <= states(4) + 100
+
+
+def test_a_repeat_that_the_router_stops_is_taken_back(monkeypatch):
+    """The router gives up a few pieces into the first repeat, in the middle of a turn."""
+    routes, stopped = Router.routes, []
+
+    def stopping(router, letters, cells):
+        stopped.append(len(cells))
+        return routes(router, letters[: 7 if len(stopped) == 1 else None], cells)
+
+    monkeypatch.setattr(Router, "routes", stopping)
+    assert search(tall("temprano2015", "yes"), engine="wells", cache=CACHE).answer == "yes"
+    assert stopped[0] > 7
+
+
 def test_a_piece_that_can_hang_anywhere_unfolds_the_wells(monkeypatch):
     """An O may lie in any notch, however high."""
     game = beside_a_shaft(["....", "....", "..##", "..##"] * 80, "O" * 240)
 
     def first_move(words, wells, most, effort):
-        return wells[0][0].moves(words.at(0), NOTHING)
+        return wells[0][0].moves(words.at(0), NOTHING, True)
 
     monkeypatch.setattr(layout, "Stretches", first_move)
-    ((view, hidden),), moves = layout.lay_out(find_wells(game, Budget()), (), layout.Atlases(), Effort(Budget()))
+    ((view, hidden),), moves = layout.lay_out(find_wells(game, Budget()), (), layout.WellTables(), Effort(Budget()))
     assert (view.folded, hidden) == (False, 0) and max(y for y, _ in moves.values()) > 300
 
 

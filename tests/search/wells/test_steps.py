@@ -11,11 +11,12 @@ from well_games import well_game
 
 from reducer.search import Cache, search
 from reducer.search.wells import STEPS, strips
-from reducer.search.wells.states import Atlas
-from reducer.search.wells.strips import Geometry
+from reducer.search.wells.looks import Looks
+from reducer.search.wells.memo import Memo
+from reducer.search.wells.rows import RowLists
+from reducer.search.wells.strips import Geometry, Strips
 from reducer.search.wells.structure import PAD, Well
 from reducer.search.wells.views import Folds
-from reducer.system.budget import Budget
 from reducer.tetris import RULES
 
 CACHE = Cache()
@@ -65,14 +66,17 @@ def test_looks_lose_no_move_of_a_tall_well(monkeypatch):
         well = Well(0, 0, 4 + 2 * PAD, (*cells, 0, 0, 0, 0), (0,) * len(cells) + ((1 << 4 + 2 * PAD) - 1,) * 4)
         letters = "".join(rng.sample("IJLOSTZ", 3))
         geometry = Geometry(RULES[rng.choice(["instantaneous", "srs"])], letters, well.width, True, radius=8)
-        short, whole = (Folds(Atlas(replace(geometry, radius=r), Budget())).start(well, False)[0] for r in (8, 34))
+        lists = (RowLists(Looks(Strips(replace(geometry, radius=radius), Memo()))) for radius in (8, 34))
+        short, whole = (Folds(each).start(well, False)[0] for each in lists)
         for _ in range(4):
             word, others = "".join(rng.choices(letters, k=3)), rng.choice([1, 1, 3, 5])
             assert whole.signature(word[1:]) & ~short.signature(word[1:]) == 0, seed
-            kept, needed = ({rows: s for s, rows in state.moves(word, others).items()} for state in (short, whole))
+            kept, needed = (
+                {rows: s for s, rows in state.moves(word, others, True).items()} for state in (short, whole)
+            )
             assert needed.keys() <= kept.keys(), seed
             far += sum(y > 8 for y, _ in needed)
-            pruned += len(short.moves(word[0], 1)) - len(kept)
+            pruned += len(short.moves(word[0], 1, True)) - len(kept)
             if needed:
                 piece = rng.choice(sorted(needed))
                 short, whole = kept[piece], needed[piece]

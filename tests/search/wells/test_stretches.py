@@ -11,7 +11,7 @@ from reducer.reductions import load_reduction
 from reducer.search import Cache, search
 from reducer.search.effort import Effort
 from reducer.search.wells import find_wells
-from reducer.search.wells.layout import Atlases, lay_out
+from reducer.search.wells.layout import WellTables, lay_out
 from reducer.system.budget import Budget
 from reducer.tetris import Game
 
@@ -19,7 +19,7 @@ CACHE = Cache()
 
 
 def cuts(game):
-    return list(lay_out(find_wells(game, Budget()), (), CACHE.of(Atlases), Effort(Budget()))[1].cuts)
+    return list(lay_out(find_wells(game, Budget()), (), CACHE.of(WellTables), Effort(Budget()))[1].cuts)
 
 
 def answers(game):

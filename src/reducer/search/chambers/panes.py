@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reducer.board.moves import Frame, bits, frame
 from reducer.search.wells.structure import PAD
-from reducer.search.wells.windows import CUT, Cases, Cover, Homes, Window
+from reducer.search.wells.windows import CUT, Cases, Homes, Placed, Window
 from reducer.system.budget import Budget
 
 MARGINS = (2, 8)
@@ -68,7 +68,7 @@ class _LateWindow(Window):
     def _spread(self, cells: int) -> int:
         return cells | (cells << 1 | cells >> 1 | cells << self.frame.stride | cells >> self.frame.stride) & self.cells
 
-    def ordered(self, order: list[Cover], taken: int, cover: Cover) -> list[Cover] | None:
+    def ordered(self, order: list[Placed], taken: int, cover: Placed) -> list[Placed] | None:
         in_the_way = sum(cells for letter, _, cells in (*order, cover) if letter in self._earlier)
         return super().ordered(order, taken, cover) if self.reaches(self._late, in_the_way) else None
 

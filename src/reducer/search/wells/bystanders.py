@@ -1,14 +1,11 @@
 """The wells that stand by while one takes a stretch, and whether one of them might take a piece of it."""
 
-from collections.abc import Iterable
-from functools import cache, partial, reduce
+from functools import cache, reduce
 from operator import or_
 
-from reducer.search.wells.signatures import NOTHING, Signature, shared
-from reducer.search.wells.states import Spot
-from reducer.search.wells.views import Hanging, View
-from reducer.search.wells.words import Words
-from reducer.system.budget import Budget
+from reducer.search.wells.memo import Memo, remembered
+from reducer.search.wells.views import View
+from reducer.search.wells.words import NOTHING, PrefixWords, Signature, shared
 
 PROBE = 16
 """Pieces for which a play that splits a stretch is followed. If it lives that long, the stretch ends there."""
@@ -23,17 +20,14 @@ Views = frozenset[View]
 class Bystanders:
     """Any number of wells, each in any view of `pool`. That is more than a real play has, so no move is lost."""
 
-    def __init__(self, pool: Views, words: Words, budget: Budget) -> None:
-        self._pool, self._words, self._budget = pool, words, budget
-        self.signature = cache(partial(_any_number, pool))
+    def __init__(self, pool: Views, words: PrefixWords, memo: Memo) -> None:
+        self._pool, self._words, self._memo = pool, words, memo
         self._emptiest = max((view.empty for view in pool), default=0)
-        self.might_take, self._step, self._union = cache(self._might_take), cache(self._find_step), cache(_union)
+        self.signature, self.might_take = cache(self._signature), cache(self._might_take)
+        self._goes_on = cache(self._find_goes_on)
 
-    def moves(self, view: View, word: str, others: Signature) -> dict[View, Spot]:
-        """Raises Hanging where a longer word might save listing every height of the well."""
-        if self._words.can_grow(word) and view.hangs(word, others):
-            raise Hanging(word)
-        return view.moves(word, others)
+    def _signature(self, word: str) -> Signature:
+        return reduce(shared, [_union(self._memo, self._pool, word)] * len(word), NOTHING)
 
     def idle(self, room: int) -> Views:
         """The views of the pool that so many cells could still fill."""
@@ -42,31 +36,29 @@ class Bystanders:
     def _might_take(self, taker: Views, idle: Views, pieces: str) -> bool:
         """Whether play can go on for PROBE of `pieces`, or to their end, once an `idle` well takes the first."""
         word = self._words.first(pieces)
-        intruder = self._step(idle, word, shared(self.signature(word[1:]), self._union(taker, word[1:])))
+        others = shared(self.signature(word[1:]), _union(self._memo, taker, word[1:]))
+        intruder = _step(self._memo, idle, word, others, self._words.is_longest(word))
         return bool(intruder) and self._goes_on(pieces[1:], PROBE - 1, (taker, intruder), idle)
 
-    def _goes_on(self, pieces: str, count: int, wells: tuple[Views, ...], idle: Views) -> bool:
+    def _find_goes_on(self, pieces: str, count: int, wells: tuple[Views, ...], idle: Views) -> bool:
         if not count or not pieces or max(map(len, wells[1:])) > PROBE_STATES:
             return True
-        self._budget.check()
-        word = self._words.first(pieces)
+        memo, word = self._memo, self._words.first(pieces)
+        memo.budget.check()
+        signatures = [_union(memo, well, word[1:]) for well in wells]
         for index, well in enumerate((*wells, idle)):
-            before, behind = wells[:index], wells[index + 1 :]
-            others = reduce(
-                shared, [self._union(other, word[1:]) for other in before + behind], self.signature(word[1:])
-            )
-            after = self._step(well, word, others)
-            if after and self._goes_on(pieces[1:], count - 1, (*before, after, *behind), idle):
+            others = reduce(shared, signatures[:index] + signatures[index + 1 :], self.signature(word[1:]))
+            after = _step(memo, well, word, others, self._words.is_longest(word))
+            if after and self._goes_on(pieces[1:], count - 1, (*wells[:index], after, *wells[index + 1 :]), idle):
                 return True
         return False
 
-    def _find_step(self, well: Views, word: str, others: Signature) -> Views:
-        return frozenset(after for view in well for after in self.moves(view, word, others))
+
+@remembered
+def _step(memo: Memo, well: Views, word: str, others: Signature, may_hang: bool) -> Views:
+    return frozenset(after for view in well for after in view.moves(word, others, may_hang))
 
 
-def _union(views: Iterable[View], word: str) -> Signature:
-    return reduce(or_, [view.signature(word) for view in views], NOTHING)
-
-
-def _any_number(pool: Views, word: str) -> Signature:
-    return reduce(shared, [_union(pool, word)] * len(word), NOTHING)
+@remembered
+def _union(memo: Memo, well: Views, word: str) -> Signature:
+    return reduce(or_, [view.signature(word) for view in well], NOTHING)

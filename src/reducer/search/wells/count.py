@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from reducer.board.counts import cheapest, deficits, rows_needed
 from reducer.search.outcome import Unsuited
 from reducer.tetris import Game
 
@@ -41,13 +42,12 @@ def _cheapest(game: Game) -> list[bool]:
     row has a greater deficit, no other choice of rows can be paid for."""
     if game.objective == "pieces":
         raise NoWells("the objective is pieces, and no limit lies on top of the stack")
-    needed = game.k and {"rows": game.k, "tetrises": 4 * game.k, "empty": len(game.board)}[game.objective]
-    if not 0 < needed <= len(game.board):
+    if not 0 < (needed := rows_needed(game) or 0) <= len(game.board):
         raise NoWells(f"k is {game.k}, and {len(game.board)} rows hold a filled cell")
-    deficit = {row: game.width - row.bit_count() for row in set(game.board)}
-    deficits = sorted(map(deficit.__getitem__, game.board))
-    if spare := 4 * len(game.pieces) - sum(deficits[:needed]):
+    lacks = deficits(game.board, game.width)
+    rows = cheapest(lacks, needed, game.width)
+    if spare := 4 * len(game.pieces) - rows.cells:
         raise NoWells(f"{spare:,} spare cells" if spare > 0 else f"{-spare:,} cells too few")
-    if deficits[needed : needed + 1] == [deficits[needed - 1]]:
+    if rows.runner_up == rows.dearest:
         raise NoWells("there is a tie for the last of the k rows")
-    return [deficit[row] <= deficits[needed - 1] for row in game.board]
+    return [lack <= rows.dearest for lack in lacks]

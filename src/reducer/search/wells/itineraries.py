@@ -14,10 +14,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from reducer.search.effort import Effort
-from reducer.search.wells.cover import Pattern, find_cover
+from reducer.search.wells.cover import Itinerary, find_cover
 from reducer.search.wells.stages import TooManyStates, Wells, with_state
-from reducer.search.wells.stretches import States, Stretches, among
-from reducer.search.wells.views import WellState
+from reducer.search.wells.stretches import StateSet, Stretches, among
+from reducer.search.wells.views import WellState, empty_cells
 
 MOST, MOST_EACH = 300_000, 300
 """The most itineraries in all, and for each well and stretch. Many short stretches are better searched in order."""
@@ -28,12 +28,12 @@ class NoCover:
     """The `kinds` of the wells and then of the stretches. No `itineraries` use each `counted` one as often as it is."""
 
     kinds: list[int]
-    itineraries: list[Pattern]
+    itineraries: list[Itinerary]
     counted: list[int]
 
 
 class Itineraries:
-    def __init__(self, stretches: Stretches, ahead: list[States], effort: Effort) -> None:
+    def __init__(self, stretches: Stretches, ahead: list[StateSet], effort: Effort) -> None:
         self._stretches, self._ahead, self._effort = stretches, ahead, effort
         self._texts = _numbered([stretches.words.prefix[start:end] for start, end in pairwise(stretches.cuts)])
         self._shares: list[list[int]] = []
@@ -53,20 +53,20 @@ class Itineraries:
                 return path
         raise AssertionError("an itinerary of single stretches can always be followed")
 
-    def _list(self, first: int, wells: Wells, kinds: list[int]) -> list[Pattern]:
+    def _list(self, first: int, wells: Wells, kinds: list[int]) -> list[Itinerary]:
         most = min(MOST, MOST_EACH * len(wells) * (len(kinds) - len(wells)))
-        begun: dict[WellState, set[Pattern]] = {state: {(kind,)} for state, kind in zip(wells, kinds, strict=False)}
+        begun: dict[WellState, set[Itinerary]] = {state: {(kind,)} for state, kind in zip(wells, kinds, strict=False)}
         for stage, kind in enumerate(kinds[len(wells) :], first):
             ahead = self._ahead[stage + 1]
             longer = [
-                (end, {tuple(sorted((*pattern, kind))) for pattern in patterns})
-                for state, patterns in begun.items()
+                (end, {tuple(sorted((*way, kind))) for way in ways})
+                for state, ways in begun.items()
                 for end in self._stretches.after(stage, state)
                 if among(ahead, end)
             ]
-            begun = {state: patterns for state, patterns in begun.items() if among(ahead, state)}
-            for end, patterns in longer:
-                begun.setdefault(end, set()).update(patterns)
+            begun = {state: ways for state, ways in begun.items() if among(ahead, state)}
+            for end, ways in longer:
+                begun.setdefault(end, set()).update(ways)
             self._effort.visit(self._stretches.cuts[stage], len(begun), len(longer))
             if sum(map(len, begun.values())) > most:
                 raise TooManyStates
@@ -78,15 +78,15 @@ class Itineraries:
         shares.sort(key=lambda share: sum(cuts[stage + 1] - cuts[stage] for stage in share))
         if sum(map(len, shares)) != len(self._texts) - first:
             return None
-        by_room = sorted(range(len(wells)), key=lambda i: wells[i][0].empty + wells[i][0].fold.area * wells[i][1])
+        by_room = sorted(range(len(wells)), key=lambda i: empty_cells(wells[i]))
         return self._follow(wells, dict(zip(by_room, shares, strict=True)))
 
-    def _in_order(self, first: int, wells: Wells, kinds: list[int], chosen: list[Pattern]) -> list[Wells] | None:
+    def _in_order(self, first: int, wells: Wells, kinds: list[int], chosen: list[Itinerary]) -> list[Wells] | None:
         """Hand out real wells and stretches for the kinds."""
         items: dict[int, list[int]] = {kind: [] for kind in kinds}
         for item, kind in reversed(list(enumerate(kinds))):
             items[kind].append(item)
-        handed = (sorted(items[kind].pop() for kind in pattern) for pattern in chosen)
+        handed = (sorted(items[kind].pop() for kind in way) for way in chosen)
         return self._follow(wells, {well: [first + item - len(wells) for item in taken] for well, *taken in handed})
 
     def _follow(self, wells: Wells, shares: dict[int, list[int]]) -> list[Wells] | None:

@@ -1,15 +1,19 @@
-"""The steps of a search on wells, as the lines of a refutation. docs/certificates.md has the format."""
+"""The steps of a search on wells, as the lines of a refutation. docs/refutations.md has the format."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from reducer.board.moves import Frame
 from reducer.formats.cover import cover_formula
+from reducer.search.outcome import Argument
 from reducer.search.wells.bystanders import PROBE
 from reducer.search.wells.itineraries import NoCover
+from reducer.search.wells.memo import Grounds, all_grounds
 from reducer.search.wells.stages import Stages, Wells
-from reducer.search.wells.strips import MARGINS
+from reducer.search.wells.strips import MARGINS, DeadWindow
 from reducer.search.wells.structure import Structure, Well
 from reducer.search.wells.views import WellState
 from reducer.search.wells.windows import CUT, Cases, Window
@@ -20,41 +24,59 @@ _PROOF_LINE = 2**20
 """Characters of a SAT proof on one line of the file."""
 
 
-def claim(structure: Structure, wells: Wells) -> dict[str, object]:
-    drawn = [_well(well, state) for well, state in zip(structure.wells, wells, strict=True)]
-    return {"by": structure.counted.by, "prefix": len(structure.prefix), "wells": drawn}
+@dataclass(frozen=True)
+class WellsLog:
+    """The arguments for a no, by a search that `used` these grounds. No work is done until their lines are read."""
+
+    structure: Structure
+    wells: Wells
+    stages: Stages
+    used: Collection[Grounds]
+    budget: Budget
+
+    def ending(self, then: Argument) -> Argument:
+        return Argument("ending", lambda: [self._claim(), {"argument": then.name}, *then.lines()])
+
+    def walk(self, exact: bool) -> Argument:
+        return Argument("walk", lambda: [*self._opening(), {"exact": exact}])
+
+    def stretches(self, cover: NoCover) -> Argument:
+        return Argument("stretches", lambda: self._stretches(cover))
+
+    def _stretches(self, cover: NoCover) -> Iterator[object]:
+        """The formula is the checker's own, and is solved here only for its proof. The no did not rest on it."""
+        yield from self._opening()
+        yield {"probe": PROBE, "lengths": [end - start for start, end in pairwise(self.stages.cuts)]}
+        clauses = cover_formula(Counter(cover.kinds), cover.itineraries, cover.counted, self.budget)
+        proof = (solve_cnf(clauses, self.budget, proof=True).proof or b"").decode()
+        parts = [proof[start : start + _PROOF_LINE] for start in range(0, len(proof), _PROOF_LINE)]
+        yield {"kinds": cover.kinds, "itineraries": cover.itineraries, "counted": cover.counted, "parts": len(parts)}
+        yield from ({"drat": part} for part in parts)
+
+    def _opening(self) -> Iterator[object]:
+        yield self._claim()
+        dead = dict(_keyed(one) for one in all_grounds(self.used) if isinstance(one, DeadWindow))
+        words = self.stages.words
+        yield {"margins": MARGINS, "lookahead": words.depth, "longer": sorted(words.longer), "windows": len(dead)}
+        yield from map(dead.__getitem__, sorted(dead))
+
+    def _claim(self) -> dict[str, object]:
+        drawn = [_well(well, state) for well, state in zip(self.structure.wells, self.wells, strict=True)]
+        return {"by": self.structure.counted.by, "prefix": len(self.structure.prefix), "wells": drawn}
 
 
-def walk(structure: Structure, wells: Wells, stages: Stages, exact: bool) -> Iterator[object]:
-    yield from _opening(structure, wells, stages)
-    yield {"exact": exact}
-
-
-def stretches(structure: Structure, wells: Wells, stages: Stages, cover: NoCover, budget: Budget) -> Iterator[object]:
-    """The formula is the checker's own, and is solved here only for its proof. The no did not rest on it."""
-    yield from _opening(structure, wells, stages)
-    yield {"probe": PROBE, "lengths": [end - start for start, end in pairwise(stages.cuts)]}
-    clauses = cover_formula(Counter(cover.kinds), cover.itineraries, cover.counted, budget)
-    proof = (solve_cnf(clauses, budget, proof=True).proof or b"").decode()
-    parts = [proof[start : start + _PROOF_LINE] for start in range(0, len(proof), _PROOF_LINE)]
-    yield {"kinds": cover.kinds, "itineraries": cover.itineraries, "counted": cover.counted, "parts": len(parts)}
-    yield from ({"drat": part} for part in parts)
-
-
-def _opening(structure: Structure, wells: Wells, stages: Stages) -> Iterator[object]:
-    yield claim(structure, wells)
-    all_strips = dict.fromkeys(view.state.atlas.strips for view, _ in wells)
-    dead = [drawn_window(*found) for strips in all_strips for found in strips.dead_windows()]
-    words = stages.words
-    yield {"margins": MARGINS, "lookahead": words.depth, "longer": sorted(words.longer), "windows": len(dead)}
-    yield from sorted(dead, key=lambda window: (window["picture"], window["letter"], window["leaks"]))
+@lru_cache(maxsize=4096)
+def _keyed(dead: DeadWindow) -> tuple[str, dict[str, object]]:
+    """The window's line, after a key to sort it by."""
+    line = drawn_window(dead.letter, dead.window, dead.piece, dead.cases)
+    return f"{line['picture']}{dead.letter}{dead.window.leaks}", line
 
 
 def _well(well: Well, state: WellState) -> dict[str, object]:
     """Folded as the search had it."""
     view, hidden = state
-    rows = view.state.rows(view.state.height)
-    floor = view.state.height - view.fold.anchor.height if view.folded else 0
+    rows = view.rows.lowest(view.rows.height)
+    floor = view.rows.height - view.fold.anchor.height if view.folded else 0
     top, unit, floor_rows = (
         picture([(row, row >> well.width, 0) for row in part], well.width)
         for part in (rows[floor:], view.fold.unit, rows[:floor])

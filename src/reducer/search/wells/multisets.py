@@ -16,10 +16,10 @@ MOST_COUNTED = 100_000
 
 def multiset(wells: Wells) -> Wells:
     """The order of the wells is forgotten. A well's moves depend on its state alone, and not on where it stands."""
-    return tuple(sorted(wells, key=lambda state: (state[0].serial, state[1])))
+    return tuple(sorted(wells, key=lambda state: (state[0].order, state[1])))
 
 
-class Multisets:
+class PrefixSearch:
     """Remembers, for each stage, the wells from which the prefix can and cannot be finished.
 
     `no_cover` is the last exact cover that turned out to have no solution.
@@ -98,7 +98,7 @@ class Multisets:
             return ()
         levels: list[Set[Wells]] = [known.keys() for known in self._known[:-1] if known] or [{wells}]
         if self._ahead is not None or any(self._known[0].values()):
-            levels = Multisets(self.stages, ["finish"], Effort(self._effort.budget))._levels(wells) or levels
+            levels = PrefixSearch(self.stages, ["finish"], Effort(self._effort.budget))._levels(wells) or levels
         counts = [
             len(level) for level, (a, b) in zip(levels, pairwise(self.stages.cuts), strict=False) for _ in range(a, b)
         ]

@@ -11,7 +11,7 @@ KEPT = 48
 
 
 @dataclass(frozen=True)
-class Repeat:
+class HiddenRows:
     """In some shortened rows, listed from the bottom: the `period` rows from `y` up stand `hidden` more times."""
 
     y: int = 0
@@ -40,14 +40,14 @@ def repeats_until(text: str, start: int, period: int) -> int:
     return end
 
 
-def find_repeat(rows: Sequence[Hashable]) -> Repeat:
+def find_repeat(rows: Sequence[Hashable]) -> HiddenRows:
     """The repeat that runs through the middle of `rows`. One elsewhere could not make them much shorter."""
     letters = {row: chr(number % 0x110000) for number, row in enumerate(set(rows))}
     text, middle = "".join(map(letters.__getitem__, rows)), 3 * len(rows) // 8
     period = text.find(text[middle : middle + len(rows) // 4], middle + 1) - middle
     if period <= 0 or len(letters) > 0x110000:
-        return Repeat()
+        return HiddenRows()
     end = repeats_until(text, middle, period)
     start = len(text) - repeats_until(text[::-1], len(text) - end, period)
     hidden = (end - start - 2 * KEPT) // period - 1
-    return Repeat(start + KEPT, period, hidden) if hidden > 0 else Repeat()
+    return HiddenRows(start + KEPT, period, hidden) if hidden > 0 else HiddenRows()

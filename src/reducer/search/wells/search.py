@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from reducer.search.outcome import Argument, Outcome
+from reducer.search.outcome import Outcome
 from reducer.search.task import Ending, Task
-from reducer.search.wells import log
-from reducer.search.wells.exact import ExactPlay
-from reducer.search.wells.layout import Atlases, lay_out
-from reducer.search.wells.multisets import Multisets
+from reducer.search.wells.exact import ExactSearch
+from reducer.search.wells.layout import WellTables, lay_out
+from reducer.search.wells.log import WellsLog
+from reducer.search.wells.multisets import PrefixSearch
 from reducer.search.wells.structure import HandedOn, find_wells
 
 STEPS = ("windows", "lookahead", "height", "repeats", "stretches", "finish", "itineraries")
@@ -15,32 +15,31 @@ STEPS = ("windows", "lookahead", "height", "repeats", "stretches", "finish", "it
 
 def search_wells(task: Task) -> Outcome | Ending:
     """Raises Unsuited and OutOfBudget."""
-    effort, budget = task.effort, task.effort.budget
+    effort, tables = task.effort, task.cache.of(WellTables)
     found = task.cache.of(HandedOn)
-    structure = (found.pop(task.game, None) if found else None) or find_wells(task.game, budget)
-    wells, stages = lay_out(structure, task.without, Atlases() if task.log else task.cache.of(Atlases), effort)
-    multisets = Multisets(stages, task.without, effort)
-    if not multisets.wins(0, wells):
-        if cover := multisets.no_cover:
-            why = Argument("stretches", lambda: log.stretches(structure, wells, stages, cover, budget))
-        else:
-            why = Argument("walk", lambda: log.walk(structure, wells, stages, exact=False))
-        return Outcome("no", "wells", alive=multisets.alive(wells), argument=why if task.log else None)
+    structure = (found.pop(task.game, None) if found else None) or find_wells(task.game, effort.budget)
+    wells, stages = lay_out(structure, task.without, tables, effort)
+    memo, used = tables.memo, tables.memo.used
+    granted = PrefixSearch(stages, task.without, effort)
+
+    def log() -> WellsLog:
+        return WellsLog(structure, wells, stages, tuple(used), effort.budget)
+
+    if not granted.wins(0, wells):
+        why = log().stretches(granted.no_cover) if granted.no_cover else log().walk(exact=False)
+        return Outcome("no", "wells", alive=granted.alive(wells), argument=why)
 
     def after_ending(ending: Outcome) -> Outcome:
+        memo.used, memo.budget = used, effort.budget  # the ending may have had wells of its own
         if ending.play is None:
-            alive, then = multisets.alive(wells), ending.argument
-            argument = then and Argument(
-                "ending", lambda: [log.claim(structure, wells), {"argument": then.name}, *then.lines()]
-            )
-            return replace(ending, method="wells", alive=alive and alive + ending.alive, argument=argument)
-        exact = ExactPlay(task.game, structure, multisets, effort)
-        if (play := exact.find(wells)) is None and exact.unrouted:
-            exact = ExactPlay(task.game, structure, multisets, effort, wary=True)
-            play = exact.find(wells)
+            alive, why = granted.alive(wells), ending.argument and log().ending(ending.argument)
+            return replace(ending, method="wells", alive=alive and alive + ending.alive, argument=why)
+        exact = ExactSearch(task.game, structure, granted, effort, thorough=False)
+        if (play := exact.find(wells, ending.play)) is None and exact.took_a_shortcut:
+            exact = ExactSearch(task.game, structure, granted, effort, thorough=True)
+            play = exact.find(wells, ending.play)
         if play is None:
-            why = Argument("walk", lambda: log.walk(structure, wells, stages, exact=True))
-            return Outcome("no", "wells", alive=exact.alive(), argument=why if task.log else None)
-        return Outcome("yes", "wells", play + ending.play)
+            return Outcome("no", "wells", alive=exact.alive(), argument=log().walk(exact=True))
+        return Outcome("yes", "wells", play)
 
     return Ending(structure.ending, after_ending)

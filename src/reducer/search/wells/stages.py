@@ -3,24 +3,23 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
-from reducer.search.wells.signatures import NOTHING, Signature, shared
-from reducer.search.wells.states import Spot
+from reducer.search.wells.looks import Spot
 from reducer.search.wells.views import WellState, arrivals
-from reducer.search.wells.words import Words
+from reducer.search.wells.words import NOTHING, PrefixWords, Signature, shared
 
 Wells = tuple[WellState, ...]
 
-Move = tuple[WellState, Spot]
+WellMove = tuple[WellState, Spot]
 """The state of a well after a piece, and where that piece lies in the state before."""
 
 
 class Stages(Protocol):
     """Stage j holds the pieces cuts[j] to cuts[j + 1] - 1. Every winning play is made of these moves."""
 
-    words: Words
+    words: PrefixWords
     cuts: Sequence[int]
 
-    def moves(self, stage: int, piece: int, wells: Wells, well: int, state: WellState) -> list[Move]:
+    def moves(self, stage: int, piece: int, wells: Wells, well: int, state: WellState) -> list[WellMove]:
         """Where this piece may go in wells[well], which the stage's earlier pieces have brought to `state`."""
 
     def ends(self, stage: int, wells: Wells, well: int) -> Iterable[WellState]:
@@ -36,19 +35,19 @@ def with_state(wells: Wells, well: int, state: WellState) -> Wells:
     return (*wells[:well], state, *wells[well + 1 :])
 
 
-def moves_of(state: WellState, word: str, others: Signature) -> list[Move]:
-    moves = state[0].moves(word, others)
+def moves_of(state: WellState, word: str, others: Signature) -> list[WellMove]:
+    moves = state[0].moves(word, others, True)
     return [(after, moves[after[0]]) for after in arrivals(state, moves, 1)]
 
 
 class SinglePieces:
     """A stage for each piece."""
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: PrefixWords) -> None:
         self.words = words
         self.cuts: Sequence[int] = range(len(words.prefix) + 1)
 
-    def moves(self, stage: int, piece: int, wells: Wells, well: int, state: WellState) -> list[Move]:
+    def moves(self, stage: int, piece: int, wells: Wells, well: int, state: WellState) -> list[WellMove]:
         word, others = self.words.at(piece), NOTHING
         for other, _ in wells[:well] + wells[well + 1 :]:
             others = shared(others, other.signature(word[1:]))

@@ -10,17 +10,17 @@ from collections.abc import Callable, Iterator, Sequence
 from reducer.board.moves import bits
 from reducer.search.effort import Effort
 from reducer.search.wells.bystanders import PROBE, Bystanders
+from reducer.search.wells.memo import Memo
 from reducer.search.wells.repeats import repeats_until
-from reducer.search.wells.signatures import Signature
-from reducer.search.wells.stages import Move, TooManyStates, Wells, moves_of
-from reducer.search.wells.views import View, WellState, arrivals
-from reducer.search.wells.words import Words
+from reducer.search.wells.stages import TooManyStates, WellMove, Wells, moves_of
+from reducer.search.wells.views import View, WellState, arrivals, empty_cells
+from reducer.search.wells.words import PrefixWords, Signature
 
-Counts = int
+HiddenCounts = int
 """A set of numbers of hidden units: bit n stands for n."""
 
-States = dict[View, Counts]
-"""A set of real states."""
+StateSet = dict[View, HiddenCounts]
+"""A set of states."""
 
 Takers = dict[View, list[View]]
 """What each view can become by taking one stretch."""
@@ -29,31 +29,34 @@ Takers = dict[View, list[View]]
 class Stretches:
     """The stages. Raises TooManyStates if the pool would hold more than `most` views, and Hanging."""
 
-    def __init__(self, words: Words, wells: Wells, most: int, effort: Effort) -> None:
+    def __init__(self, words: PrefixWords, wells: Wells, most: int, effort: Effort) -> None:
         self.words, cuts = words, [0]
         self.takers: list[Takers] = []
         self._others: list[Callable[[str], Signature]] = []
         self._most_hidden = max(hidden for _, hidden in wells)
-        pool: States = {}
+        pool: StateSet = {}
         for view, hidden in wells:
             pool[view] = pool.get(view, 0) | 1 << hidden
-        follower = None
+        finder = None
         while cuts[-1] < len(words.prefix):
-            if follower is None or follower.pool != list(pool):
-                follower = _Follower(list(pool), words, most, effort)
-            end, takers = follower.follow(cuts[-1])
-            pool = _grown(pool, takers, end - cuts[-1], 4 * (len(words.prefix) - end))
+            if finder is None or finder.pool != list(pool):
+                finder = _StretchFinder(list(pool), words, wells[0][0].memo, most, effort)
+            end, takers = finder.follow(cuts[-1])
+            pool = _grown(pool, takers, end - cuts[-1], words.cells_from(end))
             if len(pool) > most:
                 raise TooManyStates
             cuts.append(end)
             self.takers.append(takers)
-            self._others.append(follower.bystanders.signature)
+            self._others.append(finder.bystanders.signature)
         self.cuts: Sequence[int] = cuts
         self._full = list(pool)
 
-    def moves(self, stage: int, piece: int, wells: Wells, well: int, state: WellState) -> list[Move]:
+    def moves(self, stage: int, piece: int, wells: Wells, well: int, state: WellState) -> list[WellMove]:
         word = self.words.at(piece)
-        return moves_of(state, word, self._others[stage](word[1:]))
+        view, others = state[0], self._others[stage](word[1:])
+        if view.folded and empty_cells(state) > self.words.cells_from(piece) and view.hangs(word, others):
+            return []  # it is never filled, which is why the hanging piece did not unfold the wells
+        return moves_of(state, word, others)
 
     def ends(self, stage: int, wells: Wells, well: int) -> Iterator[WellState]:
         return self.after(stage, wells[well])
@@ -61,7 +64,7 @@ class Stretches:
     def after(self, stage: int, state: WellState) -> Iterator[WellState]:
         return arrivals(state, self.takers[stage].get(state[0], ()), self.cuts[stage + 1] - self.cuts[stage])
 
-    def prospects(self) -> list[States]:
+    def prospects(self) -> list[StateSet]:
         """Before each stage, and after the last: the states that can still become full.
 
         Work back from full wells, letting each well take or leave every stretch as it likes. A real well has no more
@@ -78,15 +81,15 @@ class Stretches:
         return ahead[::-1]
 
 
-def among(states: States, state: WellState) -> bool:
+def among(states: StateSet, state: WellState) -> bool:
     return bool(states.get(state[0], 0) >> state[1] & 1)
 
 
-def _up_to(most: int) -> Counts:
+def _up_to(most: int) -> HiddenCounts:
     return (2 << most) - 1 if most >= 0 else 0
 
 
-def _grown(pool: States, takers: Takers, pieces: int, room: int) -> States:
+def _grown(pool: StateSet, takers: Takers, pieces: int, room: int) -> StateSet:
     """The pool after a stretch, without the states that have more than `room` empty cells."""
     grown = dict(pool)
     for view, ends in takers.items():
@@ -103,15 +106,16 @@ class _Front:
 
     def __init__(self, origins: dict[View, int]) -> None:
         self.origins, self.views = origins, frozenset(origins)
+        self.emptiest_folded = max((view.empty for view in origins if view.folded), default=0)
         self.steps: dict[str, _Front] = {}
 
 
-class _Follower:
+class _StretchFinder:
     """Follows the stretches that start from one pool."""
 
-    def __init__(self, pool: list[View], words: Words, most: int, effort: Effort) -> None:
+    def __init__(self, pool: list[View], words: PrefixWords, memo: Memo, most: int, effort: Effort) -> None:
         self.pool, self._words, self._most, self._effort = pool, words, most, effort
-        self.bystanders = Bystanders(frozenset(pool), words, effort.budget)
+        self.bystanders = Bystanders(frozenset(pool), words, memo)
         self._start = _Front({view: 1 << index for index, view in enumerate(pool)})
         self._fronts: dict[frozenset[tuple[View, int]], _Front] = {}
 
@@ -120,14 +124,20 @@ class _Follower:
 
         A step depends only on the front and the next few pieces. So once both recur, they go on recurring for as long
         as the queue repeats, and whole turns of that cycle are skipped. Bystanders only get fewer on the way.
+
+        A folded view is dropped once the pieces left cannot fill it. Else one of the last few, which have little to
+        look ahead to, might hang in it and unfold the wells.
         """
-        prefix, sight = self._words.prefix, PROBE + self._words.depth + 1
+        prefix, sight = self._words.prefix, PROBE + self._words.longest - 1
         piece, front = start + 1, self._step(self._start, start)
         met: dict[tuple[_Front, str], int] = {}
         while piece < len(prefix) and front.views:
             self._effort.budget.check()
-            pieces = prefix[piece : piece + sight]
-            if self.bystanders.might_take(front.views, self.bystanders.idle(4 * (len(prefix) - piece)), pieces):
+            pieces, room = prefix[piece : piece + sight], self._words.cells_from(piece)
+            if front.emptiest_folded > room:
+                front = self._front({v: o for v, o in front.origins.items() if not v.folded or v.empty <= room})
+                continue
+            if self.bystanders.might_take(front.views, self.bystanders.idle(room), pieces):
                 break
             if period := piece - met.setdefault((front, pieces), piece):
                 piece += (repeats_until(prefix, piece - period, period) - sight - piece) // period * period
@@ -142,13 +152,15 @@ class _Follower:
     def _step(self, front: _Front, piece: int) -> _Front:
         word = self._words.at(piece)
         if word not in front.steps:
-            self._effort.visit(piece, len(front.views))
-            self._effort.states += len(front.views) - 1
+            self._effort.visit(piece, len(front.views), len(front.views))
             others, origins = self.bystanders.signature(word[1:]), dict[View, int]()
             for view, origin in front.origins.items():
-                for after in self.bystanders.moves(view, word, others):
+                for after in view.moves(word, others, self._words.is_longest(word)):
                     origins[after] = origins.get(after, 0) | origin
             if len(origins) > self._most:
                 raise TooManyStates
-            front.steps[word] = self._fronts.setdefault(frozenset(origins.items()), _Front(origins))
+            front.steps[word] = self._front(origins)
         return front.steps[word]
+
+    def _front(self, origins: dict[View, int]) -> _Front:
+        return self._fronts.setdefault(frozenset(origins.items()), _Front(origins))

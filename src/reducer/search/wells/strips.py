@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from reducer.board.moves import Form, bits, frame
-from reducer.search.wells.signatures import Signature, subsequences
+from reducer.board.moves import Form, Frame, bits, frame
+from reducer.search.wells.memo import Memo, remembered
 from reducer.search.wells.windows import CUT, Cases, Window
-from reducer.system.budget import Budget
+from reducer.search.wells.words import Signature, subsequences
 from reducer.tetris.rules import RuleSet
 
 MARGINS = (2, 7, 15)
@@ -14,8 +15,6 @@ MARGINS = (2, 7, 15)
 
 LINK = MARGINS[-1] + 3
 """A placement has a cell in another's widest window only if their lowest rows are at most this far apart."""
-
-OUT_OF_REACH = "out of reach"
 
 Strip = int
 """Three planes side by side in one frame: the well's empty cells, the cells outside its mouths, and one column that
@@ -36,29 +35,64 @@ class Geometry:
     radius: int
 
 
-class Strips:
-    """Judges strips of one geometry, and remembers every verdict."""
+class _Cutout(NamedTuple):
+    """All that makes a window. Strips of any radius share the verdicts on one."""
 
-    def __init__(self, geometry: Geometry, budget: Budget) -> None:
-        self.geometry, self.budget = geometry, budget
+    frame: Frame
+    cells: int
+    outside: int
+    leaks: bool
+
+
+@dataclass(frozen=True, eq=False)
+class DeadWindow:
+    """The `piece` of the type `letter` cannot get to its place or, given the `cases`, nothing can cover the window."""
+
+    letter: str
+    window: Window
+    piece: int
+    cases: Cases | None
+
+    @property
+    def margin(self) -> int:
+        return (self.window.frame.height - 4) // 2 - CUT
+
+
+@remembered
+def _unreached(memo: Memo, cutout: _Cutout, letter: str, piece: int) -> DeadWindow | None:
+    if Window(*cutout).reaches((letter, piece // (piece & -piece), piece)):
+        return None
+    memo.used.add(dead := DeadWindow(letter, Window(*cutout), piece, None))
+    return dead
+
+
+@remembered
+def _uncovered(memo: Memo, cutout: _Cutout, letters: str) -> DeadWindow | None:
+    if (cases := Window(*cutout).refute(letters)) is None:
+        return None
+    memo.used.add(dead := DeadWindow(letters[0], Window(*cutout), 0, cases))
+    return dead
+
+
+class Strips:
+    """Judges the strips of one geometry."""
+
+    def __init__(self, geometry: Geometry, memo: Memo) -> None:
+        self.geometry, self.memo = geometry, memo
         self.margin = MARGINS[-1]
         self.middle = geometry.radius + self.margin
         self.frame = frame(geometry.rules, 2 * geometry.width + 1, 2 * self.middle + 4)
         self.plane = geometry.width * self.frame.stride
         self._cells = (1 << self.plane) - 1
         self._folds = [self.frame.stride << step for step in range(geometry.width.bit_length())]
-        self._alive: dict[str, dict[int, list[int]]] = {letter: {} for letter in geometry.letters}
-        self._verdicts: dict[tuple[int, int, int], str | None] = {}
-        self._splits: dict[tuple[Strip, int], Cases | None] = {}
-        self._unreached: list[tuple[str, Strip, int, int]] = []
-        self._takes: dict[tuple[int, str], bool] = {}
         self._window_rows = {margin: self.frame.rows(0, 2 * margin + 4) for margin in MARGINS}
         self._shapes = {
             letter: list({form.mask: form for form in forms}.values()) for letter, forms in self.frame.forms.items()
         }
 
-    def __len__(self) -> int:
-        return len(self._verdicts) + len(self._takes)
+    def raised(self, strip: Strip, rows: int) -> Strip:
+        """The strip with `rows` filled rows under it."""
+        return _up(strip & self.frame.rows(0, self.frame.height - rows), rows)
 
     def _resting(self, strip: Strip, letter: str) -> Iterator[tuple[Form, int]]:
         """Each shape of the piece, with the positions in which it lies in the well and cannot move down."""
@@ -79,15 +113,18 @@ class Strips:
 
     def alive(self, strip: Strip, letter: str, low: int, high: int) -> Iterator[int]:
         """The cells of each placement that passes its windows, with its lowest cell in the rows `low` to `high`."""
-        known, widest = self._alive[letter], self._window_rows[self.margin]
         for y in self._rows_to_rest_in(strip, letter, low, high):
-            down = y - self.margin
-            window = _down(strip, down) & widest
-            if (pieces := known.get(window)) is None:
-                pieces = self.resting(window, letter, self.margin)
-                pieces = known[window] = [p for p in pieces if not self.fault(window, letter, self.margin, p)]
-            for piece in pieces:
-                yield _up(piece, down)
+            yield from self.alive_at(strip, letter, y)
+
+    def alive_at(self, strip: Strip, letter: str, y: int) -> list[int]:
+        """Those with their lowest cell in row y."""
+        widest = _down(strip, y - self.margin) & self._window_rows[self.margin]
+        return [_up(piece, y - self.margin) for piece in self._alive_in(widest, letter)]
+
+    @remembered
+    def _alive_in(self, widest: Strip, letter: str) -> list[int]:
+        pieces = self.resting(widest, letter, self.margin)
+        return [piece for piece in pieces if not self.dead_window(widest, letter, self.margin, piece)]
 
     def _rows_to_rest_in(self, strip: Strip, letter: str, low: int, high: int) -> list[int]:
         """The rows from `low` to `high` that hold the lowest cell of some resting position."""
@@ -99,41 +136,24 @@ class Strips:
         top = self.frame.height - 1
         return [top - depth for depth in bits(lowest & _between(top - high, top - low))]
 
-    def fault(self, strip: Strip, letter: str, y: int, piece: int) -> str | None:
-        """Why no winning play fixes `piece` here, judged from its windows alone; None if one might."""
+    def dead_window(self, strip: Strip, letter: str, y: int, piece: int) -> DeadWindow | None:
+        """The smallest window which shows that no winning play fixes `piece`, whose lowest cell is in row y."""
         for margin in MARGINS:
-            down = y - margin
-            key = _down(strip, down) & self._window_rows[margin], _down(piece, down), margin
-            if key not in self._verdicts:
-                self._verdicts[key] = self._judge(letter, *key)
-            if fault := self._verdicts[key]:
-                return fault
+            rows = _down(strip, y - margin) & self._window_rows[margin]
+            if dead := self._judge(letter, rows, _down(piece, y - margin), margin):
+                return dead
         return None
 
-    def _judge(self, letter: str, rows: int, piece: int, margin: int) -> str | None:
-        self.budget.check()
-        window, cells = self.window(rows, margin), self._repack(piece, margin)
-        if not window.reaches((letter, _shape_of(cells), cells)):
-            self._unreached.append((letter, rows, piece, margin))
-            return OUT_OF_REACH
-        key = rows ^ piece, margin
-        if self.geometry.windows and key not in self._splits:
-            self._splits[key] = self.window(*key).refute(self.geometry.letters)
-        return f"leaves cells within {margin} rows that nothing can cover" if self._splits.get(key) else None
-
-    def dead_windows(self) -> Iterator[tuple[str, Window, int, Cases | None]]:
-        """Every window found dead: with a piece that is out of reach, or with the cases in which no cover exists."""
-        for letter, rows, piece, margin in self._unreached:
-            yield letter, self.window(rows, margin), self._repack(piece, margin), None
-        for key, cases in self._splits.items():
-            if cases is not None:
-                yield self.geometry.letters[0], self.window(*key), 0, cases
-
-    def window(self, rows: int, margin: int) -> Window:
-        """The window made of the lowest 2 x margin + 4 rows of a strip."""
+    @remembered
+    def _judge(self, letter: str, rows: Strip, piece: int, margin: int) -> DeadWindow | None:
+        """The window is made of the lowest 2 x margin + 4 `rows`."""
         small = frame(self.geometry.rules, self.geometry.width, 2 * (margin + CUT) + 4)
+        cells, outside, piece = (self._repack(plane, margin) for plane in (rows, rows >> self.plane, piece))
         leaks = bool(rows >> self.frame.index(2 * self.geometry.width, 0) & 1)
-        return Window(small, self._repack(rows, margin), self._repack(rows >> self.plane, margin), leaks)
+        dead = _unreached(self.memo, _Cutout(small, cells, outside, leaks), letter, piece)
+        if dead or not self.geometry.windows:
+            return dead
+        return _uncovered(self.memo, _Cutout(small, cells ^ piece, outside, leaks), self.geometry.letters)
 
     def _repack(self, rows: int, margin: int) -> int:
         """The first plane of a window's rows, moved column by column into the window's own frame."""
@@ -144,13 +164,12 @@ class Strips:
 
     def takes(self, strip: Strip, word: str) -> bool:
         """Whether the strip can take all of `word` alive, counting placements whose windows lie inside it."""
-        if not word:
-            return True
-        if (answer := self._takes.get((strip, word))) is None:
-            self.budget.check()
-            pieces = self.alive(strip, word[0], self.margin, self.middle + self.geometry.radius)
-            answer = self._takes[strip, word] = any(self.takes(strip ^ piece, word[1:]) for piece in pieces)
-        return answer
+        return not word or self._takes(strip, word)
+
+    @remembered
+    def _takes(self, strip: Strip, word: str) -> bool:
+        pieces = self.alive(strip, word[0], self.margin, self.middle + self.geometry.radius)
+        return any(self.takes(strip ^ piece, word[1:]) for piece in pieces)
 
     def signature(self, strip: Strip, word: str) -> Signature:
         return sum(self.takes(strip, part) << index for index, part in enumerate(subsequences(word)))
@@ -173,8 +192,3 @@ def _inside(form: Form, cells: int) -> int:
 def _between(first: int, last: int) -> int:
     """The bits from `first` to `last`, both included."""
     return (2 << last) - (1 << first)
-
-
-def _shape_of(cells: int) -> int:
-    """A piece's cells, moved so that the first is bit 0."""
-    return cells // (cells & -cells)

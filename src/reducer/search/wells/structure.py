@@ -6,9 +6,9 @@ from functools import reduce
 from itertools import product
 from operator import and_, or_
 
-from reducer.board.moves import Frame, bits, can_jump, frame
+from reducer.board.moves import bits, can_jump, frame
 from reducer.search.wells.count import Counted, NoWells, counted_rows
-from reducer.search.wells.repeats import Repeat, find_repeat
+from reducer.search.wells.repeats import HiddenRows, find_repeat
 from reducer.system.budget import Budget
 from reducer.tetris import Game
 
@@ -33,7 +33,7 @@ class Well:
     width: int
     cells: tuple[int, ...]
     outside: tuple[int, ...]
-    repeat: Repeat = Repeat()  # noqa: RUF009 (frozen)
+    repeat: HiddenRows = HiddenRows()  # noqa: RUF009 (frozen)
 
     @property
     def height(self) -> int:
@@ -71,19 +71,19 @@ def find_wells(game: Game, budget: Budget) -> Structure:
         raise NoWells("a kick can carry a piece through a wall")
     counted = counted_rows(game)
     try:
-        return _Board(game, counted, find_repeat(game.board), budget).structure()
+        return _ShortBoard(game, counted, find_repeat(game.board), budget).structure()
     except _Irregular:
-        return _Board(game, counted, Repeat(), budget).structure()
+        return _ShortBoard(game, counted, HiddenRows(), budget).structure()
 
 
-class _Board:
+class _ShortBoard:
     """The board without the rows that `repeat` hides.
 
     Each set found here is closed under some local step: a move, or going to a neighbour. If it repeats around the
     hidden rows as the board does, then with those rows put back it is closed on the whole board, which is all we need.
     """
 
-    def __init__(self, game: Game, counted: Counted, repeat: Repeat, budget: Budget) -> None:
+    def __init__(self, game: Game, counted: Counted, repeat: HiddenRows, budget: Budget) -> None:
         self._game, self._counted, self._repeat, self._budget = game, counted, repeat, budget
         self._frame = frame(game.rule_set, game.width, game.height - repeat.rows)
         self._filled = self._frame.pack(repeat.shortened(game.board))
@@ -130,8 +130,7 @@ class _Board:
     def _reach(self, letter: str) -> tuple[list[int], int]:
         """The positions that granted moves reach, and a cell of each one that lies inside the gaps."""
         board = self._frame
-        fits = board.fits(letter, self._free)
-        reached = list(map(self._regular, board.granted(letter, fits, board.entry(letter, fits))))
+        reached = list(map(self._regular, board.reachable(letter, self._free)))
         return reached, reduce(or_, map(and_, reached, board.fits(letter, self._gaps)))
 
     def _locked(self, left_over: int, reached: Mapping[str, list[int]]) -> bool:
@@ -163,12 +162,7 @@ class _Board:
 
     def _regions(self, seeds: int, cells: int) -> int:
         """The connected regions of `cells` that hold a seed."""
-        before = 0
-        while seeds != before:
-            self._budget.check()
-            before = seeds
-            seeds = _along_columns(seeds | _neighbours(self._frame, seeds) & cells, cells)
-        return self._regular(seeds)
+        return self._regular(self._frame.connected(seeds, cells, self._budget.check))
 
     def _well(self, region: int) -> Well:
         """Take away all of the board but the filled cells that touch `region`. That only makes the board emptier.
@@ -183,12 +177,12 @@ class _Board:
         def moved(cells: int) -> int:
             return space.pack([0] * margin + [row << PAD >> left for row in board.unpack(cells)])
 
-        cells, outside = moved(region), moved(_neighbours(board, region) & self._free & ~region)
-        open_space = space.everything & ~(cells | _neighbours(space, cells)) | outside
+        cells, outside = moved(region), moved(board.neighbours(region) & self._free & ~region)
+        open_space = space.everything & ~(cells | space.neighbours(cells)) | outside
         for _ in range(PAD):
-            outside |= _neighbours(space, outside) & open_space
+            outside |= space.neighbours(outside) & open_space
         used = [y for y, row in enumerate(space.unpack(cells | outside)) if row]
-        rows, y, repeat = slice(used[0], used[-1] + 1), used[0] - margin, Repeat()
+        rows, y, repeat = slice(used[0], used[-1] + 1), used[0] - margin, HiddenRows()
         if region & board.rows(self._repeat.y, self._repeat.y + self._repeat.period):
             if not region & board.rows(self._repeat.y, self._repeat.y + 1):
                 raise _Irregular  # it does not run through the unit, so each hidden unit has a well of its own
@@ -201,17 +195,3 @@ class _Board:
 def _first(cells: int) -> int:
     """The set of one of `cells`, in their leftmost column."""
     return cells & -cells
-
-
-def _neighbours(board: Frame, cells: int) -> int:
-    return cells << 1 | cells >> 1 | cells << board.stride | cells >> board.stride
-
-
-def _along_columns(seeds: int, cells: int) -> int:
-    """`seeds`, spread up and down through `cells` in steps that double."""
-    run, step = cells, 1
-    while run:
-        run &= run >> step  # the cells from which `step` more follow without a break
-        seeds |= seeds >> step & run | (seeds & run) << step
-        step *= 2
-    return seeds

@@ -19,7 +19,7 @@ NODES, DEPTH = 150, 14
 A dead window shows it within a few pieces of its floor, while covering a live one whole can take thousands.
 """
 
-Cover = tuple[str, int, int]
+Placed = tuple[str, int, int]
 """A piece at a position: its letter, the mask of its shape, and its cells."""
 
 Homes = list[tuple[str, int, tuple[int, int, int], int]]
@@ -67,7 +67,7 @@ class Window:
             self._reached[letter, blocked] = reached
         return reached
 
-    def reaches(self, cover: Cover, blocked: int = 0) -> bool:
+    def reaches(self, cover: Placed, blocked: int = 0) -> bool:
         letter, mask, cells = cover
         for form, reached in zip(self.frame.forms[letter], self.reach(letter, blocked), strict=True):
             if form.mask == mask and reached & cells & -cells:
@@ -89,7 +89,7 @@ class Window:
         self._nodes = 0
         return self._cases(self.homes(letters), [], 0)
 
-    def _cases(self, homes: Homes, order: list[Cover], taken: int) -> Cases | None:
+    def _cases(self, homes: Homes, order: list[Placed], taken: int) -> Cases | None:
         """Why the pieces of `order` are not part of any cover; None if they may be."""
         self._nodes += 1
         if not self.cells & ~taken or self._nodes > self.most_nodes or len(order) > self.most_pieces:
@@ -120,13 +120,13 @@ class Window:
         return (scarce & row).bit_length() - 1
 
     @staticmethod
-    def covers(homes: Homes, index: int, taken: int) -> Iterator[Cover]:
+    def covers(homes: Homes, index: int, taken: int) -> Iterator[Placed]:
         for letter, mask, offsets, positions in homes:
             for offset in (0, *offsets):
                 if index >= offset and positions >> index - offset & 1 and not mask << index - offset & taken:
                     yield letter, mask, mask << index - offset
 
-    def ordered(self, order: list[Cover], taken: int, cover: Cover) -> list[Cover] | None:
+    def ordered(self, order: list[Placed], taken: int, cover: Placed) -> list[Placed] | None:
         """An order in which `cover` and the pieces of `order` can each reach their place, if there is one.
 
         Lifting a piece out never hinders another, so lifting whichever can move is as good as any choice.

@@ -27,7 +27,8 @@ def escape(value: Value) -> str:
 def _block(block: Printed, plot_folder: str) -> str:
     match block:
         case Text(text, style, lead, link):
-            parts = lead and f"**{escape(lead)}.**", escape(text), link and f"[{escape(link.text)}]({quote(link.file)})"
+            linked = f"[{escape(link.text)}]({quote(link.file)})" if link else ""
+            parts = lead and f"**{escape(lead)}.**", escape(text), linked
             return ("> " if style == "caution" else "") + " ".join(filter(None, parts))
         case Diagrams():
             return ""  # Markdown holds a picture only as a file, which a Plot is

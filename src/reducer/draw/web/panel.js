@@ -13,7 +13,7 @@ class Panel {
     this.root = element(
       "div",
       { class: "side" },
-      game.ledger && part("Ledger: where each block's pieces went", ...this.ledger(game.ledger)),
+      game.ledger && part("Ledger: pieces in each bucket", ...this.ledger(game.ledger)),
       board.steps.length && part("Trajectory", this.moves, said(this.legend(), "legend")),
       board.steps.length && game.hold && part("Hold", this.held),
       game.groups.length && part(game.groupsCaption, ...game.groups.map((group) => this.groupRow(group))),
@@ -53,12 +53,12 @@ class Panel {
       const counts = pieces.map((count) => cell(count ? grouped(count) : "\u00b7", split && count));
       return element("tr", {}, heading(grouped(place + 1), "row"), element("td", {}, this.chip(stretch)), ...counts);
     };
-    const names = buckets.map(({ name }) => `bucket ${name}`);
+    const names = buckets.length < 4 ? [...buckets.map(({ name }) => `bucket ${name}`), "elsewhere"] : [...buckets.map(({ name }) => name), "other"];
     const totals = buckets.map(({ total, wrong }) => cell(total.replace(" ", "\n"), wrong));
     const table = element(
       "table",
       { class: "ledger" },
-      element("thead", {}, element("tr", {}, ...["block", "number", ...names, "elsewhere"].map((text) => heading(text)))),
+      element("thead", {}, element("tr", {}, ...["block", "number", ...names].map((text) => heading(text)))),
       element("tbody", {}, ...rows.map(line)),
       element("tfoot", {}, element("tr", {}, heading("sum", "row"), cell(target), ...totals, cell(""))),
     );

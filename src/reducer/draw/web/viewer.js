@@ -24,9 +24,10 @@ class Viewer {
     this.position = element("span", { class: "position", "aria-live": "polite" });
     this.flag = element("span", { class: "flag" }, game.decisive?.word);
     this.detail = element("span", { class: "detail muted" });
+    this.copy = element("button", { type: "button", class: "link copy", onclick: () => this.copyLink() });
     this.panel = new Panel(this);
     const stage = element("div", { class: "stage" }, canvas("overview", "The whole board"), canvas("follow", "The board near the piece"));
-    const status = element("p", { class: "status" }, this.position, this.flag, this.detail);
+    const status = element("p", { class: "status" }, this.position, this.flag, this.detail, addressBar.exists && this.copy);
     const controls = this.controls(status, this.refuted && canvas("alive", "States alive after each piece"), canvas("timeline", "The queue"));
     controls.hidden = !this.last;
     this.timeline.hidden = !game.stretches.length;
@@ -51,7 +52,6 @@ class Viewer {
     this.run = element("button", { type: "button", class: "run", onclick: () => this.toggle() }, "Play");
     const speeds = SPEEDS.map((speed) => new Option(`${speed} / s`, speed, false, speed === USUAL_SPEED));
     this.speed = element("select", { "aria-label": "Speed", title: "Pieces a second", onchange: () => this.timer && this.play() }, ...speeds);
-    this.copy = element("button", { type: "button", class: "copy", "aria-live": "polite", onclick: () => this.copyLink() });
     const buttons = element(
       "div",
       { class: "buttons" },
@@ -61,7 +61,6 @@ class Viewer {
       button("\u203a", "Next piece", () => this.seek(...this.next())),
       button("\u203a|", "Last piece", () => this.seek(this.last)),
       this.speed,
-      addressBar.exists && this.copy,
       element(
         "span",
         { class: "keys" },

@@ -8,11 +8,11 @@ from reducer.check.scheme.format import Complete, Sound
 from reducer.check.scheme.judge import Workings
 from reducer.check.scheme.lock import LockKind
 from reducer.check.scheme.roles import Played
-from reducer.report.document import Block, Document, Link, Prose, Section, Text
+from reducer.report.document import Block, Document, Link, Prose, Section, Text, Value
 from reducer.report.theorem import cases
 from reducer.report.theorem.claim import Theorem, game, trust
 from reducer.report.theorem.prose import joined, often, pieces, say, table
-from reducer.report.theorem.walk import Walk
+from reducer.report.theorem.walk import Walkthrough
 from reducer.schemes import Scheme
 from reducer.schemes.affine import parse_affine
 from reducer.schemes.lots import Lot, lots
@@ -28,7 +28,7 @@ def proof_document(theorem: Theorem, back: Link | None = None) -> Document:
     assert proof.sound and proof.complete and judgement.cases and judgement.played
     sound, found = proof.sound, judgement.cases
     followed = zip(lots(scheme, sound.whole), sound.lemmas, found.steps, strict=False)
-    walks = [Walk(lot, lemma, steps, found.invariant) for lot, lemma, steps in followed]
+    walks = [Walkthrough(lot, lemma, steps, found.invariant) for lot, lemma, steps in followed]
     block = next(walk for walk in walks if walk.lot.numbered)
     lemmas = (f"Lemma {number}" for number in itertools.count(1))
     win = [
@@ -45,7 +45,7 @@ def proof_document(theorem: Theorem, back: Link | None = None) -> Document:
         Section("Groups give a win", [*_complete(scheme, proof.complete, judgement.played, lemmas)]),
         Section("The cases", [each for walk in walks for each in _cases(walk, sound)]),
     ]
-    headline = f"{scheme.name} is right for every instance"
+    headline = f"{theorem.name} is right for every instance"
     subject = f"A proof that 3-Partition reduces to Tetris, under {scheme.rules} rules"
     caveats = [Text("", link=back)] if back else []
     return Document(subject, headline, "good", caveats, [each for each in sections if each.blocks])
@@ -146,7 +146,7 @@ def _letters(queue: Sequence[Lot]) -> str:
     return ", ".join(sorted({letter for lot in queue for letter in lot.letters}))
 
 
-def _invariant(sound: Sound, walks: Sequence[Walk], lemmas: Lemmas) -> Iterator[Block]:
+def _invariant(sound: Sound, walks: Sequence[Walkthrough], lemmas: Lemmas) -> Iterator[Block]:
     margin = max(sound.margins, default=0)
     yield Text(
         f"A window is the four rows from a piece's lowest cell up, with up to {margin} more on each side. It is dead "
@@ -186,7 +186,7 @@ def _invariant(sound: Sound, walks: Sequence[Walk], lemmas: Lemmas) -> Iterator[
         yield cases.states(walk.invariant, idle, f"The idle states for the {lot.name}.")
 
 
-def _cases(walk: Walk, sound: Sound) -> Iterator[Block]:
+def _cases(walk: Walkthrough, sound: Sound) -> Iterator[Block]:
     if walk.strides:
         if not walk.lot.numbered:
             yield from cases.one_stretch(walk)
@@ -212,20 +212,20 @@ def _arithmetic(scheme: Scheme, sound: Sound, found: Workings, lemmas: Lemmas) -
         say("A well that takes any numbers takes three, and they sum to $T$."),
         say(
             "An idle state has at least this many gaps: {}. The rest of the prefix has {} cells, which is the sum of "
-            "these over all wells. So each well is left with just so many. Call it a well's load how many it takes of "
-            "each {}. The {} of a number $a$ has {} cells. By the bounds on $a$, and by the states that can follow one "
-            "another, only the loads in the table leave a well with those gaps.",
-            *(rests, _cells(queue[len(followed) : sound.prefix]), joined((lot.name for lot in followed), " and ")),
+            "these over all wells. So each well is left with just so many. A well's load says how many it takes of "
+            "each kind ({}). The {} of a number $a$ has {} cells. By the bounds on $a$, and by the states that can "
+            "follow one another, only the loads in the table leave a well with those gaps.",
+            *(rests, _cells(queue[len(followed) : sound.prefix]), joined(lot.name for lot in followed)),
             *(block.name, block.cells),
         ),
     )
-    rows = []
+    rows: list[list[Value]] = []
     for index, loads in found.loads[0].items():
         for load in sorted(loads):
             kept = sum(load in stage[index] for stage in found.loads)
             fate = "possible" if kept == len(found.loads) else f"too light in weighing {kept}"
-            rows.append((scheme.gadgets[index].name, *load, fate))
-    yield table(("Well", *(f"Takes of {lot.name}" for lot in followed), "This load is"), rows)
+            rows.append([scheme.gadgets[index].name, *load, fate])
+    yield table(("Well", *(f"Load: {lot.name}" for lot in followed), "Fate"), rows)
     for number, weighing in enumerate(sound.weighings, 1):
         weights = (f"{weight} for each {lot.name}" for weight, lot in zip(weighing.weights, followed, strict=True))
         bounds = (f"{bound} in each {name}" for bound, name in zip(weighing.bounds, names, strict=True))

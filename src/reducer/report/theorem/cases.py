@@ -14,7 +14,7 @@ from reducer.draw import palette
 from reducer.report.document import Block, Diagrams, Table, Text
 from reducer.report.theorem import sketches
 from reducer.report.theorem.prose import pieces, say, table
-from reducer.report.theorem.walk import Stride, Walk
+from reducer.report.theorem.walk import Stride, Walkthrough
 from reducer.system.text import counted
 
 _SHOWN = 12
@@ -38,14 +38,14 @@ _FATES = (
 )
 
 
-def one_stretch(walk: Walk) -> Iterator[Block]:
+def one_stretch(walk: Walkthrough) -> Iterator[Block]:
     """The well before the stretch, and after each of its pieces."""
     strides = walk.strides
     well, placed = walk.well(strides[0].before), [stride.cells for stride in strides]
     name = walk.invariant.heights[walk.invariant.states[strides[0].before][0]].name
     yield Text(
         say(
-            "Each {} is {}. Here is one of {} pieces, going into one {}. Each piece is a step. Under its picture is "
+            "Each {} is {}. Here is one with {} pieces, going into one {}. Each piece is a step. Under its picture is "
             "the state that it leaves: the shape of the {}, whatever its height. The proof lists and numbers all the "
             "states that can arise. The last one here is idle, which means ready for another {} or for what follows. "
             "The section on cases shows where else each piece could go, and what becomes of that.",
@@ -60,7 +60,7 @@ def one_stretch(walk: Walk) -> Iterator[Block]:
     yield Diagrams("The latest piece is green. Where an edge is open, the rows go on.", drawn, len(drawn))
 
 
-def choices(walk: Walk, sound: Sound) -> Iterator[Block]:
+def choices(walk: Walkthrough, sound: Sound) -> Iterator[Block]:
     """For each piece of the walk, every place where it can rest."""
     yield Text(
         f"These are all the places in the same well for each piece of the {walk.lot.name} that was followed above. "
@@ -83,10 +83,10 @@ def choices(walk: Walk, sound: Sound) -> Iterator[Block]:
             yield _places(walk, stride, holes, opening)
 
 
-def _places(walk: Walk, stride: Stride, holes: set[tuple[str, str]], opening: str) -> Diagrams:
+def _places(walk: Walkthrough, stride: Stride, holes: set[tuple[str, str]], opening: str) -> Diagrams:
     invariant, (step, letter, before, *_) = walk.invariant, stride
     gadget = invariant.states[before][0]
-    found: dict[tuple[int, sketches.Sketch], set[int]] = defaultdict(set)
+    found: dict[tuple[int, sketches.Vignette], set[int]] = defaultdict(set)
     for well, cells, dead in invariant.placements(before, letter):
         if dead is None:
             after = [invariant.states.index((gadget, invariant.heights[gadget].state(fill(well, cells))))]
@@ -97,7 +97,8 @@ def _places(walk: Walk, stride: Stride, holes: set[tuple[str, str]], opening: st
     drawn, fates = [], Counter(fate for fate, _ in found)
     for (fate, sketch), leads in sorted(found.items(), key=lambda place: place[0][0]):
         more = f"or {max(leads)}" if len(leads) == 2 else f"or {len(leads) - 1} more" if len(leads) > 2 else ""
-        drawn.append(sketch.labelled(*filter(None, (_FATES[fate].word, leads and f"to state {min(leads)}", more))))
+        state = f"to state {min(leads)}" if leads else ""
+        drawn.append(sketch.labelled(*filter(None, (state, more, _FATES[fate].word))))
     counts = ", ".join(f"{fates[fate]} {_FATES[fate].counted}" for fate in sorted(fates))
     return Diagrams(f"{opening} {counts}.", drawn, 2 * _SHOWN)
 
@@ -111,7 +112,7 @@ def states(invariant: Invariant, numbers: Sequence[int], caption: str) -> Diagra
     return Diagrams(caption, drawn, _SHOWN)
 
 
-def invariant_table(walk: Walk) -> Table:
+def invariant_table(walk: Walkthrough) -> Table:
     rows = []
     for step, (letter, cases) in enumerate(zip(walk.steps.letters, walk.lemma.busy, strict=True)):
         then = " or ".join("the end" if each == walk.steps.end else str(each) for each in walk.steps.next[step])
@@ -123,7 +124,7 @@ def invariant_table(walk: Walk) -> Table:
 
 def plays(played: Sequence[Played], name: str) -> Iterator[Block]:
     """Each placement that looks different, in the order of the steps, and its moves."""
-    distinct: dict[tuple[str, sketches.Sketch], Played] = {}
+    distinct: dict[tuple[str, sketches.Vignette], Played] = {}
     for each in sorted(played, key=lambda each: (not each.general, each.step)):
         distinct.setdefault((each.letter, sketches.placed(each.well, [(each.cells, palette.GREEN)])), each)
     if not distinct:

@@ -36,6 +36,10 @@ class Theorem:
     file: str | Path | None
 
     @property
+    def name(self) -> str:
+        return Path(self.scheme.name).name
+
+    @property
     def fingerprint(self) -> str:
         """Of the construction and its rules, whatever its file is called."""
         return hashlib.sha256(repr(replace(self.scheme, name="")).encode()).hexdigest()[:12]
@@ -49,7 +53,7 @@ class Theorem:
             "Let $s \N{GREATER-THAN OR EQUAL TO} 1$, let $T$ be {}, and let $3s$ {}whole numbers $a$ with "
             "$T/4 < a < T/2$ sum to $sT$, in any order. In the game that {} builds, {} if and only if the numbers can "
             "be split into $s$ triples that each sum to $T$.",
-            *(multiple, "distinct " * scheme.distinct, scheme.name, say(goal)),
+            *(multiple, "distinct " * scheme.distinct, self.name, say(goal)),
         )
         return Text(words, "claim", "Theorem")
 
@@ -113,7 +117,7 @@ def game(scheme: Scheme) -> Iterator[Block]:
     for letter in sorted({letter for section in scheme.queue for part in section.parts for letter in part.items}):
         cells = RULES[scheme.rules].pieces[letter].shapes[0]
         piece = tuple((x + 1, y + 1) for x, y in cells)
-        drawn.append(sketches.Sketch(("....",) * 3, ((piece, palette.SKY),)).labelled(letter))
+        drawn.append(sketches.Vignette(("....",) * 3, ((piece, palette.SKY),)).labelled(letter))
     yield Diagrams("The pieces of the queue, as they enter.", drawn, len(drawn))
     yield Text(
         say(

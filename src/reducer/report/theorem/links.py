@@ -30,7 +30,7 @@ def linked(theorem: Theorem | None, folder: Path, out: Path) -> Iterator[Link | 
             page.exists() and theorem.fingerprint.encode() not in page.read_bytes()
         ):
             page = out / f"proof-{theorem.fingerprint}.html"
-    yield page and Link("Read the proof.", page.name)
+    yield Link("Read the proof.", page.name) if page else None
     if theorem and page and (not page.exists() or outputs.owns(page)):
         with outputs.writing(page) as file:
             file.write(html(proof_document(theorem, _BACK)).encode())

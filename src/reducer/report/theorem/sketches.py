@@ -15,7 +15,7 @@ _AROUND = 3
 """The rows that are drawn above and below a piece."""
 
 
-class Sketch(NamedTuple):
+class Vignette(NamedTuple):
     """Rows from the bottom up, with `pieces` in their colours. The rows go on below, or above, if they are `cut` there.
 
     Each of `bars` marks some rows, with words beside them.
@@ -30,7 +30,7 @@ class Sketch(NamedTuple):
         return Diagram(_shapes(self), labels)
 
 
-def gadget(of: Gadget) -> Sketch:
+def gadget(of: Gadget) -> Vignette:
     """Each part that repeats is drawn once, with its count."""
     rows: list[str] = []
     bars = []
@@ -39,26 +39,26 @@ def gadget(of: Gadget) -> Sketch:
         if not few:
             bars.append((len(rows), len(rows) + len(items), f"{str(times).replace('*', '')} times"))
         rows += items[::-1] * (int(times.one) if few else 1)
-    return Sketch(tuple(rows), bars=tuple(bars))
+    return Vignette(tuple(rows), bars=tuple(bars))
 
 
-def state(heights: Heights, well: WellRows) -> Sketch:
+def state(heights: Heights, well: WellRows) -> Vignette:
     """A bar marks each run that stands for every longer one."""
     bars = [(y + 1, y + 1 + len(run), "") for _, run in heights.runs for y in occurrences(well, run)]
-    return Sketch(("#" * heights.width, *well), bars=tuple(bars))
+    return Vignette(("#" * heights.width, *well), bars=tuple(bars))
 
 
-def placed(well: WellRows, pieces: Sequence[tuple[Cells, str]], around: Cells = ()) -> Sketch:
+def placed(well: WellRows, pieces: Sequence[tuple[Cells, str]], around: Cells = ()) -> Vignette:
     """The rows near the cells `around`, or else near the pieces. A solid row stands for the floor."""
     rows = ("#" * len(well[0]), *well)
     ys = [y + 1 for _, y in around or [cell for cells, _ in pieces for cell in cells]]
     low = max(min(ys) - _AROUND, 0)
     high = max(max(ys) + 1, min(ys) + 4) + _AROUND
     shown = tuple((tuple((x, y + 1 - low) for x, y in cells), colour) for cells, colour in pieces)
-    return Sketch(rows[low:high], shown, cut=(low > 0, high < len(rows)))
+    return Vignette(rows[low:high], shown, cut=(low > 0, high < len(rows)))
 
 
-def _shapes(sketch: Sketch) -> Shapes:
+def _shapes(sketch: Vignette) -> Shapes:
     right, floor = len(sketch.rows[0]) + 1, len(sketch.rows) + 1
     beside = max((len(words) * 3 // 4 for _, _, words in sketch.bars), default=0)
     found = Shapes(right + beside + 1, floor + 1)

@@ -25,7 +25,7 @@ class Stride(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Walk:
+class Walkthrough:
     lot: Lot
     lemma: Lemma
     steps: Steps

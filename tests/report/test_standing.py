@@ -176,6 +176,7 @@ def test_the_report_and_the_proof_link_to_each_other_only_while_that_is_right(tm
     assert links(tmp_path / "elsewhere") == named
     proves(other, "certificate", "html")
     assert links() == set()
+    assert sorted(page.name for page in out.glob("*.html")) == ["proof.html", "report.html"]
     proves("temprano2015", "certificate", "html")
     assert links() == plain
 

@@ -9,7 +9,7 @@ from reducer.board.counts import cheapest_rows, rows_needed, spare_cells
 from reducer.check import Replay
 from reducer.diagnosis.facts import Fact, series
 from reducer.diagnosis.labels import labelled, name_piece
-from reducer.diagnosis.ledger import Entry, Ledger, amount, keep_ledger
+from reducer.diagnosis.ledger import BlockPiece, Ledger, amount, keep_ledger
 from reducer.diagnosis.regions import leak_words, span
 from reducer.system.text import counted
 from reducer.tetris import Cell, Game
@@ -113,7 +113,7 @@ def _won_early(replay: Replay, ledger: Ledger) -> Iterator[Fact]:
         yield Fact("won-early", text, len(replay.cells) or None, {"blocks": left})
 
 
-def _in_buckets(entries: Iterable[Entry]) -> list[tuple[int, str]]:
+def _in_buckets(entries: Iterable[BlockPiece]) -> list[tuple[int, str]]:
     return sorted((entry.piece, entry.region.name) for entry in entries if entry.region and entry.region.bucket)
 
 

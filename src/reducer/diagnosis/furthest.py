@@ -18,7 +18,7 @@ from reducer.system.budget import Budget, OutOfBudget
 from reducer.tetris import Cell, Game, Play
 from reducer.tetris.rules import PIECES
 
-End = Literal["hole", "unreachable", "sticks-out", "limit", "no-room", "queue-ends"]
+Harm = Literal["hole", "unreachable", "sticks-out", "limit", "no-room", "queue-ends"]
 Tried = Literal["all", "tidy", "some"]
 """The plays that were tried. In a tidy one, no piece hangs over a drop of _DROP rows."""
 
@@ -38,7 +38,7 @@ class Furthest:
     piece: int
     index: int
     play: Play
-    end: End
+    end: Harm
     cell: Cell | None
     tried: Tried
 
@@ -135,12 +135,11 @@ class _Judge:
         tries = sorted(openings.after(last), key=lambda at: ((at.cells & ~self._room).bit_count(), openings.edges(at)))
         if not tries:
             over = last.length == len(openings.game.pieces)
-            piece, index = (last.length, last.index) if over else (last.length + 1, last.following)
-            index = index if index < len(openings.game.pieces) else last.held or 0
+            piece, index = (last.length, last.index) if over else (last.length + 1, last.waiting)
             return Furthest(piece, index, openings.play(last), "queue-ends" if over else "no-room", None, tried)
         if any(map(self.is_tidy, tries)) or not (at := next(itertools.filterfalse(self.is_alive, tries), None)):
             return None
-        end: End = "hole"
+        end: Harm = "hole"
         highest = max(y for _, y in board.cells(at.cells))
         regions = [region for cell in board.cells(at.cells) if (region := self._layout.at(*cell))]
         regions += [share.regions[0] for share in self._layout.shares if share.is_meant(at.index)]

@@ -15,7 +15,7 @@ from reducer.tetris import Game, Label
 
 
 @dataclass(frozen=True)
-class Entry:
+class BlockPiece:
     """A piece of a block: its number in the play from 1, its index in the queue, and its region, if it is in one."""
 
     piece: int
@@ -33,7 +33,7 @@ class Ledger:
 
     layout: Layout
     blocks: tuple[Label, ...]
-    entries: tuple[tuple[Entry, ...], ...]
+    entries: tuple[tuple[BlockPiece, ...], ...]
     cleared: dict[int, int]
     given_up: tuple[int, ...]
 
@@ -75,11 +75,11 @@ def keep_ledger(game: Game, replay: Replay) -> Ledger:
     """The ledger of a replay. The game has a label on every piece."""
     layout, found = lay_out(game), blocks(game)
     standing = list(range(len(game.board)))  # the first y of each starting row that is left; new rows lie above them
-    entries, cleared = dict[int, Entry](), dict[int, int]()
+    entries, cleared = dict[int, BlockPiece](), dict[int, int]()
     for piece, (index, cells, gone) in enumerate(zip(replay.pieces, replay.cells, replay.cleared, strict=True), 1):
         regions = [region for x, y in cells if y < len(standing) and (region := layout.at(x, standing[y]))]
         names = [region.name for region in regions]
-        entries[index] = Entry(piece, index, max(regions, key=lambda one: names.count(one.name), default=None))
+        entries[index] = BlockPiece(piece, index, max(regions, key=lambda one: names.count(one.name), default=None))
         cleared |= {standing.pop(y): piece for y in reversed(gone) if y < len(standing)}
     by_block = (tuple(entries[i] for i in range(block.start, block.end) if i in entries) for block in found)
     return Ledger(layout, tuple(found), tuple(by_block), cleared, tuple(standing))

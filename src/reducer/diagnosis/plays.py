@@ -1,11 +1,13 @@
 """The openings of a game's plays, by exact moves and with no lookahead, for showing to people."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from reducer.board.counts import rows_needed
+from reducer.board.beam import narrow
+from reducer.board.counts import cheapest, deficits, rows_needed
+from reducer.board.hold import choices, with_holds
 from reducer.board.moves import bits, frame
 from reducer.diagnosis.regions import Region, row_masks
 from reducer.system.budget import Budget
@@ -16,18 +18,16 @@ from reducer.tetris import Game, Placement, Play
 class Opening:
     """The board after `length` pieces. The last, number `index` of the queue, went to `cells` and `cleared` rows.
 
-    `gaps` counts the empty cells of each row. `following` and `held` are indices into the queue.
+    `gaps` has the deficit of each row, and `waiting` is the index of the piece that waits.
     """
 
     filled: int
     gaps: tuple[int, ...]
     rows_cleared: int = 0
     length: int = 0
-    following: int = 0
-    held: int | None = None
+    waiting: int = 0
     index: int = -1
     cells: int = 0
-    swapped: bool = False
     cleared: tuple[int, ...] = ()
     before: "Opening | None" = None
 
@@ -39,15 +39,17 @@ class Openings:
         self.game, self.budget, self.work = game, budget, 0
         self.frame = frame(game.rule_set, game.width, game.height)
         self._rows = rows_needed(game)
-        gaps = [game.width - row.bit_count() for row in game.board]
+        gaps = deficits(game.board, game.width)
         self.start = Opening(self.frame.pack(game.board), (*gaps, *[game.width] * (game.height - len(gaps))))
 
     def after(self, before: Opening) -> Iterator[Opening]:
         """Every way to fix one more piece, even those that lose."""
-        board = self.frame
-        for index, following, held, swapped in self._turns(before):
+        board, letter_waiting = self.frame, self.game.pieces[before.waiting : before.waiting + 1]
+        for letter, _ in choices(self.game, before.length, letter_waiting):
+            pair = before.waiting, before.length + 1
+            index, waiting = pair if letter == letter_waiting else pair[::-1]
             self._charge(5)
-            for cells in board.placements(self.game.pieces[index], before.filled):
+            for cells in board.placements(letter, before.filled):
                 self._charge(1)
                 filled, cleared = board.clear(before.filled | cells)
                 gaps = list(before.gaps)
@@ -55,19 +57,7 @@ class Openings:
                     gaps[board.cell(bit)[1]] -= 1
                 left = (*filter(None, gaps), *[board.width] * len(cleared))
                 progress = before.rows_cleared + len(cleared), before.length + 1
-                yield Opening(filled, left, *progress, following, held, index, cells, swapped, cleared, before)
-
-    def _turns(self, at: Opening) -> Iterator[tuple[int, int, int | None, bool]]:
-        """The piece to fix, the next of the queue and the held one after that, and whether the hold was used."""
-        end = len(self.game.pieces)
-        if at.following < end:
-            yield at.following, at.following + 1, at.held, False
-            if self.game.hold and at.held is not None:
-                yield at.held, at.following + 1, at.following, True
-            elif self.game.hold and at.following + 1 < end:
-                yield at.following + 1, at.following + 2, at.following, True
-        elif at.held is not None:
-            yield at.held, end, None, False
+                yield Opening(filled, left, *progress, waiting, index, cells, cleared, before)
 
     def _charge(self, steps: int) -> None:
         self.budget.check()
@@ -84,36 +74,23 @@ class Openings:
         """Whether the pieces that are left have enough cells for the rows that are still needed."""
         if self._rows is None:
             return True
-        rows = max(0, self._rows - at.rows_cleared)
-        gaps = sorted([gap for y, gap in enumerate(at.gaps) if y not in given_up] if given_up else at.gaps)[:rows]
-        return sum(gaps) + (rows - len(gaps)) * self.game.width <= 4 * (len(self.game.pieces) - at.length)
+        gaps = (gap for y, gap in enumerate(at.gaps) if y not in given_up) if given_up else at.gaps
+        needed = cheapest(gaps, max(0, self._rows - at.rows_cleared), self.game.width).cells
+        return needed <= 4 * (len(self.game.pieces) - at.length)
 
-    def positions(self, letter: str, filled: int, room: int) -> list[int]:
-        """The positions inside `room` that a piece can reach now. While no row clears, a fuller board has no more."""
-        self._charge(3)
-        board, free = self.frame, self.frame.everything ^ filled
-        fits = board.fits(letter, free)
-        reached = board.granted(letter, fits, board.entry(letter, fits))
-        return [here & inside for here, inside in zip(reached, board.fits(letter, free & room), strict=True)]
-
-    def cover(self, letters: Iterable[str], filled: int, room: int) -> int:
-        """The cells of all those positions."""
-        cells = 0
-        for letter in letters:
-            for here, form in zip(self.positions(letter, filled, room), self.frame.forms[letter], strict=True):
-                b, c, d = form.offsets
-                cells |= here | here << b | here << c | here << d
-        return cells
+    def cover(self, letters: Collection[str], filled: int, room: int) -> int:
+        """The cells that a piece inside `room` can cover now. While no row clears, a fuller board has no more."""
+        self._charge(3 * len(letters))
+        return self.frame.coverable(letters, self.frame.everything ^ filled, room)
 
     def room(self) -> int:
         """The cells of the starting board in which a piece can lie, in a win, until a row clears."""
         board, game, gaps = self.frame, self.game, self.start.gaps
-        if self._rows is None or self._rows > len(game.board):
+        if not self._rows or self._rows > len(game.board):
             return board.everything
-        fullest = sorted(gaps)[: self._rows]
-        if sum(fullest) < 4 * len(game.pieces) or not fullest:
+        if (least := cheapest(gaps, self._rows, game.width)).cells < 4 * len(game.pieces):
             return board.everything
-        return board.pack([(1 << game.width) - 1 if gap <= fullest[-1] else 0 for gap in gaps])
+        return board.pack([(1 << game.width) - 1 if gap <= least.dearest else 0 for gap in gaps])
 
     def spare_room(self) -> int | None:
         """For survival when no row can clear: the cells within reach below the limit, less those of k pieces."""
@@ -168,14 +145,14 @@ class Openings:
         """For each length, the best `width` openings to `keep`, and whether those are all that there are."""
         level, whole = [self.start], True
         while level:
-            found = {(at.filled, at.following, at.held): at for before in level for at in self.after(before)}
-            level = list(itertools.islice(filter(keep, sorted(found.values(), key=key)), width + 1))
-            whole, level = whole and len(level) <= width, level[:width]
+            found = {(at.filled, at.waiting): at for before in level for at in self.after(before)}
+            level, all_kept = narrow(found.values(), width, key, keep)
+            whole &= all_kept
             yield level, whole
 
     def play(self, last: Opening) -> Play:
         entries, at = [], last
         while at.before is not None:
-            entries.append(Placement(self.frame.cells(at.cells), hold=at.swapped))
+            entries.append(Placement(self.frame.cells(at.cells)))
             at = at.before
-        return tuple(reversed(entries))
+        return with_holds(self.game, tuple(reversed(entries)))

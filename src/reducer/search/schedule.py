@@ -38,7 +38,7 @@ class Undecided(OutOfBudget):
 
 
 @dataclass(eq=False)
-class _Attempt:
+class _Try:
     """An engine's latest run on the game. It ended with an `outcome`, with a reason to `stop`, or with its slice."""
 
     engine: Engine
@@ -55,7 +55,7 @@ class _Attempt:
 class _Interrupt(BaseException):
     """Ends the run of one attempt, and of the engines on its endings. No engine catches it."""
 
-    def __init__(self, attempt: _Attempt) -> None:
+    def __init__(self, attempt: _Try) -> None:
         self.attempt = attempt
 
 
@@ -96,7 +96,7 @@ class Schedule:
         self, engines: Sequence[Engine], task: Task, decide_ending: Callable[[Task], Outcome], share: bool = True
     ) -> None:
         self._task, self._budget, self._decide_ending, self._share = task, task.effort.budget, decide_ending, share
-        self._attempts = [_Attempt(engine) for engine in engines]
+        self._attempts = [_Try(engine) for engine in engines]
         self._slice = FIRST_SLICE_SECONDS
 
     def decide(self) -> Outcome:
@@ -116,13 +116,13 @@ class Schedule:
             counted_in = [winner] if winner else self._attempts
             self._task.effort.states += sum(attempt.effort.states for attempt in counted_in if attempt.effort)
 
-    def _lead(self, leader: _Attempt) -> None:
+    def _lead(self, leader: _Try) -> None:
         budget, seconds = self._budget, HEAD_START_SECONDS + HEAD_START_PER_PIECE * len(self._task.game.pieces)
         if self._share and leader is not self._attempts[-1]:
             budget = _Alarm(budget, lambda: self._round(leader), seconds, seconds * CHECKS_PER_SECOND)
         self._run(leader, Effort(budget, self._task.effort.progress), self._task.cache)
 
-    def _round(self, leader: _Attempt) -> float:
+    def _round(self, leader: _Try) -> float:
         """Give a slice to each engine after the leader, and return the seconds that the leader gets for that."""
         start = self._budget.elapsed
         for attempt in self._attempts[self._attempts.index(leader) + 1 :]:
@@ -134,7 +134,7 @@ class Schedule:
         self._slice *= 2
         return seconds
 
-    def _give_slice(self, attempt: _Attempt) -> None:
+    def _give_slice(self, attempt: _Try) -> None:
         """An engine that runs out of its share of the memory waits until it leads."""
 
         def ring() -> float:
@@ -148,7 +148,7 @@ class Schedule:
         if attempt.limit == "memory":
             attempt.stop, attempt.too_large_for_a_slice = None, True
 
-    def _run(self, attempt: _Attempt, effort: Effort, cache: Cache) -> None:
+    def _run(self, attempt: _Try, effort: Effort, cache: Cache) -> None:
         attempt.effort, without, log = effort, self._task.without, self._task.log
         try:
             found = attempt.engine.run(Task(self._task.game, effort, without, cache, log))
@@ -170,7 +170,7 @@ class Schedule:
             gc.collect()
 
 
-def _undecided(attempts: Sequence[_Attempt], task: Task) -> Undecided:
+def _undecided(attempts: Sequence[_Try], task: Task) -> Undecided:
     """More time is the likeliest help, and then more memory."""
     budget, pieces, last = task.effort.budget, len(task.game.pieces), attempts[-1]
     obstacles = tuple(f"{attempt.engine.name}: {text}" for attempt in attempts if (text := _account(attempt, pieces)))
@@ -187,7 +187,7 @@ def _undecided(attempts: Sequence[_Attempt], task: Task) -> Undecided:
     return Undecided(causes[limit], limit, detail, obstacles)
 
 
-def _account(attempt: _Attempt, pieces: int) -> str:
+def _account(attempt: _Try, pieces: int) -> str:
     """What was in one engine's way. An engine that gave up without a word has none."""
     if (effort := attempt.effort) is None:
         return "had no turn"

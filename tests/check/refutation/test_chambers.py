@@ -12,7 +12,7 @@ from reducer.search.chambers import search_chambers
 from reducer.search.chambers.corridor import Corridor
 from reducer.search.chambers.panes import Panes
 from reducer.search.chambers.rooms import Rooms
-from reducer.search.chambers.walk import Walk
+from reducer.search.chambers.walk import PrefixWalk
 
 LOST = replace(ONE_ROOM, pieces=ONE_ROOM.pieces.replace("JLL", "LJL"))
 
@@ -115,7 +115,7 @@ BREAKS = {
     ),
     "a piece in the corridor shuts all off": (Corridor, "shut_off", lambda _, panes, *__: panes.wells),
     "a room has one move": _wrapped(Rooms, "_placements", lambda f, *arguments: f(*arguments)[-1:]),
-    "legal moves are banned": _wrapped(Walk, "with_exact_moves", _banning_all),
+    "legal moves are banned": _wrapped(PrefixWalk, "with_exact_moves", _banning_all),
 }
 
 

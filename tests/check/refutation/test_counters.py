@@ -11,7 +11,7 @@ from refutations import fault, rebound
 from reducer.check.refutation.counters.packing import can_pack
 from reducer.reductions import load_reduction
 from reducer.search.counters import search as engine
-from reducer.search.counters import search_counters, stretches
+from reducer.search.counters import search_counters, segments
 from reducer.search.counters.packing import Packing
 from reducer.search.counters.tops import Tops
 from reducer.system.budget import Budget
@@ -121,7 +121,7 @@ BREAKS = {
     "no piece pokes": (Tops, "_placements", _without(lambda top, piece, filled, uses: uses is None or filled == top)),
     "no counter is rested on": (Tops, "_placements", _without(lambda top, piece, filled, _: filled & ~piece == top)),
     "no low row clears": (Tops, "_danger", lambda *_, **__: float("inf")),
-    "a piece uses two": (stretches, "changed", lambda load, c, by: (*load[:c], load[c] + 2 * by, *load[c + 1 :])),
+    "a piece uses two": (segments, "changed", lambda load, c, by: (*load[:c], load[c] + 2 * by, *load[c + 1 :])),
     "all rooms are alike": (Packing, "_key", lambda *_: ()),
     "every counter must be full": (Packing, "_can_take", lambda _, left, room: bool(left) or not any(room)),
     "one ending stands for all": (engine, "Packing", _always_tight),

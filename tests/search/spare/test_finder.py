@@ -10,7 +10,7 @@ from reducer.search.cache import Cache
 from reducer.search.effort import Effort
 from reducer.search.outcome import Unsuited
 from reducer.search.spare import STEPS, search_spare
-from reducer.search.spare.debts import Debt, Ledger
+from reducer.search.spare.debts import Credit, Debt
 from reducer.search.spare.finder import Finder
 from reducer.search.spare.lanes import cut
 from reducer.search.task import Task
@@ -77,5 +77,5 @@ def test_walls_join_the_side_that_makes_lanes_alike():
     ],
 )
 def test_holes_are_paid_by_a_row_or_by_a_piece_stretched_over_cleared_rows(rows, leftovers, holes, can_pay):
-    ledger = Ledger(Game(width=5, height=12, rows=("....#",) * 8, pieces="O" * 8, k=8 - rows), rows, leftovers)
-    assert bool(ledger.pay(Debt(), tuple(holes), 0)) == can_pay
+    credit = Credit(Game(width=5, height=12, rows=("....#",) * 8, pieces="O" * 8, k=8 - rows), rows, leftovers)
+    assert bool(credit.pay(Debt(), tuple(holes), 0)) == can_pay

@@ -1,6 +1,6 @@
 """One source, run in two ways: by Python at first, and as machine code once there is enough work to repay loading it.
 
-The kernel is plain Python over integers of 62 bits, `Words` and `Record`s. Both ways work on the same memory and take
+The kernel is plain Python over integers of 62 bits, `Words` and `Struct`s. Both ways work on the same memory and take
 the same steps, so a search can change from one to the other at any pause.
 """
 

@@ -5,13 +5,13 @@ from functools import cache, lru_cache
 
 from reducer.search.boards.kernel.bits import BITS
 from reducer.search.boards.kernel.memory import Words, words
-from reducer.search.boards.kernel.records import DROP, FALL, FREE, Rules
+from reducer.search.boards.kernel.records import DROP, FALL, FREE, RuleTable
 from reducer.search.boards.kernel.tilings import MOST_ROWS
 from reducer.tetris.rules import PIECES, RULES, Cell, Piece, RuleSet, Shape
 
 _NEVER = 1 << 40
 
-Move = list[tuple[int, int, int]]
+Kicks = list[tuple[int, int, int]]
 """What a move tries, in order: the orientation, and the shift of the box's corner."""
 
 
@@ -33,14 +33,14 @@ def _width(shape: Shape) -> int:
     return 1 + max(x for x, _ in boxed(shape))
 
 
-def _turns(piece: Piece, start: int) -> list[Move]:
+def _turns(piece: Piece, start: int) -> list[Kicks]:
     x, y = _corner(piece.shapes[start])
     ends = {end: _corner(piece.shapes[end]) for first, end in piece.kicks if first == start}
     return [[(end, u + dx - x, v + dy - y) for dx, dy in piece.kicks[start, end]] for end, (u, v) in ends.items()]
 
 
 @lru_cache(maxsize=64)
-def rules_table(rules: RuleSet, width: int) -> tuple[Rules, int]:
+def rules_table(rules: RuleSet, width: int) -> tuple[RuleTable, int]:
     """The table, and the words in a row."""
     pieces = [rules.pieces[letter] for letter in PIECES]
     turns = [_turns(piece, o) if o < len(piece.shapes) else [] for piece in pieces for o in range(4)]
@@ -53,7 +53,7 @@ def rules_table(rules: RuleSet, width: int) -> tuple[Rules, int]:
         tries = [(number == 0, end, dx, dy) for move in moves for number, (end, dx, dy) in enumerate(move)]
         kicks.append([field for first, end, dx, dy in tries for field in (first, 4 * dy + end - shape % 4, dx)])
     shapes = [boxed(piece.shapes[o % len(piece.shapes)]) for piece in pieces for o in range(4)]
-    table = Rules(
+    table = RuleTable(
         movement={"free": FREE, "drop": DROP, "fall": FALL}[rules.movement],
         anywhere=rules.entry == "anywhere",
         rise=max(dy for _, dy in shifts),

@@ -1,4 +1,4 @@
-"""The search on chambers: wells that branch from a corridor. See docs/search-chambers.md."""
+"""The search on chambers: wells that branch from a corridor. See docs/search.md."""
 
 from reducer.search.chambers.search import STEPS, search_chambers
 

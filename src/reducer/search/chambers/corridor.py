@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from reducer.board.moves import Form, Frame, bits
+from reducer.board.moves import bits
 from reducer.search.chambers.panes import Panes
 
 
@@ -35,11 +35,11 @@ class Corridor:
         pieces have left them too little room there, every cell counts as shut off.
         """
         board, passage = panes.board, (panes.free & ~panes.wells | self.cells) ^ filled
-        covered = _covered(board, self.late, passage, self.cells)
+        covered = board.coverable(self.late, passage, self.cells)
         if early:
             if covered.bit_count() < self.late_cells:
                 return panes.wells
-            covered |= _covered(board, self.lasting, panes.free ^ filled, panes.wells)
+            covered |= board.coverable(self.lasting, panes.free ^ filled, panes.wells)
         return panes.wells & ~covered
 
 
@@ -48,30 +48,19 @@ def types(pieces: str) -> str:
 
 
 def corridors(prefix: str, panes: Panes) -> Iterator[Corridor]:
-    """One for each place in the prefix after which some type never comes again."""
-    letters = types(prefix)
+    """One for each place in the prefix after which some type never comes again.
+
+    It has the cells of every place that a late piece can reach, but for those in which it would come `too_late`.
+    """
+    letters, board = types(prefix), panes.board
     for split in sorted(prefix.rindex(letter) + 1 for letter in letters)[:-1]:
         late, cells = types(prefix[split:]), 0
         earlier = "".join(letter for letter in letters if letter not in late)
         for letter in late:
-            for form, positions in inside(panes.board, letter, panes.free, panes.wells):
+            for form, positions in zip(
+                board.forms[letter], board.reachable(letter, panes.free, panes.wells), strict=True
+            ):
                 for piece in (form.mask << index for index in bits(positions)):
                     if piece & ~cells and not panes.too_late(piece, letter, letters, earlier):
                         cells |= piece
         yield Corridor(prefix, split, cells)
-
-
-def inside(board: Frame, letter: str, free: int, cells: int) -> Iterator[tuple[Form, int]]:
-    """Each form, with its positions inside `cells` that granted moves reach through `free`."""
-    fits = board.fits(letter, free)
-    reached = board.granted(letter, fits, board.entry(letter, fits))
-    return zip(board.forms[letter], map(int.__and__, reached, board.fits(letter, cells)), strict=True)
-
-
-def _covered(board: Frame, letters: str, free: int, cells: int) -> int:
-    covered = 0
-    for letter in letters:
-        for form, positions in inside(board, letter, free, cells):
-            for offset in (0, *form.offsets):
-                covered |= positions << offset
-    return covered

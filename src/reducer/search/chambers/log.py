@@ -1,11 +1,11 @@
-"""The steps of a search on chambers, as the lines of a refutation. docs/search-chambers.md has the format."""
+"""The steps of a search on chambers, as the lines of a refutation. docs/refutations.md has the format."""
 
 from collections.abc import Iterator
 
 from reducer.search.chambers.corridor import Corridor
 from reducer.search.chambers.panes import Panes
 from reducer.search.chambers.rooms import STOREY
-from reducer.search.chambers.walk import Walk
+from reducer.search.chambers.walk import PrefixWalk
 from reducer.search.wells.log import drawn_window, picture
 from reducer.search.wells.structure import Structure, Well
 
@@ -14,7 +14,7 @@ def claim(structure: Structure) -> dict[str, object]:
     return {"by": structure.counted.by, "prefix": len(structure.prefix), "wells": list(map(_well, structure.wells))}
 
 
-def steps(structure: Structure, panes: Panes, corridor: Corridor, walk: Walk) -> Iterator[object]:
+def steps(structure: Structure, panes: Panes, corridor: Corridor, walk: PrefixWalk) -> Iterator[object]:
     board = panes.board
     dead = [(question, cases) for question, cases in panes.answers.items() if cases is not None]
     banned = {(before.bit_count() // 4, before ^ after) for before, states in walk.banned.items() for after in states}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cache, partial
 
 from reducer.board.moves import bits
-from reducer.search.chambers.corridor import Corridor, inside, types
+from reducer.search.chambers.corridor import Corridor, types
 from reducer.search.chambers.panes import Panes
 
 STOREY = 32
@@ -64,8 +64,8 @@ class Rooms:
         panes, found = self._panes, set[int]()
         panes.budget.check()
         free = panes.free ^ filled
-        fits = panes.board.fits(letter, free)
-        for (form, positions), fit in zip(inside(panes.board, letter, free, panes.wells), fits, strict=True):
+        fits, reached = panes.board.fits(letter, free), panes.board.reachable(letter, free, panes.wells)
+        for form, positions, fit in zip(panes.board.forms[letter], reached, fits, strict=True):
             found.update(form.mask << index for index in bits(positions & room & ~(fit >> 1)))
         alive = [piece for piece in found if "windows" in self._without or self._passes(piece, filled | piece, early)]
         return sorted(alive, key=lambda piece: (panes.around(piece)[0].low, piece))

@@ -5,7 +5,7 @@ from reducer.search.chambers import log
 from reducer.search.chambers.corridor import Corridor, corridors
 from reducer.search.chambers.panes import Panes
 from reducer.search.chambers.rooms import Rooms
-from reducer.search.chambers.walk import Walk
+from reducer.search.chambers.walk import PrefixWalk
 from reducer.search.outcome import Argument, Outcome, Unsuited
 from reducer.search.task import Ending, Task
 from reducer.search.wells import find_wells
@@ -36,7 +36,9 @@ def search_chambers(task: Task) -> Outcome | Ending:
     panes = Panes(board, free, free & board.pack(structure.ending.board), effort.budget)
     corridor = _narrowest(structure.prefix, panes, "corridor" not in task.without)
     rooms = Rooms(panes, corridor, task.without)
-    tidy, walk = (Walk(moves, panes, structure.prefix, effort) for moves in (rooms.tidy_successors, rooms.successors))
+    tidy, walk = (
+        PrefixWalk(moves, panes, structure.prefix, effort) for moves in (rooms.tidy_successors, rooms.successors)
+    )
     if (pieces := ("tidy" not in task.without and tidy.with_exact_moves()) or walk.with_exact_moves()) is None:
         why = Argument("chambers", lambda: log.steps(structure, panes, corridor, walk))
         return Outcome("no", "chambers", alive=walk.alive(), argument=why)

@@ -9,7 +9,7 @@ from reducer.search.effort import Effort
 from reducer.search.paths import find_path
 
 
-class Walk:
+class PrefixWalk:
     """`banned[state]` are the states after it that the rules turned out not to allow.
 
     A ban only takes moves away, so the states that were lost before it stay lost.

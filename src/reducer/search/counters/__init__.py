@@ -1,4 +1,4 @@
-"""The search with counters: survival games whose deep columns differ in depth alone. See docs/search-counters.md."""
+"""The search with counters: survival games whose deep columns differ in depth alone. See docs/search.md."""
 
 from reducer.search.counters.search import STEPS, search_counters
 

@@ -1,9 +1,9 @@
-"""Choose one outcome for each stretch, so that no counter overflows and those shown to be full are full."""
+"""Choose one outcome for each segment, so that no counter overflows and those shown to be full are full."""
 
 from collections.abc import Collection, Iterator, Sequence
 from operator import sub
 
-from reducer.search.counters.stretches import Load
+from reducer.search.counters.segments import Load
 from reducer.search.effort import Effort
 from reducer.search.paths import find_path
 
@@ -11,8 +11,8 @@ from reducer.search.paths import find_path
 class Packing:
     """A state is the room that is left in each counter.
 
-    Loads add up in any order, so the stretches are taken in the `order` that fails soonest: the heaviest first.
-    `twins` are classes of counters that every stretch treats alike. Which of them has which room makes no difference.
+    Loads add up in any order, so the segments are taken in the `order` that fails soonest: the heaviest first.
+    `twins` are classes of counters that every segment treats alike. Which of them has which room makes no difference.
     """
 
     def __init__(
@@ -20,8 +20,8 @@ class Packing:
     ) -> None:
         self._capacities, self._full, self._sums_on = capacities, full, "sums" not in without
         least = [min(map(sum, loads), default=0) for loads in outcomes]
-        self.order = sorted(range(len(outcomes)), key=lambda stretch: 0 if "heaviest" in without else -least[stretch])
-        self._outcomes = [sorted(outcomes[stretch]) for stretch in self.order]
+        self.order = sorted(range(len(outcomes)), key=lambda segment: 0 if "heaviest" in without else -least[segment])
+        self._outcomes = [sorted(outcomes[segment]) for segment in self.order]
         kinds = set(map(frozenset, outcomes))
         self.twins: list[list[int]] = []
         for counter in range(len(capacities)):
@@ -31,14 +31,14 @@ class Packing:
             else:
                 self.twins.append([counter])
         self._least, self._sums = [0], [[1] * len(capacities)]
-        for stretch in reversed(self.order):
-            self._least.append(self._least[-1] + least[stretch])
-            self._sums.append([self._more(sums, c, outcomes[stretch]) for c, sums in enumerate(self._sums[-1])])
+        for segment in reversed(self.order):
+            self._least.append(self._least[-1] + least[segment])
+            self._sums.append([self._more(sums, c, outcomes[segment]) for c, sums in enumerate(self._sums[-1])])
         self.tight = self._least[-1] >= sum(capacities)
         """Whether every choice fills all the counters."""
 
     def choose(self, piece: int, effort: Effort) -> list[Load] | None:
-        """A load for each stretch, in the order of the queue; None if there is no choice. `piece` is for progress."""
+        """A load for each segment, in the order of the queue; None if there is no choice. `piece` is for progress."""
 
         def successors(done: int, room: Load) -> Iterator[Load]:
             effort.visit(piece, done)
@@ -61,17 +61,17 @@ class Packing:
         return tuple([left for twins in self.twins for left in sorted([room[counter] for counter in twins])])
 
     def _more(self, sums: int, counter: int, loads: set[Load]) -> int:
-        """Bit n of `sums` is set if some stretches can put just n into the counter. Add one stretch to them."""
+        """Bit n of `sums` is set if some segments can put just n into the counter. Add one segment to them."""
         more = 0
         for amount in {load[counter] for load in loads}:
             more |= sums << amount
         return more & (2 << self._capacities[counter]) - 1
 
-    def _can_take(self, stretches: int, room: Load) -> bool:
-        """Whether the counters, each choosing for itself, have room for the least that the last `stretches` bring."""
-        if stretches and not self._sums_on:
+    def _can_take(self, segments: int, room: Load) -> bool:
+        """Whether the counters, each choosing for itself, have room for the least that the last `segments` bring."""
+        if segments and not self._sums_on:
             return True
         most = [
-            (sums & (2 << left) - 1).bit_length() - 1 for sums, left in zip(self._sums[stretches], room, strict=True)
+            (sums & (2 << left) - 1).bit_length() - 1 for sums, left in zip(self._sums[segments], room, strict=True)
         ]
-        return min(most) >= 0 and sum(most) >= self._least[stretches] and all(most[c] == room[c] for c in self._full)
+        return min(most) >= 0 and sum(most) >= self._least[segments] and all(most[c] == room[c] for c in self._full)

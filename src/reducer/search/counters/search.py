@@ -1,13 +1,13 @@
-"""Decide a game that has counters: the tops, then for each end its stretches, a packing, a real play and the ending."""
+"""Decide a game that has counters: the tops, then for each end its segments, a packing, a real play and the ending."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from reducer.board.turns import Turns
 from reducer.search.counters.columns import Columns, find_columns
-from reducer.search.counters.exact import ExactPlay, Position
+from reducer.search.counters.exact import RealState, follow_exactly
 from reducer.search.counters.packing import Packing
-from reducer.search.counters.stretches import End, Layers, Stretches
+from reducer.search.counters.segments import End, Layers, Segments
 from reducer.search.counters.tops import Tops
 from reducer.search.outcome import Argument, Outcome, Unsuited
 from reducer.search.task import Ending, Task
@@ -26,14 +26,14 @@ def search_counters(task: Task) -> Outcome | Ending:
         raise Unsuited("the first piece might clear a row beside the deep columns")
     capacities, doubts = tuple(counter.capacity for counter in columns.counters), list[str]()
 
-    def played_ends() -> Iterator[tuple[End, Position]]:
+    def played_ends() -> Iterator[tuple[End, RealState]]:
         """Each end that has a packing, with a real play to it. Notes why a no could not follow."""
         for end in layers.ends:
-            stretches = Stretches(game, tops, layers, end, capacities, effort)
-            packing = Packing(stretches.outcomes, capacities, end.full, task.without)
+            segments = Segments(game, tops, layers, end, capacities, effort)
+            packing = Packing(segments.outcomes, capacities, end.full, task.without)
             if (chosen := packing.choose(end.pieces, effort)) is None:
                 continue
-            if (last := ExactPlay(game, columns, tops, turns, effort).find(end, stretches, chosen)) is None:
+            if (last := follow_exactly(game, tops, turns, segments, chosen, effort)) is None:
                 doubts.append("the counters can be packed with granted moves, but the exact moves could not follow")
                 continue
             if not packing.tight:  # another packing may leave another board
@@ -70,7 +70,7 @@ def _steps(columns: Columns, layers: Layers, ending: Outcome | None) -> Iterator
         yield from ending.argument.lines()
 
 
-def _ending(game: Game, turns: Turns, pieces: int, last: Position) -> Game:
+def _ending(game: Game, turns: Turns, pieces: int, last: RealState) -> Game:
     rows = [f"{row:0{game.width}b}"[::-1] for row in reversed(turns.frame.unpack(last.board)) if row]
     drawn = tuple(row.replace("0", ".").replace("1", "#") for row in rows)
     return replace(game, rows=drawn, pieces=game.pieces[pieces:], k=game.k - last.state.score)

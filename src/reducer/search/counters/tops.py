@@ -21,7 +21,7 @@ from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 
-class Move(NamedTuple):
+class TopMove(NamedTuple):
     """A `piece` takes the top `before` to the top `after`, scores `points`, and perhaps `uses` a counter."""
 
     before: int
@@ -31,13 +31,13 @@ class Move(NamedTuple):
     after: int
 
 
-class Moves(NamedTuple):
+class TopMoves(NamedTuple):
     """All `moves` of one piece on one top, unless at least `danger` earlier I pieces have gone into counters.
 
     From then on the piece might clear a row under the line.
     """
 
-    moves: list[Move]
+    moves: list[TopMove]
     danger: float
 
 
@@ -49,7 +49,7 @@ class Tops:
 
     def __init__(self, game: Game, columns: Columns, turns: Turns, budget: Budget) -> None:
         self._budget = budget
-        self._game, self._columns, self._points, base = game, columns, turns.points, columns.base
+        self._game, self.columns, self._points, base = game, columns, turns.points, columns.base
         self.frame = board = frame(game.rule_set, game.width, game.height - base)
         self.windows = [cells_of(board, c.x, c.mouth - 4 - base, c.mouth - base) for c in columns.counters]
         self._all_windows = sum(self.windows)
@@ -60,14 +60,14 @@ class Tops:
         counted = sum(cells_of(whole, c.x, c.floor, c.mouth) for c in columns.counters)
         unlocked = [y for y in whole.clear(turns.start | counted)[1] if y < base]
         self._deep_cost = min((self._cost(y, 0) for y in unlocked), default=inf)
-        self._moves: dict[tuple[str, int], Moves] = {}
-        self.into: defaultdict[tuple[str, int], list[Move]] = defaultdict(list)
+        self._moves: dict[tuple[str, int], TopMoves] = {}
+        self.into: defaultdict[tuple[str, int], list[TopMove]] = defaultdict(list)
 
     def full(self, top: int) -> frozenset[int]:
         """The counters that a top shows to be full."""
         return frozenset(number for number, window in enumerate(self.windows) if top & window == window)
 
-    def moves(self, letter: str, top: int) -> Moves:
+    def moves(self, letter: str, top: int) -> TopMoves:
         if (known := self._moves.get((letter, top))) is None:
             moves, danger = [], inf
             for piece, filled, uses in self._placements(letter, top):
@@ -77,9 +77,9 @@ class Tops:
                 above, cleared = self.frame.clear(filled & ~self._low)
                 if not (above if self._game.loss == "after-clear" else filled) & self._losing:
                     points = 0 if self._game.objective == "empty" else self._points[len(cleared)]
-                    moves.append(Move(top, piece, uses, points, above | filled & self._low))
+                    moves.append(TopMove(top, piece, uses, points, above | filled & self._low))
                     self.into[letter, moves[-1].after].append(moves[-1])
-            known = self._moves[letter, top] = Moves(moves, danger)
+            known = self._moves[letter, top] = TopMoves(moves, danger)
         return known
 
     def _placements(self, letter: str, top: int) -> Iterator[tuple[int, int, int | None]]:
@@ -102,15 +102,15 @@ class Tops:
     def _danger(self, filled: int, swallowed: bool) -> float:
         """The fewest earlier I pieces in counters with which a row under the line might now be full."""
         rows = self.frame.clear((filled | self._all_windows) & self._low)[1]
-        cost = min((self._cost(self._columns.base + y, filled) for y in rows), default=inf)
+        cost = min((self._cost(self.columns.base + y, filled) for y in rows), default=inf)
         return min(cost, self._deep_cost) - 1 if swallowed else cost
 
     def _cost(self, y: int, filled: int) -> int:
         """The I pieces that it takes to fill the counters' cells in row y, but for those that their windows show."""
-        base = self._columns.base
+        base = self.columns.base
         shown = filled & self.frame.rows(y - base, y - base + 1)
         return sum(
             (y - counter.floor) // 4 + 1
-            for counter, window in zip(self._columns.counters, self.windows, strict=True)
+            for counter, window in zip(self.columns.counters, self.windows, strict=True)
             if counter.floor <= y < counter.mouth and not shown & window
         )

@@ -8,8 +8,8 @@ them loses. Whatever comes after them does not matter, since what was scored bef
 from collections import defaultdict
 
 from reducer.errors import TooLarge
-from reducer.search.sat.formula import FALSE, TRUE, Formula
-from reducer.search.sat.reach import Board, Cells, Reach
+from reducer.search.sat.formula import FALSE, TRUE, Clauses
+from reducer.search.sat.reach import Footprint, Occupancy, Reach
 from reducer.system.budget import Budget
 from reducer.tetris import Cell, Game
 
@@ -18,16 +18,16 @@ MAX_SIZE = 4_000
 
 _MOST_CLEARED = 4
 
-Letters = dict[str, int]
+LetterLiterals = dict[str, int]
 """A literal for each letter that a piece may have. Exactly one holds."""
 
 
-class Encoding(Formula):
+class Encoding(Clauses):
     """`fixed[i]` gives the variable for each placement of piece i, by its cells."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.fixed: list[dict[Cells, int]] = []
+        self.fixed: list[dict[Footprint, int]] = []
 
 
 def encode_game(game: Game, budget: Budget | None = None) -> Encoding:
@@ -39,14 +39,16 @@ def encode_game(game: Game, budget: Budget | None = None) -> Encoding:
         raise TooLarge(f"too large for the SAT engine: {product} is {size:,}, and its limit is {MAX_SIZE:,}")
     formula, budget = Encoding(), budget or Budget()
     rows = [*reversed(game.rows), *["." * game.width] * (game.height - len(game.rows))]
-    board: Board = {(x, y): TRUE if cell == "#" else FALSE for y, row in enumerate(rows) for x, cell in enumerate(row)}
+    board: Occupancy = {
+        (x, y): TRUE if cell == "#" else FALSE for y, row in enumerate(rows) for x, cell in enumerate(row)
+    }
     played, points, waiting = TRUE, list[int](), {game.pieces[:1]: TRUE}
     for number in range(1, len(queue) + 1):
         letter = "" if game.hold else f" ({queue[number - 1]})"
         earlier, played = played, formula.variable(f"piece {number}{letter} is played")
         formula.add(-played, earlier)
         chosen, waiting = _choose(formula, game, number, waiting)
-        endings: dict[Cells, list[int]] = {}
+        endings: dict[Footprint, list[int]] = {}
         for letter, is_chosen in chosen.items():
             for cells, ends in Reach(formula, game, board, letter).endings(budget).items():
                 endings[cells] = [formula.all_of([is_chosen, end]) for end in ends]
@@ -67,23 +69,27 @@ def encode_game(game: Game, budget: Budget | None = None) -> Encoding:
     return formula
 
 
-def _choose(formula: Formula, game: Game, number: int, waiting: Letters) -> tuple[Letters, Letters]:
+def _choose(
+    formula: Clauses, game: Game, number: int, waiting: LetterLiterals
+) -> tuple[LetterLiterals, LetterLiterals]:
     """The letter that is fixed next, and the one that then waits. A hold lets the piece behind pass."""
     behind = game.pieces[number : number + 1]
     if not game.hold or not behind:
         return waiting, {behind: TRUE}
     passes = formula.variable(f"piece {number} is the {behind} at place {number + 1} of the queue")
 
-    def either(is_behind: int) -> Letters:
+    def either(is_behind: int) -> LetterLiterals:
         front = {letter: formula.all_of([waits, -is_behind]) for letter, waits in waiting.items()}
         return front | {behind: formula.any_of([front.get(behind, FALSE), is_behind])}
 
     return either(passes), either(-passes)
 
 
-def _fix(formula: Encoding, board: Board, number: int, played: int, endings: dict[Cells, list[int]]) -> Board:
+def _fix(
+    formula: Encoding, board: Occupancy, number: int, played: int, endings: dict[Footprint, list[int]]
+) -> Occupancy:
     """The board with the piece in it. A piece that is played is fixed in exactly one place, where a path ends."""
-    fixed: dict[Cells, int] = {}
+    fixed: dict[Footprint, int] = {}
     covers: dict[Cell, list[int]] = defaultdict(list)
     for cells, ends in endings.items():
         fixed[cells] = formula.variable(f"piece {number} is fixed on {' '.join(f'({x},{y})' for x, y in cells)}")
@@ -97,7 +103,7 @@ def _fix(formula: Encoding, board: Board, number: int, played: int, endings: dic
     return {cell: formula.any_of([filled, *covers[cell]]) for cell, filled in board.items()}
 
 
-def _clear(formula: Formula, game: Game, board: Board, number: int) -> tuple[Board, list[int]]:
+def _clear(formula: Clauses, game: Game, board: Occupancy, number: int) -> tuple[Occupancy, list[int]]:
     """The board once its full rows have gone, and literals of which number j says that there were at least j.
 
     A row that is not full, with exactly d full rows below it, comes down by d. Empty rows follow from above the board.

@@ -7,7 +7,7 @@ TRUE, FALSE = 1, -1
 """Variable 1 is true, so these are literals like any other."""
 
 
-class Formula:
+class Clauses:
     """Clauses over the variables 1 to `variables`. `legend` says what the main ones mean."""
 
     def __init__(self) -> None:

@@ -4,15 +4,15 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from reducer.search.sat.formula import FALSE, TRUE, Formula
+from reducer.search.sat.formula import FALSE, TRUE, Clauses
 from reducer.system.budget import Budget
 from reducer.tetris import Cell, Game
 
-Position = tuple[int, int, int]
+Pivot = tuple[int, int, int]
 """The x and y of the pivot, and the orientation."""
 
-Cells = tuple[Cell, ...]
-Board = Mapping[Cell, int]
+Footprint = tuple[Cell, ...]
+Occupancy = Mapping[Cell, int]
 """For each cell inside the board, the literal that says it is filled."""
 
 
@@ -24,19 +24,19 @@ class Reach:
     twice, and has to stop at an entry. That takes a few clauses for each move, and no bound on the path's length.
     """
 
-    def __init__(self, formula: Formula, game: Game, board: Board, letter: str) -> None:
+    def __init__(self, formula: Clauses, game: Game, board: Occupancy, letter: str) -> None:
         self._formula, self._game, self._board = formula, game, board
         self._piece, self._movement = game.rule_set.pieces[letter], game.rule_set.movement
-        self._fitting: dict[Position, int] = {}
+        self._fitting: dict[Pivot, int] = {}
 
-    def endings(self, budget: Budget) -> dict[Cells, list[int]]:
+    def endings(self, budget: Budget) -> dict[Footprint, list[int]]:
         """For each placement, literals of which one can hold exactly when the rules allow it."""
         formula, entry = self._formula, self._at_top(self._game.width // 2 - 1, 0)
         entries = [position for position in self._entries(entry) if self._fits(position) != FALSE]
         may_enter = TRUE if self._game.entry == "anywhere" else self._fits(entry)
         on = {position: formula.variable() for position in entries}
-        arrivals: dict[Position, list[int]] = defaultdict(list)
-        endings: dict[Cells, list[int]] = defaultdict(list)
+        arrivals: dict[Pivot, list[int]] = defaultdict(list)
+        endings: dict[Footprint, list[int]] = defaultdict(list)
         positions = list(entries)
         for position in positions:
             budget.check()
@@ -60,13 +60,13 @@ class Reach:
             formula.add(-on[position], *([may_enter] if position in entries else arrivals[position]))
         return endings
 
-    def _entries(self, entry: Position) -> list[Position]:
+    def _entries(self, entry: Pivot) -> list[Pivot]:
         if self._movement != "drop" and self._game.entry == "centre":
             return [entry]
         width = self._game.width
         return [self._at_top(x - min(shape)[0], o) for o, shape in enumerate(self._piece.shapes) for x in range(width)]
 
-    def _moves(self, position: Position) -> Iterator[list[tuple[Position, list[int]]]]:
+    def _moves(self, position: Pivot) -> Iterator[list[tuple[Pivot, list[int]]]]:
         """For each move, where it may lead and on what conditions. Under 20g only a piece at rest slides or turns."""
         x, y, start = position
         steady = self._rests(position) if self._movement == "fall" else TRUE
@@ -78,7 +78,7 @@ class Reach:
                 if before == start:
                     yield self._first_fit([(x + dx, y + dy, end) for dx, dy in kicks], steady)
 
-    def _first_fit(self, tries: list[Position], allowed: int) -> list[tuple[Position, list[int]]]:
+    def _first_fit(self, tries: list[Pivot], allowed: int) -> list[tuple[Pivot, list[int]]]:
         found, conditions = [], [allowed]
         for position in tries:
             if self._fits(position) != FALSE and FALSE not in conditions:
@@ -93,19 +93,19 @@ class Reach:
             self._formula.add(-variable, literal)
         return variable
 
-    def _fits(self, position: Position) -> int:
+    def _fits(self, position: Pivot) -> int:
         if position not in self._fitting:
             empty = (-self._board.get(cell, TRUE) for cell in self._cells(position))
             self._fitting[position] = self._formula.all_of(empty)
         return self._fitting[position]
 
-    def _rests(self, position: Position) -> int:
+    def _rests(self, position: Pivot) -> int:
         x, y, orientation = position
         return -self._fits((x, y - 1, orientation))
 
-    def _at_top(self, x: int, orientation: int) -> Position:
+    def _at_top(self, x: int, orientation: int) -> Pivot:
         return x, self._game.height - 1 - max(dy for _, dy in self._piece.shapes[orientation]), orientation
 
-    def _cells(self, position: Position) -> Cells:
+    def _cells(self, position: Pivot) -> Footprint:
         x, y, orientation = position
         return tuple(sorted((x + dx, y + dy) for dx, dy in self._piece.shapes[orientation]))

@@ -1,4 +1,4 @@
-"""The search on games with a few cells to spare, or a hold. See docs/search-spare.md."""
+"""The search on games with a few cells to spare, or a hold. See docs/search.md."""
 
 from reducer.search.spare.engine import STEPS, search_spare
 

@@ -10,10 +10,11 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
+from reducer.board.counts import cheapest_rows
 from reducer.search.spare.lanes import Surface
 from reducer.tetris import Cell, Game
 
-Pattern = tuple[Cell, ...]
+Patch = tuple[Cell, ...]
 """Some cells with the rows between them taken out, so that the lowest is in row 0 and no row is skipped."""
 
 
@@ -21,21 +22,21 @@ class Debt(NamedTuple):
     """Each row given up with the number of its holes, the patch, and the `levels` at which its rows really are."""
 
     rows: tuple[tuple[int, int], ...] = ()
-    patch: Pattern = ()
+    patch: Patch = ()
     levels: tuple[int, ...] = ()
 
-    def above(self, floor: int) -> tuple[object, Pattern]:
+    def above(self, floor: int) -> tuple[object, Patch]:
         """What still matters once no hole can be made below the row `floor`."""
         return self.rows and tuple([(max(y, floor - 1), holes) for y, holes in self.rows]), self.patch
 
 
-class Ledger:
+class Credit:
     """The debts that a game allows: `rows` rows given up, and one patch for any of the `leftovers`."""
 
     def __init__(self, game: Game, rows: int, leftovers: str) -> None:
         self._pieces, self._rows, self._leftovers = game.rule_set.pieces, rows, leftovers
-        lacks = sorted((game.width - row.bit_count() for row in game.board), reverse=True)
-        self._room = [4 * len(game.pieces) - sum(lacks[rows - chosen :]) for chosen in range(rows + 1)]
+        cleared = range(len(game.board) - rows, len(game.board) + 1)
+        self._room = [4 * len(game.pieces) - cheapest_rows(game, count).cells for count in cleared]
         self._grown = cache(self._grow)
 
     def pay(self, debt: Debt, holes: tuple[Cell, ...], left: int) -> list[Debt]:
@@ -61,12 +62,12 @@ class Ledger:
                 found.append(Debt(given_up, grown, levels if known else (*levels[:rank], y, *levels[rank:])))
         return found
 
-    def _grow(self, patch: Pattern, x: int, rank: int, known: bool) -> Pattern:
+    def _grow(self, patch: Patch, x: int, rank: int, known: bool) -> Patch:
         """The patch with one more cell, in its row `rank` or in a new row under that. Empty if no leftover fits."""
         grown = tuple(sorted([(x, rank), *((u, v + (v >= rank and not known)) for u, v in patch)]))
         return grown if self.mends(grown, self._leftovers) else ()
 
-    def mends(self, patch: Pattern, letters: str) -> bool:
+    def mends(self, patch: Patch, letters: str) -> bool:
         """Whether one of `letters` could cover the patch."""
         return not patch or any(
             all((x - patch[0][0] + left, ys[y]) in shape for x, y in patch)

@@ -2,6 +2,7 @@
 
 import math
 
+from reducer.board.counts import rows_needed, spare_cells
 from reducer.search.outcome import Outcome, Unsuited
 from reducer.search.spare.exhaust import Exhaustion
 from reducer.search.spare.finder import Finder
@@ -58,12 +59,11 @@ def _slack(game: Game) -> tuple[int, int]:
         raise Unsuited(f"the objective is {game.objective}")
     if game.width * game.height > MAX_CELLS:
         raise Unsuited(f"the board has over {MAX_CELLS:,} cells")
-    lacks = sorted(game.width - row.bit_count() for row in game.board)
-    rows = game.k * (4 if game.objective == "tetrises" else 1)
-    if len(lacks) < MIN_ROWS or not 0 < rows <= len(lacks) <= rows + MAX_GIVEN_UP:
+    stack, rows, spare = len(game.board), rows_needed(game) or 0, spare_cells(game) or 0
+    if stack < MIN_ROWS or not 0 < rows <= stack <= rows + MAX_GIVEN_UP:
         raise Unsuited("the goal is not to clear nearly all of a tall stack")
-    if (spare := 4 * len(game.pieces) - sum(lacks[:rows])) < 0:
+    if spare < 0:
         raise Unsuited("the queue has too few cells")
-    if len(cut(game.rows[-len(lacks) :])) < 2:
+    if len(cut(game.rows[-stack:])) < 2:
         raise Unsuited("no full column parts the board")
-    return len(lacks) - rows, spare
+    return stack - rows, spare

@@ -4,7 +4,7 @@ Only the finder uses them, so nothing here needs to be sound: a lane sees no row
 above its lowest open cell. Every play that comes of it is replayed.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from itertools import groupby
 
@@ -18,7 +18,7 @@ REACH = 10
 
 _WINDOW = REACH + 8
 
-Move = tuple["Surface", int, tuple[Cell, ...]]
+Landing = tuple["Surface", int, tuple[Cell, ...]]
 """The surface after a placement, the piece's cells in the lane's frame, and the holes that it makes."""
 
 
@@ -31,18 +31,6 @@ def cut(rows: tuple[str, ...]) -> list[range]:
     return min(ways, key=lambda lanes: len({tuple(columns[lane.start : lane.stop]) for lane in lanes}))
 
 
-def covered(frame: Frame, letters: Iterable[str], free: int, inside: int = -1) -> int:
-    """The cells of `free` that some piece from the frame's top can cover, while it lies wholly `inside`."""
-    cells = 0
-    for letter in letters:
-        fits = frame.fits(letter, free)
-        reached = frame.granted(letter, fits, frame.entry(letter, fits))
-        for form, here, within in zip(frame.forms[letter], reached, frame.fits(letter, free & inside), strict=True):
-            for offset in (0, *form.offsets):
-                cells |= (here & within) << offset
-    return cells
-
-
 class Lane:
     """One kind of lane. Its `start` has open just the cells that a piece can cover; the others are `sealed`.
 
@@ -51,18 +39,18 @@ class Lane:
 
     def __init__(
         self,
-        rows: tuple[str, ...],
+        rows: tuple[int, ...],
+        width: int,
         rules: RuleSet,
         letters: str,
         affordable: Callable[[tuple[Cell, ...]], bool],
         budget: Budget,
     ) -> None:
         self.rim, self._letters, self._affordable, self._budget = len(rows), letters, cache(affordable), budget
-        self.frame = frame = Frame(entering(rules, "anywhere"), len(rows[0]), self.rim + _WINDOW)
-        digits = str.maketrans("#.", "10")
-        self.free = frame.everything ^ frame.pack([int(row[::-1].translate(digits), 2) for row in reversed(rows)])
+        self.frame = frame = Frame(entering(rules, "anywhere"), width, self.rim + _WINDOW)
+        self.free = frame.everything ^ frame.pack(rows)
         self.below_rim = frame.rows(0, self.rim)
-        self.sealed = self.free & self.below_rim & ~covered(frame, letters, self.free)
+        self.sealed = self.free & self.below_rim & ~frame.coverable(letters, self.free)
         self._window = frame.rows(frame.height - _WINDOW, frame.height)
         self._low = frame.rows(frame.height - _WINDOW, frame.height - _WINDOW + REACH)
         self._judged = frame.rows(frame.height - _WINDOW, frame.height - 4)
@@ -72,7 +60,7 @@ class Lane:
         self._surfaces: dict[tuple[int, int], Surface] = {}
         self.start = self._surface(self.free ^ self.sealed, 0)
 
-    def moves(self, surface: "Surface", letter: str) -> list[Move]:
+    def moves(self, surface: "Surface", letter: str) -> list[Landing]:
         """Those that make no hole come first."""
         shift = self.rim - surface.base
         window = surface.open >> shift & self._window
@@ -93,7 +81,7 @@ class Lane:
             self._budget.check()
             if not piece & ~self._low:
                 if (after := window ^ piece) not in self._holes:
-                    self._holes[after] = after & self._judged & ~covered(frame, self._letters, after)
+                    self._holes[after] = after & self._judged & ~frame.coverable(self._letters, after)
                 found.append((piece, self._holes[after]))
         return sorted(found, key=lambda placement: placement[1] != 0)
 
@@ -110,7 +98,7 @@ class Lane:
         return known
 
 
-class Surface(dict[str, list[Move]]):
+class Surface(dict[str, list[Landing]]):
     """A lane's `open` cells, the lowest in row `base`, with `spilt` cells placed above the rim. Maps letters to moves.
 
     `rough` counts the edges between open and placed cells, an overhang twice.
@@ -122,7 +110,7 @@ class Surface(dict[str, list[Move]]):
     def __init__(self, lane: Lane, cells: int, spilt: int, base: int, rough: int, number: int) -> None:
         self.lane, self.open, self.spilt, self.base, self.rough, self.number = lane, cells, spilt, base, rough, number
 
-    def __missing__(self, letter: str) -> list[Move]:
+    def __missing__(self, letter: str) -> list[Landing]:
         self[letter] = moves = self.lane.moves(self, letter)
         return moves
 

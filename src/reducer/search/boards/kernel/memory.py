@@ -25,7 +25,7 @@ def lazy_zeros(count: int) -> Words:
     return cast(Words, memoryview(mmap.mmap(-1, 8 * count, access=mmap.ACCESS_COPY)).cast("q"))
 
 
-class Record(ctypes.Structure):
+class Struct(ctypes.Structure):
     """Fields that machine code can reach, declared by annotations: `int`, `Words`, or another record.
 
     Machine code knows only where an array starts. A field NAME_length follows the length of the array NAME.
@@ -49,7 +49,7 @@ class _Reference:
     def __init__(self, name: str, measured: bool) -> None:
         self._name, self._field, self._length = name, f"_{name}", f"{name}_length" if measured else None
 
-    def __set__(self, record: Record, value: Any) -> None:
+    def __set__(self, record: Struct, value: Any) -> None:
         vars(record)[self._name] = value
         if self._length:
             setattr(record, self._length, len(value))

@@ -4,7 +4,7 @@ A **shape** is a piece in one orientation, numbered 4 * letter + orientation. It
 of the box around it. An **option** is a shape and a position in one word.
 """
 
-from reducer.search.boards.kernel.memory import Record, Words, laid_out
+from reducer.search.boards.kernel.memory import Struct, Words, laid_out
 
 MARGIN = 20
 """Filled rows below the floor and above the ceiling, so that no kick looks outside an array."""
@@ -18,7 +18,7 @@ PAUSED, CROWDED, HEAP_FULL, WON, LOST = range(5)
 
 
 @laid_out
-class Rules(Record):
+class RuleTable(Struct):
     """A rule set on a board of one width."""
 
     movement: int
@@ -41,7 +41,7 @@ class Rules(Record):
 
 
 @laid_out
-class Tiles(Record):
+class Tiles(Struct):
     """See `tilings`."""
 
     first: Words
@@ -53,7 +53,7 @@ class Tiles(Record):
 
 
 @laid_out
-class Style(Record):
+class Style(Struct):
     """What a beam or the order of options dislikes, and by how much."""
 
     step: int  # a free cell beside a filled one
@@ -67,9 +67,9 @@ class Style(Record):
 
 
 @laid_out
-class Search(Record):
+class Search(Struct):
     # The game
-    rules: Rules
+    rules: RuleTable
     width: int
     height: int
     words: int  # in a row

@@ -1,6 +1,7 @@
-"""Hard instances all the way through Tetris: the time and memory of a whole `reducer verify --jobs 1 --out`.
+"""Hard instances all the way through Tetris: a whole `reducer verify --jobs 1 --out`, certified, under 2 GB.
 
-Exits 1 on a mismatch. An instance that ends as unknown is reported as that.
+Each row has its time, its peak memory and the size of its results folder. Exits 1 on a mismatch or a rejected
+certificate. An instance that stays undecided or uncertified is reported as that.
 """
 
 import argparse
@@ -11,6 +12,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -18,33 +21,43 @@ import psutil
 from reducer.partition import bundled_instances
 from reducer.verify import read_results
 
-LADDER = Path(__file__).parents[1] / "tests" / "cases" / "ladder.jsonl"
-COLUMNS = "Instance|Pieces|Result|Seconds|CPU (s)|Memory (MB)|Stored (MB)|Refutation (MB)"
+REDUCER = [sys.executable, "-m", "reducer"]
+COLUMNS = "Row|Program|Pieces|Result|Seconds|CPU (s)|Memory (MB)|Disk (MB)|Aim"
 MEMORY = 1850
 """MB for the worker, so that it stays within 2 GB together with the main process. The column counts both."""
 
-CASES = {
-    "no-30": ("hard-no-s30-",),
-    "no-30-certified": ("hard-no-s30-", "--certify"),
-    "no-60": ("hard-no-s60-",),
-    "no-100": ("hard-no-s100-",),
-    "yes-50": ("hard-yes-s50-",),
-    "yes-70": ("hard-yes-s70-",),
-    "yes-100": ("hard-yes-s100-",),
-    "ladder-12-certified": ("s12-T60-no", "--certify"),
-    "tall-1000": (1000,),
-    "tall-10000": (10_000,),
+
+def generated(command):
+    return lambda: subprocess.check_output([*REDUCER, "generate", *command.split()], text=True)
+
+
+def bundled(name):
+    return lambda: next((bundled_instances() / "hard").glob(f"{name}-*")).read_text()
+
+
+def tall(answer, target):
+    """Two groups whose numbers grow with T, so that nothing but the height changes."""
+    shares = {"yes": (27, 30, 33, 31, 40, 39), "no": (27, 30, 33, 31, 41, 38)}[answer]
+    return lambda: json.dumps({"target": target, "numbers": [share * target // 100 for share in shares]})
+
+
+@dataclass(frozen=True)
+class Row:
+    instances: object
+    aim: str = ""
+    options: tuple = ()
+
+
+SRS = ("--rules", "srs")
+ROWS = {
+    "pairs": Row(generated("pairs --groups 3 --count 50"), "25 s"),
+    "no-12-srs": Row(generated("hard-no --groups 12 --seed 1"), "20 s", SRS),
+    "no-30-srs": Row(bundled("hard-no-s30"), "60 s", SRS),
+    "no-100": Row(bundled("hard-no-s100"), "120 s, 10 MB"),
+    "yes-50": Row(bundled("hard-yes-s50"), "40 s, 15 MB"),
+    "yes-70": Row(bundled("hard-yes-s70"), "150 s, 40 MB"),
+    **{f"{answer}-T{t}": Row(tall(answer, t)) for answer in ("no", "yes") for t in (10_000, 100_000)},
 }
-"""Each begins with a bundled instance, a rung of the ladder, or the T of a YES with s = 2. Options follow."""
-
-
-def instance_text(which):
-    if isinstance(which, int):
-        numbers = [share * which // 100 for share in (27, 30, 33, 31, 40, 39)]
-        return json.dumps({"name": f"s2-T{which}-yes", "target": which, "numbers": numbers})
-    for path in (bundled_instances() / "hard").glob(f"{which}*"):
-        return path.read_text()
-    return next(line for line in LADDER.read_text().splitlines() if json.loads(line)["name"] == which)
 
 
 def resident(process):
@@ -58,56 +71,71 @@ def cpu_of_children():
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def measure(command):
-    """Seconds, CPU seconds, and the peak in MB."""
+def measure(command, out):
+    """Seconds, CPU seconds, the peak in MB, and the MB left in the folder `out`."""
     start, cpu, peak = time.monotonic(), cpu_of_children(), 0.0
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as run:
         while run.poll() is None:
             peak = max(peak, resident(run))
             time.sleep(0.05)
-    return time.monotonic() - start, cpu_of_children() - cpu, peak
+    seconds, disk = time.monotonic() - start, sum(path.stat().st_size for path in out.rglob("*") if path.is_file())
+    return seconds, cpu_of_children() - cpu, peak, disk / 1e6
 
 
 def outcome(result):
     if result.verdict != "agree":
         return f"{result.verdict}: {result.reason}"
     facts = [f"agree ({result.tetris.answer})", "not found blind" * result.tetris.settled]
-    facts += ["both maps" * (result.forward_map == result.backward_map == "passed"), "certified" * result.certified]
-    return ", ".join(filter(None, [*facts, result.tetris.uncertified, result.partition.uncertified]))
+    facts += ["both maps" * (result.forward_map == result.backward_map == "passed")]
+    facts += [
+        "certified" if result.certified else "uncertified",
+        result.tetris.uncertified,
+        result.partition.uncertified,
+    ]
+    return ", ".join(filter(None, facts))
 
 
-def run_case(case, arguments, folder):
-    """Print the row of one case. Returns its result and its figures."""
-    which, *options = CASES[case]
-    (source := folder / "instance.json").write_text(instance_text(which))
-    options += ["--reduction", arguments.reduction, "--timeout", str(arguments.timeout), "--memory", str(MEMORY)]
-    out = folder / "out"
-    figures = measure([sys.executable, "-m", "reducer", "verify", source, "--jobs", "1", "--out", out, *options])
-    (result,) = read_results(out)
-    stored = sum(path.stat().st_size for path in (out / "witnesses").glob("*")) / 1e6
-    refutation = " ".join(f"{(out / name).stat().st_size / 1e6:.2f}" for name in result.tetris.certificate_files)
-    cells = [result.name, f"{result.tetris.pieces or 0:,}", outcome(result), *(f"{each:,.1f}" for each in figures[:2])]
-    print("|", " | ".join([*cells, f"{figures[2]:,.0f}", f"{stored:,.1f}", refutation]), "|", flush=True)
-    return result, figures
+def run_row(name, label, program, arguments):
+    """Print one row. Returns its results and its figures."""
+    row = ROWS[name]
+    options = ["--reduction", arguments.reduction, "--timeout", str(arguments.timeout), "--memory", str(MEMORY)]
+    with tempfile.TemporaryDirectory() as folder:
+        source, out = Path(folder, "instances.json"), Path(folder, "out")
+        source.write_text(row.instances())
+        figures = measure(
+            [*program, "verify", source, "--jobs", "1", "--certify", "--out", out, *options, *row.options], out
+        )
+        results = list(read_results(out))
+    outcomes = Counter(map(outcome, results))
+    said = "; ".join(f"{count} {text}" if len(results) > 1 else text for text, count in outcomes.items())
+    pieces = sum(result.tetris.pieces or 0 for result in results)
+    cells = [name, label, f"{pieces:,}", said, *(f"{figure:,.1f}" for figure in figures), row.aim]
+    print("|", " | ".join(cells), "|", flush=True)
+    return results, figures
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"of {', '.join(CASES)}; by default all")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"of {', '.join(ROWS)}; by default all")
+    parser.add_argument("--beside", metavar="REDUCER", help="another `reducer` executable, to run each row too")
     parser.add_argument("--reduction", default="dhl2002", help="such as examples/mirrored_dhl2002.py")
-    parser.add_argument("--timeout", type=float, default=600, help="seconds for one instance")
+    parser.add_argument("--timeout", type=float, default=300, help="seconds for one instance")
     arguments = parser.parse_args()
-    if unknown := set(arguments.cases) - set(CASES):
-        parser.error(f"unknown case {min(unknown)}")
-    print("|", COLUMNS.replace("|", " | "), "|\n|---|--:|---|--:|--:|--:|--:|--:|")
-    results, figures = {}, {}
-    for case in arguments.cases or CASES:
-        with tempfile.TemporaryDirectory() as folder:
-            results[case], figures[case] = run_case(case, arguments, Path(folder))
-    if {"tall-1000", "tall-10000"} <= figures.keys():
-        ratios = [large / small for small, large in zip(figures["tall-1000"], figures["tall-10000"], strict=True)]
-        print("\nTen times T takes {:.1f} times the time, {:.1f} the CPU and {:.1f} the memory.".format(*ratios))
-    sys.exit(any(result.verdict == "mismatch" or result.tetris.rejected for result in results.values()))
+    if unknown := set(arguments.rows) - set(ROWS):
+        parser.error(f"unknown row {min(unknown)}")
+    programs = {"this": REDUCER} | ({"other": [arguments.beside]} if arguments.beside else {})
+    print("|", COLUMNS.replace("|", " | "), "|\n|---|---|--:|---|--:|--:|--:|--:|---|")
+    results, figures = [], {}
+    for name in arguments.rows or ROWS:
+        for label, program in programs.items():
+            found, figures[name, label] = run_row(name, label, program, arguments)
+            results += found
+    for answer in ("no", "yes"):
+        small, large = (figures.get((f"{answer}-T{t}", "this")) for t in (10_000, 100_000))
+        if small and large:
+            growth = "{:.1f} times the time, {:.1f} the CPU, {:.1f} the memory and {:.1f} the disk"
+            print(f"\nAt ten times T, a {answer} takes {growth.format(*map(float.__truediv__, large, small))}.")
+    sys.exit(any(one.verdict == "mismatch" or one.tetris.rejected or one.partition.rejected for one in results))
 
 
 if __name__ == "__main__":

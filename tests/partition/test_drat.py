@@ -2,6 +2,9 @@ import random
 
 import pytest
 
+from reducer.compare import verification
+from reducer.compare.certification import Certification, certify_partition
+from reducer.compare.options import Options
 from reducer.errors import InputError
 from reducer.partition import (
     Instance,
@@ -15,6 +18,7 @@ from reducer.partition import (
     uniform,
 )
 from reducer.partition.drat import claimed_instance
+from reducer.system.budget import Budget
 from reducer.system.satsolver import Decided
 
 
@@ -24,6 +28,31 @@ def hard(tmp_path):
     certificate = certify_no(instance, tmp_path / "v1.0")
     assert certificate.certified
     return instance, certificate.cnf, certificate.proof
+
+
+def test_a_large_proof_is_stored_packed_and_still_checks(monkeypatch, tmp_path):
+    instance = next(hard_no(12))
+    assert set(certify_partition(instance, Budget(), allow_out_of_bounds=False).files) == {
+        "partition.cnf",
+        "partition.drat",
+    }
+    monkeypatch.setattr(drat, "_LARGE", 0)
+    files = certify_partition(instance, Budget(), allow_out_of_bounds=False).files
+    assert set(files) == {"partition.cnf", "partition.drat.gz"}
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+    assert check_no(instance, tmp_path / "partition.cnf", tmp_path / "partition.drat.gz").certified
+
+
+def test_a_slow_proof_leaves_time_for_the_refutation_of_the_game(monkeypatch):
+    def too_slow(instance, budget, allow_out_of_bounds):
+        shares.append(budget.remaining)
+        return Certification("timeout")
+
+    shares = []
+    monkeypatch.setattr(verification, "certify_partition", too_slow)
+    result = verification.compare(Instance([5, 5, 5, 5, 7, 5]), Options(reduction="temprano2015", timeout=10_000))
+    assert 4000 < shares[0] <= 5000 and result.tetris.certified and not result.partition.certified
 
 
 def test_every_bundled_no_is_certified_and_no_yes_is(tmp_path):

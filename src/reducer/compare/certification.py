@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from reducer.compare.result import encode
 from reducer.errors import InputError, TooLarge
 from reducer.partition import Instance, certify_no
+from reducer.partition.drat import pack_if_large
 from reducer.system.budget import Budget, OutOfBudget
 from reducer.tetris import Game, play_to_dict
 
@@ -31,6 +32,8 @@ def certify_partition(instance: Instance, budget: Budget, *, allow_out_of_bounds
     with tempfile.TemporaryDirectory() as folder:
         stem = Path(folder, "partition")
         found = certify_no(instance, stem, timeout=budget.remaining, allow_out_of_bounds=allow_out_of_bounds)
+        if found.proof is not None:
+            pack_if_large(found.proof)
         fault = None if found.certified else found.reason or "not certified"
         return Certification(fault, found.refuted, _files(folder) if found.certified or found.refuted else {})
 

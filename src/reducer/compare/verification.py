@@ -167,9 +167,9 @@ class Verification:
             self._maps(game)
         if self._options.certify:
             bounds = self._options.allow_out_of_bounds
-            self._certify(
-                "partition", lambda: certify_partition(self._instance, self._budget, allow_out_of_bounds=bounds)
-            )
+            waiting = self._partial.result.tetris.answer == "no" and not self._partial.result.tetris.certified
+            share = Budget(self._budget.leaving((self._budget.remaining or 0) / 2 if waiting else 0))
+            self._certify("partition", lambda: certify_partition(self._instance, share, allow_out_of_bounds=bounds))
         if self._options.certify and game is not None:
             memory, progress = self._memory, self._progress
             self._certify("tetris", lambda: certify_tetris(game, found, self._budget, memory=memory, progress=progress))

@@ -1,5 +1,6 @@
 """A certified NO: the instance's CNF with a DRAT proof, written by CaDiCaL and checked by `check/sat/`."""
 
+import gzip
 import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,6 +16,9 @@ from reducer.system.budget import Budget, OutOfBudget
 from reducer.system.outputs import write_bytes, write_text
 from reducer.system.records import read_bytes, read_lines
 from reducer.system.satsolver import solve_cnf
+
+_LARGE = 2**20
+"""Bytes of a proof that is stored packed among a run's witnesses."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,13 @@ def certify_no(
         return _check(formula, cnf, proof, budget)
     except InputError as error:
         return Certificate(False, str(error), cnf, proof)
+
+
+def pack_if_large(proof: Path) -> None:
+    """Replace a large NAME.drat by NAME.drat.gz, which is a quarter of the size and which `check_no` reads too."""
+    if proof.stat().st_size > _LARGE:
+        write_bytes(f"{proof}.gz", gzip.compress(proof.read_bytes(), compresslevel=6, mtime=0))
+        proof.unlink()
 
 
 def check_no(

@@ -3,21 +3,23 @@
 This is where a reduced game is as hard as its instance, so it is left to a SAT solver. Two others take turns with
 it. The ILP is quicker to find a cover where there are many, but works in floating point, so it may not say that there
 is none. And SAT is poor at counting, so where there are few kinds it is quicker to go through their counts.
+Turns are measured in work and not in time, so that a search repeats exactly.
 """
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from reducer.search.effort import Effort
-from reducer.system.budget import OutOfBudget
+from reducer.system.budget import Budget, OutOfBudget
 from reducer.system.interrupts import interruptible
 from reducer.system.satsolver import solve_cnf
 
 Itinerary = tuple[int, ...]
 """Kinds, with repeats, in rising order."""
 
-_FIRST_SLICES, _GROWTH = 5, 4
+_FIRST_SLICES, _GROWTH = 5, 8
 
 _FEW_COUNTS = 10_000
 """Work allowed for going through the counts, in itineraries tried, for each slice that SAT gets."""
@@ -50,7 +52,6 @@ def _solve(
     copies = [one for one in itineraries for _ in range(most[one])]
     counts, clauses, slices = _CountSearch(wanted, itineraries), None, _FIRST_SLICES
     while not counts.go_on(slices * _FEW_COUNTS, effort):
-        start = effort.budget.elapsed
         if (clauses := clauses or _formula(copies, {kind: wanted[kind] for kind in counted})) is None:
             return None, counted
         try:
@@ -60,8 +61,7 @@ def _solve(
                 raise
         else:
             return None if model is None else [one for n, one in enumerate(copies, 1) if n in model], counted
-        seconds = max(effort.budget.elapsed - start, 1.0) / 2
-        chosen = _by_ilp(wanted, most, min(seconds, effort.budget.remaining or seconds))
+        chosen = _by_ilp(wanted, most, slices, effort.budget)
         if _uses(chosen) == wanted:
             return chosen, counted
         slices *= _GROWTH
@@ -119,13 +119,14 @@ def _formula(copies: Sequence[Itinerary], wanted: Mapping[int, int]) -> list[lis
     return clauses
 
 
-def _by_ilp(wanted: Counter[int], most: Mapping[Itinerary, int], seconds: float) -> list[Itinerary]:
-    """What the solver has after `seconds`, which need not be a cover."""
+def _by_ilp(wanted: Counter[int], most: Mapping[Itinerary, int], nodes: int, budget: Budget) -> list[Itinerary]:
+    """What the solver has after so many `nodes`, which need not be a cover."""
     import highspy
 
     model = highspy.Highs()
     model.silent()
-    model.setOptionValue("time_limit", seconds)
+    model.setOptionValue("mip_max_nodes", nodes)
+    model.setOptionValue("time_limit", math.inf if budget.remaining is None else float(budget.remaining))
     times = {one: model.addIntegral(lb=0, ub=count) for one, count in most.items()}
     for kind, count in wanted.items():
         if terms := [one.count(kind) * variable for one, variable in times.items() if kind in one]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from reducer.draw.moment import Moment, chosen_piece, describe_game, moment
-from reducer.draw.shapes import Shapes, shapes
+from reducer.draw.shapes import Linework, shapes
 from reducer.draw.story import Story
 from reducer.draw.svg import svg
 from reducer.draw.terminal import board_lines, queue_lines
@@ -97,7 +97,7 @@ class Picture:
             lines.append(f"rows {rows[0]:,} to {rows[-1]:,} of {self.game.height:,}")
         return lines
 
-    def _shapes(self, rows: range, kind: str, limit: int) -> Shapes:
+    def _shapes(self, rows: range, kind: str, limit: int) -> Linework:
         if (cells := len(rows) * self.game.width) > limit:
             raise InputError(f"the picture has {cells:,} cells; the limit for {kind} is {limit:,}, so draw fewer rows")
         if self.fold is not None and self.fold < 1:

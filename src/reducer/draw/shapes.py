@@ -51,7 +51,7 @@ _ROWS_PER_TICK = 10
 
 
 @dataclass
-class Shapes:
+class Linework:
     """What to draw, in this order: the grid, `areas` by colour, the other `lines` by pen, and `words`."""
 
     width: int
@@ -61,12 +61,12 @@ class Shapes:
     words: list[Word] = field(default_factory=list)
 
 
-def shapes(moment: Moment, rows: range, fold: int) -> Shapes:
+def shapes(moment: Moment, rows: range, fold: int) -> Linework:
     """`rows` of the board, in strips of `fold` rows with the lowest at the left."""
     fold, gutter = min(fold, len(rows)), len(str(rows[-1])) // 2 + 2
     strips = [rows[start : start + fold] for start in range(0, len(rows), fold)]
     pitch = gutter + moment.game.width
-    found, marks = Shapes(pitch * len(strips) + 1, fold + 2), moment.mark
+    found, marks = Linework(pitch * len(strips) + 1, fold + 2), moment.mark
     for index, strip in enumerate(strips):
         frame = Corners(index * pitch + gutter, 1 + fold - len(strip), (index + 1) * pitch, 1 + fold)
         grid = [moment.row(y) for y in reversed(strip)]
@@ -80,7 +80,7 @@ def shapes(moment: Moment, rows: range, fold: int) -> Shapes:
     return found
 
 
-def _add_frame(found: Shapes, frame: Corners, strip: range, limit: int | None) -> None:
+def _add_frame(found: Linework, frame: Corners, strip: range, limit: int | None) -> None:
     left, top, right, bottom = frame
     across = [Corners(left, y, right, y) for y in range(top, bottom + 1)]
     down = [Corners(x, top, x, bottom) for x in range(left, right + 1)]
@@ -93,7 +93,7 @@ def _add_frame(found: Shapes, frame: Corners, strip: range, limit: int | None) -
             found.words.append(Word(left - 0.4, top + strip.stop - y - 0.5, str(y), palette.MUTED, 0.8, "end"))
 
 
-def _add_cells(found: Shapes, frame: Corners, grid: list[list[int]], marks: Callable[[int], Mark]) -> None:
+def _add_cells(found: Linework, frame: Corners, grid: list[list[int]], marks: Callable[[int], Mark]) -> None:
     cells_of: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for y, row in enumerate(grid, frame.top):
         for holds, start, end in runs(row):
@@ -113,7 +113,7 @@ def _middle(cells: list[tuple[int, int]]) -> tuple[int, int]:
 
 
 def add_outlines(
-    found: Shapes, frame: Corners, grid: list[list[int]], between: Callable[[int, int], Pen | None]
+    found: Linework, frame: Corners, grid: list[list[int]], between: Callable[[int, int], Pen | None]
 ) -> None:
     def borders(lines: Sequence[Sequence[int]]) -> Iterator[tuple[Pen, int, int, int]]:
         outside = [EMPTY] * len(lines[0])

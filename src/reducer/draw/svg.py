@@ -1,11 +1,11 @@
-"""Shapes as an SVG picture."""
+"""Linework as an SVG picture."""
 
 from html import escape
 
-from reducer.draw.shapes import GRID, Corners, Pen, Shapes, Word
+from reducer.draw.shapes import GRID, Corners, Linework, Pen, Word
 
 
-def svg(shapes: Shapes, title: str, cell: int = 16) -> str:
+def svg(shapes: Linework, title: str, cell: int = 16) -> str:
     """A `cell` has so many pixels, or fewer if the picture would not fit."""
     width, height = shapes.width, shapes.height
     return "\n".join(

@@ -9,11 +9,8 @@ from reducer.draw.plots import plot
 
 _MARKERS = "osD^vP*"
 
-SweepRow = Any
-"""A `verify.SweepRow`, which this package may not import."""
 
-
-def plot_sweep(rows: Iterable[SweepRow], path: str | Path) -> None:
+def plot_sweep(rows: Iterable[Any], path: str | Path) -> None:
     """Draw the rows of `verify.sweep`, at least one. Targets are divided by s^2, which lines up the peaks."""
     rows = sorted(rows, key=lambda row: row.target)
     kinds, units = list(dict.fromkeys(row.kind for row in rows)), {row.engine: row.unit for row in rows}
@@ -38,7 +35,7 @@ def plot_sweep(rows: Iterable[SweepRow], path: str | Path) -> None:
             figure.supxlabel("Ringed: some instances stayed undecided, so the effort is a lower bound.", size="small")
 
 
-def _lines(axes: Any, rows: list[SweepRow], field: str) -> None:
+def _lines(axes: Any, rows: list[Any], field: str) -> None:
     for index, s in enumerate(sorted({row.s for row in rows})):
         colour, marker = SERIES[index % len(SERIES)], _MARKERS[index % len(_MARKERS)]
         own = [row for row in rows if row.s == s]
@@ -48,5 +45,5 @@ def _lines(axes: Any, rows: list[SweepRow], field: str) -> None:
             axes.plot(*_points(cut, field), "o", color=colour, markersize=10, fillstyle="none", clip_on=False)
 
 
-def _points(rows: list[SweepRow], field: str) -> tuple[list[float], list[float | None]]:
+def _points(rows: list[Any], field: str) -> tuple[list[float], list[float | None]]:
     return [row.target / row.s**2 for row in rows], [getattr(row, field) for row in rows]

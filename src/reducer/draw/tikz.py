@@ -1,8 +1,8 @@
-"""Shapes as a TikZ picture, to `\\input` into a paper that loads the tikz package."""
+"""Linework as a TikZ picture, to `\\input` into a paper that loads the tikz package."""
 
 from collections.abc import Iterator
 
-from reducer.draw.shapes import GRID, Corners, Pen, Shapes, Word
+from reducer.draw.shapes import GRID, Corners, Linework, Pen, Word
 
 FONT = r"\sffamily\fontsize{10}{10}\selectfont"
 PAGE = (345.0, 500.0)
@@ -12,7 +12,7 @@ _BOXES_PER_PATH = 6
 """TikZ takes time quadratic in the length of a path."""
 
 
-def tikz(shapes: Shapes, title: str, cell: float = 8.0) -> str:
+def tikz(shapes: Linework, title: str, cell: float = 8.0) -> str:
     """A `cell` has so many points, or fewer to fit a page. The words are letters and numbers, and need no escaping."""
     unit = min(cell, PAGE[0] / shapes.width, PAGE[1] / shapes.height)
     colours = {*shapes.areas, *(pen.colour for pen in shapes.lines), *(word.colour for word in shapes.words)}

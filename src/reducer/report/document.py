@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from reducer.draw.plots import Drawing
-from reducer.draw.shapes import Shapes
+from reducer.draw.shapes import Linework
 from reducer.system.text import counted, printable
 
 Value = str | int | float | None
@@ -126,7 +126,7 @@ class Plot:
 class Diagram:
     """A small board, with some short lines under it."""
 
-    shapes: Shapes
+    shapes: Linework
     labels: Sequence[str]
 
 

@@ -10,7 +10,7 @@ from reducer.compare.result import Batch, Run, read_run
 from reducer.diagnosis.facts import series
 from reducer.errors import InputError
 from reducer.report.document import Block, Count, Items, Text
-from reducer.report.theorem.claim import Theorem
+from reducer.report.theorem.claim import ProvedScheme
 from reducer.report.wording import TEXT_LENGTH
 from reducer.schemes import parse_scheme
 from reducer.system.budget import OutOfBudget
@@ -38,7 +38,7 @@ class Standing:
     """`theorem` is what the checker has just accepted for the run's scheme and rules, and `doubt` why it did not."""
 
     run: Run | None
-    theorem: Theorem | None = None
+    theorem: ProvedScheme | None = None
     doubt: str | None = None
 
     @property
@@ -110,7 +110,7 @@ def read_standing(folder: Path) -> Standing:
         )
 
 
-def _theorem(run: Run, file: Path) -> Theorem:
+def _theorem(run: Run, file: Path) -> ProvedScheme:
     """The scheme is the one that the run recorded, since its file may have been edited since."""
     if run.scheme is None:
         raise InputError("the run recorded no scheme, and only a scheme can be proved")
@@ -121,4 +121,4 @@ def _theorem(run: Run, file: Path) -> Theorem:
     judgement = check_proof(scheme, proof, timeout=_CHECK_SECONDS)
     if not judgement.proves:
         raise InputError(str(judgement.fault))
-    return Theorem(scheme, proof, judgement, str(run.options.get("reduction") or run.reduction), file)
+    return ProvedScheme(scheme, proof, judgement, str(run.options.get("reduction") or run.reduction), file)

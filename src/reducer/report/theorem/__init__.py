@@ -7,7 +7,7 @@ from reducer.errors import InputError
 from reducer.report.html import html as as_html
 from reducer.report.latex import latex as as_latex
 from reducer.report.theorem.argument import proof_document
-from reducer.report.theorem.claim import Theorem
+from reducer.report.theorem.claim import ProvedScheme
 from reducer.system.outputs import write_text
 
 if TYPE_CHECKING:
@@ -31,7 +31,9 @@ def write_theorem(
     scheme, proof = conclusion.scheme, conclusion.proof
     if conclusion.answer != "proved" or proof is None:
         raise InputError(f"{scheme.name} was not proved, so there is no proof to write")
-    document = proof_document(Theorem(scheme, proof, conclusion.judgement, str(reduction or scheme.name), certificate))
+    document = proof_document(
+        ProvedScheme(scheme, proof, conclusion.judgement, str(reduction or scheme.name), certificate)
+    )
     if html is not None:
         write_text(html, [as_html(document)])
     if latex is not None:

@@ -10,7 +10,7 @@ from reducer.check.scheme.lock import LockKind
 from reducer.check.scheme.roles import Played
 from reducer.report.document import Block, Document, Link, Prose, Section, Text, Value
 from reducer.report.theorem import cases
-from reducer.report.theorem.claim import Theorem, game, trust
+from reducer.report.theorem.claim import ProvedScheme, game, trust
 from reducer.report.theorem.prose import joined, often, pieces, say, table
 from reducer.report.theorem.walk import Walkthrough
 from reducer.schemes import Scheme
@@ -22,7 +22,7 @@ Lemmas = Iterator[str]
 """The names of those still to come."""
 
 
-def proof_document(theorem: Theorem, back: Link | None = None) -> Document:
+def proof_document(theorem: ProvedScheme, back: Link | None = None) -> Document:
     """One block comes before the argument, and the tables of cases after it."""
     scheme, proof, judgement = theorem.scheme, theorem.proof, theorem.judgement
     assert proof.sound and proof.complete and judgement.cases and judgement.played
@@ -51,7 +51,7 @@ def proof_document(theorem: Theorem, back: Link | None = None) -> Document:
     return Document(subject, headline, "good", caveats, [each for each in sections if each.blocks])
 
 
-def _opening(theorem: Theorem) -> Iterator[Block]:
+def _opening(theorem: ProvedScheme) -> Iterator[Block]:
     yield theorem.statement
     scheme = theorem.scheme
     source = f"The construction's source: {scheme.source.rstrip('.')}." if scheme.source else ""

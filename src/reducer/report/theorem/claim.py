@@ -26,7 +26,7 @@ _TURNS = {
 
 
 @dataclass(frozen=True)
-class Theorem:
+class ProvedScheme:
     """A scheme whose proof the checker has accepted. `reduction` is what a command calls it, and `file` the proof's."""
 
     scheme: Scheme
@@ -77,7 +77,7 @@ class Theorem:
         return Code([shlex.join(["reducer", *words, *rules]) for words in (*finding, ["check", self.reduction, file])])
 
 
-def trust(theorem: Theorem) -> Iterator[Block]:
+def trust(theorem: ProvedScheme) -> Iterator[Block]:
     yield Text(
         f"This is a computer proof, and no proof assistant has checked it. It was found by {theorem.proof.writer}, and "
         "a separate checker went through every case. You need not trust the program that found it, the Tetris search "

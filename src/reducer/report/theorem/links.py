@@ -7,7 +7,7 @@ from pathlib import Path
 from reducer.report.document import Link
 from reducer.report.html import html
 from reducer.report.theorem.argument import proof_document
-from reducer.report.theorem.claim import Theorem
+from reducer.report.theorem.claim import ProvedScheme
 from reducer.system.outputs import careful
 
 PAGE = "proof.html"
@@ -17,7 +17,7 @@ _ANCHOR = f'<a href="{_BACK.file}">{_BACK.text}</a>'.encode()
 
 
 @contextlib.contextmanager
-def linked(theorem: Theorem | None, folder: Path, out: Path) -> Iterator[Link | None]:
+def linked(theorem: ProvedScheme | None, folder: Path, out: Path) -> Iterator[Link | None]:
     """The link for the report of `folder`, which is written into `out` meanwhile. Then that page is written too."""
     outputs, page = careful(), _page(theorem, folder, out) if theorem else None
     yield Link("Read the proof.", page.name) if page else None
@@ -34,7 +34,7 @@ def linked(theorem: Theorem | None, folder: Path, out: Path) -> Iterator[Link | 
             outputs.withdraw([other])
 
 
-def _page(theorem: Theorem, folder: Path, out: Path) -> Path:
+def _page(theorem: ProvedScheme, folder: Path, out: Path) -> Path:
     """`reducer prove` writes a run's reports again when it changes the PAGE beside them. Anywhere else, and where that
     name is taken, the page is named by its fingerprint, so that no other proof can come to stand in its place."""
     page = out / PAGE

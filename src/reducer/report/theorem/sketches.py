@@ -7,7 +7,7 @@ from reducer.check.board import Cells
 from reducer.check.scheme.heights import Heights, WellRows, occurrences
 from reducer.draw import palette
 from reducer.draw.moment import EMPTY, WALL
-from reducer.draw.shapes import EDGE, FRAME, GRID, LATEST, Corners, Shapes, Word, add_outlines, runs
+from reducer.draw.shapes import EDGE, FRAME, GRID, LATEST, Corners, Linework, Word, add_outlines, runs
 from reducer.report.document import Diagram
 from reducer.schemes import Gadget
 
@@ -58,10 +58,10 @@ def placed(well: WellRows, pieces: Sequence[tuple[Cells, str]], around: Cells = 
     return Vignette(rows[low:high], shown, cut=(low > 0, high < len(rows)))
 
 
-def _shapes(sketch: Vignette) -> Shapes:
+def _shapes(sketch: Vignette) -> Linework:
     right, floor = len(sketch.rows[0]) + 1, len(sketch.rows) + 1
     beside = max((len(words) * 3 // 4 for _, _, words in sketch.bars), default=0)
-    found = Shapes(right + beside + 1, floor + 1)
+    found = Linework(right + beside + 1, floor + 1)
     grid = [[WALL if cell == "#" else EMPTY for cell in row] for row in reversed(sketch.rows)]
     for number, (cells, _) in enumerate(sketch.pieces, 1):
         for x, y in cells:

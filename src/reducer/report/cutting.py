@@ -3,6 +3,7 @@
 from reducer.grundy import Comparison
 from reducer.report.document import Column, Plot, Section, Table, Text
 
+_LARGEST_SIDE = 12
 _CONCLUSIONS = {
     "agree": "The routes to the Cutting Game's Sprague-Grundy values agree, and the control was caught.",
     "mismatch": "The check of the Cutting Game's Sprague-Grundy values has failed.",
@@ -26,6 +27,15 @@ def cutting_section(comparison: Comparison) -> Section:
         "The usual solution of the Cutting Game is a reduction too, so it is tested in the same way: independent "
         "routes must give the same answers. A control is wrong on purpose, and must be caught."
     )
-    table = Table("", [Column("Routes"), Column("Positions"), *counts, Column("Verdict")], rows)
+    columns = [Column("Routes"), Column("Positions"), *counts, Column("Verdict")]
+    routes = Table("The routes to the Cutting Game, set against each other", columns, rows, "grundy-routes")
     heat_map = Plot("grundy", "The Sprague-Grundy value of each sheet, by the mex table.", heat_map_drawing(comparison))
-    return Section("Sprague-Grundy", [Text(about), table, heat_map])
+    return Section("Sprague-Grundy", [Text(about), routes, _values(comparison), heat_map])
+
+
+def _values(comparison: Comparison) -> Table:
+    corner = [row[: _LARGEST_SIDE - 1] for row in comparison.table[: _LARGEST_SIDE - 1]]
+    columns = [Column("Width"), *(Column(str(height), numeric=True) for height in range(2, 2 + len(corner)))]
+    rows = [[str(width), *row] for width, row in enumerate(corner, 2)]
+    note = "Each column is a height. The player to move loses a sheet whose value is 0."
+    return Table("Sprague-Grundy values of small sheets", columns, rows, "grundy-values", note)

@@ -1,12 +1,17 @@
-"""A document as LaTeX. It compiles as it is, and each table can be copied into a paper."""
+"""A document as LaTeX. It compiles as it is, and each table and plot is also a float for a paper."""
 
-import itertools
 import re
+import textwrap
 import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 
+from reducer.compare.result import PLOT_FOLDER, TABLE_FOLDER
 from reducer.draw.tikz import tikz
 from reducer.report.document import (
     Code,
+    Column,
     Diagram,
     Diagrams,
     Document,
@@ -20,15 +25,21 @@ from reducer.report.document import (
     spell,
 )
 
-_PREAMBLE = r"""% Each table needs the packages array, booktabs and longtable, and T1 font encoding.
-% A plot needs graphicx and its file, and a diagram needs tikz.
-\documentclass{article}
+_NEEDS = r"""% Needs \usepackage[T1]{fontenc} and \usepackage{array, booktabs, graphicx, longtable}."""
+_PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage[margin=2cm]{geometry}
-\usepackage{array, booktabs, graphicx, longtable, tikz}
+\usepackage{array, booktabs, float, graphicx, longtable, tikz}
+\floatplacement{table}{H}
+\floatplacement{figure}{H}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
 \begin{document}"""
+
+_BESIDE = r"\ifx\CurrentFilePath\empty\else\CurrentFilePath/\fi "
+"""The folder of the file that is being read, wherever the paper is that inputs it."""
+
+_AT_MOST_THE_LINE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 
 _SPECIAL = {
     "\\": r"\textbackslash{}",
@@ -39,28 +50,61 @@ _SPECIAL = {
     "|": r"\textbar{}",
     "`": r"\textasciigrave{}",
     '"': r"\textquotedbl{}",
+    "\N{MULTIPLICATION SIGN}": r"$\times$",
     **{character: rf"\{character}" for character in "#$%&_{}"},
     **{character: f"{{{character}}}" for character in "[]*"},  # after \\ they would be its arguments
 }
-_OTHER_GLYPHS = "ÆæÐðØøÞþßĐđŁłŒœ\u0131\u2013\u2014\u2018\u2019\u201c\u201d"
+_OTHER_GLYPHS = "\u00d7ÆæÐðØøÞþßĐđŁłŒœ\u0131\u2013\u2014\u2018\u2019\u201c\u201d"
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
 _SIGNS = str.maketrans({"\u2265": r"\ge ", "\u00b2": "^2", "\u2212": "-"})
 _DIAGRAM_CELL = 5.0
 """In points."""
 
+_TABLE_TYPE = r"\footnotesize\setlength{\tabcolsep}{4pt}"
+_MOST_LINES, _WRAPS_AT = 44, 40
+"""A float holds so many lines of a table, whose long cells take one for every so many characters."""
+
+_SHORT_HEADING = 9
 _LONGEST_WORD = 14
 _LINE = 118
 """About how many characters fit across the page in a table's type."""
 
 
-def latex(document: Document, plot_folder: str) -> str:
-    parts = [_PREAMBLE, rf"{{\Large\bfseries {escape(document.headline)}\par}}", escape(document.subject)]
+def latex(document: Document, *, floats: bool = False) -> str:
+    """With `floats`, each table and plot has a number, a caption and a label, as in `float_files`."""
+    parts = [_PREAMBLE, rf"{{\Large\bfseries\raggedright {escape(document.headline)}\par}}", escape(document.subject)]
     parts += [rf"\textbf{{{escape(caveat.text)}}}" for caveat in document.caveats]
-    for section in document.sections:
-        parts.append(rf"\section*{{{escape(section.title)}}}")
-        for kind, blocks in itertools.groupby(on_paper(section.blocks), key=type):  # plots share a line
-            parts.append(("\n" if kind is Plot else "\n\n").join(_block(block, plot_folder) for block in blocks))
+    for title, blocks in _sections(document):
+        parts.append(rf"\section*{{{escape(title)}}}")
+        parts += [
+            _float(block, f"{PLOT_FOLDER}/") if floats and isinstance(block, Table | Plot) else _block(block)
+            for block in blocks
+        ]
     return "\n\n".join([*parts, "\\end{document}\n"])
+
+
+def float_files(document: Document) -> dict[str, str]:
+    """Each table and plot as a file for a paper to input, by its path. A plot's PDF must lie beside it."""
+    blocks = (block for _, blocks in _sections(document) for block in blocks if isinstance(block, Table | Plot))
+    return {
+        f"{PLOT_FOLDER if isinstance(block, Plot) else TABLE_FOLDER}/{block.name}.tex": f"{_NEEDS}\n{_float(block, _BESIDE)}\n"
+        for block in blocks
+    }
+
+
+def _sections(document: Document) -> Iterator[tuple[str, list[Printed]]]:
+    """Each table gets a caption and a name of its own, from its section if need be."""
+    taken: Counter[str] = Counter()
+
+    def named(table: Table, title: str) -> Table:
+        caption = table.caption or title
+        name = table.name or re.sub("[^a-z0-9]+", "-", caption.lower())[:40].strip("-") or "table"
+        taken[name] += 1
+        return replace(table, caption=caption, name=name + f"-{taken[name]}" * (taken[name] > 1))
+
+    for section in document.sections:
+        blocks = [block for block in on_paper(section.blocks) if not (isinstance(block, Text) and block.about_html)]
+        yield section.title, [named(block, section.title) if isinstance(block, Table) else block for block in blocks]
 
 
 def escape(value: Value) -> str:
@@ -86,7 +130,7 @@ def _glyph(character: str) -> str:
     return rf"\allowbreak{{[}}U+{ord(character):04X}{{]}}"
 
 
-def _block(block: Printed, plot_folder: str) -> str:
+def _block(block: Printed) -> str:
     match block:
         case Text(text, "claim", lead):
             return rf"\medskip\textbf{{{escape(lead)}.}} {{\itshape {escape(text)}}}"
@@ -101,22 +145,73 @@ def _block(block: Printed, plot_folder: str) -> str:
             return "\n".join([*lines, *map(_diagram, diagrams[:shown]), r"\par}\smallskip"])
         case Code(lines):
             return "\n".join(rf"{{\raggedright\ttfamily\small {escape(line)}\par}}" for line in lines)
-        case Plot(name, caption):
-            file = f"{plot_folder}/{name}.pdf"
-            picture = rf"\IfFileExists{{{file}}}{{\includegraphics[width=\linewidth]{{{file}}}}}{{({file} is missing)}}"
-            words = rf"\footnotesize\raggedright {escape(caption)}"
-            return rf"\begin{{minipage}}[t]{{0.46\linewidth}}{picture}\par{words}\medskip\end{{minipage}}\hfill"
-        case Table(caption, columns, rows):
-            head = " & ".join(escape(column.heading) for column in columns)
-            return "\n".join(
-                [
-                    rf"{{\footnotesize\setlength{{\tabcolsep}}{{4pt}}\begin{{longtable}}{{{_alignment(block)}}}",
-                    *([rf"\multicolumn{{{len(columns)}}}{{l}}{{\bfseries {escape(caption)}}} \\"] if caption else []),
-                    rf"\toprule {head} \\ \midrule \endhead \bottomrule \endfoot",
-                    *(" & ".join(map(escape, row)) + r" \\" for row in rows),
-                    r"\end{longtable}}",
-                ]
-            )
+        case Table():
+            return _long_table(block, "")
+        case Plot():
+            return _float(block, f"{PLOT_FOLDER}/")
+
+
+def _float(block: Table | Plot, folder: str) -> str:
+    """A table that is too long for a page breaks across several, and so stays where it is put."""
+    if isinstance(block, Plot):
+        file = f"{folder}{block.name}.pdf"
+        picture = rf"\IfFileExists{{{file}}}{{{_AT_MOST_THE_LINE}{{\includegraphics{{{file}}}}}}}{{({escape(block.name)}.pdf is missing)}}"
+        caption = rf"\caption{{{escape(block.caption)}}}\label{{fig:{block.name}}}"
+        return "\n".join([r"\begin{figure}", r"\centering", picture, caption, r"\end{figure}"])
+    words = " ".join(filter(None, (f"{escape(block.caption.rstrip('.'))}.", escape(block.note))))
+    caption = rf"\caption{{{words}}}\label{{tab:{block.name}}}"
+    lines = sum(1 + max((len(spell(cell)) for cell in row), default=0) // _WRAPS_AT for row in block.rows)
+    if lines > _MOST_LINES:
+        return _long_table(block, caption)
+    return "\n".join(
+        [
+            r"\begin{table}",
+            r"\centering",
+            rf"{caption}\smallskip",
+            rf"{_TABLE_TYPE}{_AT_MOST_THE_LINE}{{\begin{{tabular}}{{{_alignment(block)}}}",
+            _head(block),
+            *_rows(block),
+            r"\bottomrule \end{tabular}}",
+            r"\end{table}",
+        ]
+    )
+
+
+def _long_table(table: Table, caption: str) -> str:
+    first = rf"{caption}\\ {_head(table)} \endfirsthead " if caption else ""
+    return "\n".join(
+        [
+            rf"{{{_TABLE_TYPE}\setlength{{\LTcapwidth}}{{\linewidth}}\begin{{longtable}}{{{_alignment(table)}}}",
+            rf"{first}{_head(table)} \endhead \bottomrule \endfoot",
+            *_rows(table),
+            r"\end{longtable}}",
+        ]
+    )
+
+
+def _head(table: Table) -> str:
+    def stacked(column: Column) -> str:
+        first, *others = map(escape, _heading_lines(column))
+        lines, side = r" \\ ".join([first, *others]), "r" if column.numeric else "l"
+        return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{lines}\end{{tabular}}" if others else first
+
+    return rf"\toprule {' & '.join(map(stacked, table.columns))} \\ \midrule"
+
+
+def _heading_lines(column: Column) -> list[str]:
+    """A long heading breaks after its commas, or else between its words."""
+    if len(column.heading) <= _SHORT_HEADING:
+        return [column.heading]
+    parts = re.split("(?<=,) ", column.heading)
+    return (
+        parts
+        if len(parts) > 1 or not column.numeric
+        else textwrap.wrap(column.heading, _SHORT_HEADING, break_long_words=False)
+    )
+
+
+def _rows(table: Table) -> Iterator[str]:
+    return (" & ".join(map(escape, row)) + r" \\" for row in table.rows)
 
 
 def _diagram(diagram: Diagram) -> str:
@@ -128,7 +223,7 @@ def _diagram(diagram: Diagram) -> str:
 def _alignment(table: Table) -> str:
     """Columns keep their natural widths if they fit. Otherwise the widest share what is left, and wrap."""
     widths = [
-        2 + max([len(column.heading), *(len(spell(row[index])) for row in table.rows)])
+        2 + max([*map(len, _heading_lines(column)), *(len(spell(row[index])) for row in table.rows)])
         for index, column in enumerate(table.columns)
     ]
     widest = min(max(widths), _LINE)

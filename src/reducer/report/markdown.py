@@ -43,4 +43,4 @@ def _block(block: Printed, plot_folder: str) -> str:
                 *([escape(value) for value in row] for row in rows),
             ]
             table = "\n".join(f"| {' | '.join(line)} |" for line in cells)
-            return f"**{escape(caption)}**\n\n{table}" if caption else table
+            return "\n\n".join(filter(None, (caption and f"**{escape(caption)}**", table, escape(block.note))))

@@ -3,23 +3,26 @@
 import string
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple, TextIO, get_args
 
-from reducer.compare.result import Number, read_results
+from reducer.compare.result import Number, Result, read_results
+from reducer.partition import Instance, prepare
 from reducer.report.spreadsheet import Field, csv_writer
 from reducer.report.standing import FLAGS, Standing, read_standing
 from reducer.report.survey import Survey
-
-LETTERS = string.ascii_uppercase
+from reducer.report.wording import spell_option
+from reducer.system.text import clip
 
 Change = Literal["answer", "verdict", "undecided", "none", "not shared"]
 """YES against NO; the same answers judged otherwise; some run left it open; no change; only one run has it."""
 
+_LABEL_LENGTH = 40
 
-class Brief(NamedTuple):
-    """What a comparison needs of a result. A yes that is `tetris_settled` came from the forward map."""
+
+class Measured(NamedTuple):
+    """What a comparison needs of a result: its columns in the CSV. Plain `seconds` went by on the clock."""
 
     verdict: str
     partition_answer: str
@@ -31,82 +34,183 @@ class Brief(NamedTuple):
     tetris_method: str | None
     reason: str | None
     id: str
+    partition_method: str | None
+    partition_effort: int
+    partition_certified: int
+    tetris_certified: int
+    scale: int
+    pieces: int | None
+    width: int | None
+    height: int | None
+    reducing_cpu_seconds: float | None
+    solving_cpu_seconds: float | None
+    searching_cpu_seconds: float | None
+    mapping_cpu_seconds: float | None
+    certifying_partition_cpu_seconds: float | None
+    certifying_tetris_cpu_seconds: float | None
+
+    @classmethod
+    def of(cls, result: Result) -> "Measured":
+        direct, game = result.partition, result.tetris
+        answers = result.kind or result.verdict, direct.answer, game.answer
+        search = game.states, int(game.settled), game.method, result.reason, result.id
+        solver = direct.method, direct.effort, int(direct.certified), int(game.certified)
+        size = result.scale, game.pieces, game.width, game.height
+        return cls(*answers, direct.seconds, game.seconds, *search, *solver, *size, *result.cpu_seconds.values())
+
+    @property
+    def blind_answer(self) -> str:
+        return "unknown" if self.tetris_settled else self.tetris_answer
+
+    @property
+    def is_mismatch(self) -> bool:
+        return self.verdict not in ("agree", "undecided")
 
 
-@dataclass(frozen=True)
-class Compared:
-    """One run. `survey` has its counts."""
+@dataclass(eq=False)
+class ComparedRun:
+    """`letter` names it in the CSV, and `label` to a reader. `smallest` is the result with the shortest game."""
 
     letter: str
     folder: Path
     standing: Standing
-    survey: Survey
+    survey: Survey = field(default_factory=Survey)
+    smallest: Result | None = None
+    label: str = ""
+
+    @property
+    def options(self) -> Mapping[str, object]:
+        return self.standing.run.options if self.standing.run else {}
+
+    @property
+    def reduction(self) -> str:
+        names = [name for name, _ in self.survey.reductions]
+        return " and ".join(names) or (self.standing.run.reduction if self.standing.run else self.folder.name)
+
+    @property
+    def rules(self) -> str:
+        return " and ".join(self.survey.rules) or str(self.options.get("rules") or "")
 
 
-@dataclass(frozen=True)
-class Row:
-    """One instance, with its result in each run that has it, by the run's letter."""
+@dataclass(frozen=True, slots=True)
+class MatchedInstance:
+    """One instance, with what each run that has it made of it. `size` is the sum of its prepared numbers."""
 
     name: str
+    family: str
     target: Number
     numbers: tuple[Number, ...]
-    briefs: dict[str, Brief]
+    size: int
+    measured: dict[ComparedRun, Measured]
+
+    @property
+    def s(self) -> int:
+        return len(self.numbers) // 3
+
+    @property
+    def answer(self) -> str:
+        """To 3-Partition, if the runs that have one share it."""
+        known = {each.partition_answer for each in self.measured.values()} - {"unknown"}
+        return known.pop() if len(known) == 1 else "unknown"
 
     @property
     def change(self) -> Change:
-        if len(self.briefs) < 2:
+        if len(self.measured) < 2:
             return "not shared"
-        briefs = self.briefs.values()
-        verdicts = {brief.verdict for brief in briefs}
-        direct, searched = {brief.partition_answer for brief in briefs}, {brief.tetris_answer for brief in briefs}
+        every = self.measured.values()
+        verdicts = {each.verdict for each in every}
+        direct, searched = {each.partition_answer for each in every}, {each.tetris_answer for each in every}
         if {"yes", "no"} <= direct or {"yes", "no"} <= searched:
             return "answer"
         if len(verdicts - {"undecided"}) > 1:
             return "verdict"
         return "undecided" if "undecided" in verdicts else "none"
 
+    @property
+    def stands_out(self) -> bool:
+        return self.change in ("answer", "verdict", "undecided") or any(m.is_mismatch for m in self.measured.values())
 
-def match_runs(folders: Sequence[Path]) -> tuple[list[Compared], list[Row]]:
-    """The runs, and their instances with the changed ones first. Names and the order of numbers do not matter."""
-    runs = [
-        Compared(letter, folder, read_standing(folder), Survey())
-        for letter, folder in zip(LETTERS, folders, strict=False)
-    ]
-    rows: dict[object, Row] = {}
+
+def match_runs(folders: Sequence[Path]) -> tuple[list[ComparedRun], list[MatchedInstance]]:
+    """The runs, and their instances with those that stand out first. Names and the order of numbers do not matter."""
+    letters = zip(string.ascii_uppercase, folders, strict=False)
+    runs = [ComparedRun(letter, folder, read_standing(folder)) for letter, folder in letters]
+    matched: dict[object, MatchedInstance] = {}
     for run in runs:
         seen: Counter[object] = Counter()
         for result in map(run.survey.count, read_results(run.folder)):
+            if result.tetris.game_file and (run.smallest is None or _shortness(result) < _shortness(run.smallest)):
+                run.smallest = result
             seen[instance := (result.target, tuple(sorted(result.numbers)))] += 1
-            row = rows.setdefault((instance, seen[instance]), Row(result.name, result.target, result.numbers, {}))
-            direct, searched = result.partition, result.tetris
-            row.briefs[run.letter] = Brief(
-                result.kind or result.verdict,
-                direct.answer,
-                searched.answer,
-                direct.seconds,
-                searched.seconds,
-                searched.states,
-                int(searched.settled),
-                searched.method,
-                result.reason,
-                result.id,
-            )
-    return runs, sorted(rows.values(), key=lambda row: get_args(Change).index(row.change))
+            if (key := (instance, seen[instance])) not in matched:
+                size = _size(result, run)
+                matched[key] = MatchedInstance(result.name, result.family, result.target, result.numbers, size, {})
+            matched[key].measured[run] = Measured.of(result)
+    _label(runs)
+    return runs, sorted(matched.values(), key=_order)
 
 
-def write_table(file: TextIO, runs: Sequence[Compared], rows: Sequence[Row]) -> None:
+def _shortness(result: Result) -> tuple[bool, int, str]:
+    """One group shows too little of a construction."""
+    return result.s == 1, result.tetris.pieces or 0, result.name
+
+
+def _size(result: Result, run: ComparedRun) -> int:
+    if not result.steps:
+        return int(result.s * result.target)
+    bounds = bool(run.options.get("allow_out_of_bounds"))
+    return sum(prepare(Instance(result.numbers, result.target), allow_out_of_bounds=bounds).numbers)
+
+
+def _order(instance: MatchedInstance) -> tuple[object, ...]:
+    change = get_args(Change).index(instance.change)
+    name = "" if instance.family == "other" else instance.name
+    return not instance.stands_out, change, instance.family, instance.s, instance.target, name
+
+
+def _label(runs: Sequence[ComparedRun]) -> None:
+    """The reduction and the rules. Where those are the same: the options that differ, or else the folder."""
+    plain = {
+        run: ", ".join(clip(each, _LABEL_LENGTH) for each in (Path(run.reduction).name, run.rules) if each)
+        for run in runs
+    }
+    for run in runs:
+        twins = [other for other in runs if plain[other] == plain[run]]
+        names = [name for name in run.options if len({repr(other.options.get(name)) for other in twins}) > 1]
+        ways = (
+            lambda each, names=names: ", ".join(_option(name, each.options.get(name)) for name in names[:2]),
+            lambda each: clip(each.folder.resolve().name, _LABEL_LENGTH),
+            lambda each: each.letter,
+        )
+        telling = next(way for way in ways if len(set(map(way, twins))) == len(twins))
+        run.label = plain[run] if len(twins) == 1 else f"{plain[run]}, {telling(run)}"
+
+
+def _option(name: str, value: object) -> str:
+    """As it is typed, without the dashes in front."""
+    typed = name.replace("_", "-")
+    if isinstance(value, bool):
+        return typed if value else f"no-{typed}"
+    return f"{typed} {clip(spell_option(name, value), _LABEL_LENGTH)}"
+
+
+def write_table(file: TextIO, runs: Sequence[ComparedRun], instances: Sequence[MatchedInstance]) -> None:
     """report.csv: the instances, and then a row for each input that a run left out."""
-    names = (*Brief._fields, *FLAGS)
-    add = csv_writer(file, ["name", "target", "numbers", "change", *(f"{r.letter}_{n}" for r in runs for n in names)])
+    names = (*Measured._fields, *FLAGS, "reduction", "rules")
+    headings = ("name", "target", "numbers", "change", "family", "s", "size")
+    add = csv_writer(file, [*headings, *(f"{run.letter}_{name}" for run in runs for name in names)])
+    constant = {run: (*run.standing.flags, run.reduction, run.rules) for run in runs}
+    absent = (None,) * len(Measured._fields)
 
-    def by_run(known: Mapping[str, Mapping[str, Field]]) -> Iterator[Field]:
+    def by_run(known: Mapping[ComparedRun, Sequence[Field]]) -> Iterator[Field]:
         for run in runs:
-            yield from (*map(known.get(run.letter, {}).get, Brief._fields), *run.standing.flags)
+            yield from (*known.get(run, absent), *constant[run])
 
-    for row in rows:
-        briefs = {letter: brief._asdict() for letter, brief in row.briefs.items()}
-        add([row.name, row.target, f"[{', '.join(map(str, row.numbers))}]", row.change, *by_run(briefs)])
+    for each in instances:
+        numbers = f"[{', '.join(map(str, each.numbers))}]"
+        add([each.name, each.target, numbers, each.change, each.family, each.s, each.size, *by_run(each.measured)])
     for run in runs:
         for how in run.standing.left_out:
             for line in run.standing.lines(how):
-                add([None, None, None, "left out", *by_run({run.letter: {"verdict": how, "reason": line}})])
+                fields = [*map({"verdict": how, "reason": line}.get, Measured._fields)]
+                add([None, None, None, "left out", None, None, None, *by_run({run: fields})])

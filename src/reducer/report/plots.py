@@ -2,16 +2,19 @@
 
 import contextlib
 import itertools
+import math
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from reducer.compare.result import Result, Side, TetrisSide
-from reducer.draw.palette import BLUE, INK, MUTED, ORANGE, SERIES, VERMILION
+from reducer.draw.palette import BLUE, GRID, INK, MUTED, ORANGE, SERIES, VERMILION, WHITE
 from reducer.draw.plots import Drawing, plot
 from reducer.report.document import Plot
 from reducer.report.survey import blind_answer
+from reducer.system.text import clip, printable
+from reducer.tetris import Game
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,7 +31,9 @@ _ANSWERS = {"yes": ("YES", BLUE, "o"), "no": ("NO", ORANGE, "^"), "unknown": ("u
 _ENGINES = {"ilp": "ILP", "assignment": "ILP", "sat": "SAT"}
 _SEARCH, _CHEAP = "Search", "Cheap\nproof"
 _DASHES = ("-", "--", "-.", ":")
-_MARKERS = "o^sDvPX"
+_MARKERS = "os^x+D"
+_BOARD_ROWS, _BOARD_COLUMNS = 28, 56
+_LONGEST_LABEL = 48
 
 
 def effort(results: Iterable[Result]) -> list[Plot]:
@@ -36,20 +41,31 @@ def effort(results: Iterable[Result]) -> list[Plot]:
     searches = [result.tetris for result in results if result.tetris.pieces]
     if len(searches) < 2:
         return []
+    unit, seconds = _clock(searches)
     return [
-        _against_size(searches, "seconds", "Time", lambda search: _seen(search.seconds)),
-        _against_size(searches, "states", "States", lambda search: max(1, search.states)),
+        _against_size(searches, "states", "States", "states", lambda search: max(1, search.states)),
+        _against_size(searches, "seconds", "Time", unit, seconds),
     ]
 
 
-def _against_size(searches: Sequence[TetrisSide], unit: str, title: str, cost: Callable[[TetrisSide], float]) -> Plot:
+def _clock(sides: Iterable[Side]) -> tuple[str, Callable[[Side], float | None]]:
+    """The unit and the measure: CPU seconds, unless none were stored. Work that was killed has none."""
+    if any(side.cpu_seconds is not None for side in sides):
+        return "CPU seconds", lambda side: None if side.cpu_seconds is None else _seen(side.cpu_seconds)
+    return "wall-clock seconds", lambda side: _seen(side.seconds)
+
+
+def _against_size(
+    searches: Sequence[TetrisSide], name: str, title: str, unit: str, cost: Callable[[TetrisSide], float | None]
+) -> Plot:
     points: dict[str, list[Point]] = defaultdict(list)
     for search in searches:
-        points[blind_answer(search)].append((search.pieces or 1, cost(search)))
+        if (amount := cost(search)) is not None:
+            points[blind_answer(search)].append((search.pieces or 1, amount))
     with _axes(drawing := Drawing(), f"{title} against size", "pieces in the game", unit) as axes:
         _by_answer(axes, points)
         _logarithmic(axes, "xy")
-    return Plot(unit, f"The {unit} that the Tetris search needed for each game.", drawing)
+    return Plot(name, f"The {unit} that the Tetris search needed for each game.", drawing)
 
 
 def engines(results: Sequence[Result]) -> list[Plot]:
@@ -57,16 +73,17 @@ def engines(results: Sequence[Result]) -> list[Plot]:
     for result in results:
         for engine, side in _sides(result).items():
             times[engine].append(side)
-    times = {engine: sides for engine, sides in times.items() if sides}
+    unit, seconds = _clock(side for sides in times.values() for side in sides)
+    times = {engine: timed for engine, sides in times.items() if (timed := [*filter(seconds, sides)])}
     if len(results) < 2 or not times:
         return []
     points: dict[str, list[Point]] = defaultdict(list)
-    with _axes(drawing := Drawing(), "Side by side", "seconds", "") as axes:
+    with _axes(drawing := Drawing(), "Side by side", unit, "") as axes:
         for row, sides in enumerate(times.values()):
             for index, side in enumerate(sides):
                 spread = (index * 0.618 % 1 - 0.5) * 0.5  # the golden ratio spreads any number of points evenly
-                points[blind_answer(side)].append((_seen(side.seconds), row + spread))
-            middle = _seen(statistics.median(side.seconds for side in sides))
+                points[blind_answer(side)].append((seconds(side) or 0, row + spread))
+            middle = statistics.median(seconds(side) or 0 for side in sides)
             axes.plot([middle, middle], [row - 0.36, row + 0.36], color=INK, linewidth=2, zorder=3)
         _by_answer(axes, points)
         _logarithmic(axes, "x")
@@ -86,41 +103,112 @@ def _sides(result: Result) -> dict[str, Side]:
     return sides if result.tetris.pieces is None else sides | {_SEARCH: result.tetris}
 
 
-def cactus(seconds: Mapping[str, Sequence[float]]) -> list[Plot]:
+def by_run(name: str, caption: str, labels: tuple[str, str], points: Mapping[str, Sequence[Point]]) -> list[Plot]:
+    """A series for each run or reduction, on logarithmic axes with these `labels`."""
+    if not any(points.values()):
+        return []
+    with _axes(drawing := Drawing(), "", *labels, series=len(points)) as axes:
+        _by_series(axes, points)
+        _logarithmic(axes, "xy")
+    return [Plot(name, caption, drawing)]
+
+
+def cactus(seconds: Mapping[str, Sequence[float]], unit: str) -> list[Plot]:
     """`seconds` holds, for each run, the time of every game that it decided."""
     if not any(seconds.values()):
         return []
-    with _axes(drawing := Drawing(), "Cactus plot", "games decided", "seconds for one game") as axes:
-        for (run, times), dashes, marker in zip(seconds.items(), itertools.cycle(_DASHES), itertools.cycle(_MARKERS)):
-            marks: dict[str, Any] = {"marker": marker, "markersize": 4, "markevery": max(1, len(times) // 20)}
-            axes.plot(range(1, len(times) + 1), sorted(map(_seen, times)), linestyle=dashes, label=run, **marks)
+    with _axes(drawing := Drawing(), "", "games decided", f"{unit} of one search", series=len(seconds)) as axes:
+        for (run, times), look, dashes in zip(seconds.items(), _looks(), itertools.cycle(_DASHES)):
+            line: dict[str, Any] = {"linestyle": dashes, "linewidth": 1.2, "markevery": max(1, len(times) // 12)}
+            axes.plot(range(1, len(times) + 1), sorted(map(_seen, times)), label=_legible(run), **look, **line)
         _logarithmic(axes, "y")
         axes.locator_params(axis="x", integer=True, min_n_ticks=1)
-    caption = "How many of the shared games each run decided within a given time for each. Lower and longer is better."
+    caption = "How many games each run decided within a given time for each. Lower and longer is better."
     return [Plot("cactus", caption, drawing)]
 
 
-def paired_times(pairs: Mapping[str, Sequence[Point]]) -> list[Plot]:
-    """`pairs` holds, for each run but the first, its seconds after those of the first on the same instance."""
+def paired_times(pairs: Mapping[str, Sequence[Point]], unit: str) -> list[Plot]:
+    """`pairs` holds nothing for the first run, and for each other its seconds after the first's on the same game."""
     if not (times := [_seen(time) for points in pairs.values() for point in points for time in point]):
         return []
-    with _axes(drawing := Drawing(), "Time against run A", "seconds in A", "seconds in the other run") as axes:
+    first = next(iter(pairs))
+    with _axes(drawing := Drawing(), "", f"{unit} in the first run", f"{unit} in the other", series=len(pairs)) as axes:
         axes.plot([min(times), max(times)], [min(times), max(times)], color=MUTED, linewidth=1)
-        looks = itertools.islice(itertools.cycle(zip(SERIES, _MARKERS, strict=True)), 1, None)
-        for (run, points), (colour, marker) in zip(pairs.items(), looks, strict=False):
-            _scatter(axes, [(_seen(x), _seen(y)) for x, y in points], run, colour, marker)
+        _by_series(axes, {run: [(_seen(x), _seen(y)) for x, y in points] for run, points in pairs.items()})
         _logarithmic(axes, "xy")
-    return [Plot("times", "The search's time on each game. Below the line it was faster than in A.", drawing)]
+    return [
+        Plot("times", f"Each search against that of the first run, {first}. Below the line it was faster.", drawing)
+    ]
+
+
+def board(name: str, caption: str, game: Game) -> list[Plot]:
+    """The filled part of a board, without its middle where it is large."""
+    from matplotlib.colors import ListedColormap
+
+    ys, xs = _kept(min(game.height, len(game.rows) + 2), _BOARD_ROWS), _kept(game.width, _BOARD_COLUMNS)
+
+    def shade(x: int | None, y: int | None) -> float:
+        if x is None or y is None:
+            return math.nan
+        return y < len(game.rows) and game.rows[-1 - y][x] == "#"
+
+    cell = min(0.16, 3.7 / len(xs))
+    with plot(drawing := Drawing(), (max(2.0, 0.7 + cell * len(xs)), 0.6 + cell * len(ys))) as figure:
+        axes = figure.subplots()
+        look: dict[str, Any] = {"vmin": 0, "vmax": 1, "edgecolors": GRID, "linewidth": 0.3}
+        axes.pcolor([[shade(x, y) for x in xs] for y in ys], cmap=ListedColormap([WHITE, MUTED]), **look)
+        axes.set(aspect="equal", xlabel="column", ylabel="row", frame_on=False)
+        for axis, kept, dots in (
+            (axes.xaxis, xs, "\N{MIDLINE HORIZONTAL ELLIPSIS}"),
+            (axes.yaxis, ys, "\N{VERTICAL ELLIPSIS}"),
+        ):
+            gap = [kept.index(None) + 1] if None in kept else []
+            ticks = sorted({0, len(kept) - 1, *gap})
+            axis.set_ticks([at + 0.5 for at in ticks], [dots if kept[at] is None else f"{kept[at]:,}" for at in ticks])
+        axes.tick_params(length=0)
+    cut = " The middle is left out, at the dots." * (None in ys or None in xs)
+    return [Plot(name, caption + cut, drawing)]
+
+
+def _kept(count: int, most: int) -> list[int | None]:
+    """The rows or columns to draw. None stands in the gap."""
+    if count <= most + 3:
+        return [*range(count)]
+    return [*range(most // 2), None, None, None, *range(count - most // 2, count)]
+
+
+def _looks() -> Iterator[dict[str, Any]]:
+    """Hollow marks of different shapes stay apart where they fall on one point, as equal counts do."""
+    shapes = itertools.cycle(zip(_MARKERS, (8, 6, 5, 6, 5, 7), strict=True))
+    for colour, (marker, size) in zip(itertools.cycle((*SERIES[:-1], INK)), shapes):
+        yield {"color": colour, "marker": marker, "markersize": size, "markerfacecolor": "none", "mew": 1.1}
+
+
+def _by_series(axes: "Axes", points: Mapping[str, Sequence[Point]]) -> None:
+    for (label, own), look in zip(points.items(), _looks(), strict=False):
+        if distinct := sorted(set(own)):
+            many: dict[str, Any] = {"markersize": 3, "alpha": 0.5, "mew": 0.6, "rasterized": True}
+            look |= many if len(distinct) > _MOST_MARKS else {}
+            axes.plot(*zip(*distinct, strict=True), linestyle="none", label=_legible(label), **look)
+
+
+def _legible(label: str) -> str:
+    """A user's text as matplotlib shows it: no mathematics, not hidden by a first underscore, and no missing glyph."""
+    glyphs = (each if each < "\u0460" else f"[U+{ord(each):04X}]" for each in printable(label))
+    return clip("".join(glyphs), _LONGEST_LABEL).replace("$", r"\$").lstrip("_") or "?"
 
 
 @contextlib.contextmanager
-def _axes(drawing: Drawing, title: str, x: str, y: str) -> Iterator["Axes"]:
-    with plot(drawing, _SIZE) as figure:
+def _axes(drawing: Drawing, title: str, x: str, y: str, series: int = 0) -> Iterator["Axes"]:
+    """The names of `series` are long, so each has a line of the legend."""
+    with plot(drawing, (_SIZE[0], _SIZE[1] - 0.5 * bool(series) + 0.2 * series)) as figure:
         axes = figure.subplots()
         axes.set(title=title, xlabel=x, ylabel=y, axisbelow=True)
         axes.grid()
         yield axes
-        figure.legend(loc="outside lower center", ncols=7, handletextpad=0.3, columnspacing=1.2)
+        figure.legend(
+            loc="outside lower center", ncols=1 if series else 7, labelspacing=0.3, handletextpad=0.3, columnspacing=1.2
+        )
 
 
 def _by_answer(axes: "Axes", points: Mapping[str, Sequence[Point]]) -> None:

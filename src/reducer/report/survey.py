@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from reducer.compare.result import Number, Result, Side, TetrisSide
 from reducer.compare.tally import Tally
+from reducer.report.origins import Origins
 
 MAX_LISTED = 6_000
 
@@ -72,10 +73,12 @@ class Survey:
     rules: Counter[str] = field(default_factory=Counter)
     methods: set[str | None] = field(default_factory=set)
     sizes: dict[int, Size] = field(default_factory=lambda: defaultdict(Size))
+    origins: Origins = field(default_factory=Origins)
     entries: list[Entry] = field(default_factory=list)
 
     def count(self, result: Result) -> Result:
         self.tally.add(result)
+        self.origins.add(result)
         self.sizes[result.s].add(result)
         self.answers[result.partition.answer, "settled" if result.tetris.settled else result.tetris.answer] += 1
         self.reductions[result.reduction, result.reconstruction] += 1

@@ -1,0 +1,143 @@
+"""For a reader who does not know them: what each construction is, and which model of 3-Partition was solved."""
+
+import contextlib
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from reducer.compare.result import Result, with_witness
+from reducer.diagnosis.facts import series
+from reducer.draw.moment import describe_game
+from reducer.errors import InputError
+from reducer.report import plots
+from reducer.report.document import Block, Prose, Text
+from reducer.report.matching import ComparedRun, MatchedInstance
+from reducer.report.measures import Constructions
+from reducer.report.theorem.prose import joined, often, pieces, say
+from reducer.report.wording import NAME_LENGTH, TEXT_LENGTH
+from reducer.schemes import Affine, parse_scheme
+from reducer.schemes.scheme import Section
+from reducer.system.text import clip, counted
+from reducer.tetris import Game
+
+_MOST_CELLS_READ = 20_000_000
+_MOST_STAGES = 12
+
+_BUILT_IN = {
+    "dhl2002": "The board has $s$ buckets side by side, each six columns wide with $T + 3$ notches, and a lock at the "
+    "right. A number $a$ becomes a block of pieces that fills $a + 1$ notches and cannot be split between buckets. "
+    "No row clears before the one L opens the lock, and no cell may be wasted. So every row can be cleared only if "
+    "each bucket takes three numbers that sum to $T$.",
+    "dhl2002-gap": "This is dhl2002 on top of a second lock and a reservoir of nearly empty rows. Only a play that has "
+    "cleared the whole upper board can open the reservoir. So a YES clears every row and a NO few, however large the "
+    "reservoir is.",
+    "journal2004": "The journal version of the 2002 proof has $s$ buckets that are only four columns wide, each with "
+    "$T + 3$ notches. A number $a$ becomes a block of pieces that fills $a + 1$ notches of one bucket, and a single "
+    "T piece opens the lock at the right. Every row can be cleared only if each bucket takes three numbers that sum "
+    "to $T$.",
+    "temprano2015": "Pieces only fall straight, so the $s$ buckets have no notches: each block of pieces rebuilds the "
+    "floor that it found, higher by an amount that stands for its number. Every row can be cleared, through the "
+    "shaft at the right, only if each bucket takes three numbers that sum to $T$.",
+    "two-pieces2024": "The goal is to survive, with I and O pieces alone. For a number $a$, $s + 1$ O pieces pave two "
+    "rows but for the mouth of one of the $s$ buckets, $a$ I pieces go down there, and a last O clears the paving. A "
+    "bucket holds $T$ of the I pieces.",
+    "three-pieces2024": "This is two-pieces2024, in which O pieces steer the $a$ I pieces of a number into one of $s$ "
+    "buckets, with a finale that empties the board: a T piece takes the lid off the shaft at the left, and I pieces "
+    "clear the full buckets through it.",
+}
+
+_TRIPLE_ILP = (
+    "It has a whole number $x$ of at least 0 for each triple of values that sums to $T$, which counts the groups of "
+    "that kind, and one equation for each value: the chosen triples use it as often as the instance has it."
+)
+_MODELS = {
+    "ilp": (
+        "The triple ILP",
+        f"{_TRIPLE_ILP} There is no objective. HiGHS solves it in floating point, so its groups are added up again, "
+        "and its NO is confirmed in exact arithmetic.",
+    ),
+    "assignment": (
+        "The assignment ILP",
+        "It has a variable $x$ of 0 or 1 for each number and each group. Each number lies in one group, and each "
+        "group sums to $T$. HiGHS solves it, and its answer is confirmed in exact arithmetic.",
+    ),
+    "lp": ("The LP relaxation of the triple ILP", "Branch and bound closes each branch in exact arithmetic."),
+    "sat": ("SAT", "CaDiCaL decides the triple ILP's equations, written as an exact cover in CNF."),
+    "no-group": ("A direct argument", "For instance, some number lies in no triple that sums to $T$."),
+}
+
+
+def construction_blocks(constructions: Constructions) -> Iterator[Block]:
+    """A picture shows a stored game, so no reduction is run."""
+    taken = Counter[str]()
+    for name, runs in constructions.items():
+        record = runs[0].standing.run
+        source = (
+            f" Source: {clip(record.source, TEXT_LENGTH).rstrip('.')}."
+            if record and record.source not in ("", record.reduction)
+            else ""
+        )
+        example, game = _example(runs)
+        about = say(_BUILT_IN.get(runs[0].reduction.partition(":")[0], "")) or _own(runs[0], game)
+        yield Text(say("{}{}{}", about, _queue(runs[0]), source), lead=name)
+        if example and game:
+            stem = re.sub("[^a-z0-9]+", "-", name.lower())[:40].strip("-")
+            taken[stem] += 1
+            scaled = f", multiplied by {example.scale}" * (example.scale > 1)
+            caption = f"The board that {name} builds for {clip(example.name, NAME_LENGTH)} (s = {example.s}, T = {example.target}{scaled})"
+            file = f"construction-{stem}" + f"--{taken[stem]}" * (taken[stem] > 1)
+            yield from plots.board(file, f"{caption}: {describe_game(game)}. Filled cells are grey.", game)
+
+
+def _example(runs: Sequence[ComparedRun]) -> tuple[Result | None, Game | None]:
+    for run in runs:
+        if (result := run.smallest) and (result.tetris.width or 0) * (result.tetris.height or 0) <= _MOST_CELLS_READ:
+            with contextlib.suppress(InputError):  # its file may have been removed
+                unplayed = replace(result, tetris=replace(result.tetris, play_file=None))
+                return result, with_witness(run.folder, unplayed).tetris.game
+    return None, None
+
+
+def _own(run: ComparedRun, game: Game | None) -> str:
+    """A scheme of the user's is described by the comment at its top."""
+    if (record := run.standing.run) and record.scheme:
+        comment = itertools.takewhile(lambda line: line.startswith("#"), record.scheme.splitlines())
+        return clip(" ".join(line.strip("# ") for line in comment), 2 * TEXT_LENGTH) or "A scheme from a file."
+    letters = f" Its queue has the pieces {series(sorted(set(game.pieces)))}." if game and game.pieces else ""
+    return f"Its games are built by code of its own.{letters}"
+
+
+def _queue(run: ComparedRun) -> str:
+    if (record := run.standing.run) and record.scheme:
+        with contextlib.suppress(InputError):
+            stages = parse_scheme(record.scheme, record.reduction).queue
+            parts = [*map(_stage, stages)]
+            return say(" The queue is {}.", joined(parts, "; then ")) if 0 < len(parts) <= _MOST_STAGES else ""
+    return ""
+
+
+def _stage(stage: Section) -> Prose:
+    if stage.copies is None:
+        return say("for each number $a$ the block {}", pieces(stage.parts))
+    return (
+        pieces(stage.parts) if stage.copies == Affine(1) else say("({}) {}", pieces(stage.parts), often(stage.copies))
+    )
+
+
+def solver_blocks(instances: Sequence[MatchedInstance]) -> Iterator[Text]:
+    """The default picks a model for each instance, so this tells which ones did answer."""
+    methods = Counter(
+        method
+        for each in instances
+        for method in {own.partition_method for own in each.measured.values() if own.partition_answer != "unknown"}
+    )
+    if not methods:
+        return
+    if "ilp" not in methods and methods.keys() & {"sat", "lp"}:
+        advice = "No instance was left to an ILP solver; with --method ilp, HiGHS is given every one."
+        yield Text(say(f"3-Partition was modelled as the triple ILP. {_TRIPLE_ILP} {advice}"))
+    for method, (name, how) in _MODELS.items():
+        if methods[method]:
+            yield Text(say(how), lead=f"{name} answered {counted(methods[method], 'instance')}")

@@ -186,9 +186,10 @@ class Verifier:
                 solved = run, result
 
     def _working(self, ticket: int, notes: Notes) -> None:
-        self.watcher.working(ticket, now := activity(notes))
+        now = activity(notes)
         if (folder := self.runs[ticket % len(self.runs)].folder) is not None:
             folder.record.working(ticket, now)
+        self.watcher.working(ticket, now)
 
     def _done(
         self, ticket: int, partial: PartialResult | InputError, assignment: Assignment | None = None

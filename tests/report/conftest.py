@@ -45,5 +45,5 @@ def store(tmp_path):
 @pytest.fixture
 def no_plots(monkeypatch):
     """Plots take most of the time of a small report."""
-    for name in ("effort", "engines", "cactus", "paired_times"):
-        monkeypatch.setattr(plots, name, lambda _: [])
+    for name in ("effort", "engines", "cactus", "paired_times", "by_run", "board"):
+        monkeypatch.setattr(plots, name, lambda *_: [])

@@ -54,8 +54,8 @@ def reports(tmp_path_factory):
     for name, (instances, options) in runs.items():
         list(verify(instances, options, jobs=1, out=out / name))
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("effort", "engines", "cactus", "paired_times"):
-            patch.setattr(plots, name, lambda _: [])
+        for name in ("effort", "engines", "cactus", "paired_times", "by_run", "board"):
+            patch.setattr(plots, name, lambda *_: [])
         found = {name: write_reports(out / name)[0] for name in ("own", "split", "proved")}
         files = ["--certificate", str(out / "proved/proof.json"), "--html", str(out / "proved/proof.html")]
         assert run(["prove", "--reduction", "temprano2015", *files]) == 0
@@ -215,7 +215,7 @@ def test_a_comparison_filters_by_verdict_and_opens_each_run(tab, reports):
         expect(page.locator(".claim")).to_contain_text("No play wins, although the instance is a YES")
         expect(page.locator(".opened dl")).to_contain_text("its game cannot be won")
         assert off_screen(page, ".buttons") == []
-        page.locator(".head button", has_text="Run A").click()
+        page.locator(".head button", has_text="Run").first.click()
         expect(page.locator(".claim")).to_contain_text("it wins")
 
 

@@ -59,7 +59,7 @@ def test_what_was_left_out_is_counted_and_listed_everywhere(store, result, tmp_p
         assert not any("line 3 <b>" in text for text in texts)
         assert [row[verdict] for row in rows] == ["undecided", "refused", "refused", "refused", "skipped"]
     assert "0 of 1 instance agreed; 1 undecided; 3 refused; 1 skipped" in own[1].read_text()
-    assert "; B refused 3, skipped 1 and is unfinished\n" in compared[1].read_text()
+    assert "; 3 refused, 1 skipped and unfinished in dhl2002, instantaneous, run\n" in compared[1].read_text()
 
 
 def test_a_run_of_refusals_alone_and_one_that_kept_no_record(store, result):
@@ -97,7 +97,7 @@ def test_variants_are_recorded(store, result, tmp_path):
     texts, (row,) = read(write_reports(folder))
     assert all(f"under 20g rules {words}" in text for text in texts)
     assert [row[name] for name in ("entry", "loss", "hold", "own_rotation")] == ["anywhere", "before-clear", "1", "0"]
-    assert f"| 20g {words} |" in compare_runs([folder, folder], tmp_path / "both")[1].read_text()
+    assert f"under 20g {words}" in compare_runs([folder, folder], tmp_path / "both")[1].read_text()
     assert "was built for instantaneous rules" in write_reports(store([result(hold=True)]))[1].read_text()
 
 
@@ -112,7 +112,7 @@ def test_a_settled_yes_is_never_counted_as_found_blind(store, result, tmp_path):
     assert row["tetris_settled"] == "1"
     compared = compare_runs([store([one], "blind"), folder], tmp_path / "both")[1].read_text()
     assert "| Not blind |" in compared
-    assert "| B / A | Tetris search |" not in compared
+    assert "Search time relative" not in compared
     assert plots.blind_answer(replace(one.tetris, settled=True)) == "unknown"
 
 
@@ -146,7 +146,11 @@ def test_proved_only_for_the_scheme_that_ran_and_its_rules(tmp_path):
     scheme.write_text("k = 1\n" + text)  # and mended once the run is over
     assert not says("edited")
     compared = compare_runs([tmp_path / "right", tmp_path / "held"], tmp_path / "both")[1].read_text()
-    assert ("run A is proved" in compared, "run B is proved" in compared) == (True, False)
+    assert ("is proved" in compared, compared.count("**Theorem"), "a hold, the reduction" in compared) == (
+        True,
+        1,
+        False,
+    )
     assert "not a proof of it" in compared
     (tmp_path / "right" / "proof.json").write_text('{"proved": true}')
     assert "not a proof of it" in write_reports(tmp_path / "right")[1].read_text()

@@ -92,8 +92,12 @@ def prove(
 
 def _renew_reports(outputs: list[Path]) -> None:
     """A run's report states the proof that lies beside it and links to its page, and either may have changed."""
-    for folder in {path.parent for path in outputs if path.name in ("proof.json", "proof.json.gz", "proof.html")}:
-        if (folder / "report.html").exists() and (folder / "results.jsonl").exists():
+    from reducer.compare.result import study_of
+
+    homes = {path.parent for path in outputs if path.name in ("proof.json", "proof.json.gz", "proof.html")}
+    runs = [folder for folder in homes if (folder / "results.jsonl").exists()]
+    for folder in (*runs, *filter(None, map(study_of, runs))):
+        if (folder / "report.html").exists():
             from reducer.report import write_reports
 
             careful().force = False  # that was given for the proof's own files

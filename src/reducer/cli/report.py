@@ -14,7 +14,9 @@ app = typer.Typer()
 
 @app.command()
 def report(
-    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Folders that verify --out wrote.")],
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="DIR...", help="Runs or studies: folders that verify --out wrote.")
+    ],
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Where to write. [default: the run's folder; for several, ./comparison]"),
@@ -23,13 +25,13 @@ def report(
 ) -> None:
     """Write report.html, with Markdown, CSV and LaTeX beside it. Several runs are compared with the first."""
     from reducer.report import compare_runs, write_reports
-    from reducer.report.files import run_folder
+    from reducer.report.files import run_folders
 
     claim(force, [])
     status, good = Status(), []
     for folder in folders:
         try:
-            good.append(run_folder(folder) if len(folders) > 1 else folder)
+            good += run_folders(folder) if len(folders) > 1 else [folder]
         except InputError as error:
             status.refuse(error)
     if good:

@@ -334,7 +334,7 @@ def study_of(run: Path) -> Path | None:
     real = run.resolve()
     with contextlib.suppress(InputError):
         if (study := read_study(real.parent)) and real.name in study.runs:
-            return real.parent
+            return run.parent if run.parent.resolve() == real.parent else real.parent
     return None
 
 

@@ -100,12 +100,13 @@ def _headline(
         parts = [f"No answer changed in {among}"]
     parts += [counted(mismatched, "mismatch", "mismatches")] * bool(mismatched)
     parts += [f"{uncertified:,} NO not certified"] * bool(uncertified)
-    parts += [f"{settled:,} not found blind"] * bool(settled := sum(tally.settled for tally in tallies))
+    settled = sum(tally.settled for tally in tallies)
+    parts += [f"{settled:,} not found blind"] * bool(settled)
     gaps: dict[str, list[str]] = {}
     for run in runs:
         own = [f"{count:,} {how}" for how, count in run.standing.left_out.items()]
-        for gap in own + ["unfinished"] * (run.standing.finished is False):
-            gaps.setdefault(gap, []).append(run.label)
+        if own := own + ["unfinished"] * (run.standing.finished is False):
+            gaps.setdefault(series(own), []).append(run.label)
     parts += [f"{gap} in {'every run' if len(who) == len(runs) else series(who)}" for gap, who in gaps.items()]
     failed = grundy.verdict if grundy and grundy.verdict != "agree" else None
     parts += [f"the Cutting Game's check {'failed' if failed == 'mismatch' else 'is undecided'}"] * bool(failed)
@@ -141,7 +142,8 @@ def _answers(runs: Sequence[ComparedRun], instances: Sequence[MatchedInstance]) 
             yield Text(f"In the run {run.label}: {clip(lacking, TEXT_LENGTH)}.", "caution")
         if run.standing.doubt:
             yield Text(f"In the run {run.label}, {run.standing.doubt}", "caution")
-    yield from dict.fromkeys(caution for run in runs for caution in reduction_cautions(run.survey))
+    cautions = (reduction_cautions(run.survey, of_rules=run.survey.tally.mismatched > 0) for run in runs)
+    yield from dict.fromkeys(caution for some in cautions for caution in some)
     if any(run.options.get("allow_out_of_bounds") for run in runs):
         yield Text("Groups of any size were allowed. A reduction makes no claim outside T/4 < a < T/2.", "caution")
 

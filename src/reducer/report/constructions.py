@@ -86,7 +86,8 @@ def construction_blocks(constructions: Constructions) -> Iterator[Block]:
             stem = re.sub("[^a-z0-9]+", "-", name.lower())[:40].strip("-")
             taken[stem] += 1
             scaled = f", multiplied by {example.scale}" * (example.scale > 1)
-            caption = f"The board that {name} builds for {clip(example.name, NAME_LENGTH)} (s = {example.s}, T = {example.target}{scaled})"
+            instance = f"{clip(example.name, NAME_LENGTH)} (s = {example.s}, T = {example.target}{scaled})"
+            caption = f"The board that {name} builds for {instance}"
             file = f"construction-{stem}" + f"--{taken[stem]}" * (taken[stem] > 1)
             yield from plots.board(file, f"{caption}: {describe_game(game)}. Filled cells are grey.", game)
 
@@ -114,13 +115,13 @@ def _queue(run: ComparedRun) -> str:
         with contextlib.suppress(InputError):
             stages = parse_scheme(record.scheme, record.reduction).queue
             parts = [*map(_stage, stages)]
-            return say(" The queue is {}.", joined(parts, "; then ")) if 0 < len(parts) <= _MOST_STAGES else ""
+            return say(" The queue has, {}.", joined(parts, "; then ")) if 0 < len(parts) <= _MOST_STAGES else ""
     return ""
 
 
 def _stage(stage: Section) -> Prose:
     if stage.copies is None:
-        return say("for each number $a$ the block {}", pieces(stage.parts))
+        return say("for each number $a$, the block {}", pieces(stage.parts))
     return (
         pieces(stage.parts) if stage.copies == Affine(1) else say("({}) {}", pieces(stage.parts), often(stage.copies))
     )

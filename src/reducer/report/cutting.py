@@ -27,10 +27,11 @@ def cutting_section(comparison: Comparison) -> Section:
         "The usual solution of the Cutting Game is a reduction too, so it is tested in the same way: independent "
         "routes must give the same answers. A control is wrong on purpose, and must be caught."
     )
+    values = "A position is lost for the player to move exactly if the values of its sheets have an xor of 0."
     columns = [Column("Routes"), Column("Positions"), *counts, Column("Verdict")]
     routes = Table("The routes to the Cutting Game, set against each other", columns, rows, "grundy-routes")
     heat_map = Plot("grundy", "The Sprague-Grundy value of each sheet, by the mex table.", heat_map_drawing(comparison))
-    return Section("Sprague-Grundy", [Text(about), routes, _values(comparison), heat_map])
+    return Section("Sprague-Grundy", [Text(about), routes, Text(values), _values(comparison), heat_map])
 
 
 def _values(comparison: Comparison) -> Table:

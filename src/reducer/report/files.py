@@ -1,12 +1,25 @@
 """From the folder of a run to its reports, its replays, or a comparison with other runs."""
 
 import itertools
+import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
-from reducer.compare.result import PLOT_FOLDER, REPORTS, RESULTS_FILE, read_results, report_files
+from reducer.compare.result import (
+    MAX_RUNS,
+    PLOT_FOLDER,
+    REPORTS,
+    RESULTS_FILE,
+    STUDY_FILE,
+    Study,
+    claim_study,
+    read_results,
+    read_study,
+    report_files,
+    write_study,
+)
 from reducer.draw import Viewer
 from reducer.errors import InputError
 from reducer.grundy import read_comparison
@@ -14,7 +27,7 @@ from reducer.report import matching
 from reducer.report.comparison import comparison_document
 from reducer.report.document import Document
 from reducer.report.html import html
-from reducer.report.latex import latex
+from reducer.report.latex import float_files, latex
 from reducer.report.listing import write_table
 from reducer.report.markdown import markdown
 from reducer.report.replays import viewer_of
@@ -26,12 +39,16 @@ from reducer.system.outputs import careful
 
 
 def write_reports(folder: str | Path, out: str | Path | None = None) -> list[Path]:
-    """Write the reports of the run stored in `folder`, into `out` or else beside it.
+    """Write the reports of the run or study in `folder`, into `out` or else beside it.
 
     Returns report.html, report.md, report.csv and report.tex. Raises InputError if the folder holds no run or a
     damaged one, or if a report there is not as reducer wrote it; and OSError if a file cannot be written.
     """
     folder = _named(folder)
+    if read_study(folder) is not None:
+        if out is not None and Path(out, RESULTS_FILE).exists():
+            raise InputError(f"{out}: a comparison would replace the reports of the run there; choose another folder")
+        return _compare(run_folders(folder), folder, folder if out is None else Path(out))
     grundy = read_comparison(folder)
     only_grundy = grundy is not None and not (folder / RESULTS_FILE).exists()
     results = () if only_grundy else read_results(run_folder(folder))
@@ -43,16 +60,33 @@ def write_reports(folder: str | Path, out: str | Path | None = None) -> list[Pat
 
 
 def compare_runs(folders: Sequence[str | Path], out: str | Path) -> list[Path]:
-    """Write the reports that compare runs with the first of them, into `out`. Otherwise as `write_reports`."""
-    if not 2 <= len(folders) <= len(matching.LETTERS):
-        raise InputError(f"a comparison takes 2 to {len(matching.LETTERS)} runs, not {len(folders)}")
-    if (Path(out) / RESULTS_FILE).exists():
-        raise InputError(f"{out}: a comparison would replace the reports of the run there; choose another folder")
-    careful().claim(*(Path(out, name) for name in REPORTS))
-    runs, rows = matching.match_runs([run_folder(folder) for folder in folders])
+    """Make `out` the study that compares runs with the first of them. Otherwise as `write_reports`."""
+    if not 2 <= len(folders) <= MAX_RUNS:
+        raise InputError(f"a comparison takes 2 to {MAX_RUNS} runs, not {len(folders)}")
+    runs, out = [run_folder(folder) for folder in folders], Path(out)
+    study = Study(runs=tuple(os.path.relpath(run.resolve(), out.resolve()) for run in runs))
+    claim_study(out, study)
+    return _compare(runs, out, out, study)
+
+
+def _compare(folders: Sequence[Path], home: Path, out: Path, new: Study | None = None) -> list[Path]:
+    careful().claim(*(out / name for name in REPORTS))
+    runs, instances = matching.match_runs(folders)
+    document = comparison_document(runs, instances, read_comparison(home), home, out)
     with _scratch() as table:
-        matching.write_table(table, runs, rows)
-        return _write(comparison_document(runs, rows), table, Path(out))
+        matching.write_table(table, runs, instances)
+        if new is not None:
+            write_study(home, new)
+        return _write(document, table, out)
+
+
+def run_folders(path: str | Path) -> list[Path]:
+    """The runs of a study, or else the one run. Raises InputError."""
+    folder = _named(path)
+    if (study := read_study(folder)) is None:
+        return [run_folder(folder)]
+    paths = (folder / name for name in study.runs)
+    return [run_folder(os.path.relpath(run.resolve()) if ".." in run.parts else run) for run in paths]
 
 
 def read_replay(folder: str | Path, name: str | None = None) -> Viewer:
@@ -74,6 +108,8 @@ def run_folder(path: str | Path) -> Path:
     if not folder.is_dir():
         cause = "this is a file; give the folder that `reducer verify --out` wrote"
         raise InputError(f"{folder}: {cause if folder.exists() else 'no such folder'}")
+    if (folder / STUDY_FILE).exists():
+        raise InputError(f"{folder}: this is a study; give the folder of one of its runs")
     if not (folder / RESULTS_FILE).exists():
         raise InputError(f"{folder}: there is no {RESULTS_FILE} here; `reducer verify --out` writes one")
     return folder
@@ -90,8 +126,9 @@ def _scratch() -> TextIO:
 
 def _write(document: Document, table: TextIO, out: Path) -> list[Path]:
     """Nothing is written unless every file that would be replaced is reducer's own."""
-    texts = {"html": html(document), "md": markdown(document, PLOT_FOLDER), "tex": latex(document, PLOT_FOLDER)}
+    texts = {"html": html(document), "md": markdown(document, PLOT_FOLDER), "tex": latex(document, floats=True)}
     files = {f"report.{suffix}": text.encode() for suffix, text in texts.items()}
+    files |= {name: text.encode() for name, text in float_files(document).items()}
     for plot in document.plots:
         files[f"{PLOT_FOLDER}/{plot.name}.svg"] = plot.drawing.svg.encode()
         files[f"{PLOT_FOLDER}/{plot.name}.pdf"] = plot.drawing.pdf

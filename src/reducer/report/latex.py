@@ -86,10 +86,8 @@ def latex(document: Document, *, floats: bool = False) -> str:
 def float_files(document: Document) -> dict[str, str]:
     """Each table and plot as a file for a paper to input, by its path. A plot's PDF must lie beside it."""
     blocks = (block for _, blocks in _sections(document) for block in blocks if isinstance(block, Table | Plot))
-    return {
-        f"{PLOT_FOLDER if isinstance(block, Plot) else TABLE_FOLDER}/{block.name}.tex": f"{_NEEDS}\n{_float(block, _BESIDE)}\n"
-        for block in blocks
-    }
+    folders = {Plot: PLOT_FOLDER, Table: TABLE_FOLDER}
+    return {f"{folders[type(block)]}/{block.name}.tex": f"{_NEEDS}\n{_float(block, _BESIDE)}\n" for block in blocks}
 
 
 def _sections(document: Document) -> Iterator[tuple[str, list[Printed]]]:
@@ -155,7 +153,8 @@ def _float(block: Table | Plot, folder: str) -> str:
     """A table that is too long for a page breaks across several, and so stays where it is put."""
     if isinstance(block, Plot):
         file = f"{folder}{block.name}.pdf"
-        picture = rf"\IfFileExists{{{file}}}{{{_AT_MOST_THE_LINE}{{\includegraphics{{{file}}}}}}}{{({escape(block.name)}.pdf is missing)}}"
+        found, missing = rf"{_AT_MOST_THE_LINE}{{\includegraphics{{{file}}}}}", f"({escape(block.name)}.pdf is missing)"
+        picture = rf"\IfFileExists{{{file}}}{{{found}}}{{{missing}}}"
         caption = rf"\caption{{{escape(block.caption)}}}\label{{fig:{block.name}}}"
         return "\n".join([r"\begin{figure}", r"\centering", picture, caption, r"\end{figure}"])
     words = " ".join(filter(None, (f"{escape(block.caption.rstrip('.'))}.", escape(block.note))))

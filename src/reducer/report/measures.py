@@ -22,6 +22,7 @@ Measure = Callable[[Measured], float | None]
 _RUNS_ACROSS = 4
 _MOST_GROUPS = 200
 _FAMILY_AND_S = (Column("Family"), Column("s", numeric=True))
+_TIMES = "\N{MULTIPLICATION SIGN}"
 _SIZE_AXIS = "size of the instance, sT"
 _STAGES = ("Reducing", "Solving", "Searching", "Maps", "Certifying, 3-Partition", "Certifying, Tetris")
 
@@ -66,16 +67,18 @@ def sizes(built: Constructions, instances: Instances) -> Iterator[Block]:
 
     def cells(runs: Sequence[ComparedRun]) -> Callable[[Instances], list[Value]]:
         def of_group(group: Instances) -> list[Value]:
-            own = game(runs, largest(group))
-            return [own.pieces, f"{own.width:,} \N{MULTIPLICATION SIGN} {own.height:,}"] if own else [None, None]
+            if (own := game(runs, largest(group))) is None:
+                return [None, None]
+            scaled = f"({_TIMES}{own.scale}) " * (own.scale > 1)
+            return [f"{scaled}{own.pieces:,}", f"{own.width:,} {_TIMES} {own.height:,}"]
 
         return of_group
 
     if not (reduced := [each for each in instances if any(own.pieces for own in each.measured.values())]):
         return
     note = (
-        "The game of the largest instance in each row; a board is columns by rows. A construction that needs T to "
-        "be a multiple of some number first multiplies the instance by as little as will do."
+        "The game of the largest instance in each row; a board is columns by rows. A factor in brackets is "
+        "what the instance was first multiplied by, to suit the construction."
     )
     table = Table("Sizes of the games", [Column("sT", numeric=True)], [], "sizes", note)
     by_name = {(f"{name}, pieces", f"{name}, board"): cells(runs) for name, runs in built.items()}
@@ -116,8 +119,8 @@ def times(runs: Sequence[ComparedRun], instances: Instances) -> Iterator[Block]:
 
     if timed:
         yield Text(
-            "Times are CPU seconds of one stage, without loading libraries or compiling. Unlike the figures above, they "
-            "vary from one run to the next: a worker also remembers what it learned in earlier games."
+            "Times are CPU seconds of one stage, without loading libraries or compiling. Unlike the figures above, "
+            "they vary from one run to the next: a worker also remembers what it learned in earlier games."
         )
         yield _stages(timed, instances)
     if old:

@@ -37,10 +37,10 @@ def commands(recipes: Sequence[Recipe], grundy: Comparison | None, home: Path) -
     proving = {recipe.folder: line for recipe, record in runs if (line := _proving(recipe.folder, record))}
     proved = [proving.pop(recipe.folder) for recipe in recipes if recipe.standing.theorem and recipe.folder in proving]
     folders = [str(recipe.folder) for recipe in recipes]
-    is_whole = all(home.resolve() in (recipe.folder.resolve(), recipe.folder.resolve().parent) for recipe in recipes)
-    reporting = shlex.join(["reducer", "report", *([str(home)] if is_whole else [*folders, "--out", str(home)])])
-    lines = [*making[:_MOST_COMMANDS], *dict.fromkeys(verifying), *proved]
-    lines += [reporting] if proved or not is_whole else []
+    is_inside = all(home.resolve() in (recipe.folder.resolve(), recipe.folder.resolve().parent) for recipe in recipes)
+    by_one_command = is_inside and len({record.commands[-1:] for _, record in runs}) < 2
+    reporting = [] if by_one_command else [shlex.join(["reducer", "report", *folders, "--out", str(home)])]
+    lines = [*making[:_MOST_COMMANDS], *dict.fromkeys(verifying), *proved, *reporting]
     lines += [grundy.command] if grundy and grundy.command else []
     if lines:
         yield Code(lines)
@@ -48,7 +48,7 @@ def commands(recipes: Sequence[Recipe], grundy: Comparison | None, home: Path) -
         yield Text("More commands made instances. The origin of each result, in results.jsonl, tells which.", "small")
     if proving:
         yield Text("These were not run. They try to prove each reduction for every size, and add the theorems here:")
-        yield Code([*proving.values(), reporting])
+        yield Code([*proving.values(), *reporting])
 
 
 def _making(origins: Origins, run: Run) -> Iterator[str]:

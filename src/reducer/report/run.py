@@ -9,7 +9,6 @@ from reducer.report import plots
 from reducer.report.cutting import cutting_conclusion, cutting_section
 from reducer.report.document import (
     Block,
-    Code,
     Column,
     Count,
     Counts,
@@ -25,6 +24,7 @@ from reducer.report.document import (
 )
 from reducer.report.listing import listing
 from reducer.report.replays import Replays, replays
+from reducer.report.reproduce import Recipe, commands
 from reducer.report.standing import Standing
 from reducer.report.survey import Size, Survey
 from reducer.report.terms import terms_section
@@ -64,7 +64,11 @@ def run_document(
             Section("Effort", [*plots.effort(results), *plots.engines(results)]),
         ]
     sections += [cutting_section(grundy)] if grundy else []
-    sections += [Section("Reproduce", [*_reproduce(run)])] if run or results else []
+    sections += (
+        [Section("Reproduce", [*_reproduce(Recipe(folder, standing, survey.origins), grundy)])]
+        if run or results
+        else []
+    )
     sections += [terms_section([survey])] if results else []
     caveats = [*standing.warnings(), *_proof(survey, standing, proof)]
     headline, tone = _headline(survey, standing, grundy)
@@ -230,14 +234,13 @@ def _results(survey: Survey, found: Replays) -> Iterator[Block]:
     yield from listing(survey.entries, found)
 
 
-def _reproduce(run: Run | None) -> Iterator[Block]:
-    if run is None:
+def _reproduce(recipe: Recipe, grundy: Comparison | None) -> Iterator[Block]:
+    if (run := recipe.standing.run) is None:
         yield Text("The folder has no run.json, so the command, options and versions are not known.")
         return
     source = f" The reduction's source: {run.source.rstrip('.')}." if run.source else ""
     yield Text(f"The run began at {run.started.replace('T', ' ').replace('+00:00', ' UTC')}.{source}")
-    if run.commands:
-        yield Code(run.commands)
+    yield from commands([recipe], grundy, recipe.folder)
     options = [(name.replace("_", "-"), spell_option(name, value)) for name, value in run.options.items()]
     yield Table("Options", [Column("Option"), Column("Value")], options)
     yield Table("Versions", [Column("Software"), Column("Version")], list(run.versions.items()))

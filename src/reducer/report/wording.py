@@ -29,7 +29,7 @@ CONTRADICTED = Text(
 )
 
 
-def reduction_cautions(survey: Survey) -> Iterator[Text]:
+def reduction_cautions(survey: Survey, *, of_rules: bool = True) -> Iterator[Text]:
     """What a reader must know before holding a mismatch against a paper."""
     for name, reconstructed in survey.reductions:
         if reconstructed:
@@ -40,7 +40,7 @@ def reduction_cautions(survey: Survey) -> Iterator[Text]:
             )
         family = name.partition(":")[0]
         own = find_reduction(family).rules if family in BUILT_IN else None
-        if own and (others := [rules for rules in survey.rules if rules != own]):
+        if of_rules and own and (others := [rules for rules in survey.rules if rules != own]):
             played = " and ".join(others)
             yield Text(f"{name} was built for {own} rules. A mismatch under {played} does not refute that.", "caution")
 

@@ -37,4 +37,4 @@ def write_theorem(
     if html is not None:
         write_text(html, [as_html(document)])
     if latex is not None:
-        write_text(latex, [as_latex(document, "")])
+        write_text(latex, [as_latex(document)])

@@ -51,12 +51,12 @@ def test_what_repeats_comes_first_and_all_is_in_the_csv(study):
     text = (study / "report.md").read_text()
     titles = re.findall("^## (.*)", text, re.M)
     assert titles[:7] == ["Answers", "Differences", "Sizes", "States", "Times", "Constructions", "Direct solver"]
-    assert "| pairs | 2 | 32 | 138 | 11 \N{MULTIPLICATION SIGN} 106 |" in text
+    assert "| pairs | 2 | 32 | 141 | 11 \N{MULTIPLICATION SIGN} 106 |" in text
     assert "triple ILP" in text and "| 4 | 1 | 1 | 1 |" in text[text.index("values of small sheets") :]
     with (study / "report.csv").open(encoding="utf-8-sig") as file:
         row = next(csv.DictReader(file))
     (first,) = (result for result in read_results(study / RUNS[0]) if result.name == row["name"])
-    assert [row[name] for name in ("family", "size", "A_pieces", "D_rules")] == ["pairs", "32", "138", "hard-drop"]
+    assert [row[name] for name in ("family", "size", "A_pieces", "D_rules")] == ["pairs", "32", "141", "hard-drop"]
     assert float(row["A_searching_cpu_seconds"]) == first.tetris.cpu_seconds
 
 

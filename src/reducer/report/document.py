@@ -1,7 +1,7 @@
 """A report as data, which HTML, Markdown and LaTeX each spell in their own way. All its strings are plain text."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from reducer.draw.plots import Drawing
@@ -197,7 +197,7 @@ def on_paper(blocks: Sequence[Block]) -> list[Printed]:
                 found.append(Table("", [Column(heading)], [[line] for line in lines]))
             case Counts(counts):
                 columns = [Column(count.label, numeric=True) for count in counts]
-                found.append(Table("", columns, [[count.count for count in counts]]))
+                found.append(Table("Counts of the verdicts", columns, [[count.count for count in counts]], "verdicts"))
             case Findings(findings):
                 columns = [*map(Column, ("Name", "Kind", "Instance", "What happened"))]
                 accounts = [(one.name, one.tag, one.instance, "; ".join(one.lines)) for one in findings]
@@ -205,7 +205,7 @@ def on_paper(blocks: Sequence[Block]) -> list[Printed]:
             case Listing(table):
                 kept = [index for index, column in enumerate(table.columns) if not column.detail]
                 rows = [[row[index] for index in kept] for row in table.rows[:PRINTED_ROWS]]
-                found.append(Table(table.caption, [table.columns[index] for index in kept], rows))
+                found.append(replace(table, columns=[table.columns[index] for index in kept], rows=rows))
                 if len(table.rows) > len(rows):
                     found.append(Text(f"The table stops after {counted(len(rows), 'row')}; report.csv has all."))
             case _:

@@ -64,10 +64,13 @@ _TABLE_TYPE = r"\footnotesize\setlength{\tabcolsep}{4pt}"
 _MOST_LINES, _WRAPS_AT = 44, 40
 """A float holds so many lines of a table, whose long cells take one for every so many characters."""
 
-_SHORT_HEADING = 9
+_SHORT_HEADING = 8
 _LONGEST_WORD = 14
 _LINE = 118
 """About how many characters fit across the page in a table's type."""
+
+_PAGE, _OWN = (1.0, r"\linewidth"), (56.0, "em")
+"""The width of that line: a long table takes the page's, and any other keeps its own and shrinks as a whole."""
 
 
 def latex(document: Document, *, floats: bool = False) -> str:
@@ -114,6 +117,8 @@ def escape(value: Value) -> str:
 
 
 def _word(word: str) -> str:
+    if len(word) > 2 * _LONGEST_WORD and "/" in word:
+        return r"/\allowbreak{}".join(map(_word, word.split("/")))
     glyphs = [*map(_glyph, word)]
     if len(word) <= 2 * _LONGEST_WORD:
         return "".join(glyphs)
@@ -144,7 +149,7 @@ def _block(block: Printed) -> str:
         case Code(lines):
             return "\n".join(rf"{{\raggedright\ttfamily\small {escape(line)}\par}}" for line in lines)
         case Table():
-            return _long_table(block, "")
+            return _long_table(block, "") if _is_long(block) else f"{{{_tabular(block)}\\par}}\\medskip"
         case Plot():
             return _float(block, f"{PLOT_FOLDER}/")
 
@@ -153,34 +158,35 @@ def _float(block: Table | Plot, folder: str) -> str:
     """A table that is too long for a page breaks across several, and so stays where it is put."""
     if isinstance(block, Plot):
         file = f"{folder}{block.name}.pdf"
-        found, missing = rf"{_AT_MOST_THE_LINE}{{\includegraphics{{{file}}}}}", f"({escape(block.name)}.pdf is missing)"
+        found, missing = (
+            rf"{_AT_MOST_THE_LINE}{{\includegraphics[scale=0.8]{{{file}}}}}",
+            f"({escape(block.name)}.pdf is missing)",
+        )
         picture = rf"\IfFileExists{{{file}}}{{{found}}}{{{missing}}}"
         caption = rf"\caption{{{escape(block.caption)}}}\label{{fig:{block.name}}}"
         return "\n".join([r"\begin{figure}", r"\centering", picture, caption, r"\end{figure}"])
     words = " ".join(filter(None, (f"{escape(block.caption.rstrip('.'))}.", escape(block.note))))
     caption = rf"\caption{{{words}}}\label{{tab:{block.name}}}"
-    lines = sum(1 + max((len(spell(cell)) for cell in row), default=0) // _WRAPS_AT for row in block.rows)
-    if lines > _MOST_LINES:
+    if _is_long(block):
         return _long_table(block, caption)
-    return "\n".join(
-        [
-            r"\begin{table}",
-            r"\centering",
-            rf"{caption}\smallskip",
-            rf"{_TABLE_TYPE}{_AT_MOST_THE_LINE}{{\begin{{tabular}}{{{_alignment(block)}}}",
-            _head(block),
-            *_rows(block),
-            r"\bottomrule \end{tabular}}",
-            r"\end{table}",
-        ]
-    )
+    return "\n".join([r"\begin{table}", r"\centering", rf"{caption}\smallskip", _tabular(block), r"\end{table}"])
+
+
+def _is_long(table: Table) -> bool:
+    longest = (max((len(spell(cell)) for cell in row), default=0) for row in table.rows)
+    return sum(1 + characters // _WRAPS_AT for characters in longest) > _MOST_LINES
+
+
+def _tabular(table: Table) -> str:
+    opening = rf"{_TABLE_TYPE}{_AT_MOST_THE_LINE}{{\begin{{tabular}}{{{_alignment(table, _OWN)}}}"
+    return "\n".join([opening, _head(table), *_rows(table), r"\bottomrule \end{tabular}}"])
 
 
 def _long_table(table: Table, caption: str) -> str:
     first = rf"{caption}\\ {_head(table)} \endfirsthead " if caption else ""
     return "\n".join(
         [
-            rf"{{{_TABLE_TYPE}\setlength{{\LTcapwidth}}{{\linewidth}}\begin{{longtable}}{{{_alignment(table)}}}",
+            rf"{{{_TABLE_TYPE}\setlength{{\LTcapwidth}}{{\linewidth}}\begin{{longtable}}{{{_alignment(table, _PAGE)}}}",
             rf"{first}{_head(table)} \endhead \bottomrule \endfoot",
             *_rows(table),
             r"\end{longtable}}",
@@ -219,7 +225,7 @@ def _diagram(diagram: Diagram) -> str:
     return rf"{{\scriptsize\begin{{tabular}}[b]{{@{{}}c@{{}}}}{picture} \\ {labels}\end{{tabular}}}}\hspace{{4pt}}"
 
 
-def _alignment(table: Table) -> str:
+def _alignment(table: Table, line: tuple[float, str]) -> str:
     """Columns keep their natural widths if they fit. Otherwise the widest share what is left, and wrap."""
     widths = [
         2 + max([*map(len, _heading_lines(column)), *(len(spell(row[index])) for row in table.rows)])
@@ -228,6 +234,6 @@ def _alignment(table: Table) -> str:
     widest = min(max(widths), _LINE)
     while widest > _LONGEST_WORD and sum(min(width, widest) for width in widths) > _LINE:
         widest -= 1
-    wrapped = rf">{{\raggedright\arraybackslash}}p{{{(widest - 2) / _LINE:.2f}\linewidth}}"
+    wrapped = rf">{{\raggedright\arraybackslash}}p{{{(widest - 2) / _LINE * line[0]:.2f}{line[1]}}}"
     columns = zip(table.columns, widths, strict=True)
     return "".join(wrapped if width > widest else "r" if column.numeric else "l" for column, width in columns)

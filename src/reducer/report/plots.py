@@ -32,8 +32,9 @@ _ENGINES = {"ilp": "ILP", "assignment": "ILP", "sat": "SAT"}
 _SEARCH, _CHEAP = "Search", "Cheap\nproof"
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "os^x+D"
-_BOARD_ROWS, _BOARD_COLUMNS = 28, 56
+_BOARD_ROWS, _BOARD_COLUMNS = 24, 56
 _LONGEST_LABEL = 48
+_LEAST_RANGE = 5
 
 
 def effort(results: Iterable[Result]) -> list[Plot]:
@@ -152,7 +153,7 @@ def board(name: str, caption: str, game: Game) -> list[Plot]:
             return math.nan
         return y < len(game.rows) and game.rows[-1 - y][x] == "#"
 
-    cell = min(0.16, 3.7 / len(xs))
+    cell = min(0.13, 3.7 / len(xs))
     with plot(drawing := Drawing(), (max(2.0, 0.7 + cell * len(xs)), 0.6 + cell * len(ys))) as figure:
         axes = figure.subplots()
         look: dict[str, Any] = {"vmin": 0, "vmax": 1, "edgecolors": GRID, "linewidth": 0.3}
@@ -234,6 +235,8 @@ def _plain_ticks(axis: "Axis") -> None:
     from matplotlib import ticker
 
     low, high = axis.get_view_interval()
+    if (room := math.sqrt(_LEAST_RANGE * low / high)) > 1:  # or it would have one tick, or none
+        axis.set_view_interval(low / room, high * room, ignore=True)
     axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high < 100 * low else (1,), numticks=5))
     axis.set_major_formatter(
         lambda value, _: f"{value:,.0f}" if value >= 100 else f"{value:.6f}".rstrip("0").rstrip(".")

@@ -126,10 +126,10 @@ def test_a_damaged_run_leaves_the_old_reports(store, result, capsys):
     folder = store([result()])
     write_reports(folder)
     (folder / "results.jsonl").write_text('{"name": 3}\n')
-    before = {path: path.read_bytes() for path in folder.iterdir()}
+    before = {path: path.read_bytes() for path in folder.rglob("*.*")}
     assert run(["report", str(folder)]) == 2
     assert "results.jsonl, line 1" in capsys.readouterr().err
-    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    assert {path: path.read_bytes() for path in folder.rglob("*.*")} == before
 
 
 @pytest.mark.parametrize(

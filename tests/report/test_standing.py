@@ -84,10 +84,10 @@ def test_a_report_that_is_not_ours_is_never_replaced(store, result, tmp_path, na
         write()
         with (paper / name).open("a") as file:
             file.write("my own words")
-        before = {path: path.read_bytes() for path in paper.iterdir()}
+        before = {path: path.read_bytes() for path in paper.rglob("*.*")}
         with pytest.raises(InputError, match=name):
             write()
-        assert {path: path.read_bytes() for path in paper.iterdir()} == before
+        assert {path: path.read_bytes() for path in paper.rglob("*.*")} == before
         (paper / name).unlink()
 
 

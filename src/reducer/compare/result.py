@@ -302,40 +302,39 @@ def report_files(folder: Path) -> list[Path]:
 
 
 def read_study(folder: str | Path) -> Study | None:
-    """The record of the study in a folder, if it has one. Raises InputError."""
+    """The record of the study in a folder, if it has one and is not that of a run. Raises InputError."""
     path = Path(folder) / STUDY_FILE
-    return _read(path, Study) if path.exists() else None
+    return _read(path, Study) if path.exists() and not (Path(folder) / RESULTS_FILE).exists() else None
 
 
 def claim_study(folder: Path, study: Study) -> None:
     """Before the work: raise InputError unless the folder can become that of this study."""
     if (folder / RESULTS_FILE).exists():
         raise InputError(f"{folder}: a comparison would replace the reports of the run there; choose another folder")
-    if not _is_recorded(folder, study):
+    if sound_study(folder) != study:
         careful().claim(folder / STUDY_FILE)
 
 
 def write_study(folder: Path, study: Study) -> None:
     """The reports of any other study go."""
-    if not _is_recorded(folder, study):
+    if sound_study(folder) != study:
         careful().withdraw(report_files(folder))
         with careful().writing(folder / STUDY_FILE) as file:
             file.write(msgspec.json.format(encode(study)) + b"\n")
 
 
-def _is_recorded(folder: Path, study: Study) -> bool:
+def sound_study(folder: Path) -> Study | None:
+    """As `read_study`, where a file of that name may as well be the user's own."""
     with contextlib.suppress(InputError):
-        return read_study(folder) == study
-    return False
+        return read_study(folder)
+    return None
 
 
 def study_of(run: Path) -> Path | None:
     """The folder of the study that this folder lies directly in, and is a run of."""
     real = run.resolve()
-    with contextlib.suppress(InputError):
-        if (study := read_study(real.parent)) and real.name in study.runs:
-            return run.parent if run.parent.resolve() == real.parent else real.parent
-    return None
+    home = run.parent if run.parent.resolve() == real.parent else real.parent
+    return home if (study := sound_study(home)) and real.name in study.runs else None
 
 
 def read_run(folder: str | Path) -> Run | None:

@@ -12,7 +12,6 @@ from reducer.compare.result import (
     PLOT_FOLDER,
     REPORTS,
     RESULTS_FILE,
-    STUDY_FILE,
     Study,
     claim_study,
     read_results,
@@ -108,7 +107,7 @@ def run_folder(path: str | Path) -> Path:
     if not folder.is_dir():
         cause = "this is a file; give the folder that `reducer verify --out` wrote"
         raise InputError(f"{folder}: {cause if folder.exists() else 'no such folder'}")
-    if (folder / STUDY_FILE).exists():
+    if read_study(folder):
         raise InputError(f"{folder}: this is a study; give the folder of one of its runs")
     if not (folder / RESULTS_FILE).exists():
         raise InputError(f"{folder}: there is no {RESULTS_FILE} here; `reducer verify --out` writes one")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from reducer.compare.options import Options
-from reducer.compare.result import STUDY_FILE, PartitionSide, Result
+from reducer.compare.result import PartitionSide, Result, sound_study
 from reducer.compare.verification import Assignment, PartialResult, blank_result
 from reducer.errors import InputError
 from reducer.partition import Instance, prepare
@@ -84,8 +84,8 @@ def opened(
     """
     loaded, sources = [], list(sources)
     for options, out in runs:
-        if out is not None and (out / STUDY_FILE).exists():
-            raise InputError(f"{out}: this folder has the {STUDY_FILE} of several runs; choose another for one run")
+        if out is not None and sound_study(out):
+            raise InputError(f"{out}: this folder holds a study of several runs; choose another for one run")
         reduction = options.find_reduction()
         loaded.append(_OpenRun(options, reduction, describe_in(pool, reduction, options.timeout, options.memory)))
     with contextlib.ExitStack() as stack:

@@ -6,6 +6,8 @@ import pytest
 from designs import TEMPRANO, WRONG, changed
 
 from reducer.cli import run
+from reducer.prove.prover import Prover
+from reducer.system.budget import OutOfBudget
 
 
 @pytest.fixture
@@ -78,3 +80,14 @@ def test_the_readable_proof_keeps_the_users_words_as_text(command, tmp_path):
     assert page.count("<svg") >= tex.count(r"\begin{tikzpicture}") > 8
     if shutil.which("pdflatex"):
         assert not subprocess.run(["pdflatex", "-interaction=nonstopmode", "proof.tex"], capture_output=True).returncode
+
+
+def test_a_prover_that_is_cut_off_still_concludes(command, monkeypatch):
+    """The limit can strike in code that never looks at it, and then passes every handler in the prover."""
+
+    def overrun(*_, **__):
+        raise OutOfBudget("the time ran out", "time")
+
+    monkeypatch.setattr(Prover, "run", overrun)
+    code, out, _ = command("prove --reduction mine.toml --json")
+    assert (code, json.loads(out)["answer"], json.loads(out)["step"]) == (3, "unknown", "the budget")

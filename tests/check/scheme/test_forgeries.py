@@ -5,7 +5,20 @@ from fractions import Fraction
 from functools import cache
 
 import pytest
-from designs import DHL, JLS, JOURNAL, PADDED, RIGHT, TEMPRANO, changed, scheme, temprano, with_gadget, with_section
+from designs import (
+    DHL,
+    EXAMPLES,
+    JLS,
+    JOURNAL,
+    PADDED,
+    RIGHT,
+    TEMPRANO,
+    changed,
+    scheme,
+    temprano,
+    with_gadget,
+    with_section,
+)
 from msgspec.structs import replace
 
 from reducer.check.refutation.windows import DeadWindow, Split
@@ -19,6 +32,8 @@ from reducer.schemes import Affine, Gadget, Part
 from reducer.tetris import RULES, Variant
 
 FILLED = RIGHT["padding that fills a bucket"]
+LATE_MOUTH = changed(TEMPRANO, '["#.#", "4*T + 16"]', '["#..", "4*T - 12"], ["#.#", 28]', '"T + 4"', '"2*T + 1"')
+"""Its shaft is wide at the top, except at the least T."""
 
 
 @cache
@@ -57,6 +72,8 @@ def incomplete(text, other=None, **changes):
         (PADDED, "the count: the prefix does not have as many cells"),
         (changed(TEMPRANO, "TTL", "TLT"), "the gadget lemma: it lacks a state"),
         (changed(TEMPRANO, '"T + 4"', '"T + 5"'), "the count: the queue does not have as many cells"),
+        (changed(TEMPRANO, '"T + 4"', '"T + 4 + s"'), "the count: the queue does not have as many cells"),
+        (LATE_MOUTH, "the lock: the piece J can get into the shaft"),
         (changed(TEMPRANO, top='k = "4*T + 15"'), "the count: the goal does not always need all"),
         (changed(TEMPRANO, top='objective = "pieces"'), "the goal"),
         (changed(TEMPRANO, top="hold = true"), "the rules: the argument does not cover a hold"),
@@ -115,6 +132,7 @@ def test_every_state_and_case_of_the_invariant_is_needed():
     for state in lemma.idle:
         fewer = tuple(each for each in lemma.idle if each != state)
         assert unsound(TEMPRANO, lemmas=at(sound.lemmas, 0, idle=fewer)).startswith("the gadget lemma: for block")
+    assert "a well may begin as" in unsound(TEMPRANO, lemmas=at(sound.lemmas, 0, idle=()))
     for step, cases in enumerate(lemma.busy):
         busy = (*lemma.busy[:step], cases[:-1], *lemma.busy[step + 1 :])
         assert f"is left out of step {step}" in unsound(TEMPRANO, lemmas=at(sound.lemmas, 0, busy=busy))
@@ -145,6 +163,7 @@ def test_a_cutoff_that_is_too_small():
     for cutoff in (0, 1, max(sound.margins)):
         assert unsound(JOURNAL, cutoff=cutoff).startswith(f"the cut-off: {cutoff} rows are too few")
     assert "there is no move" in incomplete(JOURNAL, cutoff=5)
+    assert incomplete(JOURNAL, cutoff=0).startswith("the cut-off: it is 0")
 
 
 def test_false_outlines():
@@ -211,6 +230,11 @@ def test_false_deals():
     assert "not one group" in incomplete(TEMPRANO, roles=roles[::-1])
     assert "do not add up" in incomplete(TEMPRANO, roles=at(roles, 0, shares=("2", "1", "0")))
     assert "not a whole number" in incomplete(TEMPRANO, roles=at(roles, 0, copies="s - 2"))
+    assert "not a whole number" in incomplete(TEMPRANO, roles=at(roles, 0, copies="a"))
+    for wrong in ((), at(roles, 0, gadget=2), at(roles, 0, shares=("3", "1"))):
+        assert "the roles do not match" in incomplete(TEMPRANO, roles=wrong)
+    two_shafts = changed(TEMPRANO, 'name = "shaft"\nrows', 'name = "shaft"\ncopies = 2\nrows', '"T + 4"', '"2*T + 8"')
+    assert "the last role is not one gadget" in incomplete(TEMPRANO, two_shafts, roles=at(roles, 1, copies="2"))
 
 
 def test_half_a_proof_proves_half():
@@ -239,6 +263,8 @@ def _wall(rows, times):
         {"headroom": Affine(5, a=1)},
         {"limit": Affine(16, T=Fraction(9, 2))},
         {"loss": "never"},
+        {"entry": "nowhere"},
+        {"target_multiple": 0},
         _wall(("#",), Affine(3)),
         _wall(("#", "##"), Affine(8, T=2)),
         _wall(("x",), Affine(16, T=4)),
@@ -282,6 +308,9 @@ def test_a_sound_half_whose_parts_do_not_match():
         ({"lemmas": at(sound.lemmas, 0, idle=(*lemma.idle, len(sound.states)))}, "a state that is not listed"),
         ({"outlines": at(sound.outlines, 0, units=("#... #### ",))}, "has no rows or a solid one"),
         ({"weighings": (Weighing((1, 1), (3,)),)}, "does not have a weight for each lot"),
+        ({"weighings": (Weighing((1,), (3, 3)),)}, "and a bound for each well"),
+        ({"states": (*sound.states, (0, "#.# "))}, "a picture is not 4 cells wide"),
+        ({"lemmas": sound.lemmas * 3}, "stay within the prefix"),
     ]:
         assert fault in unsound(TEMPRANO, **changes)
 
@@ -316,3 +345,21 @@ def test_the_limits_on_steps_and_first_states():
     gadget = Gadget("well", (Part(("#.",), varying),) * 14, Affine(1))
     with pytest.raises(Unproved, match="too many parts whose counts vary"):
         Heights(one, gadget, Outline(("#. ",), (Progression(0, 1),) * 14), 1)
+
+
+def test_built_in_rules_that_jumped_walls_would_be_refused(monkeypatch):
+    proof = proof_of(TEMPRANO)
+    monkeypatch.setitem(RULES, "hard-drop", Variant(str(EXAMPLES / "rules" / "nullpomino180.toml")).rotation)
+    assert check_proof(scheme(TEMPRANO), proof).fault.startswith("the rules: the argument covers the built-in")
+
+
+def test_wells_that_take_one_number_each_hold_no_groups():
+    single = changed(temprano("a", "T/3 + 1", 3), '"s"', '"3*s"')
+    assert prove(scheme(single), refute=False).reason.startswith("the arithmetic: a bucket may take 1 of block")
+
+
+def test_three_numbers_beside_some_padding_are_no_group():
+    """The padding is meant for a small bucket of its own, and only a weighing shows that it goes there."""
+    small = '[["#...", 4], "#..# #.## #.##", ["####", "4*T + 9"]]'
+    text = changed(with_section(TEMPRANO, "block", '["JLZ"]'), '"J", "s"', '"J", "s + 1"')
+    assert "may take 1 of padding, 3 of block" in unsound(with_gadget(text, small), weighings=())

@@ -106,3 +106,9 @@ def test_a_board_of_four_columns_lets_a_flat_i_vanish_above_the_limit():
         *('["OJ", ["TTJ", "a"], "TTJJ"]', '[["I", "a"]]', '[["O", "s"]]', "[]"),
     )
     assert prove(scheme(narrow), refute=False).reason.startswith("the limit: the board may be so narrow")
+
+
+def test_a_gadget_that_takes_pieces_must_be_filled():
+    """The plays are followed only where four gaps are left for each piece, so a bucket too small would need none."""
+    small = changed(STOPPED, "4*T + 24", "4*T + 20", "4*T + 25", "4*T + 21", "4*T + 26", "4*T + 22")
+    assert "a bucket is not dealt as many cells" in str(check_proof(scheme(small), proof()).faults[-1])

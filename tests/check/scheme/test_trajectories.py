@@ -40,3 +40,17 @@ def test_a_fall_serves_taller_wells_only_past_a_whole_long_run(cutoff, rows, ser
     well = ("#...",) * rows
     path, cells = SKY.follow(well, 4, "T", PlannedMove(0, "", 2, 0, "D" * rows))
     assert SKY.serves_taller(heights, well, "T", path, cells) is serves
+
+
+def test_a_piece_that_stops_above_a_long_run_must_not_see_below_it():
+    """The T rests on a ledge. Its kicks look three rows down, which is past a run of one row."""
+    well = ("#...", "#.##", "#...", "#...")
+    heights = Heights(SCHEME, SCHEME.gadgets[0], Outline(("#... ",), (Progression(0, 1), Progression(1, 0))), 1)
+    path, cells = SKY.follow(well, 4, "T", PlannedMove(0, "", 2, 0, "DD"))
+    assert not SKY.serves_taller(heights, well, "T", path, cells)
+
+
+def test_a_piece_must_have_room_to_turn_as_it_enters():
+    low = Sky(scheme(changed(TEMPRANO, "headroom = 5", "headroom = 3")), RULES["instantaneous"])
+    with pytest.raises(Rejected, match="no room to enter and turn"):
+        low.follow(("#.#",) * 4, 3, "I", PlannedMove(0, "", 1, 1, "D" * 4))

@@ -16,7 +16,7 @@ MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 CASES = [
     *((name, rules, "proved") for name in ("dhl2002", "journal2004") for rules in ("instantaneous", "srs")),
     ("temprano2015", "hard-drop", "proved"),
-    (EXAMPLES / "schemes" / "jls.toml", "hard-drop", "proved"),
+    *((EXAMPLES / "schemes" / f"{name}.toml", "hard-drop", "proved") for name in ("jls", "survival", "two-pieces")),
     (EXAMPLES / "broken" / "padded.toml", "hard-drop", "refuted"),
 ]
 COLUMNS = "Scheme|Rules|Answer|Prove (s)|Memory (MB)|Check (s)|States|Cases|Dead windows|Cut-off|Size (kB)"

@@ -14,6 +14,7 @@ DHL, JOURNAL, TEMPRANO = (
 )
 JLS = (EXAMPLES / "schemes" / "jls.toml").read_text()
 STOPPED = (EXAMPLES / "schemes" / "survival.toml").read_text()
+TWO_PIECES = (EXAMPLES / "schemes" / "two-pieces.toml").read_text()
 PADDED = (EXAMPLES / "broken" / "padded.toml").read_text()
 
 
@@ -70,6 +71,7 @@ BUCKET = '[["#...", "4*T + 12"], "#..# #.## #.## ####"]'
 
 RIGHT = {
     "jls": JLS,
+    "two pieces": TWO_PIECES,
     "mirrored jls": mirrored(JLS),
     "mirrored temprano": mirrored(TEMPRANO),
     "mirrored journal": mirrored(JOURNAL),

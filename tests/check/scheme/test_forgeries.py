@@ -73,6 +73,7 @@ def incomplete(text, other=None, **changes):
         (changed(TEMPRANO, "TTL", "TLT"), "the gadget lemma: it lacks a state"),
         (changed(TEMPRANO, '"T + 4"', '"T + 5"'), "the count: the queue does not have as many cells"),
         (changed(TEMPRANO, '"T + 4"', '"T + 4 + s"'), "the count: the queue does not have as many cells"),
+        (changed(TEMPRANO, '"T + 4"', '"2*T + 4"'), "the count: the queue does not have as many cells"),
         (LATE_MOUTH, "the lock: the piece J can get into the shaft"),
         (changed(TEMPRANO, top='k = "4*T + 15"'), "the count: the goal does not always need all"),
         (changed(TEMPRANO, top='objective = "pieces"'), "the goal"),

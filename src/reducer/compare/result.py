@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 
 from reducer.errors import InputError
+from reducer.partition.numbers import Number
 from reducer.system.budget import Answer
 from reducer.system.outputs import careful, written_in
 from reducer.tetris import Game, Play, game_to_dict
@@ -33,8 +34,7 @@ LISTED = 1000
 """A batch lists this many of the instances that it refused, and of those that it skipped. It counts them all."""
 
 T = TypeVar("T")
-Number = int | Decimal
-Groups = tuple[tuple[Number, ...], ...]
+GroupedNumbers = tuple[tuple[Number, ...], ...]
 Verdict = Literal["agree", "mismatch", "undecided"]
 Kind = Literal[
     "no-became-yes", "yes-became-no", "bad-forward-map", "bad-backward-map", "malformed-game", "unexpected-answer"
@@ -77,7 +77,7 @@ class PartitionSide(Side):
     """
 
     effort: int = 0
-    groups: Groups | None = None
+    groups: GroupedNumbers | None = None
     others: tuple[Side, ...] = ()
 
 
@@ -98,7 +98,7 @@ class TetrisSide(Side):
     width: int | None = None
     height: int | None = None
     pieces: int | None = None
-    groups: Groups | None = None
+    groups: GroupedNumbers | None = None
     game_file: str | None = None
     play_file: str | None = None
     game: Game | None = None

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 from reducer.check import check_play
 from reducer.compare.certification import Certification, certify_partition, certify_tetris
 from reducer.compare.options import Options
-from reducer.compare.result import Groups, Kind, PartitionSide, Result, Side, decode, encode
+from reducer.compare.result import GroupedNumbers, Kind, PartitionSide, Result, Side, decode, encode
 from reducer.compare.verdict import judge
 from reducer.errors import InputError
 from reducer.formats.refutation import binding
-from reducer.partition import Instance, Solution, check_groups, prepare, solve
+from reducer.partition import Groups, Instance, Solution, check_groups, prepare, solve
 from reducer.reductions import MalformedGame, Reduction, ReductionFailed, scale_factor
 from reducer.reductions.maps import Cells
 from reducer.system.budget import Budget
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 Stage = Literal["reducing", "solving", "searching", "mapping", "certifying", "cross-checking"]
 SideName = Literal["partition", "tetris"]
-Indices = tuple[tuple[int, ...], ...]
+
 
 _MAP_SECONDS, _MAP_SECONDS_A_PIECE = 0.25, 1e-4
 """The time that the search leaves for the forward map of a YES: a little more than a built-in one takes."""
@@ -49,7 +49,7 @@ class PartialResult:
     fault: tuple[Kind, str] | None = None
     unfinished: str | None = None
     certificates: dict[str, dict[str, bytes]] = field(default_factory=dict)
-    groups: Indices | None = None
+    groups: Groups | None = None
     reused: bool = False
 
     def judged(self) -> Result:
@@ -309,7 +309,7 @@ class Verification:
         except (MalformedGame, ReductionFailed) as error:
             self._partial = replace(self._partial, unfinished=self._partial.unfinished or str(error))
 
-    def _forward(self, game: Game, groups: Indices) -> None:
+    def _forward(self, game: Game, groups: Groups) -> None:
         """A play that the checker accepts wins the game, whatever the search said."""
         intended = self._reduction.intended(self._numbers, self._target, groups)
         if intended is None:
@@ -378,10 +378,10 @@ class Verification:
         bounds = self._options.allow_out_of_bounds
         return solve(self._instance, method=method, timeout=self._budget.remaining, allow_out_of_bounds=bounds)
 
-    def _as_given(self, groups: Indices) -> Groups:
+    def _as_given(self, groups: Groups) -> GroupedNumbers:
         return tuple(tuple(self._instance.numbers[index] for index in group) for group in groups)
 
-    def _as_places(self, groups: Groups) -> Indices:
+    def _as_places(self, groups: GroupedNumbers) -> Groups:
         places = defaultdict(list)
         for index, number in enumerate(self._instance.numbers):
             places[number].append(index)

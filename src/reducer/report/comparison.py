@@ -29,7 +29,7 @@ from reducer.report.document import (
 from reducer.report.matching import Change, ComparedRun, MatchedInstance, Measured
 from reducer.report.replays import Replays, replays, show_command
 from reducer.report.reproduce import Recipe, commands
-from reducer.report.survey import MAX_LISTED, Entry
+from reducer.report.survey import MAX_LISTED, ListedResult
 from reducer.report.terms import terms_section
 from reducer.report.theorem.links import PAGE
 from reducer.report.wording import (
@@ -90,8 +90,10 @@ def _headline(
     whole = all(tally.agreed.total() == len(instances) for tally in tallies)
     if not shared:
         parts = ["The runs have no instance in common"]
-    elif changed := next((what for what in ("answer", "verdict") if changes[what]), None):
-        parts = [f"{counted(changes[changed], changed)} changed in {among}"]
+    elif changes["answer"]:
+        parts = [f"{counted(changes['answer'], 'answer')} changed in {among}"]
+    elif changes["verdict"]:
+        parts = [f"{counted(changes['verdict'], 'verdict')} changed in {among}"]
     elif changes["undecided"]:
         parts = [f"No answer changed; {changes['undecided']:,} of {among} stayed undecided in some run"]
     elif whole:
@@ -270,7 +272,7 @@ def _replays(
 ) -> tuple[dict[tuple[int, ComparedRun], int], Replays]:
     """The replays of the rows that stand out, and the place among them of each row's result in each run."""
     places: dict[tuple[int, ComparedRun], int] = {}
-    stored: list[tuple[Path, Entry]] = []
+    stored: list[tuple[Path, ListedResult]] = []
     for run in runs:
         wanted = {
             one.measured[run].id: row for row, one in enumerate(instances) if one.stands_out and run in one.measured
@@ -278,7 +280,7 @@ def _replays(
         for result in read_results(run.folder) if wanted else ():
             if result.id and result.id in wanted:
                 places[wanted[result.id], run] = len(stored)
-                stored.append((run.folder, Entry.of(0, result)))
+                stored.append((run.folder, ListedResult.of(0, result)))
     return places, replays(stored)
 
 

@@ -1,7 +1,7 @@
 """The section on the Cutting Game, from what `reducer sg verify` stored."""
 
 from reducer.grundy import Comparison
-from reducer.report.document import Column, Plot, Section, Table, Text
+from reducer.report.document import Column, Plot, Section, Table, Text, Value
 
 _LARGEST_SIDE = 12
 _CONCLUSIONS = {
@@ -37,6 +37,6 @@ def cutting_section(comparison: Comparison) -> Section:
 def _values(comparison: Comparison) -> Table:
     corner = [row[: _LARGEST_SIDE - 1] for row in comparison.table[: _LARGEST_SIDE - 1]]
     columns = [Column("Width"), *(Column(str(height), numeric=True) for height in range(2, 2 + len(corner)))]
-    rows = [[str(width), *row] for width, row in enumerate(corner, 2)]
+    rows: list[list[Value]] = [[str(width), *row] for width, row in enumerate(corner, 2)]
     note = "Each column is a height. The player to move loses a sheet whose value is 0."
     return Table("Sprague-Grundy values of small sheets", columns, rows, "grundy-values", note)

@@ -7,7 +7,7 @@ from reducer.discover import Aim, Discovery
 from reducer.discover.locks import obstacle
 from reducer.discover.standings import SetStanding, standings, surveyed
 from reducer.discover.theorems import file_names
-from reducer.report.document import Column, Count, Counts, Document, Section, Table, Text
+from reducer.report.document import Column, Counts, Document, HeadlineCount, Section, Table, Text
 from reducer.report.html import html
 from reducer.report.latex import latex
 from reducer.report.spreadsheet import csv_writer
@@ -53,7 +53,7 @@ def write_table(discovery: Discovery, folder: Path) -> list[Path]:
     add = csv_writer(sheet := io.StringIO(), ["pieces", "status", "by", "scheme", "proof", "published"])
     for row in rows:
         add([row.pieces, row.status, row.by, *(file_names(aim, row.by) if row.by else ("", "")), _credit(aim, row)])
-    for path, text in zip(paths, (html(document), latex(document, ""), sheet.getvalue()), strict=True):
+    for path, text in zip(paths, (html(document), latex(document, floats=True), sheet.getvalue()), strict=True):
         write_text(path, [text])
     return paths
 
@@ -65,7 +65,9 @@ def _document(discovery: Discovery) -> Document:
     if discovery.stopped:
         caveats.append(Text(f"The search was cut short ({discovery.stopped}). The same command resumes it.", "caution"))
     labels = {"proved": "proved", "follows": "follow from a subset", "not found": "not found"}
-    counts = Counts([Count(label, sum(row.status == status for row in rows)) for status, label in labels.items()])
+    counts = Counts(
+        [HeadlineCount(label, sum(row.status == status for row in rows)) for status, label in labels.items()]
+    )
     blocks = Table(
         "The smallest proved sets",
         [*map(Column, ("Pieces", "Block for a number a", "Closer", "Keys", "Scheme", "Proof"))],

@@ -86,7 +86,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Count:
+class HeadlineCount:
     label: str
     count: int
     tone: Tone = "plain"
@@ -94,7 +94,7 @@ class Count:
 
 @dataclass(frozen=True)
 class Counts:
-    counts: Sequence[Count]
+    counts: Sequence[HeadlineCount]
 
 
 @dataclass(frozen=True)

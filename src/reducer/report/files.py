@@ -32,7 +32,7 @@ from reducer.report.markdown import markdown
 from reducer.report.replays import viewer_of
 from reducer.report.run import run_document
 from reducer.report.standing import read_standing
-from reducer.report.survey import Entry, survey
+from reducer.report.survey import ListedResult, survey
 from reducer.report.theorem.links import linked
 from reducer.system.outputs import careful
 
@@ -98,7 +98,7 @@ def read_replay(folder: str | Path, name: str | None = None) -> Viewer:
     if len(found) > 1:
         choice = f"name, such as {found[0].name!r}" if name is None else f"id, such as {found[0].id}"
         raise InputError(f"{folder}: there are several results; choose one by its {choice}")
-    return viewer_of(folder, Entry.of(0, found[0]))
+    return viewer_of(folder, ListedResult.of(0, found[0]))
 
 
 def run_folder(path: str | Path) -> Path:

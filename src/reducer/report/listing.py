@@ -9,7 +9,7 @@ from reducer.report.document import Block, Column, Listing, Table, Value, spell
 from reducer.report.replays import Replays
 from reducer.report.spreadsheet import Field, csv_writer
 from reducer.report.standing import FLAGS, Standing
-from reducer.report.survey import Entry
+from reducer.report.survey import ListedResult
 from reducer.report.wording import ANSWERS, NAME_LENGTH, TEXT_LENGTH, TONES, searched, spell_groups, spell_instance
 from reducer.system.text import clip, counted
 
@@ -53,7 +53,7 @@ CSV_COLUMNS: dict[str, Callable[[Result], Field]] = {
     **{f"{stage}_cpu_seconds": partial(_cpu_seconds, stage) for stage in get_args(TimedStage)},
 }
 
-_COLUMNS: dict[Column, Callable[[Entry], Value]] = {
+_COLUMNS: dict[Column, Callable[[ListedResult], Value]] = {
     Column("Name"): lambda entry: clip(entry.result.name, NAME_LENGTH),
     Column("Verdict", facet=True): lambda entry: entry.result.verdict,
     Column("s", numeric=True, facet=True): lambda entry: entry.result.s,
@@ -91,7 +91,7 @@ def write_table(file: TextIO, results: Iterable[Result], standing: Standing) -> 
             add([*map({"verdict": how, "reason": line}.get, CSV_COLUMNS), *standing.flags])
 
 
-def listing(entries: Sequence[Entry], found: Replays) -> Iterator[Block]:
+def listing(entries: Sequence[ListedResult], found: Replays) -> Iterator[Block]:
     rows = [
         [*(value(entry) for value in _COLUMNS.values()), found.causes.get(row), found.absent.get(row)]
         for row, entry in enumerate(entries)
@@ -126,7 +126,7 @@ def _solved(result: Result) -> str:
     return _joined(*map(_side, sides.values()), _uncertified(result.partition))
 
 
-def _searched(entry: Entry) -> str:
+def _searched(entry: ListedResult) -> str:
     died = entry.death and f"at most {counted(entry.peak or 0, 'state')} alive, none after piece {entry.death:,}"
     if (tetris := entry.result.tetris).settled:
         return _joined("not found blind, but settled by the forward map", f"the search stopped: {tetris.reason}")

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple, TextIO, get_args
 
-from reducer.compare.result import Number, Result, read_results
+from reducer.compare.result import Result, read_results
 from reducer.partition import Instance, prepare
+from reducer.partition.numbers import Number
 from reducer.report.spreadsheet import Field, csv_writer
 from reducer.report.standing import FLAGS, Standing, read_standing
 from reducer.report.survey import Survey
@@ -52,11 +53,27 @@ class Measured(NamedTuple):
     @classmethod
     def of(cls, result: Result) -> "Measured":
         direct, game = result.partition, result.tetris
-        answers = result.kind or result.verdict, direct.answer, game.answer
-        search = game.states, int(game.settled), game.method, result.reason, result.id
-        solver = direct.method, direct.effort, int(direct.certified), int(game.certified)
-        size = result.scale, game.pieces, game.width, game.height
-        return cls(*answers, direct.seconds, game.seconds, *search, *solver, *size, *result.cpu_seconds.values())
+        return cls(
+            verdict=result.kind or result.verdict,
+            partition_answer=direct.answer,
+            tetris_answer=game.answer,
+            partition_seconds=direct.seconds,
+            tetris_seconds=game.seconds,
+            tetris_states=game.states,
+            tetris_settled=int(game.settled),
+            tetris_method=game.method,
+            reason=result.reason,
+            id=result.id,
+            partition_method=direct.method,
+            partition_effort=direct.effort,
+            partition_certified=int(direct.certified),
+            tetris_certified=int(game.certified),
+            scale=result.scale,
+            pieces=game.pieces,
+            width=game.width,
+            height=game.height,
+            **{f"{stage}_cpu_seconds": seconds for stage, seconds in result.cpu_seconds.items()},
+        )
 
     @property
     def blind_answer(self) -> str:

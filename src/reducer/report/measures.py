@@ -18,6 +18,8 @@ Constructions = Mapping[str, Sequence[ComparedRun]]
 """By name, the runs that have the same games but for their rules."""
 
 Measure = Callable[[Measured], float | None]
+_Columns = Mapping[tuple[str, ...], Callable[[Instances], list[Value]]]
+"""Some headings, and what stands under them in the row of a group of instances."""
 
 _RUNS_ACROSS = 4
 _MOST_GROUPS = 200
@@ -54,7 +56,7 @@ def answers(runs: Sequence[ComparedRun], instances: Instances) -> Iterator[Block
 
     columns = [Column(heading, numeric=True) for heading in ("T", "YES", "NO")]
     note = "YES and NO count the answers to 3-Partition. Each run's column tells on how many of them Tetris agreed."
-    cells = {(run.label,): partial(agreed, run) for run in runs}
+    cells: _Columns = {(run.label,): partial(agreed, run) for run in runs}
     yield from _by_family(Table("Answers by family", columns, [], "answers", note), instances, head, cells)
 
 
@@ -81,7 +83,7 @@ def sizes(built: Constructions, instances: Instances) -> Iterator[Block]:
         "what the instance was first multiplied by, to suit the construction."
     )
     table = Table("Sizes of the games", [Column("sT", numeric=True)], [], "sizes", note)
-    by_name = {(f"{name}, pieces", f"{name}, board"): cells(runs) for name, runs in built.items()}
+    by_name: _Columns = {(f"{name}, pieces", f"{name}, board"): cells(runs) for name, runs in built.items()}
     yield from _by_family(table, reduced, lambda group: [largest(group).size], by_name)
     games = {name: [(each.size, own) for each in reduced if (own := game(runs, each))] for name, runs in built.items()}
     pieces = {name: [(size, own.pieces or 0) for size, own in found] for name, found in games.items()}
@@ -214,7 +216,7 @@ def _medians(table: Table, runs: Sequence[ComparedRun], instances: Instances, me
         table = Table(
             table.caption, [Column("Answer"), Column("Games", numeric=True)], [], table.name, table.note + note
         )
-        cells = {(run.label,): partial(median, run) for run in runs}
+        cells: _Columns = {(run.label,): partial(median, run) for run in runs}
         yield from _by_family(table, instances, lambda group: [ANSWERS[group[0].answer], len(group)], cells, apart=True)
 
 
@@ -222,7 +224,7 @@ def _by_family(
     table: Table,
     instances: Instances,
     head: Callable[[Instances], list[Value]],
-    cells: Mapping[tuple[str, ...], Callable[[Instances], list[Value]]],
+    cells: _Columns,
     *,
     apart: bool = False,
 ) -> Iterator[Block]:

@@ -13,7 +13,7 @@ from reducer.draw.page import pack
 from reducer.draw.story import MAX_DIAGNOSED, StoryKind
 from reducer.errors import InputError
 from reducer.report.document import Text
-from reducer.report.survey import Entry
+from reducer.report.survey import ListedResult
 from reducer.report.wording import reduction_title
 from reducer.system.budget import Budget
 
@@ -50,7 +50,7 @@ class Replays:
             )
 
 
-def replays(stored: Sequence[tuple[Path, Entry]]) -> Replays:
+def replays(stored: Sequence[tuple[Path, ListedResult]]) -> Replays:
     """A game's size is on record, so one that is too large is never read."""
     found, work, room = Replays(), MAX_WORK, MAX_BYTES
     clock = Budget()
@@ -82,7 +82,7 @@ def show_command(folder: Path, identity: str) -> str:
     return shlex.join(["reducer", "show", str(folder), "--name", identity, "--html", "replay.html"])
 
 
-def _by_interest(entries: Sequence[Entry]) -> list[int]:
+def _by_interest(entries: Sequence[ListedResult]) -> list[int]:
     """Mismatches first. Each size and answer then gets its smallest game before any gets a second."""
     rows = [row for row, entry in enumerate(entries) if entry.result.tetris.game_file or entry.result.tetris.game]
     taken: Counter[object] = Counter()
@@ -100,7 +100,7 @@ def _work(result: Result) -> int:
     return _WORK_TO_OPEN + (pieces if tetris.answer == "yes" else pieces // 20) + cells // _CELLS_PER_PIECE
 
 
-def viewer_of(folder: Path, entry: Entry) -> Viewer:
+def viewer_of(folder: Path, entry: ListedResult) -> Viewer:
     """A stored result's game, with its play or its states alive. Raises InputError."""
     result = with_witness(folder, entry.result)
     tetris = result.tetris

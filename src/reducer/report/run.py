@@ -10,11 +10,11 @@ from reducer.report.cutting import cutting_conclusion, cutting_section
 from reducer.report.document import (
     Block,
     Column,
-    Count,
     Counts,
     Document,
     Finding,
     Findings,
+    HeadlineCount,
     Link,
     Section,
     Table,
@@ -132,10 +132,10 @@ def _conclusion(survey: Survey, standing: Standing, grundy: Comparison | None) -
     if tally.total or standing.left_out:
         yield Counts(
             [
-                Count("Agreed", tally.agreed.total(), "open" if standing.partial else "good"),
-                Count("Mismatched", tally.mismatched, "bad"),
-                Count("Undecided", tally.undecided, "open"),
-                Count("Certified", tally.certified),
+                HeadlineCount("Agreed", tally.agreed.total(), "open" if standing.partial else "good"),
+                HeadlineCount("Mismatched", tally.mismatched, "bad"),
+                HeadlineCount("Undecided", tally.undecided, "open"),
+                HeadlineCount("Certified", tally.certified),
                 *standing.counts,
             ]
         )

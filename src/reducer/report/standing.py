@@ -9,7 +9,7 @@ from reducer.check.scheme.judge import check_proof, read_proof
 from reducer.compare.result import Batch, Run, read_run
 from reducer.diagnosis.facts import series
 from reducer.errors import InputError
-from reducer.report.document import Block, Count, Items, Text
+from reducer.report.document import Block, HeadlineCount, Items, Text
 from reducer.report.theorem.claim import ProvedScheme
 from reducer.report.wording import TEXT_LENGTH
 from reducer.schemes import parse_scheme
@@ -56,8 +56,10 @@ class Standing:
         return self.finished is False or "refused" in self.left_out
 
     @property
-    def counts(self) -> list[Count]:
-        return [Count(how.title(), n, "open" if how == "refused" else "plain") for how, n in self.left_out.items()]
+    def counts(self) -> list[HeadlineCount]:
+        return [
+            HeadlineCount(how.title(), n, "open" if how == "refused" else "plain") for how, n in self.left_out.items()
+        ]
 
     @property
     def flags(self) -> tuple[int | None, int]:

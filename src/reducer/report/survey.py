@@ -7,8 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from reducer.compare.result import Number, Result, Side, TetrisSide
+from reducer.compare.result import Result, Side, TetrisSide
 from reducer.compare.tally import Tally
+from reducer.partition.numbers import Number
 from reducer.report.origins import Origins
 
 MAX_LISTED = 6_000
@@ -22,7 +23,7 @@ def blind_answer(side: Side) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ListedResult:
     """A result that the report lists. Its states alive are most of its size, so they are kept compressed."""
 
     position: int
@@ -32,7 +33,7 @@ class Entry:
     _alive: bytes
 
     @classmethod
-    def of(cls, position: int, result: Result) -> "Entry":
+    def of(cls, position: int, result: Result) -> "ListedResult":
         alive = result.tetris.alive if result.tetris.answer == "no" else ()
         lean = replace(result, tetris=replace(result.tetris, alive=()))
         return cls(position, lean, max(alive, default=None), len(alive) or None, zlib.compress(array("d", alive), 1))
@@ -74,7 +75,7 @@ class Survey:
     methods: set[str | None] = field(default_factory=set)
     sizes: dict[int, Size] = field(default_factory=lambda: defaultdict(Size))
     origins: Origins = field(default_factory=Origins)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ListedResult] = field(default_factory=list)
 
     def count(self, result: Result) -> Result:
         self.tally.add(result)
@@ -91,11 +92,11 @@ class Survey:
 def survey(results: Iterable[Result]) -> Survey:
     """Past MAX_LISTED results, those that agree give way first, and a hash spreads the ones kept over the run."""
     found = Survey()
-    entries = (Entry.of(position, found.count(result)) for position, result in enumerate(results))
+    entries = (ListedResult.of(position, found.count(result)) for position, result in enumerate(results))
     kept = heapq.nsmallest(MAX_LISTED, entries, lambda one: (_urgency(one), zlib.crc32(b"%d" % one.position)))
     found.entries = sorted(kept, key=lambda one: (_urgency(one), one.position))
     return found
 
 
-def _urgency(entry: Entry) -> int:
+def _urgency(entry: ListedResult) -> int:
     return _URGENCY[entry.result.verdict]

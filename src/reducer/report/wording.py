@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from reducer.compare.result import Groups, Number, TetrisSide, Verdict
+from reducer.compare.result import GroupedNumbers, TetrisSide, Verdict
+from reducer.partition.numbers import Number
 from reducer.reductions.reduction import BUILT_IN, find_reduction, title
 from reducer.report.document import Text, Tone
 from reducer.report.survey import Survey
@@ -58,7 +59,7 @@ def spell_instance(target: Number, numbers: Iterable[Number]) -> str:
     return clip(f"{target}: {' '.join(map(str, numbers))}", TEXT_LENGTH)
 
 
-def spell_groups(groups: Groups | None) -> str:
+def spell_groups(groups: GroupedNumbers | None) -> str:
     return clip(" | ".join(" ".join(map(str, group)) for group in groups or ()), TEXT_LENGTH)
 
 

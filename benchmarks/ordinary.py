@@ -38,6 +38,8 @@ WITH_A_HOLD = [
     ("######.... ######.... ######.... ######....", "T"),
 ]
 
+SEVEN_HELD = "###....... ####...... #####..... ####......"
+
 
 def cases(name: str) -> list[dict]:
     return [json.loads(line) for line in (ROOT / "tests" / "cases" / f"{name}.jsonl").read_text().splitlines()]
@@ -88,15 +90,24 @@ def held(board: str, first: str) -> list[Game]:
     return [replace(game, pieces=first + "".join(queue)) for queue in itertools.permutations("TIJLOSZ", 4)]
 
 
+def all_orders_held() -> list[Game]:
+    """5,028 of them are won."""
+    return [
+        replace(game, pieces="".join(order), k=1, objective="empty", hold=True)
+        for game, order in zip(orderings(SEVEN_HELD), itertools.permutations("TIJLOSZ"), strict=True)
+    ]
+
+
 def files(timeout: float, beside: str | None) -> None:
     header("One file, srs", "Games", "Wins", "Undecided", "Seconds", "CPU seconds", *["Other, CPU"] * bool(beside))
     work = {f"Perfect clears, seed {seed}": perfect_clears(seed) for seed in (5, 6, 7)}
     work |= {f"`{board}`": orderings(board) for board in BOARDS}
     work |= {f"`{board}`, hold": held(board, first) for board, first in WITH_A_HOLD}
+    work[f"`{SEVEN_HELD}`, hold"] = all_orders_held()
     for name, games in work.items():
         records, *seconds = process(games, timeout)
         if beside:
-            seconds.append("" if games[0].hold else process(games, timeout, source=beside)[2])
+            seconds.append(process(games, timeout, source=beside)[2])
         answers = [record["answer"] for record in records]
         row(name, f"{len(games):,}", answers.count("yes"), answers.count("unknown"), *seconds)
 
@@ -184,12 +195,14 @@ def survival(timeout: float, sizes: Sequence[str]) -> None:
 
 
 def batch(games: Sequence[Game], timeout: float, **options) -> str:
-    """The CPU seconds for all the games, sharing one cache."""
-    cache, start = Cache(), time.process_time()
+    """The CPU seconds for all the games, sharing one cache, and in brackets their states."""
+    cache, start, states = Cache(), time.process_time(), 0
     for game in games:
-        if search(game, timeout=max(0.0, start + timeout - time.process_time()), cache=cache, **options).reason:
+        outcome = search(game, timeout=max(0.0, start + timeout - time.process_time()), cache=cache, **options)
+        if outcome.reason:
             return f"over {timeout:g}"
-    return f"{time.process_time() - start:.2f}"
+        states += outcome.states
+    return f"{time.process_time() - start:.2f} ({states:,})"
 
 
 def steps(timeout: float) -> None:
@@ -200,11 +213,12 @@ def steps(timeout: float) -> None:
     workloads = {
         "20 perfect clears": (perfect_clears(6), []),
         "504 queues, no tilings": (queues[::10], ["tilings"]),
+        "504 queues, hold": (all_orders_held()[::10], []),
         "Tall ending": ([ending(400, "srs")], []),
         "`two-pieces2024` s3-T26-no": ([no], []),
         "`journal2004`, lower k": ([replace(loose, k=loose.k - 10)], []),
     }
-    header("CPU seconds", *workloads)
+    header("CPU seconds (states)", *workloads)
     for step in (None, *STEPS):
         cells = (
             batch(games, timeout, without=[*off, step] if step else off, engine="boards")

@@ -116,13 +116,14 @@ def games_in(source: str) -> Iterator["Game | InputError"]:
 
 
 def _print(game: "Game", record: dict[str, Any], json: bool) -> None:
-    from reducer.tetris.files import play_json
+    from reducer.tetris.files import play_json, play_to_dict
+    from reducer.tetris.play import LONG
 
-    if json and "play" in record:
+    if json and len(record.get("play", ())) > LONG:
         sys.stdout.writelines(play_json(record.pop("play"), record))
         sys.stdout.flush()
     elif json:
-        print_json(record)
+        print_json(record | {"play": play_to_dict(record["play"])["play"]} if "play" in record else record)
     else:
         print(printable(_words(game, record)), flush=True)
 

@@ -128,7 +128,8 @@ def _decide(task: Task, shared: Shared, most_states: float) -> Outcome:
         search.run(effort, (1 + width // _WIDTH_PER_SHARE) * (effort.states - before))
         if search.finished or (before := effort.states) > most_states:
             break
-    search.run(effort, most_states - effort.states)
+    if not search.finished:
+        search.run(effort, most_states - effort.states)
     if not search.finished:
         raise Unsuited()
     if search.play is not None:

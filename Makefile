@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TIMEOUT ?= 600
 
-.PHONY: verify hard test quick lint census benchmark setup
+.PHONY: verify hard test quick lint theorems census benchmark setup
 
 verify: $(VENV)/.ready
 	$(BIN)/python scripts/verify_reduction.py instances --cross-check --out out/verify
@@ -26,6 +26,9 @@ lint: $(VENV)/.ready-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	cat src/reducer/*/web/*.js tests/globals.js | DENO_NO_UPDATE_CHECK=1 $(BIN)/deno lint --ext=js --rules-include=no-undef,eqeqeq -
+
+theorems: $(VENV)/.ready
+	$(BIN)/python scripts/theorems.py check
 
 census: $(VENV)/.ready
 	$(BIN)/python benchmarks/census.py

@@ -49,7 +49,7 @@ def main():
     unexpected = False
     with tempfile.TemporaryDirectory() as folder:
         for name, rules, expected in CASES:
-            figures = row(name, rules, Path(folder) / "proof.json")
+            figures = row(name, rules, Path(folder) / f"{Path(name).stem}-{rules}.json")
             print(f"| {' | '.join(figures)} |", flush=True)
             unexpected |= figures[2] != expected
     return int(unexpected)

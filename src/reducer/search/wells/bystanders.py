@@ -11,17 +11,20 @@ PROBE = 16
 """Pieces for which a play that splits a stretch is followed. If it lives that long, the stretch ends there."""
 
 PROBE_STATES = 2000
-"""It also ends there if that play can be in more states than this."""
+"""It also ends there if one of the other wells can then be in more views than this, or the taker in twice its most."""
 
 Views = frozenset[View]
 """One well, which is in one of these views."""
 
 
 class Bystanders:
-    """Any number of wells, each in any view of `pool`. That is more than a real play has, so no move is lost."""
+    """Any number of wells, each in any view of `pool`. That is more than a real play has, so no move is lost.
 
-    def __init__(self, pool: Views, words: PrefixWords, memo: Memo) -> None:
-        self._pool, self._words, self._memo = pool, words, memo
+    The well that takes the stretch is in at most `most` views.
+    """
+
+    def __init__(self, pool: Views, words: PrefixWords, memo: Memo, most: int) -> None:
+        self._pool, self._words, self._memo, self._most = pool, words, memo, most
         self._emptiest = max((view.empty for view in pool), default=0)
         self.signature, self.might_take = cache(self._signature), cache(self._might_take)
         self._goes_on = cache(self._find_goes_on)
@@ -41,7 +44,7 @@ class Bystanders:
         return bool(intruder) and self._goes_on(pieces[1:], PROBE - 1, (taker, intruder), idle)
 
     def _find_goes_on(self, pieces: str, count: int, wells: tuple[Views, ...], idle: Views) -> bool:
-        if not count or not pieces or max(map(len, wells[1:])) > PROBE_STATES:
+        if not count or not pieces or max(map(len, wells[1:])) > PROBE_STATES or len(wells[0]) > 2 * self._most:
             return True
         memo, word = self._memo, self._words.first(pieces)
         memo.budget.check()

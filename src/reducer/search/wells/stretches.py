@@ -54,8 +54,8 @@ class Stretches:
     def moves(self, stage: int, piece: int, wells: Wells, well: int, state: WellState) -> list[WellMove]:
         word = self.words.at(piece)
         view, others = state[0], self._others[stage](word[1:])
-        if view.folded and empty_cells(state) > self.words.cells_from(piece) and view.hangs(word, others):
-            return []  # it is never filled, which is why the hanging piece did not unfold the wells
+        if empty_cells(state) > self.words.cells_from(piece) and view.hangs(word, others):
+            return []  # it can never be filled, and was not followed
         return moves_of(state, word, others)
 
     def ends(self, stage: int, wells: Wells, well: int) -> Iterator[WellState]:
@@ -106,7 +106,7 @@ class _Front:
 
     def __init__(self, origins: dict[View, int]) -> None:
         self.origins, self.views = origins, frozenset(origins)
-        self.emptiest_folded = max((view.empty for view in origins if view.folded), default=0)
+        self.emptiest = max((view.empty for view in origins), default=0)
         self.steps: dict[str, _Front] = {}
 
 
@@ -115,7 +115,7 @@ class _StretchFinder:
 
     def __init__(self, pool: list[View], words: PrefixWords, memo: Memo, most: int, effort: Effort) -> None:
         self.pool, self._words, self._most, self._effort = pool, words, most, effort
-        self.bystanders = Bystanders(frozenset(pool), words, memo)
+        self.bystanders = Bystanders(frozenset(pool), words, memo, most)
         self._start = _Front({view: 1 << index for index, view in enumerate(pool)})
         self._fronts: dict[frozenset[tuple[View, int]], _Front] = {}
 
@@ -125,8 +125,8 @@ class _StretchFinder:
         A step depends only on the front and the next few pieces. So once both recur, they go on recurring for as long
         as the queue repeats, and whole turns of that cycle are skipped. Bystanders only get fewer on the way.
 
-        A folded view is dropped once the pieces left cannot fill it. Else one of the last few, which have little to
-        look ahead to, might hang in it and unfold the wells.
+        A view is dropped once the pieces left cannot fill it. Else the last few, which have little to look ahead to,
+        might hang at every height of it.
         """
         prefix, sight = self._words.prefix, PROBE + self._words.longest - 1
         piece, front = start + 1, self._step(self._start, start)
@@ -134,8 +134,8 @@ class _StretchFinder:
         while piece < len(prefix) and front.views:
             self._effort.budget.check()
             pieces, room = prefix[piece : piece + sight], self._words.cells_from(piece)
-            if front.emptiest_folded > room:
-                front = self._front({v: o for v, o in front.origins.items() if not v.folded or v.empty <= room})
+            if front.emptiest > room:
+                front = self._front({view: origin for view, origin in front.origins.items() if view.empty <= room})
                 continue
             if self.bystanders.might_take(front.views, self.bystanders.idle(room), pieces):
                 break

@@ -87,7 +87,7 @@ class Standing:
 
 def _stop(batch: Batch) -> str:
     """Which input it was, how much of it was done, and where it stood."""
-    inputs = clip(series(batch.inputs), TEXT_LENGTH) or "its input"
+    inputs = clip(series(Path(each).name or each for each in batch.inputs), TEXT_LENGTH) or "its input"
     done = (
         counted(batch.done, "instance")
         if batch.total is None

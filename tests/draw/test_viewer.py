@@ -149,6 +149,15 @@ def test_a_mismatch_of_a_map_gives_its_reason_and_the_ledger():
     assert (data["bad"], data["facts"], len(data["ledger"]["rows"])) == (True, ("Group 1 sums to 13.",), 6)
 
 
+def test_a_cause_names_a_held_piece_by_its_number_in_the_play():
+    game = replace(HELD, rows=("##..",), pieces="IOOO", objective="rows", k=1, rules="hard-drop", height=12)
+    game = replace(game, labels=tuple(Label(at, at + 1, "block", 4) for at in (1, 2, 3)))
+    cells = ((2, 0), (3, 0), (2, 1), (3, 1)), ((0, 0), (1, 0), (0, 1), (1, 1)), ((0, 1), (1, 1), (0, 2), (1, 2))
+    play = [Placement(cells=each, hold=not at) for at, each in enumerate(cells)]
+    data = Viewer(game, play, finding="no-became-yes").data()
+    assert any("the first at piece 1 (O" in fact for fact in data["facts"])
+
+
 def test_the_keyboard_steps_and_the_view_follows(show):
     game, play = reduced()
     with show(Viewer(game, play, piece=0).html(), PHONE) as page:

@@ -209,6 +209,8 @@ def test_the_last_frame_is_the_cleared_board_and_the_letters_are_explained(tab, 
 def test_a_comparison_filters_by_verdict_and_opens_each_run(tab, reports):
     with opened(tab, reports["comparison"], LAPTOP) as page:
         expect(page.locator("#terms")).to_contain_text(re.compile("s and T: .*Wells: ", re.DOTALL))
+        page.get_by_label("Filter").fill("changes bucket")
+        expect(names(page)).to_have_text(["odd no"])
         page.get_by_label("Filter").fill("yes-became-no")
         expect(names(page)).to_have_text(["small yes"])
         names(page).click()

@@ -247,8 +247,11 @@ def _listing(runs: Sequence[ComparedRun], instances: Sequence[MatchedInstance]) 
                 continue
             effort = measured.tetris_method and f"{measured.tetris_method}, {counted(measured.tetris_states, 'state')}"
             size = None if measured.pieces is None else counted(measured.pieces, "piece")
-            account = clip("; ".join(filter(None, (_told(measured), measured.reason, size, effort))), TEXT_LENGTH)
             place = places.get((row, run))
+            cause = None if place is None else found.causes.get(place)
+            account = clip(
+                "; ".join(filter(None, (_told(measured), measured.reason, cause, size, effort))), TEXT_LENGTH
+            )
             command = show_command(run.folder, measured.id) if measured.id and instance.stands_out else None
             yield from (_searched(measured), account, command if place is None else found.absent.get(place))
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import gc
 import importlib
 import logging
 import os
@@ -189,4 +190,7 @@ def _reader_gone(error: Exception) -> bool:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     guard_streams()
-    sys.exit(run(sys.argv[1:] if arguments is None else arguments))
+    gc.set_threshold(20_000)  # at the usual 700, the collector takes a fifth of the time that imports do
+    code = run(sys.argv[1:] if arguments is None else arguments)
+    gc.freeze()  # the interpreter's exit would walk every object again
+    sys.exit(code)

@@ -1,6 +1,5 @@
 """What every command shares: exit codes, printing, and options."""
 
-import itertools
 import json
 import shlex
 import sys
@@ -19,6 +18,8 @@ from reducer.system.text import printable
 T = TypeVar("T")
 
 MISMATCH, BAD_INPUT, UNDECIDED, INTERRUPTED = 1, 2, 3, 130
+
+_READ_AHEAD_SECONDS = 0.005
 
 
 def positive(value: float | None) -> float | None:
@@ -81,15 +82,23 @@ def withdraw(*paths: Path | None) -> None:
 
 
 def read_within(items: Iterable[T], sources: Iterable[str], timeout: float, memory: float | None) -> Iterator[T]:
-    """The items of a reader, each read within the limits. Raises OutOfBudget."""
-    remaining = iter(items)
+    """The items of a reader, each read within the limits. Small ones are read a few at a time. Raises OutOfBudget."""
+    remaining, found, ended = iter(items), list[T](), False
     piped = any(source == "-" or Path(source).is_fifo() for source in sources)  # to wait for a pipe is no work
-    while True:
-        with Budget(None if piped else timeout, memory).enforced(reading=True):
-            found = list(itertools.islice(remaining, 1))
-        if not found:
-            return
-        yield found[0]
+    while not ended:
+        try:
+            with (budget := Budget(None if piped else timeout, memory)).enforced(reading=True):
+                for item in remaining:
+                    found.append(item)
+                    if piped or budget.elapsed > _READ_AHEAD_SECONDS:
+                        break
+                else:
+                    ended = True
+        except Exception:
+            yield from found
+            raise
+        while found:
+            yield found.pop(0)
 
 
 def warn(message: object) -> None:

@@ -124,6 +124,8 @@ class Budget:
                 signal.setitimer(signal.ITIMER_REAL, GRACE_SECONDS, GRACE_SECONDS)  # time to unwind
                 raise _Overrun(stop) from None
 
+        if self.memory is not None:
+            resident_megabytes()  # imports psutil now, or `look` could find it half imported
         try:
             with _timer(look), _allocating_at_most(self.memory if reading else None):
                 yield

@@ -137,7 +137,11 @@ class Game:
 
     def blind(self) -> "Game":
         """The game without its name and labels: all that a search may see."""
-        return replace(self, name=None, labels=()) if self.name is not None or self.labels else self
+        if self.name is None and not self.labels:
+            return self
+        blind = object.__new__(Game)  # it needs no second check
+        vars(blind).update(vars(self), name=None, labels=())
+        return blind
 
     def _repr_svg_(self) -> str | None:
         return sketch(self.rows, self.width, self.height)

@@ -104,6 +104,12 @@ class Positions(NamedTuple):
                 found.add(1 << first + a | 1 << first + b | 1 << first + c | 1 << first + d)
         return found
 
+    def lowest_rows(self) -> set[int]:
+        """The y of the lowest cell of each."""
+        depths = [min([y for _, y in shape]) for shape in self.shapes]
+        pairs = zip(depths, self.firsts, strict=True)
+        return {y + depth for depth, firsts in pairs for _, y in self.board.cells(firsts)}
+
     def can_cover(self, cells: CellSet) -> bool:
         """Whether one of them has all of `cells`, of which there is at least one."""
         return cells.bit_count() <= 4 and any(is_subset(cells, piece) for piece in self.touching(cells).pieces())

@@ -33,7 +33,7 @@ def rows(rng, count):
 
 
 def every_placement(part, letter):
-    found = Placements(GAME.rule_set, [1], set()).alive(part, letter, 0, 99)
+    found = Placements(GAME.rule_set, (1,)).alive(part, letter, 0, 99, frozenset())
     return {(y, piece): part.filled(piece, y) for y, piece in found}
 
 

@@ -77,12 +77,10 @@ class Asked(set):
     def __init__(self, dead):
         self.dead = dead
 
-    def __contains__(self, key):
-        well, letter, piece = key
-        window = letter, picture_of(well, piece), well.leaks
-        if letter:
-            self.add((*window, answer := self.dead(*window)))
-        return bool(letter) and answer
+    def isdisjoint(self, signs):
+        windows = [(letter, picture_of(well, piece), well.leaks) for well, letter, piece in signs if letter]
+        self.update(answers := [(*window, self.dead(*window)) for window in windows])
+        return not any(answer for *_, answer in answers)
 
 
 def claim_of(game):
@@ -104,9 +102,8 @@ def test_the_strongest_refutation_keeps_every_placement_of_a_winning_play():
     for game in games_with_wells("yes", 20, height=7, pieces=5):
         claim, play = claim_of(game)
         prefix, letters = game.pieces[: claim.prefix], frozenset(game.pieces[: claim.prefix])
-        ahead = Lookahead(game.rule_set, Sight((1,), rng.randrange(3), frozenset(), 0), frozenset())
         dead = Asked(lambda *window, game=game, letters=letters: provably_dead(*window, game.rules, letters))
-        ahead._placements = Placements(game.rule_set, [1], dead)
+        ahead = Lookahead(game.rule_set, Sight((1,), rng.randrange(3), frozenset(), 0), dead)
         states = tuple(WellState(WellRows.drawn(well.rows())) for well in claim.wells)
         for played, placement in enumerate(play):
             states = dict(_choices(claim, states, ahead.word(prefix[played:]), ahead))[placement.cells]
@@ -179,7 +176,7 @@ def test_windows_are_cut_from_the_whole_picture_whatever_its_height():
     rows = ["#oo#", *[row for y in range(30) for row in ("#..#", "#..#", "#.##" if y % 2 else "##.#")]]
     for foot in ("#o##", "####"):
         asked, expected = Asked(lambda *_: False), set()
-        assert len(list(Placements(RULES["srs"], (1, 5), asked).alive(WellRows.drawn([*rows, foot]), "O", 0, 99))) == 30
+        assert len(list(Placements(RULES["srs"], (1, 5)).alive(WellRows.drawn([*rows, foot]), "O", 0, 99, asked))) == 30
         for low in range(2, 92, 3):
             drawn = ["####"] * 9 + [*rows[: low - 1], "#**#", "#**#", *rows[low + 1 :], foot] + ["####"] * 9
             for margin in (1, 5):

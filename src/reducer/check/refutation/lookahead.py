@@ -6,17 +6,17 @@ a word falls into linked groups, each of which is alive alone and lies within `r
 that start near the floor are tried together there. Each other group is tried in the rows around its first piece.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache, reduce
+from functools import lru_cache, reduce
 from itertools import product
-from typing import Annotated, TypeVar, TypeVarTuple
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from reducer.check.board import CellSet
 from reducer.check.refutation.lines import Lines
-from reducer.check.refutation.memory import Remembered
+from reducer.check.refutation.memory import Tables, tables
 from reducer.check.refutation.placements import Dead, Placements, WellRows, shown_dead
 from reducer.check.refutation.windows import DeadWindow, check_window
 from reducer.formats.refutation import MAX_PICTURE, Count
@@ -29,11 +29,6 @@ Offer = frozenset[str]
 NONE: Offer = frozenset([""])
 
 Margins = Annotated[tuple[Annotated[int, Meta(ge=1, le=64)], ...], Meta(min_length=1, max_length=8)]
-
-T = TypeVar("T")
-Rest = TypeVarTuple("Rest")
-
-_KNOWN = Remembered["Lookahead"](128 * 2**20)
 
 
 class Sight(Struct, frozen=True):
@@ -58,11 +53,13 @@ def looking_ahead(rules: RuleSet, prefix: str, lines: Lines, budget: Budget) -> 
         check_window(window := lines.take(DeadWindow), rules, letters, budget)
         dead.add(shown_dead(window))
         lines.windows += 1
-    key = rules, sight, frozenset(dead)
-    ahead = _KNOWN.take(key) or Lookahead(*key)
-    ahead.budget = budget
-    yield ahead
-    _KNOWN.keep(key, ahead, ahead.size)
+    with (
+        tables(Placements, rules, sight.margins, budget=budget) as placements,
+        tables(Lookahead, rules, sight, frozenset(dead), budget=budget) as ahead,
+    ):
+        ahead.placements, unused = placements, ahead.placements  # the same answers, but more of them are known
+        yield ahead
+        ahead.placements = unused
 
 
 @lru_cache(2**12)
@@ -82,20 +79,19 @@ def together(word: str, *offers: Offer) -> Offer:
     return reduce(lambda one, other: _both(word, one, other), offers, NONE)
 
 
-class Lookahead:
-    """All that it says follows from its three arguments. `size` estimates the bytes of what it has worked out."""
-
+class Lookahead(Tables):
     def __init__(self, rules: RuleSet, sight: Sight, dead: frozenset[Dead]) -> None:
-        self._placements, self._sight, self._margin = Placements(rules, sight.margins, dead), sight, max(sight.margins)
+        super().__init__()
+        self.placements, self._dead = Placements(rules, sight.margins), dead
+        self._sight, self._margin = sight, max(sight.margins)
         self.longest = 1 + sight.lookahead + bool(sight.longer)
         self.radius = max((self.longest - 1) * (self._margin + 3), sight.radius)
         self.height = 2 * (self.radius + self._margin) + 4
         """Of the rows in which a group is tried, with its windows."""
-        self.budget = Budget()
-        self.size = sum(_bytes(well) for well, _, _ in dead) + sum(100 + len(word) for word in sight.longer)
-        self.offer, self.survivors = self._kept(self._find_offer), self._kept(self._find_survivors)
-        self._takes, self._far = self._kept(self._find_takes), self._kept(self._find_far)
-        self._far_offer = self._kept(self._find_far_offer)
+        self.size = sum(well.size() for well, _, _ in dead) + sum(100 + len(word) for word in sight.longer)
+        self.offer, self.survivors = self.table(self._find_offer), self.table(self._find_survivors)
+        self._takes, self._far = self.table(self._find_takes), self.table(self._find_far)
+        self._far_offer = self.table(self._find_far_offer)
 
     def word(self, pieces: str) -> str:
         """The first of `pieces`, with those that are seen after it."""
@@ -104,28 +100,34 @@ class Lookahead:
 
     def _find_offer(self, well: WellRows, word: str) -> Offer:
         """What a well may take of `word`. Its row 0 is its floor."""
-        return together(word, self._group_offer(self._around(well, self.radius), word), self._far_offer(well, word))
+        floor = self._around(well, self.radius)
+        self.size += well.size()
+        return together(
+            word, frozenset(own for own, _ in _shares(word) if self._takes(floor, own)), self._far_offer(well, word)
+        )
 
     def _find_survivors(self, well: WellRows, word: str, others: Offer) -> list[tuple[int, CellSet]]:
         """The placements of word[0], by row and cells, after which the well and the `others` may take the rest."""
-        floor, rest, found = self._around(well, self.radius), word[1:], []
-        for y, piece in self._placements.alive(well, word[0], 0, self.radius):
-            after = floor.filled(piece, y + self._margin)
-            if rest in together(rest, self._group_offer(after, rest), self._far_offer(well, rest), others):
-                found.append((y, piece))
-        for y, piece, after in self._far(well, word[0]):
-            if rest in together(rest, self._group_offer(after, rest), self.offer(well, rest), others):
-                found.append((y, piece))
+        floor, rest, margin = self._around(well, self.radius), word[1:], self._margin
+        near = [(y, piece, floor.filled(piece, y + margin)) for y, piece in self._alive(well, word[0], 0, self.radius)]
+        found = []
+        for groups, elsewhere in ((near, self._far_offer), (self._far(well, word[0]), self.offer)):
+            beside = together(rest, elsewhere(well, rest), others) if groups else NONE
+            shares = sorted({own for own, left in _shares(rest) if left in beside}, key=len)
+            found += [(y, piece) for y, piece, after in groups if any(self._takes(after, own) for own in shares)]
         return found
+
+    def _alive(self, well: WellRows, letter: str, low: int, high: int) -> list[tuple[int, CellSet]]:
+        return self.placements.alive(well, letter, low, high, self._dead)
 
     def _around(self, well: WellRows, y: int) -> WellRows:
         return well.cut(y - self.radius - self._margin, y + self.radius + self._margin + 4)
 
     def _find_far(self, well: WellRows, letter: str) -> list[tuple[int, CellSet, WellRows]]:
         """The placements far from the floor, each with the rows around it once it is made."""
-        far = self._placements.alive(well, letter, self.radius + 1, well.board.height)
+        far = self._alive(well, letter, self.radius + 1, well.board.height)
         found = [(y, piece, self._around(well, y).filled(piece, self.radius + self._margin)) for y, piece in far]
-        self.size += sum(_bytes(after) for *_, after in found)
+        self.size += sum(after.size() for *_, after in found)
         return found
 
     def _find_far_offer(self, well: WellRows, word: str) -> Offer:
@@ -134,24 +136,9 @@ class Lookahead:
         one = {part for part in groups if any(self._takes(after, part[1:]) for *_, after in self._far(well, part[0]))}
         return together(word, *[NONE | one] * len(word))
 
-    def _group_offer(self, rows: WellRows, word: str) -> Offer:
-        return frozenset(own for own, _ in _shares(word) if self._takes(rows, own))
-
     def _find_takes(self, rows: WellRows, word: str) -> bool:
         """Whether the rows can take all of `word`, by placements whose windows lie within them."""
         return not word or any(
             self._takes(rows.filled(piece, y), word[1:])
-            for y, piece in self._placements.alive(rows, word[0], self._margin, self._margin + 2 * self.radius)
+            for y, piece in self._alive(rows, word[0], self._margin, self._margin + 2 * self.radius)
         )
-
-    def _kept(self, find: Callable[[WellRows, *Rest], T]) -> Callable[[WellRows, *Rest], T]:
-        def charged(well: WellRows, *rest: *Rest) -> T:
-            self.budget.check()
-            self.size += _bytes(well)
-            return find(well, *rest)
-
-        return cache(charged)  # type: ignore[return-value]
-
-
-def _bytes(well: WellRows) -> int:
-    return 400 + well.board.stride * well.board.height // 4

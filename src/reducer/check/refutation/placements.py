@@ -1,10 +1,11 @@
 """Where a winning play may fix a piece in a well: it lies in the well, cannot move down, and has no dead window."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from reducer.check.board import Board, CellSet, marked
-from reducer.check.granted import fitting
+from reducer.check.granted import Positions, fitting
+from reducer.check.refutation.memory import Tables
 from reducer.check.refutation.windows import DeadWindow
 from reducer.tetris.rules import RuleSet
 
@@ -22,6 +23,10 @@ class WellRows(NamedTuple):
     @classmethod
     def drawn(cls, rows: Sequence[str], leaks: bool = False) -> "WellRows":
         return cls(Board.drawn(rows, ".*"), marked(rows, "o"), leaks)
+
+    def size(self) -> int:
+        """Roughly, in bytes."""
+        return 250 + self.board.stride * self.board.height // 4
 
     def passable(self) -> Board:
         return Board(self.board.width, self.board.height, self.board.empty | self.outside)
@@ -47,22 +52,44 @@ def shown_dead(window: DeadWindow) -> Dead:
     return (well, window.letter, piece) if window.split is None else (well.filled(piece, 0), "", 0)
 
 
-class Placements:
+Resting = tuple[CellSet, frozenset[Dead]]
+"""A piece's cells, counted from its lowest row, and all that would show it dead."""
+
+
+class Placements(Tables):
     """A window shows a piece's lowest row, the three above it, and one of `margins` more on either side."""
 
-    def __init__(self, rules: RuleSet, margins: Sequence[int], dead: Set[Dead]) -> None:
-        self._rules, self._margins, self._dead = rules, margins, dead
+    def __init__(self, rules: RuleSet, margins: tuple[int, ...]) -> None:
+        super().__init__()
+        self._rules, self._margins, self._widest = rules, margins, max(margins)
+        self._anywhere, self._in_window = self.table(self._find_anywhere), self.table(self._find_in_window)
 
-    def alive(self, well: WellRows, letter: str, low: int, high: int) -> Iterator[tuple[int, CellSet]]:
+    def alive(
+        self, well: WellRows, letter: str, low: int, high: int, dead: frozenset[Dead]
+    ) -> list[tuple[int, CellSet]]:
         """Each placement whose lowest row is from `low` to `high`: that row, and its cells counted from there."""
-        board = well.board
-        resting = fitting(well.passable(), self._rules, letter).resting().inside(board.empty)
-        for cells in sorted(resting.pieces()):
-            if low <= (y := board.bottom(cells)) <= high:
-                piece = board.shifted(cells, 0, -y)
-                if not any(self._is_dead(well.cut(y - m, y + 4 + m), letter, piece, m) for m in self._margins):
-                    yield y, piece
+        found = self._anywhere(well, letter)
+        return [
+            (y, piece) for y, pieces in found if low <= y <= high for piece, signs in pieces if dead.isdisjoint(signs)
+        ]
 
-    def _is_dead(self, window: WellRows, letter: str, piece: CellSet, margin: int) -> bool:
-        unreached = window, letter, window.board.shifted(piece, 0, margin)
-        return unreached in self._dead or (window.filled(piece, margin), "", 0) in self._dead
+    def _resting(self, well: WellRows, letter: str) -> Positions:
+        return fitting(well.passable(), self._rules, letter).resting().inside(well.board.empty)
+
+    def _find_anywhere(self, well: WellRows, letter: str) -> list[tuple[int, list[Resting]]]:
+        """A well repeats itself, so the placements in each row are looked up by their widest window."""
+        rows, margin = sorted(self._resting(well, letter).lowest_rows()), self._widest
+        self.size += well.size() + 100 * len(rows)
+        return [(y, self._in_window(well.cut(y - margin, y + 4 + margin), letter)) for y in rows]
+
+    def _find_in_window(self, widest: WellRows, letter: str) -> list[Resting]:
+        board, y, found = widest.board, self._widest, []
+        for cells in sorted(self._resting(widest, letter).touching(board.band(y, y + 1)).pieces()):
+            if board.bottom(cells) == y:
+                piece, signs = board.shifted(cells, 0, -y), set()
+                for margin in self._margins:
+                    window = widest.cut(y - margin, y + 4 + margin)
+                    signs |= {(window, letter, board.shifted(piece, 0, margin)), (window.filled(piece, margin), "", 0)}
+                found.append((piece, frozenset(signs)))
+                self.size += len(signs) * widest.size()
+        return found

@@ -1,6 +1,8 @@
 """Real states. A state and a number of empty cells, its area, name just one of the wells that the state stands for."""
 
-from reducer.check.board import first_bits
+from collections.abc import Iterator
+
+from reducer.check.board import each_bit, first_bits, is_subset
 from reducer.check.refutation.folding import WellState
 
 Areas = int
@@ -13,8 +15,8 @@ def only(area: int) -> Areas:
     return 1 << area
 
 
-def includes(areas: Areas, area: int) -> bool:
-    return areas >> area & 1 == 1
+def each_area(areas: Areas) -> Iterator[int]:
+    return each_bit(areas)
 
 
 def at_most(areas: Areas, area: int) -> Areas:
@@ -32,5 +34,5 @@ def real(state: WellState, areas: Areas) -> Areas:
 
 
 def add(states: RealStates, state: WellState, areas: Areas) -> None:
-    if areas:
+    if not is_subset(areas, states.get(state, 0)):
         states[state] = states.get(state, 0) | areas

@@ -4,13 +4,13 @@ The file gives a kind to each well and each stretch, as it likes, and an itinera
 winning play use each kind as often as it occurs. So there is none if the formula that asks for that is unsatisfiable.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from reducer.check.refutation.areas import RealStates, add, includes, only, plus, real
+from reducer.check.refutation.areas import Areas, RealStates, add, at_most, each_area, only, plus, real
 from reducer.check.refutation.folding import WellState
 from reducer.check.refutation.lines import Lines
 from reducer.check.ruling import Rejected
@@ -64,32 +64,38 @@ def check_itineraries(
 def _itineraries(
     wells: Sequence[tuple[WellState, int]], stretches: Sequence[Stretch], kinds: Sequence[int], budget: Budget
 ) -> set[Kinds]:
-    """Each well takes or leaves each stretch in turn, as long as it is full or may yet be filled."""
-    begun: dict[tuple[WellState, int], set[Kinds]] = {}
-    for well, kind in zip(wells, kinds, strict=False):
-        begun.setdefault(well, set()).add((kind,))
-    for stretch, kind, fillable in zip(stretches, kinds[len(wells) :], _fillable(stretches, budget), strict=True):
-        ends: dict[WellState, list[WellState]] = {}
+    """Each well leaves a stretch, or takes it if it can then still end full. `ways` are the kinds taken so far."""
+    begun: RealStates = {}
+    ways = defaultdict[tuple[WellState, int], set[Kinds]](set)
+    for (state, area), kind in zip(wells, kinds, strict=False):
+        add(begun, state, only(area))
+        ways[state, area].add((kind,))
+    fillables = _fillable(stretches, max(area for _, area in wells), budget)
+    for stretch, kind, fillable in zip(stretches, kinds[len(wells) :], fillables, strict=True):
+        taken = []
         for first, last in stretch.steps:
-            ends.setdefault(first, []).append(last)
-        before, begun = begun, {}
-        for (state, area), ways in before.items():
             budget.check()
-            takes = [(last, area - stretch.cells, (kind,)) for last in ends.get(state, ()) if area >= stretch.cells]
-            for later, left, more in [(state, area, ()), *takes]:
-                if includes(fillable.get(later, 0), left) or left == later.area() == 0:
-                    begun.setdefault((later, left), set()).update(tuple(sorted(way + more)) for way in ways)
-    return set().union(*begun.values())
+            left = plus(begun.get(first, 0), -stretch.cells) & _full_or(fillable, last)
+            taken.append((last, left, {area: list(ways[first, area + stretch.cells]) for area in each_area(left)}))
+        for last, left, before in taken:
+            add(begun, last, left)
+            for area, earlier in before.items():
+                budget.check()
+                ways[last, area].update(tuple(sorted((*way, kind))) for way in earlier)
+    return {way for (_, area), found in ways.items() if area == 0 for way in found}
 
 
-def _fillable(stretches: Sequence[Stretch], budget: Budget) -> list[RealStates]:
-    """After each stretch: the real states, not yet full, that some of the later ones can fill."""
+def _full_or(fillable: RealStates, state: WellState) -> Areas:
+    return real(state, only(0)) | fillable.get(state, 0)
+
+
+def _fillable(stretches: Sequence[Stretch], largest: int, budget: Budget) -> list[RealStates]:
+    """After each stretch: the real states, with an area from 1 to `largest`, that some of the later ones can fill."""
     found: list[RealStates] = [{}]
     for stretch in reversed(stretches[1:]):
         budget.check()
         later, now = found[-1], dict(found[-1])
         for first, last in stretch.steps:
-            full_or_fillable = real(last, only(0)) | later.get(last, 0)
-            add(now, first, real(first, plus(full_or_fillable, stretch.cells)))
+            add(now, first, real(first, at_most(plus(_full_or(later, last), stretch.cells), largest)))
         found.append(now)
     return found[::-1]

@@ -8,7 +8,7 @@ into those, and each row has one. So no row clears, and the whole prefix goes in
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import zip_longest
-from operator import or_
+from operator import itemgetter, or_
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -132,8 +132,8 @@ def _wells_by_row(board: Board, framed: list[str], wells: tuple[DrawnWell, ...],
         on_board = 0 < x < len(framed[0]) - width and 0 < y < len(framed) - height
         if not well.top or any(len(row) != width for row in drawn) or not on_board:
             raise Rejected(f"well {number}: its picture is not a rectangle on the board")
-        rows, real = well.rows(), [row[x - 1 : x + width + 1] for row in reversed(framed[y - 1 : y + height + 1])]
-        if fault := fault_of(tuple(rows), tuple(real)):
+        rows, shown = tuple(well.rows()), reversed(framed[y - 1 : y + height + 1])
+        if fault := fault_of(rows, tuple(map(cache(itemgetter(slice(x - 1, x + width + 1))), shown))):
             raise Rejected(f"well {number}: {fault}")
         in_place = {row: board.shifted(marked([row], "."), well.x, 0) for row in drawn}
         taken[y : y + height] = map(or_, taken[y : y + height], map(in_place.__getitem__, reversed(rows)))

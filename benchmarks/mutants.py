@@ -75,10 +75,11 @@ class Mutator(ast.NodeTransformer):
         if rejecting:
             found = ast.If(self.switch(node, "no rejection"), [ast.Pass()], [found])
         for old, new in CHANGES.get(self.name, ()):
-            if ast.unparse(ast.parse(old)) == text and not isinstance(getattr(node, "ctx", None), ast.Store):
+            (changed,) = ast.parse(new).body
+            is_value, is_target = isinstance(changed, ast.Expr), isinstance(getattr(node, "ctx", None), ast.Store)
+            if text == ast.unparse(ast.parse(old)) and is_value == isinstance(node, ast.expr) and not is_target:
                 self.unused.discard(old)
-                switch, (changed,) = self.switch(node, f"{old} -> {new}"), ast.parse(new).body
-                is_value = isinstance(node, ast.expr)
+                switch = self.switch(node, f"{old} -> {new}")
                 found = ast.IfExp(switch, changed.value, found) if is_value else ast.If(switch, [changed], [found])
         return found
 

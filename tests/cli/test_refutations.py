@@ -103,7 +103,7 @@ def test_a_wrong_no_is_overruled(cli, monkeypatch):
 
 
 def test_the_manual_does_what_it_says(cli, tmp_path):
-    page = (known.ROOT / "docs" / "certificates.md").read_text()
+    page = (known.ROOT / "docs" / "refutations.md").read_text()
     (tmp_path / "game.json").write_text(json.dumps(game_to_dict(replace(reduced("dhl2002", "no"), name="s2-T16-no"))))
     examples = re.findall(r"^\$ reducer ((?:search|check) .*)\n(.*\n)", page, re.MULTILINE)
     assert len(examples) == 3

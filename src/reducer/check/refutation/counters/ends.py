@@ -1,7 +1,7 @@
 """The argument "counters": follow the tops through a prefix, and show that the counters have room for no way to a win.
 
 A way ends when it wins, or with the prefix. Where all the ways to an end pass through one state, what comes before
-does not bind what comes after. So the loads of the ways are the sums of one load from each leg between such states.
+does not bind what comes after. So the ways' loads are the sums of one load from each segment between such states.
 One end that has not won may have room, if every way to it fills all the counters. It leaves just one board.
 """
 
@@ -33,12 +33,12 @@ def follow_counters(game: Game, lines: Lines, budget: Budget) -> Game | None:
         for top, score in ways.advance():
             ends[tops.full(ways.tops[top])].add((top, score))
         for full, states in ends.items():
-            if can_pack(ways.legs(states), capacities, full, budget):
+            if can_pack(ways.segments(states), capacities, full, budget):
                 raise Rejected(f"the counters: they have room for a way to win with piece {played}")
     lines.alive += [len(states) for states in ways.layers if states]
     for top, score in ways.layers[-1] if prefix < len(game.pieces) else ():
-        if can_pack(legs := ways.legs({(top, score)}), capacities, tops.full(ways.tops[top]), budget):
-            if left is not None or lightest(legs) < sum(capacities):
+        if can_pack(segments := ways.segments({(top, score)}), capacities, tops.full(ways.tops[top]), budget):
+            if left is not None or lightest(segments) < sum(capacities):
                 raise Rejected("the counters: the prefix can leave more than one board")
             rows = tops.used_up(ways.tops[top]).rows()
             left = replace(game, rows=rows, pieces=game.pieces[prefix:], k=game.k - score, labels=())
@@ -70,8 +70,8 @@ class _Ways:
             raise Rejected(f"the counters: {len(self.layers[-1])} states are alive after piece {played}, not {stated}")
         return after - self.layers[-1]
 
-    def legs(self, end: set[TopState]) -> list[frozenset[Load]]:
-        """The loads of each leg on the ways to `end`, which the last piece so far leads to."""
+    def segments(self, end: set[TopState]) -> list[frozenset[Load]]:
+        """The loads of each segment on the ways to `end`, which the last piece so far leads to."""
         pieces, live = self._game.pieces[: len(self.layers) - 1], [end]
         for letter, layer in zip(reversed(pieces), reversed(self.layers[:-1]), strict=True):
             self._budget.check()

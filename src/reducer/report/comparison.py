@@ -221,7 +221,10 @@ def _own_reports(runs: Sequence[ComparedRun], out: Path) -> Iterator[Text]:
     for run in runs:
         if (page := run.folder / "report.html").is_file():
             yield Text(
-                "More replays are in", "small", link=_link(f"the report of {run.label}.", page, out), about_html=True
+                "For replays of the games, see",
+                "small",
+                link=_link(f"the report of {run.label}.", page, out),
+                about_html=True,
             )
 
 

@@ -15,7 +15,7 @@ from reducer.report import plots
 from reducer.report.document import Block, Prose, Text
 from reducer.report.matching import ComparedRun, MatchedInstance
 from reducer.report.measures import Constructions
-from reducer.report.theorem.prose import joined, often, pieces, say
+from reducer.report.theorem.prose import joined, say
 from reducer.report.wording import NAME_LENGTH, TEXT_LENGTH
 from reducer.schemes import Affine, parse_scheme
 from reducer.schemes.scheme import Section
@@ -120,11 +120,14 @@ def _queue(run: ComparedRun) -> str:
 
 
 def _stage(stage: Section) -> Prose:
+    parts = joined(_copies(part.times, "".join(part.items)) for part in stage.parts)
     if stage.copies is None:
-        return say("for each number $a$, the block {}", pieces(stage.parts))
-    return (
-        pieces(stage.parts) if stage.copies == Affine(1) else say("({}) {}", pieces(stage.parts), often(stage.copies))
-    )
+        return say("for each number $a$, the block {}", parts)
+    return _copies(stage.copies, parts if len(stage.parts) == 1 else say("({})", parts))
+
+
+def _copies(count: Affine, what: str) -> Prose:
+    return say("{}", what) if count == Affine(1) else say("{} copies of {}", count, what)
 
 
 def solver_blocks(instances: Sequence[MatchedInstance]) -> Iterator[Text]:

@@ -90,7 +90,7 @@ def sizes(built: Constructions, instances: Instances) -> Iterator[Block]:
     areas = {
         name: [(size, (own.width or 0) * (own.height or 0)) for size, own in found] for name, found in games.items()
     }
-    against = "against the sum of the instance's numbers."
+    against = "against the sum of the instance's numbers, before a construction multiplies them."
     yield from plots.by_run("pieces", f"Pieces in each game, {against}", (_SIZE_AXIS, "pieces"), pieces)
     yield from plots.by_run("board", f"Cells of each board, {against}", (_SIZE_AXIS, "cells of the board"), areas)
 
@@ -139,7 +139,7 @@ def times(runs: Sequence[ComparedRun], instances: Instances) -> Iterator[Block]:
         for label, pairs in paired.items()
     }
     if rows := [_ratios(label, paired[label], found) for label, found in seconds.items() if found]:
-        headings = ("Games", "Equal states", "Geometric mean", "Median", "Least", "Greatest")
+        headings = ("Games", "With equal states", "Geometric mean", "Median", "Least", "Greatest")
         columns = [Column("Reduction, rules"), *(Column(heading, numeric=True) for heading in headings)]
         note = (
             f"Ratios of {unit}; below 1 is faster. A game counts if both runs decided it blind, with the same answer."

@@ -153,8 +153,8 @@ def board(name: str, caption: str, game: Game) -> list[Plot]:
             return math.nan
         return y < len(game.rows) and game.rows[-1 - y][x] == "#"
 
-    cell = min(0.13, 3.7 / len(xs))
-    with plot(drawing := Drawing(), (max(2.0, 0.7 + cell * len(xs)), 0.6 + cell * len(ys))) as figure:
+    cell = min(0.1, (_SIZE[0] - 0.7) / len(xs))
+    with plot(drawing := Drawing(), (_SIZE[0], 0.6 + cell * len(ys))) as figure:
         axes = figure.subplots()
         look: dict[str, Any] = {"vmin": 0, "vmax": 1, "edgecolors": GRID, "linewidth": 0.3}
         axes.pcolor([[shade(x, y) for x in xs] for y in ys], cmap=ListedColormap([WHITE, MUTED]), **look)

@@ -172,6 +172,9 @@ def test_a_stopped_run_leaves_no_process_and_resumes(verify, tmp_path, no_report
             os.killpg(run.pid, stop)
         assert run.wait() == code and b"Traceback" not in run.stderr.read()
     eventually(lambda: gone(calls(tmp_path)[-1][1]) and gone(int(child.read_text())), seconds=10)
+    if stop == signal.SIGINT:
+        report = (tmp_path / "out/report.md").read_text()
+        assert "2 of 4 instances had a result" in report and "stopped at in.txt, line 3" in report
     with results.open("a") as file:
         file.write('{"format":"reducer-result/1","na')
     resumed, output, _ = verify(triples(4), *arguments)

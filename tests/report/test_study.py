@@ -14,9 +14,9 @@ from browser import PHONE, opened, started
 from reducer.cli import run
 from reducer.compare.result import read_study
 from reducer.partition.kinds import generate
-from reducer.report import write_reports
+from reducer.report import compare_runs, write_reports
 from reducer.report.origins import Origins
-from reducer.verify import Result, read_results, result_to_json
+from reducer.verify import Options, Result, read_results, result_to_json, verify
 
 STORED = known.ROOT / "tests" / "stored" / "3" / "study"
 RUNS = ("journal2004-instantaneous", "journal2004-hard-drop", "temprano2015-instantaneous", "temprano2015-hard-drop")
@@ -129,3 +129,11 @@ def test_the_page_on_a_desk_and_on_a_phone(study, browser):
                 page.locator(".findings button").first.click()
                 page.locator(".head button", has_text="temprano2015, hard-drop").click()
                 page.locator(".head [aria-pressed=true]", has_text="temprano2015, hard-drop").wait_for()
+
+
+def test_runs_that_differ_only_in_their_certificates_have_equal_states(tmp_path, no_plots):
+    instances = list(generate("pairs", 2, 16, count=1, seed=0, distinct=False, timeout=None))
+    for name, certify in (("with", True), ("without", False)):
+        list(verify(instances, Options(reduction="journal2004", certify=certify), jobs=1, out=tmp_path / name))
+    text = compare_runs([tmp_path / "with", tmp_path / "without"], tmp_path / "both")[1].read_text()
+    assert "| journal2004, instantaneous, no-certify | 2 | 2 |" in text[text.index("With equal states") :]

@@ -220,12 +220,8 @@ def _theorems(runs: Sequence[ComparedRun], out: Path) -> Iterator[Text]:
 def _own_reports(runs: Sequence[ComparedRun], out: Path) -> Iterator[Text]:
     for run in runs:
         if (page := run.folder / "report.html").is_file():
-            yield Text(
-                "For replays of the games, see",
-                "small",
-                link=_link(f"the report of {run.label}.", page, out),
-                about_html=True,
-            )
+            link = _link("its own report.", page, out)
+            yield Text(f"The run {run.label} has replays in", "small", link=link, about_html=True)
 
 
 def _link(text: str, page: Path, out: Path) -> Link:

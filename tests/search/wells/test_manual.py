@@ -1,4 +1,4 @@
-"""What docs/search.md says of its small game."""
+"""What docs/wells.md says of its small game."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -14,7 +14,7 @@ from reducer.system.budget import Budget
 from reducer.tetris import read_games
 
 (GAME,) = read_games(known.ROOT / "examples" / "two-wells.json")
-PAGE = (known.ROOT / "docs" / "search.md").read_text()
+PAGE = (known.ROOT / "docs" / "wells.md").read_text()
 
 
 def laid_out(game):

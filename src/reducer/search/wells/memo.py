@@ -34,14 +34,15 @@ class _HasMemo(Protocol):
     memo: Memo
 
 
-Owner, T = TypeVar("Owner", bound=_HasMemo), TypeVar("T")
-Question = TypeVarTuple("Question")
+Owner = TypeVar("Owner", bound=_HasMemo)
+T = TypeVar("T")
+Asked = TypeVarTuple("Asked")
 
 
-def remembered(find: Callable[[Owner, *Question], T]) -> Callable[[Owner, *Question], T]:
+def remembered(find: Callable[[Owner, *Asked], T]) -> Callable[[Owner, *Asked], T]:
     """What rests on a window and outlives one game must be kept in this way, or a refutation may lack the window."""
 
-    def recall(owner: Owner, *question: *Question) -> T:
+    def recall(owner: Owner, *question: *Asked) -> T:
         memo, key = owner.memo, (owner, *question)
         answer: tuple[T, Grounds] | None = memo.answers[find].get(key)
         if answer is None:

@@ -1,7 +1,7 @@
 """From the origins of some results back to the commands that made their instances."""
 
 import shlex
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -47,8 +47,11 @@ class Origins:
         else:
             self.mixed.add(result.file)
 
-    def commands(self, file: str | None) -> list[str]:
-        return [*_generating(self.counts.get(file, {})), *sorted(self.climbs.get(file, ()))]
+    def commands(self, *files: str | None) -> list[str]:
+        counts: Counter[_Series] = Counter()
+        for file in files:
+            counts |= Counter(self.counts.get(file, {}))
+        return [*_generating(counts), *sorted({line for file in files for line in self.climbs.get(file, ())})]
 
 
 def _generating(counts: dict[_Series, int]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The commands that make a report again, from the instances to the proofs."""
 
-import os
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -53,12 +53,18 @@ def commands(recipes: Sequence[Recipe], grundy: Comparison | None, home: Path) -
 
 def _making(origins: Origins, run: Run) -> Iterator[str]:
     """A command writes to the input only if that is wholly its own, so that pasting it loses none of the user's."""
-    typed = [word for command in run.commands for word in _words(command)[2:]]
+    typed = {Path(word).name: word for command in reversed(run.commands) for word in reversed(_words(command)[2:])}
+    in_folders: dict[str, list[str]] = defaultdict(list)
     for file in sorted(filter(None, origins.counts.keys() | origins.climbs.keys())):
-        word = next((word for word in typed if os.path.basename(word) == os.path.basename(file)), None)
-        whole = word and file not in origins.mixed and not (run.refused or run.skipped) and run.finished
+        if (word := typed.get(Path(file).name)) is None:
+            in_folders[Path(file).parent.name].append(file)
+            continue
+        whole = file not in origins.mixed and not (run.refused or run.skipped) and run.finished
         for index, line in enumerate(origins.commands(file)):
-            yield f"{line} {'>>' if index else '>'} {shlex.quote(word)}" if word and whole else line
+            yield f"{line} {'>>' if index else '>'} {shlex.quote(word)}" if whole else line
+    for folder, files in in_folders.items():
+        if folder in typed or not run.commands:  # otherwise they are the bundled instances
+            yield from origins.commands(*files)
     if None in origins.mixed or not any("-" in _words(command) for command in run.commands):
         yield from origins.commands(None)
 

@@ -80,9 +80,10 @@ def opened(
 ) -> Iterator["Verifier"]:
     """Load the reduction of each of the `runs`, and then take its folder, if it has one. The rest is as in `verify`.
 
-    The runs share their answers to 3-Partition, so their options must not differ in how those are found.
+    The runs share their answers to 3-Partition, so their options must not differ in how those are found. The batch
+    is finished if the block ends without an error.
     """
-    loaded, sources = [], list(sources)
+    loaded, sources, watcher = [], list(sources), watcher or Watcher()
     for options, out in runs:
         if out is not None and sound_study(out):
             raise InputError(f"{out}: this folder holds a study of several runs; choose another for one run")
@@ -101,7 +102,10 @@ def opened(
             if out is not None:
                 record = run_record(run.options, run.reduction, run.info, command)
                 run.folder = stack.enter_context(open_folder(out, record, sources))
-        yield Verifier(loaded, workers, watcher or Watcher())
+                run.folder.record.total = lambda: watcher.total
+        yield Verifier(loaded, workers, watcher)
+        for folder in filter(None, (run.folder for run in loaded)):
+            folder.finish()
 
 
 @dataclass
@@ -132,21 +136,15 @@ class Verifier:
 
     def results(self, instances: Iterable[Instance | InputError], patience: float | None = None) -> Iterator[Verified]:
         """For each instance one value for each run, `in_order`. Bad input gives the same error in all."""
-        return in_order(self._numbered(instances), patience)
+        workers = self.workers
+        return in_order(
+            as_finished(self._work, enumerate(instances), workers.window, workers.jobs, self._save), patience
+        )
 
-    def _numbered(self, instances: Iterable[Instance | InputError]) -> Iterator[tuple[int, Verified] | None]:
-        folders = [run.folder for run in self.runs if run.folder is not None]
-        try:
-            for entry in as_finished(self._work, enumerate(instances), self.workers.window, self.workers.jobs):
-                yield entry
-                for folder in folders:
-                    folder.record.total = self.watcher.total
-                    folder.record.save_now_and_then()
-        finally:
-            for folder in folders:
-                folder.record.total = self.watcher.total
-        for folder in folders:
-            folder.finish()
+    def _save(self) -> None:
+        for run in self.runs:
+            if run.folder is not None:
+                run.folder.record.save_now_and_then()
 
     def _work(self, item: tuple[int, Instance | InputError]) -> Iterator[Future[Any] | PutOff | tuple[int, Verified]]:
         number, instance = item

@@ -3,7 +3,7 @@
 import itertools
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,7 +27,7 @@ class BatchRecord:
     def __init__(self, folder: Path, run: Run, sources: Iterable[str | Path]) -> None:
         self._folder, self._run, self._batch = folder, run, begun(sources, folder)
         self.inputs = self._batch.inputs
-        self.total: int | None = None
+        self.total: Callable[[], int | None] = lambda: None
         self._open: dict[int, str] = {}
         self._activities: dict[int, object] = {}
         self._last = ""
@@ -63,7 +63,7 @@ class BatchRecord:
     def save(self) -> None:
         batch = self._batch
         if not batch.finished:
-            batch = replace(batch, total=self.total, stopped_at=self._where())
+            batch = replace(batch, total=self.total(), stopped_at=self._where())
         if batch != self._saved:
             write_run(self._folder, replace(self._run, batches=after(self._run.batches, batch)))
         self._saved, self._saved_at = batch, time.monotonic()

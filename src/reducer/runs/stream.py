@@ -26,13 +26,18 @@ class PutOff:
 
 
 def as_finished(
-    work: Callable[[T], Iterator[Future[Any] | PutOff | R]], items: Iterable[T], window: int, workers: int
+    work: Callable[[T], Iterator[Future[Any] | PutOff | R]],
+    items: Iterable[T],
+    window: int,
+    workers: int,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> Iterator[R | None]:
     """The values of the `work` on each item as they come, and None for each second in which nothing happens.
 
     `work` yields its values, and a Future to wait for it. At most `window` items are under way. One that is put off
     waits until one of the `workers` has nothing else to do. Items are read in a thread, so a slow source such as a
     pipe never delays a finished value. If reading raises, the work already started is finished first.
+    `meanwhile` is called at least once a second.
     """
     events: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
     room, stopped = threading.Semaphore(window), threading.Event()
@@ -71,6 +76,7 @@ def as_finished(
                 reading, fault = False, content
             while put_off and len(running) < workers and (kind == "quiet" or not reading):
                 yield from advance(put_off.pop(0)[1], False)
+            meanwhile()
     finally:
         stopped.set()
         room.release()

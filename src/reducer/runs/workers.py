@@ -208,22 +208,16 @@ class Pool:
         """The value of a job, or why it has none. What it `raises` is raised here."""
         with self._lock:
             worker = self._idle.pop() if self._idle else None
-        try:
-            value = self._run_in(worker or _fresh_worker(), job, on_notes)
-        except _Unfair:
-            value = self._run_in(_fresh_worker(), job, on_notes)
-        if isinstance(value, Failure) and job.rescue is not None and (second := job.rescue(value)) is not None:
-            rescued = self.run(second, on_notes)
-            return value if isinstance(rescued, Failure) else rescued
-        return value
-
-    def _run_in(self, worker: _Worker, job: Job[R], on_notes: OnNotes | None) -> R | Failure:
-        try:
-            worker.send((job.task, job.raises))
-            value: R | Failure | _Refusal = self._watch(worker, job, on_notes)
-        except BaseException:
-            worker.stop()
-            raise
+        while True:
+            worker = worker or _fresh_worker()
+            try:
+                value: R | Failure | _Refusal = self._watch(worker, job, on_notes)
+                break
+            except BaseException as error:
+                worker.stop()
+                if not isinstance(error, _Unfair):
+                    raise
+                worker = None
         worker.used = True
         with self._lock:
             if self._closed or isinstance(value, Failure) or worker.megabytes() > RETIRE_MB:
@@ -232,9 +226,13 @@ class Pool:
                 self._idle.append(worker)
         if isinstance(value, _Refusal):
             raise value.error
+        if isinstance(value, Failure) and job.rescue is not None and (second := job.rescue(value)) is not None:
+            rescued = self.run(second, on_notes)
+            return value if isinstance(rescued, Failure) else rescued
         return value
 
     def _watch(self, worker: _Worker, job: Job[R], on_notes: OnNotes | None) -> Any:
+        worker.send((job.task, job.raises))
         notes: Notes = {}
         started, since, memory = False, time.monotonic(), job.memory or default_memory()
         compiling_since: float | None = None

@@ -1,6 +1,6 @@
 """How large a game the search exhausts: the ladder, its growth, other rules, and what each step buys.
 
-Times are of a whole `reducer verify --jobs 1` on one instance, and memory is the peak of its largest process.
+Times are of a whole `reducer verify --jobs 1 --no-certify` on one instance; memory is the peak of its largest process.
 Each is the median of three runs, or a single run if that is long or undecided.
 """
 
@@ -42,7 +42,7 @@ def verify(instance: dict, *options: object) -> Timing:
 
 
 def run_once(instance: dict, *options: object) -> Timing:
-    command = [*REDUCER, "verify", "-", "--jobs", "1", "--json", "--memory", "2000", *map(str, options)]
+    command = [*REDUCER, "verify", "-", "--jobs", "1", "--json", "--no-certify", "--memory", "2000", *map(str, options)]
     start = time.monotonic()
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         process.stdin.write(json.dumps(instance))

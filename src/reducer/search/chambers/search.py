@@ -9,7 +9,7 @@ from reducer.search.chambers.walk import PrefixWalk
 from reducer.search.outcome import Argument, Outcome, Unsuited
 from reducer.search.task import Ending, Task
 from reducer.search.wells import find_wells
-from reducer.search.wells.structure import HandedOn, Well
+from reducer.search.wells.structure import Well
 from reducer.tetris import Placement
 
 STEPS = ("corridor", "shut", "tidy")
@@ -28,8 +28,6 @@ def search_chambers(task: Task) -> Outcome | Ending:
         raise Unsuited(f"the queue has over {MOST_PIECES:,} pieces")
     structure = find_wells(game, effort.budget)
     if not any(map(_branches, structure.wells)):
-        task.cache.of(HandedOn).clear()
-        task.cache.of(HandedOn)[game] = structure
         raise Unsuited("no well branches")
     board = frame(game.rule_set, game.width, game.height)
     free = board.everything ^ board.pack(game.board)

@@ -8,7 +8,7 @@ from reducer.search.wells.exact import ExactSearch
 from reducer.search.wells.layout import WellTables, lay_out
 from reducer.search.wells.log import WellsLog
 from reducer.search.wells.multisets import PrefixSearch
-from reducer.search.wells.structure import HandedOn, find_wells
+from reducer.search.wells.structure import find_wells
 
 STEPS = ("windows", "lookahead", "height", "repeats", "stretches", "finish", "itineraries")
 
@@ -16,8 +16,7 @@ STEPS = ("windows", "lookahead", "height", "repeats", "stretches", "finish", "it
 def search_wells(task: Task) -> Outcome | Ending:
     """Raises Unsuited and OutOfBudget."""
     effort, tables = task.effort, task.cache.of(WellTables)
-    found = task.cache.of(HandedOn)
-    structure = (found.pop(task.game, None) if found else None) or find_wells(task.game, effort.budget)
+    structure = find_wells(task.game, effort.budget)
     wells, stages = lay_out(structure, task.without, tables, effort)
     memo, used = tables.memo, tables.memo.used
     granted = PrefixSearch(stages, task.without, effort)

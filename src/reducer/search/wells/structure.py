@@ -50,10 +50,6 @@ class Structure:
     counted: Counted
 
 
-class HandedOn(dict[Game, Structure]):
-    """The wells of a game that one engine has found and then left to the search on wells."""
-
-
 class _Irregular(Exception):
     """What was found on a shortened board does not repeat with its rows, so it may not hold on the whole one."""
 

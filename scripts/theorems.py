@@ -95,7 +95,7 @@ def draw(folder: Path, path: Path) -> None:
     found = tables(folder)
     with plot(path, (10, 2.25 * len(found) + 0.3)) as figure:
         for (aim, rows), axes in zip(found, figure.subplots(len(found), squeeze=False)[:, 0], strict=True):
-            x, y, size = 0, 0.0, 1
+            x, y, size = 0.0, 0.0, 1
             for row in rows:
                 if size != len(row["pieces"]) < 7 or x == PER_LINE:
                     x, y = 0, y + (1 if size == len(row["pieces"]) else 1.15)

@@ -10,7 +10,7 @@ import pytest
 from reducer.cli import run
 from reducer.discover import Aim
 from reducer.discover.aims import subsets
-from reducer.discover.catalogue import Catalogue, Progress
+from reducer.discover.catalogue import Catalogue, Checkpoint
 from reducer.discover.designs import Design
 from reducer.discover.finder import Searched
 from reducer.discover.standings import standings
@@ -68,7 +68,7 @@ def test_bad_input(command, tmp_path, line, message):
 def test_all_sets_resume_and_trust_no_stored_proof(command, tmp_path):
     (out := tmp_path / "out").mkdir()
     searched = {letters: Searched(1, 1, 3, ()) for letters in subsets("IJLOSTZ") if letters != "JOT"}
-    (out / "hard-drop-survival.progress.json").write_bytes(msgspec.json.encode(Progress(seed=0, searched=searched)))
+    (out / "hard-drop-survival.progress.json").write_bytes(msgspec.json.encode(Checkpoint(seed=0, searched=searched)))
     code, printed, error = command(f"{ALL} --force")
     assert code == 0 and "24 of the 127 sets" in printed and error.count("round") == 1
     with (out / "hard-drop-survival.csv").open(encoding="utf-8-sig") as file:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from reducer.errors import InputError
-from reducer.system.text import chosen, clip
+from reducer.system.text import clip
 from reducer.tetris.rules import PIECES, RULES, RuleSet
 
 RULE_SETS = ("hard-drop", "srs", "instantaneous")
@@ -37,12 +37,10 @@ class Aim:
 
     def __post_init__(self) -> None:
         """Names and letters are taken as people type them. Raises InputError."""
-        if self.rules.strip().lower() not in RULE_SETS:
-            raise InputError(f"discover does not cover the rules {self.rules!r}; choose from {', '.join(RULE_SETS)}")
-        if self.objective.strip().lower() not in GOALS:
-            raise InputError(f"discover does not cover the objective {self.objective!r}; choose from rows, pieces")
-        object.__setattr__(self, "rules", chosen("rule set", self.rules, RULE_SETS))
-        object.__setattr__(self, "objective", chosen("objective", self.objective, GOALS))
+        for field, names in (("rules", RULE_SETS), ("objective", GOALS)):
+            if (name := getattr(self, field).strip().lower()) not in names:
+                raise InputError(f"discover does not cover the {field} {name!r}; choose from {', '.join(names)}")
+            object.__setattr__(self, field, name)
         if self.pieces is not None:
             typed = "".join(self.pieces.replace(",", " ").split())
             if strays := [letter for letter in typed if letter not in PIECES + PIECES.lower()]:

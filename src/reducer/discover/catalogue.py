@@ -15,7 +15,7 @@ from reducer.system.records import read_text
 from reducer.tetris.rules import PIECES
 
 
-class Progress(msgspec.Struct, kw_only=True):
+class Checkpoint(msgspec.Struct, kw_only=True):
     """What a search needs to go on. It vouches for nothing: each proof is checked again."""
 
     format: Literal["reducer-discovery/1"] = "reducer-discovery/1"
@@ -38,17 +38,19 @@ class Catalogue:
     def _files(self, pieces: str) -> list[Path]:
         return [self.folder / name for name in file_names(self._aim, pieces)]
 
-    def read(self) -> Progress:
+    def read(self) -> Checkpoint:
         """Under another seed the buckets are kept, and the search begins again. Raises InputError."""
         if not self._progress.exists():
-            return Progress(seed=self._aim.seed)
+            return Checkpoint(seed=self._aim.seed)
         try:
-            progress = msgspec.json.decode(read_text(self._progress), type=Progress)
+            progress = msgspec.json.decode(read_text(self._progress), type=Checkpoint)
         except msgspec.DecodeError as error:
             raise InputError(f"{self._progress}: cannot resume from this ({error}); delete it to begin again") from None
-        return progress if progress.seed == self._aim.seed else Progress(seed=self._aim.seed, designs=progress.designs)
+        return (
+            progress if progress.seed == self._aim.seed else Checkpoint(seed=self._aim.seed, designs=progress.designs)
+        )
 
-    def write(self, progress: Progress, theorems: dict[str, Theorem]) -> None:
+    def write(self, progress: Checkpoint, theorems: dict[str, Theorem]) -> None:
         """The files of a set go once a smaller one is proved."""
         write_bytes(self._progress, msgspec.json.encode(progress) + b"\n")
         for pieces, theorem in theorems.items():

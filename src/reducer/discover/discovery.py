@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from reducer.discover.aims import MIRROR, Aim, piece_set, subsets, within
-from reducer.discover.catalogue import Catalogue, Progress
+from reducer.discover.catalogue import Catalogue, Checkpoint
 from reducer.discover.designs import Design
 from reducer.discover.finder import find, warm_up
 from reducer.discover.locks import Lock, locks, obstacle
@@ -33,10 +33,10 @@ class Discovery:
     def __init__(self, aim: Aim, folder: str | Path | None = None, tell: Callable[[str], None] = lambda line: None):
         self.aim, self._tell = aim, tell
         self.catalogue = Catalogue(aim, Path(folder)) if folder is not None and aim.pieces is None else None
-        self.progress = self.catalogue.read() if self.catalogue else Progress(seed=aim.seed)
+        self.progress = self.catalogue.read() if self.catalogue else Checkpoint(seed=aim.seed)
         self.stopped: str | None = None
         self.rounds = 0
-        self._resumed = dict.fromkeys(self.progress.designs, self.catalogue and self.catalogue.folder)
+        self._resumed = dict.fromkeys(self.progress.designs, self.catalogue.folder if self.catalogue else None)
         self._settled: dict[tuple[Design, Lock], Theorem | None] = {}
 
     @property

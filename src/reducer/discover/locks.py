@@ -42,7 +42,7 @@ class Lock(NamedTuple):
             holes = _holes(rules, self.keys)
             count = Affine(-(-height.one // 4), T=Fraction(height.T, 4))
             return [_rows(holes, count)], [Part(tuple(self.keys * (holes.count(".") // 4)), count)]
-        key, last = self.keys
+        key, last = self.keys[0], self.keys[1]
         rows = [_rows(each) for each in _STAIRS[last if key == "S" else last.translate(MIRROR)]]
         count = Affine(max(room.one, -(-height.one // 2)), T=max(room.T, -(-height.T // 2)))
         gaps = sum(row.count(".") for part in (rows[0], rows[2]) for row in part.items)

@@ -48,7 +48,10 @@ class Skylines:
         walls = [[*(LOWEST >> np.arange(ROWS)) @ rows[phase : phase + ROWS], phase] for phase in range(len(wall))]
         self._tables = kernel.Tables(
             slides,
-            *(np.array(each, np.int64) for each in (walls, firsts, forms, turns)),
+            np.array(walls, np.int64),
+            np.array(firsts, np.int64),
+            np.array(forms, np.int64),
+            np.array(turns, np.int64),
             np.zeros((memo + 1, 2), np.int64),
             np.empty((2, kernel.DEEPEST + 1, self.width + 2), np.int64),
             np.empty((2, 2, len(forms), self.width), np.int64),

@@ -75,7 +75,7 @@ def blind(folder: Path, pattern: str, timeout: float) -> Iterator[str]:
         target = next(each for each in INSTANCES if each % read_scheme(path).target_multiple == 0)
         for answer, numbers in INSTANCES[target].items():
             result = compare(Instance(numbers), Options(reduction=path, timeout=timeout, settle=False))
-            row = {"scheme": path.name, "instance": answer, "numbers": "+".join(map(str, numbers))}
+            row = {"scheme": path.name, "instance": answer, "numbers": f"T = {target}: {' '.join(map(str, numbers))}"}
             rows[path.name, answer] = row | {"search": result.tetris.answer, "verdict": result.verdict}
             print(f"{path.name}, {answer.upper()}: {result.verdict} {result.reason or ''}", flush=True)
             if result.verdict == "mismatch":
@@ -84,7 +84,7 @@ def blind(folder: Path, pattern: str, timeout: float) -> Iterator[str]:
         add = csv_writer(sheet := io.StringIO(), headings)
         for (name, _), row in sorted(rows.items()):
             if (folder / name).exists():
-                add(row[heading].lstrip("'") for heading in headings)
+                add(row[heading] for heading in headings)
         write_text(record, [sheet.getvalue()])
 
 

@@ -122,7 +122,7 @@ def _not_found(discovery: "Discovery") -> Iterator[str]:
 def _reason(discovery: "Discovery") -> str:
     from reducer.discover.locks import obstacle
 
-    aim, searched = discovery.aim, discovery.progress.searched
+    aim, searched = discovery.aim, discovery.checkpoint.searched
     if why := obstacle(aim, aim.pieces or ""):
         return f"No scheme of this kind can exist: {why}."
     said = "No search was finished."
@@ -151,7 +151,7 @@ def _record(discovery: "Discovery", theorem: "Theorem | None") -> dict[str, Any]
 
     aim = discovery.aim
     record = asdict(aim) | {"answer": "proved" if theorem else "unknown", "stopped": discovery.stopped}
-    record["searched"] = {letters: each.floors for letters, each in discovery.progress.searched.items()}
+    record["searched"] = {letters: each.floors for letters, each in discovery.checkpoint.searched.items()}
     if not aim.pieces:
         rows = standings(aim, discovery.theorems)
         return record | {"covered": sum(bool(row.by) for row in rows), "sets": [row._asdict() for row in rows]}

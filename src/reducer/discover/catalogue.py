@@ -28,31 +28,31 @@ class Catalogue:
     """Its files' names begin with the aim's, so one folder can hold several."""
 
     def __init__(self, aim: Aim, folder: Path) -> None:
-        self.folder, self._aim, self._progress = folder, aim, folder / f"{aim.name}.progress.json"
+        self.folder, self._aim, self._path = folder, aim, folder / f"{aim.name}.progress.json"
         self._written: dict[str, Theorem] = {}
 
     def paths(self) -> list[Path]:
         """All that it may write."""
-        return [self._progress, *(path for pieces in subsets(PIECES) for path in self._files(pieces))]
+        return [self._path, *(path for pieces in subsets(PIECES) for path in self._files(pieces))]
 
     def _files(self, pieces: str) -> list[Path]:
         return [self.folder / name for name in file_names(self._aim, pieces)]
 
     def read(self) -> Checkpoint:
         """Under another seed the buckets are kept, and the search begins again. Raises InputError."""
-        if not self._progress.exists():
+        if not self._path.exists():
             return Checkpoint(seed=self._aim.seed)
         try:
-            progress = msgspec.json.decode(read_text(self._progress), type=Checkpoint)
+            checkpoint = msgspec.json.decode(read_text(self._path), type=Checkpoint)
         except msgspec.DecodeError as error:
-            raise InputError(f"{self._progress}: cannot resume from this ({error}); delete it to begin again") from None
-        return (
-            progress if progress.seed == self._aim.seed else Checkpoint(seed=self._aim.seed, designs=progress.designs)
-        )
+            raise InputError(f"{self._path}: cannot resume from this ({error}); delete it to begin again") from None
+        if checkpoint.seed != self._aim.seed:
+            return Checkpoint(seed=self._aim.seed, designs=checkpoint.designs)
+        return checkpoint
 
-    def write(self, progress: Checkpoint, theorems: dict[str, Theorem]) -> None:
+    def write(self, checkpoint: Checkpoint, theorems: dict[str, Theorem]) -> None:
         """The files of a set go once a smaller one is proved."""
-        write_bytes(self._progress, msgspec.json.encode(progress) + b"\n")
+        write_bytes(self._path, msgspec.json.encode(checkpoint) + b"\n")
         for pieces, theorem in theorems.items():
             if self._written.get(pieces) is not theorem:
                 theorem.write(*self._files(pieces))

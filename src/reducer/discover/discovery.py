@@ -33,10 +33,10 @@ class Discovery:
     def __init__(self, aim: Aim, folder: str | Path | None = None, tell: Callable[[str], None] = lambda line: None):
         self.aim, self._tell = aim, tell
         self.catalogue = Catalogue(aim, Path(folder)) if folder is not None and aim.pieces is None else None
-        self.progress = self.catalogue.read() if self.catalogue else Checkpoint(seed=aim.seed)
+        self.checkpoint = self.catalogue.read() if self.catalogue else Checkpoint(seed=aim.seed)
         self.stopped: str | None = None
         self.rounds = 0
-        self._resumed = dict.fromkeys(self.progress.designs, self.catalogue.folder if self.catalogue else None)
+        self._resumed = dict.fromkeys(self.checkpoint.designs, self.catalogue.folder if self.catalogue else None)
         self._settled: dict[tuple[Design, Lock], Theorem | None] = {}
 
     @property
@@ -83,7 +83,7 @@ class Discovery:
 
     def _search(self, sets: list[str]) -> None:
         """One round for each of these sets of letters that could help. Its mirror image then needs none."""
-        searched, chosen = self.progress.searched, dict[str, Lock]()
+        searched, chosen = self.checkpoint.searched, dict[str, Lock]()
         for letters in sets:
             if (lock := self._next(letters)) and piece_set(letters.translate(MIRROR)) not in chosen:
                 chosen[letters] = lock
@@ -95,14 +95,14 @@ class Discovery:
             self._tell(f"round {self.rounds + 1}, {due[index]}: {found}, in {counted(effort.floors, 'floor')}")
             if theorem:
                 self._settled[theorem.design, theorem.lock] = theorem
-                self.progress.designs += [theorem.design, theorem.design.mirrored()]
+                self.checkpoint.designs += [theorem.design, theorem.design.mirrored()]
             self._store()
 
     def _prove(self) -> None:
         """Give each set that no smaller one covers the simplest scheme that the known buckets make, if it is proved."""
         if self.aim.pieces:
             return
-        options = [(design, lock) for design in self.progress.designs for lock in locks(self.aim, design.letters)]
+        options = [(design, lock) for design in self.checkpoint.designs for lock in locks(self.aim, design.letters)]
         for size in range(2, len(PIECES) + 1):
             smaller, best = [each for each in self.theorems if len(each) < size], dict[str, tuple[Design, Lock]]()
             for design, lock in sorted(options, key=lambda option: _bulk(*option)):
@@ -131,7 +131,7 @@ class Discovery:
 
     def _store(self) -> None:
         if self.catalogue:
-            self.catalogue.write(self.progress, self.theorems)
+            self.catalogue.write(self.checkpoint, self.theorems)
 
 
 def _bulk(design: Design, lock: Lock) -> tuple[int, int]:

@@ -95,7 +95,7 @@ def _document(discovery: Discovery) -> Document:
 def _status(aim: Aim, row: SetStanding) -> str:
     if row.status == "follows":
         return f"follows from {row.by}"
-    return f"{row.status}: {why}" if (why := obstacle(aim, row.pieces)) else row.status
+    return f"{row.status}; out of reach, since {why}" if (why := obstacle(aim, row.pieces)) else row.status
 
 
 def _links(aim: Aim, row: SetStanding) -> list[str]:

@@ -82,9 +82,9 @@ def test_a_limit_holds_for_code_that_never_checks():
 
 @pytest.mark.parametrize("command", ["search g.json", "check g.json g.json", "explain --game g.json", "solve g.json"])
 def test_memory_holds_while_a_file_is_read(reducer, tmp_path, command):
-    (tmp_path / "g.json").write_text('{"rows": [' + "[]," * 5_000_000 + "[]]}")
-    done = reducer(*command.split(), "--memory", 150)
-    assert done.returncode == 3 and "memory limit of 150 MB" in done.stderr
+    (tmp_path / "g.json").write_text('{"rows": [' + '{"":0},' * 900_000 + "[]]}")
+    done = reducer(*command.split(), "--memory", 100)
+    assert done.returncode == 3 and "memory limit of 100 MB" in done.stderr
 
 
 def test_compiling_is_charged_to_no_timeout():

@@ -1,4 +1,5 @@
 import csv
+import errno
 import json
 import runpy
 import shutil
@@ -33,6 +34,15 @@ def test_one_set_is_found_and_its_files_check(command, tmp_path):
 
     code, out, _ = command("discover --pieces T --out out --json")
     assert (code, json.loads(out)["answer"]) == (3, "unknown") and not list((tmp_path / "out").glob("[a-z]*"))
+
+
+def test_a_theorem_is_stored_when_nobody_reads_the_output(command, tmp_path, monkeypatch):
+    def gone(*_):
+        raise BrokenPipeError(errno.EPIPE, "Broken pipe")
+
+    monkeypatch.setattr("reducer.cli.discover._found", lambda *_: map(gone, [0]))
+    command("discover --pieces OTJ --objective pieces --out out --jobs 1")
+    assert command("check out/scheme.toml out/proof.json.gz")[0] == 0
 
 
 @pytest.mark.parametrize(

@@ -72,29 +72,35 @@ def _claim(aim: "Aim", out: Path | None, force: bool) -> list[Path]:
 
 
 def _finish(discovery: "Discovery", paths: list[Path], json: bool) -> None:
-    """Print what was found, and then store it."""
-    from reducer.report.discoveries import write_table
-
+    """Print what was found, and then store it. Each is done even if the other fails."""
     aim, theorem, written = discovery.aim, next(iter(discovery.theorems.values()), None), list[Path]()
-    if not json:
-        lines = _all_sets(discovery) if not aim.pieces else _found(aim, theorem) if theorem else _not_found(discovery)
-        print("\n".join(lines), flush=True)
+    lines = _all_sets(discovery) if not aim.pieces else _found(aim, theorem) if theorem else _not_found(discovery)
     try:
-        if paths and not aim.pieces:
-            written = write_table(discovery, paths[0].parent)
-        elif paths and theorem:
-            from reducer.report.theorem import write_theorem
-
-            theorem.write(*paths[:2])
-            write_theorem(theorem.conclusion(), html=paths[2], reduction=paths[0], certificate=paths[1])
-            written = paths
-        else:
-            withdraw(*paths)
+        if not json:
+            print("\n".join(lines), flush=True)
     finally:
-        if json:
-            print_json(_record(discovery, theorem) | {"files": [*map(str, written)]})
+        try:
+            written = _store(discovery, theorem, paths) if paths else []
+        finally:
+            if json:
+                print_json(_record(discovery, theorem) | {"files": [*map(str, written)]})
     for path in () if json else written:
         print(printable(f"  Wrote {path}."))
+
+
+def _store(discovery: "Discovery", theorem: "Theorem | None", paths: list[Path]) -> list[Path]:
+    from reducer.report.discoveries import write_table
+    from reducer.report.theorem import write_theorem
+
+    if not discovery.aim.pieces:
+        return write_table(discovery, paths[0].parent)
+    if theorem is None:
+        withdraw(*paths)
+        return []
+    scheme, proof, page = paths
+    theorem.write(scheme, proof)
+    write_theorem(theorem.conclusion(), html=page, reduction=scheme, certificate=proof)
+    return paths
 
 
 def _found(aim: "Aim", theorem: "Theorem") -> Iterator[str]:

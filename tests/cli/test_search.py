@@ -5,6 +5,7 @@ import pytest
 
 from reducer.cli import run
 from reducer.cli import search as command
+from reducer.search.schedule import Schedule
 
 YES = {"name": "win", "rules": "srs", "width": 4, "height": 6, "rows": ["#...", "###."], "pieces": "J", "k": 2}
 NO = YES | {"name": "loss", "pieces": "O", "expected": "yes"}
@@ -149,3 +150,14 @@ def test_variants_are_options_in_any_case_and_the_answer_records_them(search, tm
 def test_a_misspelt_field_is_a_warning_and_the_game_still_runs(search):
     code, (line,), err = search([YES | {"objetive": "pieces"}])
     assert (code, line[:8]) == (0, "win: yes") and "'objetive' is ignored; the nearest real one is 'objective'" in err
+
+
+@pytest.mark.parametrize(("engine", "pieces", "searches"), [("auto", "S", 1), ("auto", "SZ", 2), ("plain", "S", 2)])
+def test_a_no_is_searched_again_only_if_the_checker_cannot_follow(search, monkeypatch, engine, pieces, searches):
+    """The two pieces have no tiling, which the checker has no rule for."""
+    timeouts, decide = [], Schedule.decide
+    monkeypatch.setattr(Schedule, "decide", lambda self: timeouts.append(self._budget.timeout) or decide(self))
+    game = {"width": 4, "height": 6, "rows": [], "pieces": pieces, "k": 2}
+    code, (record,), _ = search([game], "--json", "--engine", engine, "--certificate", "proof", "--timeout", "500")
+    assert (code, record["answer"], record["certificate"], len(timeouts)) == (0, "no", "proof", searches)
+    assert timeouts[0] == 500 and all(left < 500 for left in timeouts[1:])

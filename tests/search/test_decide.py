@@ -6,7 +6,9 @@ import psutil
 import pytest
 
 from reducer.errors import InputError
-from reducer.search import Outcome, decide, effort, search
+from reducer.partition import Instance
+from reducer.reductions import reduce
+from reducer.search import Cache, Outcome, decide, effort, search
 from reducer.tetris import Game, Label, Placement
 
 HARD = Game(width=21, height=20, rows=(), pieces="O" * 22, k=4, rules="srs")
@@ -66,3 +68,25 @@ def test_an_engine_sees_neither_name_nor_labels(monkeypatch):
 def test_an_unknown_engine_or_step_is_refused(options):
     with pytest.raises(InputError, match="choose from"):
         search(HARD, **options)
+
+
+def test_an_exception_in_an_engine_is_a_crash(monkeypatch):
+    monkeypatch.setattr(decide, "search_plain", lambda *_: 1 / 0)
+    outcome = search(HARD, engine="plain")
+    assert (outcome.answer, outcome.crashed) == ("unknown", True) and "ZeroDivisionError" in outcome.reason
+
+
+def test_whole_boards_go_first_only_to_win_a_queue_that_hardly_repeats():
+    won = Game(width=7, height=24, rows=["..##...", "..###.#", *["..####."] * 16], pieces="O" * 9 + "TIIII", k=18)
+    assert (search(won).method, search(won, without=["probe"]).method) == ("boards", "wells")
+    lost = search(replace(won, pieces="O" * 7 + "LJTIIII"))
+    assert (lost.answer, lost.method) == ("no", "wells")
+    assert search(reduce(Instance([5, 6, 5, 5, 5, 6]), "temprano2015")).method == "wells"
+
+
+@pytest.mark.parametrize("name", ["temprano2015", "two-pieces2024"])
+@pytest.mark.parametrize("numbers", [[5, 6, 5, 5, 5, 6], [5, 5, 5, 5, 5, 7]])
+def test_a_short_run_repeats_with_any_cache_and_with_the_log(name, numbers):
+    game, cache = reduce(Instance(numbers), name), Cache()
+    first, *others = (replace(search(game, cache=cache, log=log), seconds=0) for log in (False, False, True))
+    assert others == [first, first]

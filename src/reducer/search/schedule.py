@@ -60,30 +60,39 @@ class _Interrupt(BaseException):
 
 
 class _Alarm(Budget):
-    """The `whole` budget as one run sees it. `ring` is called when the run's time is up, and gives it more seconds."""
+    """The `whole` budget as one run sees it. `ring` is called when the run's time is up, and gives it more seconds.
 
-    def __init__(self, whole: Budget, ring: Callable[[], float], seconds: float, checks: float = 0) -> None:
+    The time is up after `seconds` and `checks`, or else after `most_seconds`. A `share` is a lower cap on memory.
+    """
+
+    def __init__(
+        self,
+        whole: Budget,
+        ring: Callable[[], float],
+        seconds: float,
+        checks: float = 0,
+        most_seconds: float = math.inf,
+        share: Budget | None = None,
+    ) -> None:
         vars(self).update(vars(whole))
-        self._whole, self._ring, self._checks, self._next_look = whole, ring, checks, 0.0
-        self._due = self.elapsed + seconds
-        self._overdue = self.elapsed + (whole.remaining or math.inf) / 4 if checks else math.inf
+        self._whole, self._ring, self._checks, self._share, self._next_look = whole, ring, checks, share, 0.0
+        self._due, self._overdue = self.elapsed + seconds, self.elapsed + most_seconds
 
     def check(self, grace: float = 0.0) -> None:
         self._checks -= 1
         if time.monotonic() < self._next_look:
             return
         self._whole.check(grace)
-        if self.memory != self._whole.memory:
-            super().check(grace)
-        if self.elapsed >= (self._overdue if self._checks > 0 else min(self._due, self._overdue)):
+        if self._share:
+            self._share.check()
+        if self.elapsed >= self._overdue or (self.elapsed >= self._due and self._checks <= 0):
             seconds = self._ring()
-            self._due, self._overdue = self.elapsed + seconds, math.inf
-            self._checks = 0
+            self._due = self._overdue = self.elapsed + seconds
         self._next_look = time.monotonic() + _POLL_SECONDS
 
     def silence(self) -> None:
         """The run is over, but a cached table or the log may still check this budget."""
-        self._ring, self.memory = lambda: math.inf, self._whole.memory
+        self._ring, self._share = lambda: math.inf, None
 
 
 class Schedule:
@@ -119,7 +128,8 @@ class Schedule:
     def _lead(self, leader: _Try) -> None:
         budget, seconds = self._budget, HEAD_START_SECONDS + HEAD_START_PER_PIECE * len(self._task.game.pieces)
         if self._share and leader is not self._attempts[-1]:
-            budget = _Alarm(budget, lambda: self._round(leader), seconds, seconds * CHECKS_PER_SECOND)
+            quarter = (budget.remaining or math.inf) / 4
+            budget = _Alarm(budget, lambda: self._round(leader), seconds, seconds * CHECKS_PER_SECOND, quarter)
         self._run(leader, Effort(budget, self._task.effort.progress), self._task.cache)
 
     def _round(self, leader: _Try) -> float:
@@ -141,9 +151,10 @@ class Schedule:
             raise _Interrupt(attempt)
 
         held = resident_megabytes() - UNCHARGED.megabytes
-        budget = _Alarm(self._budget, ring, self._slice * attempt.engine.weight)
-        budget.memory = held + ((self._budget.memory or USUAL_MEMORY) - held) / 4
-        if budget.memory > held:
+        if (free := (self._budget.memory or USUAL_MEMORY) - held) > 0:
+            budget = _Alarm(
+                self._budget, ring, self._slice * attempt.engine.weight, share=Budget(None, held + free / 4)
+            )
             self._run(attempt, Effort(budget), Cache())
         if attempt.limit == "memory":
             attempt.stop, attempt.too_large_for_a_slice = None, True

@@ -37,7 +37,10 @@ _BEAMS = (
     Style(step=10, overhang=40, covered=10, sealed=80, height=3),  # plays an open board low and flat
 )
 
-_PROBE_STATES, _PROBE_PIECES, _WORD = 400_000, 2_000, 8
+_PROBE_STATES, _PROBE_CELLS = 400_000, 2_000
+"""About a second's work. A stack of more cells gets fewer states, since each costs more."""
+
+_PROBE_PIECES, _WORD = 2_000, 8
 _KNOWN_TILINGS = 2**20
 _LONG_QUEUE, _KEPT_OUTCOMES = range(11, 5_000), 256
 
@@ -67,8 +70,9 @@ def probe_boards(task: Task) -> Outcome:
 
     A no is left to the later engines, whose refutations are quicker to check. Raises Unsuited and OutOfBudget.
     """
-    if len(task.game.pieces) <= _PROBE_PIECES and not _repeats(task.game.pieces):
-        outcome = _remembered(task, _PROBE_STATES)
+    game = task.game
+    if len(game.pieces) <= _PROBE_PIECES and not _repeats(game.pieces):
+        outcome = _remembered(task, _PROBE_STATES // (1 + game.width * len(game.board) // _PROBE_CELLS))
         if outcome.play is not None:
             return outcome
     raise Unsuited()

@@ -17,12 +17,16 @@ GAME = Game(width=4, height=6, rows=(), pieces="OO", k=2)
 MACHINE = SimpleNamespace()
 
 
+def now():
+    return MACHINE.now
+
+
 @pytest.fixture(autouse=True)
 def _machine(monkeypatch):
     MACHINE.now, MACHINE.megabytes, MACHINE.tick = 0.0, 100, 0.01
     monkeypatch.setattr(schedule, "CHECKS_PER_SECOND", 100)
     for module in (schedule, budget):
-        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: MACHINE.now))
+        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=now, thread_time=now))
         monkeypatch.setattr(module, "resident_megabytes", lambda: MACHINE.megabytes)
 
 

@@ -19,7 +19,7 @@ from reducer.system.budget import UNCHARGED, Budget, Limit, OutOfBudget, residen
 from reducer.system.text import counted
 
 HEAD_START_SECONDS, HEAD_START_PER_PIECE, CHECKS_PER_SECOND = 0.5, 0.012, 5_000
-"""A head start lasts so many seconds, and also until the leader has checked its budget so often for each of them. So a
+"""A head start lasts so many CPU seconds, and until the leader has checked its budget so often for each of them. So a
 short run repeats exactly on a machine of any speed or load. It never takes more than a quarter of the timeout."""
 
 FIRST_SLICE_SECONDS = 0.05
@@ -62,7 +62,7 @@ class _Interrupt(BaseException):
 class _Alarm(Budget):
     """The `whole` budget as one run sees it. `ring` is called when the run's time is up, and gives it more seconds.
 
-    The time is up after `seconds` and `checks`, or else after `most_seconds`. A `share` is a lower cap on memory.
+    The time is up after `seconds`, or sooner if it has had its `head_start`. A `share` is a lower cap on memory.
     """
 
     def __init__(
@@ -70,13 +70,13 @@ class _Alarm(Budget):
         whole: Budget,
         ring: Callable[[], float],
         seconds: float,
-        checks: float = 0,
-        most_seconds: float = math.inf,
+        head_start: float = math.inf,
         share: Budget | None = None,
     ) -> None:
         vars(self).update(vars(whole))
-        self._whole, self._ring, self._checks, self._share, self._next_look = whole, ring, checks, share, 0.0
-        self._due, self._overdue = self.elapsed + seconds, self.elapsed + most_seconds
+        self._whole, self._ring, self._share, self._next_look = whole, ring, share, 0.0
+        self._due = self.elapsed + seconds
+        self._checks, self._cpu_due = head_start * CHECKS_PER_SECOND, time.thread_time() + head_start
 
     def check(self, grace: float = 0.0) -> None:
         self._checks -= 1
@@ -85,9 +85,9 @@ class _Alarm(Budget):
         self._whole.check(grace)
         if self._share:
             self._share.check()
-        if self.elapsed >= self._overdue or (self.elapsed >= self._due and self._checks <= 0):
+        if self.elapsed >= self._due or (self._checks <= 0 and time.thread_time() >= self._cpu_due):
             seconds = self._ring()
-            self._due = self._overdue = self.elapsed + seconds
+            self._due, self._checks = self.elapsed + seconds, math.inf
         self._next_look = time.monotonic() + _POLL_SECONDS
 
     def silence(self) -> None:
@@ -129,7 +129,7 @@ class Schedule:
         budget, seconds = self._budget, HEAD_START_SECONDS + HEAD_START_PER_PIECE * len(self._task.game.pieces)
         if self._share and leader is not self._attempts[-1]:
             quarter = (budget.remaining or math.inf) / 4
-            budget = _Alarm(budget, lambda: self._round(leader), seconds, seconds * CHECKS_PER_SECOND, quarter)
+            budget = _Alarm(budget, lambda: self._round(leader), quarter, head_start=seconds)
         self._run(leader, Effort(budget, self._task.effort.progress), self._task.cache)
 
     def _round(self, leader: _Try) -> float:

@@ -11,7 +11,7 @@ from reducer.tetris.rules import PIECES, RULES, Cell, Piece, RuleSet, Shape
 
 _NEVER = 1 << 40
 
-Kicks = list[tuple[int, int, int]]
+_Tries = list[tuple[int, int, int]]
 """What a move tries, in order: the orientation, and the shift of the box's corner."""
 
 
@@ -33,7 +33,7 @@ def _width(shape: Shape) -> int:
     return 1 + max(x for x, _ in boxed(shape))
 
 
-def _turns(piece: Piece, start: int) -> list[Kicks]:
+def _turns(piece: Piece, start: int) -> list[_Tries]:
     x, y = _corner(piece.shapes[start])
     ends = {end: _corner(piece.shapes[end]) for first, end in piece.kicks if first == start}
     return [[(end, u + dx - x, v + dy - y) for dx, dy in piece.kicks[start, end]] for end, (u, v) in ends.items()]

@@ -20,7 +20,7 @@ def search_counters(task: Task) -> Outcome | Ending:
     """Raises Unsuited and OutOfBudget."""
     game, effort = task.game, task.effort
     columns, turns = find_columns(game, effort.budget), Turns(game)
-    tops = Tops(game, columns, turns, effort.budget)
+    tops = Tops(game, columns, turns)
     layers = Layers(game, tops, effort)
     if len(layers.states) == 1:
         raise Unsuited("the first piece might clear a row beside the deep columns")

@@ -17,7 +17,6 @@ from typing import NamedTuple
 from reducer.board.moves import bits, frame
 from reducer.board.turns import Turns
 from reducer.search.counters.columns import Columns, cells_of
-from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 
@@ -47,8 +46,7 @@ class Tops:
     `windows` are the cells that it shows of each counter, and `into[letter, top]` the moves found that lead to it.
     """
 
-    def __init__(self, game: Game, columns: Columns, turns: Turns, budget: Budget) -> None:
-        self._budget = budget
+    def __init__(self, game: Game, columns: Columns, turns: Turns) -> None:
         self._game, self.columns, self._points, base = game, columns, turns.points, columns.base
         self.frame = board = frame(game.rule_set, game.width, game.height - base)
         self.windows = [cells_of(board, c.x, c.mouth - 4 - base, c.mouth - base) for c in columns.counters]
@@ -71,7 +69,6 @@ class Tops:
         if (known := self._moves.get((letter, top))) is None:
             moves, danger = [], inf
             for piece, filled, uses in self._placements(letter, top):
-                self._budget.check()
                 if piece & self._low:
                     danger = min(danger, self._danger(filled, swallowed=not filled & piece))
                 above, cleared = self.frame.clear(filled & ~self._low)

@@ -1,0 +1,59 @@
+"""No ruling depends on what the checker has seen before."""
+
+import copy
+from dataclasses import replace
+
+import pytest
+from refutations import fault, line_with, lines_of, rebound, reduced
+
+from reducer.check.refutation import memory, windows
+from reducer.check.refutation.memory import Remembered
+
+
+def forget():
+    memory._TABLES.cache_clear()
+    windows._SHOWN_DEAD.cache_clear()
+
+
+@pytest.fixture(scope="module")
+def files():
+    """A true refutation, and then forgeries that differ from it as little as can be."""
+    game = reduced("journal2004", "no")
+    true, slid = lines_of(game), reduced("journal2004", "yes")
+    dropped = lines_of(reduced("journal2004", "yes", "hard-drop"))
+    wrong_cell, no_windows, one_stretch, blind = (copy.deepcopy(true) for _ in range(4))
+    next(line for line in wrong_cell if line.get("split"))["split"]["cell"] = [0, 0]
+    no_windows = [line for line in no_windows if "picture" not in line]
+    line_with(no_windows, "margins")["windows"] = 0
+    line_with(blind, "margins")["margins"] = [1]
+    line_with(one_stretch, "lengths")["lengths"] = [line_with(true, "prefix")["prefix"]]
+    for lines in (no_windows, blind):
+        line_with(lines, "lengths")["probe"] = 2
+    forged = [(game, lines) for lines in (wrong_cell, no_windows, one_stretch, blind)]
+    return [(game, true), (replace(slid, rules="hard-drop"), dropped)], [*forged, (slid, rebound(dropped, slid))]
+
+
+def test_forgeries_after_true_refutations_and_the_reverse(files):
+    true, forged = files
+    forget()
+    cold = [fault(*one) for one in forged]
+    assert all(cold)
+    assert [fault(*one) for one in true] == [None, None]
+    assert [fault(*one) for one in forged] == cold
+    forget()
+    assert [fault(*one) for one in true] == [None, None]
+    assert [fault(*one) for one in forged] == cold
+
+
+def test_a_window_is_followed_once(files, monkeypatch):
+    game, lines = files[0][0]
+    assert fault(game, lines) is None
+    monkeypatch.setattr(windows, "_WindowBoard", None)
+    assert fault(game, lines) is None
+
+
+def test_the_oldest_are_forgotten_and_nothing_too_large_is_kept():
+    kept = Remembered(10)
+    for key, size in (("a", 4), ("b", 4), ("c", 4), ("d", 11)):
+        kept.keep(key, key, size)
+    assert [kept.take(key) for key in "abcdb"] == [None, "b", "c", None, None]

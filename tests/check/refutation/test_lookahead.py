@@ -10,7 +10,7 @@ import pytest
 
 from reducer.check.refutation import folding
 from reducer.check.refutation.lookahead import NONE, Lookahead, Sight
-from reducer.check.refutation.placements import Placements, WellRows
+from reducer.check.refutation.placements import Placements, WellSlice
 from reducer.check.refutation.wells import DrawnWell
 from reducer.check.ruling import Rejected
 from reducer.tetris import Game
@@ -25,7 +25,7 @@ def lookahead(depth):
 
 
 def drawn(picture):
-    return WellRows.drawn(picture.split())
+    return WellSlice.drawn(picture.split())
 
 
 def rows(rng, count):
@@ -66,7 +66,7 @@ def test_a_folded_state_stands_for_every_longer_one():
         rng = random.Random(seed)
         unit = rng.choice(["#..### ", "#..### " * 2, "#...## "])
         well = DrawnWell(0, 0, MOUTH + unit * 16, unit, rng.randint(1, 4), unit * 8 + rows(rng, 1))
-        view, real = folding.folded(well, ahead), folding.WellState(WellRows.drawn(well.rows()))
+        view, real = folding.folded(well, ahead), folding.WellState(WellSlice.drawn(well.rows()))
         for _ in range(12):
             word = rng.choice(["OO", "JJ", "LL", "JL", "II"])
             wanted = sorted(folding.moves(real, word, NONE, ahead), key=lambda move: move[:2])

@@ -10,7 +10,7 @@ from refutations import games_with_wells
 from reducer.check.board import Board, lowest_bit
 from reducer.check.refutation.folding import WellState
 from reducer.check.refutation.lookahead import Lookahead, Sight
-from reducer.check.refutation.placements import Placements, WellRows
+from reducer.check.refutation.placements import Placements, WellSlice
 from reducer.check.refutation.walk import _choices
 from reducer.check.refutation.wells import DrawnWell, WellClaim
 from reducer.check.refutation.windows import DeadWindow, Split, _WindowBoard, check_window
@@ -91,7 +91,9 @@ def claim_of(game):
     while rest:
         well = board.joined(lowest_bit(rest), cells)
         wells.append(
-            DrawnWell(0, 0, picture_of(WellRows(board._replace(empty=well), board.empty & ~cells, False), 0), "", 0, "")
+            DrawnWell(
+                0, 0, picture_of(WellSlice(board._replace(empty=well), board.empty & ~cells, False), 0), "", 0, ""
+            )
         )
         rest &= ~well
     return WellClaim("count", length, tuple(wells)), play
@@ -104,7 +106,7 @@ def test_the_strongest_refutation_keeps_every_placement_of_a_winning_play():
         prefix, letters = game.pieces[: claim.prefix], frozenset(game.pieces[: claim.prefix])
         dead = Asked(lambda *window, game=game, letters=letters: provably_dead(*window, game.rules, letters))
         ahead = Lookahead(game.rule_set, Sight((1,), rng.randrange(3), frozenset(), 0), dead)
-        states = tuple(WellState(WellRows.drawn(well.rows())) for well in claim.wells)
+        states = tuple(WellState(WellSlice.drawn(well.rows())) for well in claim.wells)
         for played, placement in enumerate(play):
             states = dict(_choices(claim, states, ahead.word(prefix[played:]), ahead))[placement.cells]
         assert not any(state.area() for state in states)
@@ -176,7 +178,9 @@ def test_windows_are_cut_from_the_whole_picture_whatever_its_height():
     rows = ["#oo#", *[row for y in range(30) for row in ("#..#", "#..#", "#.##" if y % 2 else "##.#")]]
     for foot in ("#o##", "####"):
         asked, expected = Asked(lambda *_: False), set()
-        assert len(list(Placements(RULES["srs"], (1, 5)).alive(WellRows.drawn([*rows, foot]), "O", 0, 99, asked))) == 30
+        assert (
+            len(list(Placements(RULES["srs"], (1, 5)).alive(WellSlice.drawn([*rows, foot]), "O", 0, 99, asked))) == 30
+        )
         for low in range(2, 92, 3):
             drawn = ["####"] * 9 + [*rows[: low - 1], "#**#", "#**#", *rows[low + 1 :], foot] + ["####"] * 9
             for margin in (1, 5):

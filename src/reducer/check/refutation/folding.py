@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from reducer.check.board import Board, CellSet
 from reducer.check.refutation.lookahead import Lookahead, Offer
-from reducer.check.refutation.placements import WellRows
+from reducer.check.refutation.placements import WellSlice
 from reducer.check.refutation.wells import DrawnWell
 from reducer.check.ruling import Rejected
 
@@ -22,7 +22,7 @@ class WellState(NamedTuple):
     It is folded if it has a `unit`.
     """
 
-    rows: WellRows
+    rows: WellSlice
     below: int = 0
     unit: Board | None = None
 
@@ -34,7 +34,7 @@ class WellState(NamedTuple):
 def folded(well: DrawnWell, ahead: Lookahead) -> WellState:
     """The empty well. Raises Rejected."""
     if not well.unit or not well.repeats:
-        return WellState(WellRows.drawn(well.rows()))
+        return WellState(WellSlice.drawn(well.rows()))
     top, unit, floor = well.top.split(), well.unit.split(), well.floor.split()
     if "o" in well.unit or not all("." in row for row in unit):
         raise Rejected("the repeat: a unit has a mouth or a closed row")
@@ -43,7 +43,7 @@ def folded(well: DrawnWell, ahead: Lookahead) -> WellState:
         raise Rejected("the repeat: the top has too few units to stand for any number")
     if len(floor) < ahead.radius + 4:
         raise Rejected("the repeat: a piece near the floor could reach the top")
-    return WellState(WellRows.drawn(top + floor), len(floor), Board.drawn(unit))
+    return WellState(WellSlice.drawn(top + floor), len(floor), Board.drawn(unit))
 
 
 def moves(state: WellState, word: str, others: Offer, ahead: Lookahead) -> Iterator[tuple[int, CellSet, WellState]]:
@@ -61,9 +61,9 @@ def moves(state: WellState, word: str, others: Offer, ahead: Lookahead) -> Itera
         yield y, piece, WellState(rows, below, state.unit)
 
 
-def with_unit(rows: WellRows, y: int, unit: Board) -> WellRows:
+def with_unit(rows: WellSlice, y: int, unit: Board) -> WellSlice:
     """With the unit put in under row y."""
     board = rows.board
     cells = board.spliced(board.empty, y, y, unit.height) | board.shifted(unit.empty, 0, y)
     outside = board.spliced(rows.outside, y, y, unit.height)
-    return WellRows(Board(board.width, board.height + unit.height, cells), outside, rows.leaks)
+    return WellSlice(Board(board.width, board.height + unit.height, cells), outside, rows.leaks)

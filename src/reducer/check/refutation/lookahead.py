@@ -16,8 +16,8 @@ from msgspec import Meta, Struct
 
 from reducer.check.board import CellSet
 from reducer.check.refutation.lines import Lines
-from reducer.check.refutation.memory import Tables, tables
-from reducer.check.refutation.placements import Dead, Placements, WellRows, shown_dead
+from reducer.check.refutation.memory import Lookups, tables
+from reducer.check.refutation.placements import Dead, Placements, WellSlice, shown_dead
 from reducer.check.refutation.windows import DeadWindow, check_window
 from reducer.formats.refutation import MAX_PICTURE, Count
 from reducer.system.budget import Budget
@@ -79,7 +79,7 @@ def together(word: str, *offers: Offer) -> Offer:
     return reduce(lambda one, other: _both(word, one, other), offers, NONE)
 
 
-class Lookahead(Tables):
+class Lookahead(Lookups):
     def __init__(self, rules: RuleSet, sight: Sight, dead: frozenset[Dead]) -> None:
         super().__init__()
         self.placements, self._dead = Placements(rules, sight.margins), dead
@@ -98,7 +98,7 @@ class Lookahead(Tables):
         seen = 1 + self._sight.lookahead
         return pieces[: seen + (pieces[:seen] in self._sight.longer)]
 
-    def _find_offer(self, well: WellRows, word: str) -> Offer:
+    def _find_offer(self, well: WellSlice, word: str) -> Offer:
         """What a well may take of `word`. Its row 0 is its floor."""
         floor = self._around(well, self.radius)
         self.size += well.size()
@@ -106,7 +106,7 @@ class Lookahead(Tables):
             word, frozenset(own for own, _ in _shares(word) if self._takes(floor, own)), self._far_offer(well, word)
         )
 
-    def _find_survivors(self, well: WellRows, word: str, others: Offer) -> list[tuple[int, CellSet]]:
+    def _find_survivors(self, well: WellSlice, word: str, others: Offer) -> list[tuple[int, CellSet]]:
         """The placements of word[0], by row and cells, after which the well and the `others` may take the rest."""
         floor, rest, margin = self._around(well, self.radius), word[1:], self._margin
         near = [(y, piece, floor.filled(piece, y + margin)) for y, piece in self._alive(well, word[0], 0, self.radius)]
@@ -117,26 +117,26 @@ class Lookahead(Tables):
             found += [(y, piece) for y, piece, after in groups if any(self._takes(after, own) for own in shares)]
         return found
 
-    def _alive(self, well: WellRows, letter: str, low: int, high: int) -> list[tuple[int, CellSet]]:
+    def _alive(self, well: WellSlice, letter: str, low: int, high: int) -> list[tuple[int, CellSet]]:
         return self.placements.alive(well, letter, low, high, self._dead)
 
-    def _around(self, well: WellRows, y: int) -> WellRows:
+    def _around(self, well: WellSlice, y: int) -> WellSlice:
         return well.cut(y - self.radius - self._margin, y + self.radius + self._margin + 4)
 
-    def _find_far(self, well: WellRows, letter: str) -> list[tuple[int, CellSet, WellRows]]:
+    def _find_far(self, well: WellSlice, letter: str) -> list[tuple[int, CellSet, WellSlice]]:
         """The placements far from the floor, each with the rows around it once it is made."""
         far = self._alive(well, letter, self.radius + 1, well.board.height)
         found = [(y, piece, self._around(well, y).filled(piece, self.radius + self._margin)) for y, piece in far]
         self.size += sum(after.size() for *_, after in found)
         return found
 
-    def _find_far_offer(self, well: WellRows, word: str) -> Offer:
+    def _find_far_offer(self, well: WellSlice, word: str) -> Offer:
         """What any number of groups that start far from the floor may take."""
         groups = {part for part, _ in _shares(word) if part}
         one = {part for part in groups if any(self._takes(after, part[1:]) for *_, after in self._far(well, part[0]))}
         return together(word, *[NONE | one] * len(word))
 
-    def _find_takes(self, rows: WellRows, word: str) -> bool:
+    def _find_takes(self, rows: WellSlice, word: str) -> bool:
         """Whether the rows can take all of `word`, by placements whose windows lie within them."""
         return not word or any(
             self._takes(rows.filled(piece, y), word[1:])

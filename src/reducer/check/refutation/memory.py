@@ -40,7 +40,7 @@ class Remembered(Generic[V]):
                 self._room += self._kept.pop(next(iter(self._kept)))[1]
 
 
-class Tables:
+class Lookups:
     """Something whose answers follow from its arguments alone, and are kept. `size` estimates their bytes."""
 
     def __init__(self) -> None:
@@ -55,9 +55,9 @@ class Tables:
         return cast(F, cache(charged))
 
 
-T = TypeVar("T", bound=Tables)
+T = TypeVar("T", bound=Lookups)
 
-_TABLES = Remembered[Tables](200 * 2**20)
+_TABLES = Remembered[Lookups](200 * 2**20)
 
 
 @contextmanager

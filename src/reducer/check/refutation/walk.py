@@ -13,7 +13,7 @@ from reducer.check.moves import Mover
 from reducer.check.refutation.folding import WellState, moves
 from reducer.check.refutation.lines import Lines
 from reducer.check.refutation.lookahead import Lookahead, looking_ahead, together
-from reducer.check.refutation.placements import WellRows
+from reducer.check.refutation.placements import WellSlice
 from reducer.check.refutation.wells import WellClaim, check_claim
 from reducer.check.ruling import Rejected
 from reducer.system.budget import Budget
@@ -29,7 +29,7 @@ def follow_walk(game: Game, lines: Lines, budget: Budget) -> None:
     start, prefix = check_claim(game, claim, budget)[0], game.pieces[: claim.prefix]
     with looking_ahead(game.rule_set, prefix, lines, budget) as ahead:
         exact = lines.take(_WalkKind).exact
-        alive = {tuple(WellState(WellRows.drawn(well.rows())) for well in claim.wells): start}
+        alive = {tuple(WellState(WellSlice.drawn(well.rows())) for well in claim.wells): start}
         for played in range(len(prefix)):
             before, alive, word = alive, {}, ahead.word(prefix[played : played + ahead.longest])
             for states, board in before.items():

@@ -8,14 +8,17 @@ import pytest
 from counter_games import alone, logged, packing_problems, solved
 from refutations import fault, rebound
 
+from reducer.check.granted import can_jump
 from reducer.check.refutation.counters.packing import can_pack
+from reducer.formats.refutation import FORMAT
 from reducer.reductions import load_reduction
 from reducer.search.counters import search as engine
 from reducer.search.counters import search_counters, segments
 from reducer.search.counters.packing import Packing
 from reducer.search.counters.tops import Tops
 from reducer.system.budget import Budget
-from reducer.tetris import Game
+from reducer.tetris import Game, Variant
+from reducer.tetris.rotation import rules_from_dict
 
 YES, NO = (load_reduction("two-pieces2024").reduce(numbers, 13) for numbers in ([4, 5, 5, 4, 4, 4], [4] * 5 + [6]))
 
@@ -91,6 +94,28 @@ def test_no_claim_refutes_a_game_that_can_be_won():
         counters = [[x, floor, rng.randint(1, capacity)] for x, floor, capacity in some]
         line = rng.choice([columns.line, max(floor + 4 * capacity for _, floor, capacity in counters)])
         assert forged(game, line=line, counters=counters), game
+
+
+SMALL = Game(width=5, height=10, rows=[".##.#", *[".#.##"] * 3], pieces="OIO", k=3, objective="pieces", limit=6)
+
+
+def claimed(game, counter):
+    claim = {"line": 4, "counters": [counter], "alive": [99] * 3}
+    return fault(game, [*rebound([{"format": FORMAT}], game), {"argument": "counters"}, claim])
+
+
+def test_two_boards_that_each_fill_the_counters():
+    assert "more than one board" in claimed(SMALL, [0, 0, 1])
+
+
+def test_a_counter_in_solid_wall():
+    assert "is not empty" in claimed(replace(SMALL, rows=[".####"] * 4), [3, 0, 1])
+
+
+@pytest.mark.parametrize("kicks", [{"I": {"RL": [[1, 1]]}}, {"T": {"0R": [[4, 0]]}}])
+def test_rules_under_which_a_piece_climbs_or_jumps_are_refused(kicks):
+    game = Variant(rotation=rules_from_dict({"base": "srs", "kicks": kicks}, "mine")).apply(SMALL)
+    assert can_jump(game.rule_set) == ("T" in kicks) and "climb a column" in claimed(game, [0, 0, 1])
 
 
 def test_a_hold_is_refused():

@@ -89,6 +89,12 @@ def test_a_piece_that_may_stay_in_a_repeat_is_refused():
         list(folding.moves(state, "OO", NONE, ahead))
 
 
+def test_a_unit_with_a_closed_row_is_refused():
+    unit = "#..### ###### "
+    with pytest.raises(Rejected, match="a closed row"):
+        folding.folded(DrawnWell(0, 0, MOUTH + unit * 16, unit, 2, unit * 8), lookahead(1))
+
+
 def put_back(state):
     parts = [state.rows]
     for _ in range(5 if state.unit else 0):

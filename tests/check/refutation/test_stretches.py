@@ -131,6 +131,11 @@ def test_a_winnable_game_has_an_itinerary_that_is_not_listed():
     assert "the cover" in fault(game, lines)
 
 
+def test_an_itinerary_without_a_well(game, lines):
+    line_with(lines, "kinds")["itineraries"].append([])
+    assert "each itinerary a well" in fault(game, lines)
+
+
 def test_a_kind_left_out(covered):
     lines = lines_for(covered)
     line_with(lines, "kinds")["kinds"].pop()

@@ -50,6 +50,10 @@ def test_a_true_claim_is_accepted(game_change, claim_change):
     [
         ({"pieces": "OIO"}, {}, "do not lack just the cells"),
         ({"k": 3}, {}, "do not lack just the cells"),
+        ({"k": 8, "pieces": "O" * 7}, {}, "do not lack just the cells"),
+        ({}, {"prefix": 0, "wells": ()}, "but the prefix has 0 pieces"),
+        (SURVIVE | {"limit": 10}, {"by": "limit"}, "there is none on the board"),
+        ({}, {"wells": (DrawnWell(-3, 2, "", "", 0, PICTURE),)}, "not a rectangle on the board"),
         ({"k": 5}, {}, "do not lack just the cells"),
         (SURVIVE, {}, "do not lack just the cells"),
         ({"rows": (*SMALL.rows, "##...")}, drawn(PICTURE, y=3), "as cheap to fill"),

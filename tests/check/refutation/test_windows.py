@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 
 import pytest
 from refutations import games_with_wells
@@ -52,7 +52,6 @@ def with_best_split(letter, picture, leaks, rules, letters):
     return DeadWindow(letter, picture, leaks, best_split(window, letters))
 
 
-@cache
 def provably_dead(letter, picture, leaks, rules, letters):
     """Whether the checker would accept the window, with a proof that is found with no help from the search."""
     unreached = not objection(DeadWindow(letter, picture, leaks, None), rules, letters)
@@ -104,7 +103,7 @@ def test_the_strongest_refutation_keeps_every_placement_of_a_winning_play():
     for game in games_with_wells("yes", 20, height=7, pieces=5):
         claim, play = claim_of(game)
         prefix, letters = game.pieces[: claim.prefix], frozenset(game.pieces[: claim.prefix])
-        dead = Asked(lambda *window, game=game, letters=letters: provably_dead(*window, game.rules, letters))
+        dead = Asked(cache(partial(provably_dead, rules=game.rules, letters=letters)))
         ahead = Lookahead(game.rule_set, Sight((1,), rng.randrange(3), frozenset(), 0), dead)
         states = tuple(WellState(WellSlice.drawn(well.rows())) for well in claim.wells)
         for played, placement in enumerate(play):

@@ -1,8 +1,6 @@
 """Decide a game that has wells: the prefix with granted moves, then the ending, then the prefix with exact moves."""
 
-from dataclasses import replace
-
-from reducer.search.outcome import Outcome
+from reducer.search.outcome import Argument, Outcome
 from reducer.search.task import Ending, Task
 from reducer.search.wells.exact import ExactSearch
 from reducer.search.wells.layout import WellTables, lay_out
@@ -24,21 +22,24 @@ def search_wells(task: Task) -> Outcome | Ending:
     def log() -> WellsLog:
         return WellsLog(structure, wells, stages, tuple(used), effort.budget)
 
+    def no(alive: tuple[int, ...], why: Argument | None) -> Outcome:
+        return Outcome("no", "wells", alive=alive, argument=None if structure.open_lock else why)
+
     if not granted.wins(0, wells):
         why = log().stretches(granted.no_cover) if granted.no_cover else log().walk(exact=False)
-        return Outcome("no", "wells", alive=granted.alive(wells), argument=why)
+        return no(granted.alive(wells), why)
 
     def after_ending(ending: Outcome) -> Outcome:
         memo.used, memo.budget = used, effort.budget  # the ending may have had wells of its own
         if ending.play is None:
             alive, why = granted.alive(wells), ending.argument and log().ending(ending.argument)
-            return replace(ending, method="wells", alive=alive and alive + ending.alive, argument=why)
+            return no(alive and alive + ending.alive, why)
         exact = ExactSearch(task.game, structure, granted, effort, thorough=False)
         if (play := exact.find(wells, ending.play)) is None and exact.took_a_shortcut:
             exact = ExactSearch(task.game, structure, granted, effort, thorough=True)
             play = exact.find(wells, ending.play)
         if play is None:
-            return Outcome("no", "wells", alive=exact.alive(), argument=log().walk(exact=True))
+            return no(exact.alive(), log().walk(exact=True))
         return Outcome("yes", "wells", play)
 
     return Ending(structure.ending, after_ending)

@@ -42,12 +42,16 @@ class Well:
 
 @dataclass(frozen=True)
 class Structure:
-    """In every winning play the pieces of `prefix` fill the `wells` exactly, and `ending` is the game left."""
+    """In every winning play the pieces of `prefix` fill the `wells` exactly, and `ending` is the game left.
+
+    With an `open_lock`, that rests on the queue's last pieces, for which the checker has no argument.
+    """
 
     prefix: str
     wells: tuple[Well, ...]
     ending: Game
     counted: Counted
+    open_lock: bool
 
 
 class _Irregular(Exception):
@@ -88,7 +92,9 @@ class _ShortBoard:
         self._gaps = self._free & self._frame.pack([(1 << game.width) - 1 if row else 0 for row in self._rows])
 
     def structure(self) -> Structure:
-        game, cells = self._game, self._cells_of_wells()
+        game, locked_in = self._game, self._cells_of_wells()
+        if not (cells := locked_in or self._cells_beside_the_last_pieces()):
+            raise NoWells("no prefix of the queue has to fill regions exactly before a row can clear")
         length = self._area(cells) // 4
         rows = self._frame.unpack(self._filled | cells)[: len(self._rows)]
         text = {row: f"{row:0{game.width}b}"[::-1].replace("0", ".").replace("1", "#") for row in set(rows)}
@@ -103,7 +109,7 @@ class _ShortBoard:
             region = self._regions(_first(cells), cells)
             cells ^= region
             wells.append(self._well(region))
-        return Structure(game.pieces[:length], tuple(wells), ending, self._counted)
+        return Structure(game.pieces[:length], tuple(wells), ending, self._counted, open_lock=not locked_in)
 
     def _cells_of_wells(self) -> int:
         """Each new type of piece may open more regions. Wells are regions whose area runs out before the next does."""
@@ -119,9 +125,27 @@ class _ShortBoard:
             pieces, odd_cells = divmod(self._area(usable), 4)
             if not odd_cells and first < pieces <= end:
                 best = usable
-        if not best:
-            raise NoWells("no prefix of the queue has to fill regions exactly before a row can clear")
         return best
+
+    def _cells_beside_the_last_pieces(self) -> int:
+        """A bay that any piece can enter still locks every row, if the queue's last pieces need all of it.
+
+        A bay is a run of columns with gaps. By the count each piece lies in one, and each ends full. A dropped S or Z
+        leaves a gap above one of its cells, so a later piece goes to its bay. A queue that ends in S's and Z's and one
+        more piece therefore puts all those into one bay. If only one has room, and none to spare, they have it alone.
+        """
+        game, board = self._game, self._frame
+        if self._counted.by != "count" or game.rule_set.movement != "drop":
+            return 0
+        last_cells = 4 * (len(game.pieces) - len(game.pieces[:-1].rstrip("SZ")))
+        columns = board.pack([reduce(or_, board.unpack(self._gaps))] * board.height)
+        bays = (bay & self._gaps for bay in board.regions(columns, self._budget.check))
+        roomy = [bay for bay in bays if self._area(bay) >= last_cells]
+        if len(roomy) != 1 or self._area(roomy[0]) != last_cells or not self._locked(roomy[0], {}):
+            return 0
+        cells = self._gaps ^ roomy[0]
+        with_a_mouth = self._regions(board.neighbours(self._free & ~self._gaps) & cells, cells)
+        return cells if with_a_mouth == cells else 0
 
     def _reach(self, letter: str) -> tuple[list[int], int]:
         """The positions that granted moves reach, and a cell of each one that lies inside the gaps."""

@@ -219,3 +219,31 @@ def test_what_is_remembered_of_one_game_says_nothing_of_another():
     assert not check_play(game, moves("R D5")).proves
     empty = replace(game, rows=(), k=0)
     assert check_play(empty, play).cells != check_play(replace(empty, width=6), play).cells
+
+
+def test_the_first_kick_that_fits_is_taken_though_a_later_one_fits_too():
+    game = Game(width=6, height=10, rows=(), pieces="T", k=0, rules="srs")
+    assert check_play(game, moves("D2 C D5")).cells == (((2, 0), (2, 1), (2, 2), (3, 1)),)
+
+
+def test_a_drop_is_straight_and_needs_cells_and_room_at_the_centre():
+    def dropped(game, entry, advice):
+        return replay(replace(game, rules="hard-drop"), (entry,), lambda *_: ([advice], ""), Budget()).fault
+
+    assert "its moves hold 'R'" in dropped(TUCK, Placement(((1, 0), (1, 1), (2, 0), (2, 1))), "@0:0 R")
+    assert "cells only" in dropped(TUCK, Placement(), "@0:0")
+    tower = Game(width=6, height=2, rows=("..#...",) * 2, pieces="O", k=0)
+    assert "no room to enter" in dropped(tower, Placement(((0, 0), (0, 1), (1, 0), (1, 1))), "@0:0")
+
+
+def test_a_piece_cannot_be_kicked_through_the_ceiling():
+    assert "cannot turn" in check_play(replace(SHAFT, k=0), moves("C")).fault
+
+
+def test_under_20g_a_slide_above_the_stack_falls_too():
+    game = Game(width=8, height=8, rows=("...##...",), pieces="O", k=0, rules="20g")
+    assert check_play(game, moves("L2")).cells == (((1, 0), (1, 1), (2, 0), (2, 1)),)
+
+
+def test_an_illegal_entry_and_those_after_it_score_nothing():
+    assert check_play(SHAFT, (replace(DOWN_THE_SHAFT, hold=True), DOWN_THE_SHAFT)).score == 0

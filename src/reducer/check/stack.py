@@ -51,7 +51,7 @@ class Stack(NamedTuple):
     gap_high: Numbers
 
 
-class Table(NamedTuple):
+class MoveTable(NamedTuple):
     """A rule set. `shapes[piece][o]` are the sorted cells around the pivot in orientation o, and
     `shifts[piece][o][move]` the shifts of the pivot that a move tries in order.
     """
@@ -183,7 +183,7 @@ def _extent(shape: Sequence[Cell]) -> tuple[int, int]:
     return min(a, b, c, d), max(a, b, c, d)
 
 
-def _move(stack: Stack, table: Table, piece: int, x: int, y: int, o: int, move: int, count: int) -> tuple[int, ...]:
+def _move(stack: Stack, table: MoveTable, piece: int, x: int, y: int, o: int, move: int, count: int) -> tuple[int, ...]:
     """Make a move `count` times, or until it is blocked. Returns x, y, the orientation, and how often it was made."""
     shapes, shifts = table.shapes[piece], table.shifts[piece]
     if move == DOWN:
@@ -215,7 +215,7 @@ def _number(text: bytes, at: int, end: int) -> tuple[int, int]:
     return number, at
 
 
-def _enter(stack: Stack, table: Table, piece: int, text: bytes, at: int, end: int) -> tuple[int, ...]:
+def _enter(stack: Stack, table: MoveTable, piece: int, text: bytes, at: int, end: int) -> tuple[int, ...]:
     """Let a piece enter at the centre, or at the "@x:o" that opens its trajectory.
 
     Returns the fault, where its moves begin, x, y and the orientation.
@@ -238,7 +238,7 @@ def _enter(stack: Stack, table: Table, piece: int, text: bytes, at: int, end: in
     return FINE, at, x, _rest(stack, shapes[o], x, y) if table.falls or table.drops else y, o
 
 
-def follow(stack: Stack, table: Table, script: Script, cursor: tuple[int, ...], steps: int) -> tuple[int, ...]:
+def follow(stack: Stack, table: MoveTable, script: Script, cursor: tuple[int, ...], steps: int) -> tuple[int, ...]:
     """Go on from `cursor` for about so many steps, and return the next cursor. A step enters, moves or fixes a piece.
 
     A cursor is the fault, the entry, the place in the text, the piece's x, y and orientation, and how often its last

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from reducer.check import stack
 from reducer.check.board import Cells
-from reducer.check.stack import ENTERING, FINE, MOVES, QUARTERS, Script, Table
+from reducer.check.stack import ENTERING, FINE, MOVES, QUARTERS, MoveTable, Script
 from reducer.system.budget import Budget
 from reducer.system.compiling import compiled
 from reducer.tetris import Game
@@ -21,7 +21,7 @@ NO_ROOM = "the entry comes after a loss: the piece has no room to enter"
 PLAIN_SECONDS = 0.5
 """A short play runs as plain Python for about as long as numba takes to load."""
 
-_SMALL, _MOST_TRACES = 500, 4096
+_SMALL = 500
 
 _NOWHERE = (-(2**50), 0)
 """Far from any board. It stands in for a shape or a shift that the rules do not have, since arrays are not ragged."""
@@ -53,25 +53,24 @@ class Trace(NamedTuple):
     fault: str | None
 
 
-_traces: dict[tuple[object, ...], Trace] = {}
-"""Those of short plays on small boards, by all that they depend on. Many queues on one board are won by few plays."""
+@lru_cache(maxsize=4096)
+def _remembered(*key: object) -> list[Trace]:
+    """The trace of a short play on a small board, by all that it depends on. Few plays win many queues on one board."""
+    return []
 
 
 def trace_of(game: Game, letters: str, trajectories: Sequence[str], budget: Budget) -> Trace:
     """Play `letters` on the game's board by `trajectories`, up to the first fault. Raises OutOfBudget."""
     is_small = game.width * game.height + len(trajectories) <= _SMALL and sum(map(len, trajectories)) <= _SMALL
-    key = (game.rule_set, game.width, game.height, game.rows, letters, *trajectories) if is_small else ()
-    if (trace := _traces.get(key)) is None:
+    known = _remembered(game.rule_set, game.width, game.height, game.rows, letters, *trajectories) if is_small else []
+    if not known:
         follower = Follower(game, letters, trajectories)
         follower.run(budget, len(letters))
         script, fixed = follower.script, follower.cursor.entry
         fault = None if follower.cursor.fault == FINE else follower.fault()
-        trace = Trace(head(CellArray(script.cells), fixed), bytes(script.cleared[:fixed]), script.tops[:fixed], fault)
-        if is_small:
-            if len(_traces) >= _MOST_TRACES:
-                _traces.clear()
-            _traces[key] = trace
-    return trace
+        cells = head(CellArray(script.cells), fixed)
+        known.append(Trace(cells, bytes(script.cleared[:fixed]), script.tops[:fixed], fault))
+    return known[0]
 
 
 class Follower:
@@ -142,7 +141,7 @@ def _shifts(piece: Piece, o: int, move: int) -> Shape:
 
 
 @lru_cache(maxsize=64)
-def _table(rules: RuleSet) -> Table:
+def _table(rules: RuleSet) -> MoveTable:
     pieces = [rules.pieces[letter] for letter in PIECES]
     most = max([1, *(len(kicks) for piece in pieces for kicks in piece.kicks.values())])
     shapes = [_padded([*map(sorted, piece.shapes)], [_NOWHERE] * 4, 4) for piece in pieces]
@@ -150,7 +149,7 @@ def _table(rules: RuleSet) -> Table:
         [[_padded(_shifts(piece, o, move), _NOWHERE, most) for move in range(len(MOVES))] for o in range(4)]
         for piece in pieces
     ]
-    return Table(shapes, shifts, rules.entry == "anywhere", rules.movement == "fall", rules.movement == "drop")
+    return MoveTable(shapes, shifts, rules.entry == "anywhere", rules.movement == "fall", rules.movement == "drop")
 
 
 def _padded(items: Sequence[Any], filler: Any, length: int) -> list[Any]:
@@ -158,11 +157,11 @@ def _padded(items: Sequence[Any], filler: Any, length: int) -> list[Any]:
 
 
 @lru_cache(maxsize=64)
-def _in_arrays(rules: RuleSet) -> Table:
+def _in_arrays(rules: RuleSet) -> MoveTable:
     import numpy
 
     table: Any = _table(rules)
-    return Table(numpy.array(table.shapes), numpy.array(table.shifts), *table[2:])  # type: ignore[arg-type]
+    return MoveTable(numpy.array(table.shapes), numpy.array(table.shifts), *table[2:])  # type: ignore[arg-type]
 
 
 def runs(trajectory: str) -> list[tuple[str, str]]:

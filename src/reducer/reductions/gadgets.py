@@ -17,7 +17,7 @@ from reducer.tetris.rules import Entry
 Gadget = tuple[str, ...]
 """Rows of equal width, top first."""
 
-Picture = str | Sequence[str]
+GadgetText = str | Sequence[str]
 
 
 class Segment(NamedTuple):
@@ -36,7 +36,7 @@ def _check_size(*, cells: int = 0, pieces: int = 0) -> None:
         raise TooLarge(f"the queue would have too many pieces; the limit is {MAX_PIECES:,}")
 
 
-def stack(*parts: Picture | tuple[Picture, int]) -> Gadget:
+def stack(*parts: GadgetText | tuple[GadgetText, int]) -> Gadget:
     """Pictures or gadgets one under another, top first. A pair (picture, n) is that picture n times."""
     counted = [_counted(part) for part in parts]
     widths = sorted({len(row) for rows, _ in counted for row in rows})
@@ -46,7 +46,7 @@ def stack(*parts: Picture | tuple[Picture, int]) -> Gadget:
     return tuple(itertools.chain.from_iterable(rows * times for rows, times in counted))
 
 
-def _counted(part: Picture | tuple[Picture, int]) -> tuple[Gadget, int]:
+def _counted(part: GadgetText | tuple[GadgetText, int]) -> tuple[Gadget, int]:
     match part:
         case str():
             return tuple(part.split()), 1

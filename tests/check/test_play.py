@@ -88,6 +88,7 @@ def test_hard_drop_takes_cells_only():
     game = replace(SHAFT, rules="hard-drop")
     assert check_play(game, (DOWN_THE_SHAFT,) * 2).proves
     assert "cells only" in check_play(game, moves("D C R2 D8")).fault
+    assert "cells only" in check_play(game, (replace(DOWN_THE_SHAFT, moves="D C R2 D8"),)).fault
 
 
 def test_under_20g_the_falls_are_implied():

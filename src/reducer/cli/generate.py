@@ -29,7 +29,7 @@ _Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write one file f
 @app.command()
 def generate(
     kinds: Annotated[
-        list[str], typer.Argument(metavar="KIND,...", help="planted, uniform, all, hard-yes, hard-no or pairs.")
+        list[str], typer.Argument(metavar="KIND,...", help="planted, uniform, all, pairs, hard-yes or hard-no.")
     ],
     groups: Annotated[
         list[str], typer.Option(metavar="S,...", help="Numbers of groups, or FIRST..LAST[:STEP]. S means 3S numbers.")

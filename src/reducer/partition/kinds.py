@@ -8,7 +8,7 @@ from reducer.partition import generators, hard
 from reducer.partition.instance import Instance
 from reducer.system.text import chosen
 
-KINDS = ("planted", "uniform", "all", "hard-yes", "hard-no", "pairs")
+KINDS = ("planted", "uniform", "all", "pairs", "hard-yes", "hard-no")
 
 
 def kind_named(typed: str) -> str:

@@ -2,8 +2,9 @@
 
 import string
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, TextIO, get_args
 
@@ -194,13 +195,18 @@ def _label(runs: Sequence[ComparedRun]) -> None:
     for run in runs:
         twins = [other for other in runs if plain[other] == plain[run]]
         names = [name for name in run.options if len({repr(other.options.get(name)) for other in twins}) > 1]
-        ways = (
-            lambda each, names=names: ", ".join(_option(name, each.options.get(name)) for name in names[:2]),
+        ways: tuple[Callable[[ComparedRun], str], ...] = (
+            partial(_options, [name for name in names if name not in ("timeout", "memory")]),
+            partial(_options, names),
             lambda each: clip(each.folder.resolve().name, _LABEL_LENGTH),
             lambda each: each.letter,
         )
         telling = next(way for way in ways if len(set(map(way, twins))) == len(twins))
         run.label = plain[run] if len(twins) == 1 else f"{plain[run]}, {telling(run)}"
+
+
+def _options(names: Sequence[str], run: ComparedRun) -> str:
+    return ", ".join(_option(name, run.options.get(name)) for name in names[:2])
 
 
 def _option(name: str, value: object) -> str:

@@ -132,7 +132,8 @@ def times(runs: Sequence[ComparedRun], instances: Instances) -> Iterator[Block]:
             "caution",
         )
     runs = timed or old
-    yield from _medians(Table(f"Searching, in {unit}", [], [], "search-times"), runs, instances, search)
+    note = "A worker's first games cost more, since it remembers what it learns. "
+    yield from _medians(Table(f"Searching, in {unit}", [], [], "search-times", note), runs, instances, search)
     paired = {run.label: [*_pairs(runs[0], run, instances)] for run in runs[1:]}
     seconds = {
         label: [(a, b) for first, own in pairs if (a := search(first)) and (b := search(own))]

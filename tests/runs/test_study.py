@@ -1,7 +1,9 @@
 """Several runs from one command: their folders, the one direct answer that they share, and their times."""
 
+import gc
 import json
 import sys
+import time
 from dataclasses import replace
 
 import pytest
@@ -125,6 +127,13 @@ def test_a_stopwatch_leaves_out_imports(tmp_path, monkeypatch):
     with Stopwatch() as watch:
         import slow
     assert watch.seconds < 0.1 and sys.modules.pop("slow") is slow
+
+
+def test_a_stopwatch_leaves_out_a_full_collection():
+    held, start = [[] for _ in range(200_000)], time.process_time()
+    with Stopwatch() as watch:
+        gc.collect()
+    assert held and watch.seconds < (time.process_time() - start) / 2
 
 
 def test_what_is_left_of_a_timeout_names_the_whole():

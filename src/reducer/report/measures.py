@@ -121,8 +121,8 @@ def times(runs: Sequence[ComparedRun], instances: Instances) -> Iterator[Block]:
 
     if timed:
         yield Text(
-            "Times are CPU seconds of one stage, without loading libraries or compiling. Unlike the figures above, "
-            "they vary from one run to the next: a worker also remembers what it learned in earlier games."
+            "Times are CPU seconds of one stage, without imports, compiling or full garbage collections. Unlike the "
+            "figures above, they vary from one run to the next: a worker also remembers what it learned earlier."
         )
         yield _stages(timed, instances)
     if old:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 from reducer.system.budget import UNCHARGED
-from reducer.system.stopwatch import loading
+from reducer.system.stopwatch import untimed
 
 F = TypeVar("F", bound=Callable[..., object])
 T = TypeVar("T")
@@ -59,7 +59,7 @@ def through_the_cache(what: str, build: Callable[[bool], T]) -> T:
 
     If numba does compile, that is said on standard error and charged to no budget.
     """
-    with _announced(what), loading():
+    with _announced(what), untimed():
         try:
             return build(True)
         except Exception as error:  # a damaged file fails in any way; a fault of the code itself comes again

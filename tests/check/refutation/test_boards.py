@@ -21,7 +21,7 @@ def lines(game, alive):
 
 
 def logged(game):
-    argument = decide(game, Effort(Budget()), "boards", ["tilings"], log=True).argument
+    argument = decide(game, Effort(Budget()), "boards", ["walls", "tilings"], log=True).argument
     (line,) = argument.lines()
     assert argument.name == "boards"
     return list(line["alive"])

@@ -23,6 +23,7 @@ FORGED = [{"alive": [1, 99, 999]}].copy
 
 FAULTS = {
     "cell-count": (counts, "_can_clear_cheapest", lambda f, s, rows, left: f(s, rows, left - 1)),
+    "walls": (counts, "_splits_evenly", lambda f, s: f(s) and s.filled % 2 == 0),
     "tilings": (counts, "can_tile_rows", lambda f, s, rows, pieces: f(s, rows, pieces - 1)),
     "drops": (moves, "_drop", lambda f, s, letter: f(s, letter) and False),
     "ordering": (depth_first, "drop_least", lambda f, *arguments: None),

@@ -52,13 +52,29 @@ def test_the_counted_rows_are_those_that_sorting_gives():
         deficits = [row.count(".") for row in reversed(rows)] + [width] * 20
         cheapest = sorted(deficits)[:k]
         game = Game(width=width, height=12, rows=rows, pieces="O" * max(1, round(sum(cheapest) / 4)), k=k)
-        state, spare = start(game, ["tilings"]).record, 4 * len(game.pieces) - sum(cheapest)
+        state, spare = start(game, ["walls", "tilings"]).record, 4 * len(game.pieces) - sum(cheapest)
         assert counts.can_win(state) == (spare >= 0)
         if spare >= 0:
             tight = [y < k if k >= len(rows) else deficits[y] <= cheapest[-1] for y in range(12)]
             assert [counts.may_touch(state, y, 1) for y in range(12)] == ([True] * 12 if spare else tight)
         seen.add(max(-1, min(spare, 1)))
     assert seen == {-1, 0, 1}
+
+
+def test_walls_are_found_in_every_word():
+    rng, seen = random.Random(0), set()
+    for _ in range(300):
+        width = rng.choice([6, 12, 66, 130])
+        window = range(max(0, width - 12), width)
+        rows = ["".join(".#"[x not in window or rng.random() < 0.3] for x in range(width)) for _ in range(2)]
+        gaps = "".join(rows).count(".")
+        if gaps % 4 == 0 and all("." in row and "#" in row for row in rows):
+            walls = [x for x in range(1, width) if not any(row[x - 1 : x + 1] == ".." for row in rows)]
+            even = all(sum(row[:x].count(".") for row in rows) % 4 == 0 for x in walls)
+            game = Game(width=width, height=8, rows=rows, pieces="O" * (gaps // 4), k=2)
+            assert counts.can_win(start(game, ["tilings"]).record) == even, rows
+            seen.add(even)
+    assert seen == {False, True}
 
 
 @pytest.mark.parametrize("name", ["boards", "beam"])

@@ -31,7 +31,7 @@ def test_the_random_games_have_both_answers_under_every_variant():
 
 @pytest.mark.parametrize("without", [(), *[(step,) for step in STEPS], STEPS], ids="-".join)
 def test_no_answer_depends_on_a_step(without):
-    hidden = {"transpositions", "drops", "ordering"}  # tilings would hide these on tight games
+    hidden = {"transpositions", "walls", "drops", "ordering"}  # tilings would hide these on tight games
     assert disagreements(without=(*without, *["tilings"] * bool(hidden & set(without))), cache=Cache()) == []
 
 
@@ -47,6 +47,7 @@ def test_a_game_built_around_a_win_is_never_lost():
     [
         ("cell-count", "###... ###... ###...", "TO"),
         ("tilings", "##.... ##....", "JO"),
+        ("walls", "...#... ...#...", "TTO"),
         ("transpositions", "", "OOOO"),
     ],
 )

@@ -17,9 +17,9 @@ from reducer.system.budget import OutOfBudget
 from reducer.system.text import counted
 from reducer.tetris import Game, Play
 
-STEPS = ("transpositions", "cell-count", "tilings", "drops", "ordering", "beam", "sharing")
+STEPS = ("transpositions", "cell-count", "walls", "tilings", "drops", "ordering", "beam", "sharing")
 
-UNCHECKED_STEPS = ("tilings",)
+UNCHECKED_STEPS = ("walls", "tilings")
 """The checker has no rule for these, so a no in which one of them dropped a state has no argument."""
 
 _HEAD_START = 5_000

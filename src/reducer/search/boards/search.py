@@ -41,7 +41,7 @@ class BoardSearch:
     def __init__(self, game: Game, without: Collection[str], tiles: Tiles, style: Style, beam_width: int = 0) -> None:
         self.record = search = _laid_out(game)
         search.tiles, search.style, search.beam_width = tiles, style, beam_width
-        for step in ("transpositions", "cell-count", "tilings", "drops"):
+        for step in ("transpositions", "cell-count", "walls", "tilings", "drops"):
             setattr(search, step.replace("-", "_"), step not in without)
         self._first = search.free[:], search.deficits[:], search.filled
         self._placements: dict[int, Placement] = {}

@@ -3,6 +3,7 @@
 Rows keep their identity as they shift, and a cell never leaves its column, so all of them hold across clears.
 """
 
+from reducer.search.boards.kernel.bits import below, count, lowest, seen_from, without_lowest
 from reducer.search.boards.kernel.board import row_at
 from reducer.search.boards.kernel.records import EMPTY, LETTER_I, PIECES, TETRISES, Search
 from reducer.search.boards.kernel.tilings import MOST_PIECES, MOST_ROWS, can_tile_rows
@@ -84,6 +85,9 @@ def _can_empty(s: Search, left: int) -> bool:
 
 def _can_fill(s: Search, rows: int, pieces: int) -> bool:
     """The next `pieces` pieces must fill exactly the **gaps**: the empty cells of the `rows` counted rows."""
+    if s.walls and s.ceiling <= s.top and not _splits_evenly(s):
+        s.untiled = 1
+        return False
     if not s.tilings or rows > MOST_ROWS or pieces > MOST_PIECES or s.words > 1:
         return True
     found = 0
@@ -95,3 +99,27 @@ def _can_fill(s: Search, rows: int, pieces: int) -> bool:
         return True
     s.untiled = 1
     return False
+
+
+def _splits_evenly(s: Search) -> bool:
+    """The step `walls`: is the number of gaps left of every wall a multiple of 4? It spares most tilings.
+
+    A wall lies between two columns in which no two gaps are side by side. A piece that crossed it would fill two such.
+    """
+    free, gaps_before = s.free, 0
+    for word in range(s.words):
+        joined = ones = twos = 0  # the two lowest binary digits of each column's number of gaps
+        for y in range(s.ceiling):
+            if s.deficits[y] <= s.dearest:
+                at = row_at(s, y) + word
+                joined |= free[at] & seen_from(free, at, 1)
+                twos ^= ones & free[at]
+                ones ^= free[at]
+        walls = ~joined & (joined << 1 | ones | twos | 1) & s.empty_row[word]  # others repeat the count before them
+        while walls:
+            left_of_it = below(lowest(walls) + 1)
+            if (gaps_before + count(ones & left_of_it) + 2 * count(twos & left_of_it)) % 4:
+                return False
+            walls = without_lowest(walls)
+        gaps_before += count(ones) + 2 * count(twos)
+    return True

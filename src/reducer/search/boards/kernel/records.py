@@ -87,6 +87,7 @@ class Search(Struct):
     # The steps that are on
     transpositions: int
     cell_count: int
+    walls: int
     tilings: int
     drops: int
     style: Style
@@ -143,5 +144,5 @@ class Search(Struct):
     states: int
     last_state: int
     furthest: int
-    untiled: int  # whether some gaps had no tiling
+    untiled: int  # whether some gaps had no tiling, or an uneven wall
     alive: Words

@@ -1,6 +1,7 @@
 """The worker's end of `workers.Pool`: call each task that arrives, and never outlive the parent."""
 
 import fcntl
+import gc
 import importlib
 import logging
 import os
@@ -27,6 +28,7 @@ def serve(connection: int, lifeline: int, *preload: str) -> None:
         os.set_inheritable(descriptor, False)
     _die_with_parent(lifeline)
     guard_streams(results=False)
+    gc.set_threshold(20_000)  # at the usual 700, walking the tables that tasks share takes a third of a check
     for module in preload:
         importlib.import_module(module)
     _parent = parent = Connection(connection)

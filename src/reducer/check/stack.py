@@ -30,7 +30,9 @@ FINE, NO_ROOM, NO_CHOICE, BAD_START, NOT_A_MOVE, TOO_OFTEN, BLOCKED, IN_THE_AIR 
 
 FILLED, EMPTY = b"#."
 _SPACE, _COMMA, _AT, _MINUS, _ZERO, _COLON = b" ,@-0:"
+
 _FAR = 16
+"""So many looks down a column make a slow way. Which gap a column remembers bears only on the time."""
 
 
 class Stack(NamedTuple):

@@ -5,9 +5,10 @@ each piece lies in the gaps of the counted rows: in one well, or in the gaps lef
 into those, and each row has one. So no row clears, and the whole prefix goes into the wells, whose area is its own.
 """
 
+from collections import Counter
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from operator import itemgetter, or_
 from typing import Annotated, Literal
 
@@ -77,6 +78,8 @@ def check_claim(game: Game, claim: WellClaim, budget: Budget) -> tuple[Board, Ce
     left = [first_bits(game.width) & ~filled & ~in_wells if y in counted else 0 for y, (filled, in_wells) in rows]
     if unlocked := [y for y in counted if not left[y]]:
         raise Rejected(f"the wells: filling them would clear the row y = {max(unlocked)}")
+    if claim.by == "count" and _ending_takes_all(game, game.pieces[claim.prefix :], taken, left):
+        return board, wells
     # A piece may stick out over a limit if it clears a row, which is then one of the top three.
     exposed = sorted(counted)[-3:] if claim.by == "limit" and game.loss == "after-clear" else []
     left_over = board.pack(left)
@@ -90,6 +93,23 @@ def check_claim(game: Game, claim: WellClaim, budget: Budget) -> tuple[Board, Ce
         if any(reached.can_cover(left_over & board.band(y, y + 1)) for y in exposed):
             raise Rejected(f"the wells: the prefix's {letter} can stick out over the limit and clear a row")
     return board, wells
+
+
+def _ending_takes_all(game: Game, ending: str, taken: list[Row], left: list[Row]) -> bool:
+    """Whether the `ending` must fill all the gaps `left` over, so that no piece of the prefix goes there.
+
+    A bay is a run of columns with gaps in the counted rows. By the count each piece lies in one, and each ends full.
+    A dropped S or Z leaves a gap above one of its cells and in one of its rows, so a later piece goes to its bay.
+    """
+    if game.rule_set.movement != "drop" or not set(ending[:-1]) <= set("SZ"):
+        return False
+    in_wells, left_over = (
+        [sum(count for row, count in rows.items() if row >> x & 1) for x in range(game.width)]
+        for rows in (Counter(taken), Counter(left))
+    )
+    bays = [list(columns) for _, columns in groupby(zip(in_wells, left_over, strict=True), key=any)]
+    areas = [(sum(own for own, _ in bay), sum(other for _, other in bay)) for bay in bays]
+    return [area for area in areas if sum(area) >= 4 * len(ending)] == [(0, 4 * len(ending))]
 
 
 def _by_count(game: Game) -> set[int]:

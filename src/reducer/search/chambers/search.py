@@ -27,7 +27,7 @@ def search_chambers(task: Task) -> Outcome | Ending:
     if len(game.pieces) > MOST_PIECES:
         raise Unsuited(f"the queue has over {MOST_PIECES:,} pieces")
     structure = find_wells(game, effort.budget)
-    if structure.open_lock or not any(map(_branches, structure.wells)):
+    if not any(map(_branches, structure.wells)):
         raise Unsuited("no well branches")
     board = frame(game.rule_set, game.width, game.height)
     free = board.everything ^ board.pack(game.board)

@@ -23,7 +23,7 @@ def search_wells(task: Task) -> Outcome | Ending:
         return WellsLog(structure, wells, stages, tuple(used), effort.budget)
 
     def no(alive: tuple[int, ...], why: Argument | None) -> Outcome:
-        return Outcome("no", "wells", alive=alive, argument=None if structure.open_lock else why)
+        return Outcome("no", "wells", alive=alive, argument=why)
 
     if not granted.wins(0, wells):
         why = log().stretches(granted.no_cover) if granted.no_cover else log().walk(exact=False)

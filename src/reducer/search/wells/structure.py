@@ -42,16 +42,12 @@ class Well:
 
 @dataclass(frozen=True)
 class Structure:
-    """In every winning play the pieces of `prefix` fill the `wells` exactly, and `ending` is the game left.
-
-    With an `open_lock`, that rests on the queue's last pieces, for which the checker has no argument.
-    """
+    """In every winning play the pieces of `prefix` fill the `wells` exactly, and `ending` is the game left."""
 
     prefix: str
     wells: tuple[Well, ...]
     ending: Game
     counted: Counted
-    open_lock: bool
 
 
 class _Irregular(Exception):
@@ -92,8 +88,8 @@ class _ShortBoard:
         self._gaps = self._free & self._frame.pack([(1 << game.width) - 1 if row else 0 for row in self._rows])
 
     def structure(self) -> Structure:
-        game, locked_in = self._game, self._cells_of_wells()
-        if not (cells := locked_in or self._cells_beside_the_last_pieces()):
+        game, cells = self._game, self._cells_of_wells() or self._cells_beside_the_last_pieces()
+        if not cells:
             raise NoWells("no prefix of the queue has to fill regions exactly before a row can clear")
         length = self._area(cells) // 4
         rows = self._frame.unpack(self._filled | cells)[: len(self._rows)]
@@ -109,7 +105,7 @@ class _ShortBoard:
             region = self._regions(_first(cells), cells)
             cells ^= region
             wells.append(self._well(region))
-        return Structure(game.pieces[:length], tuple(wells), ending, self._counted, open_lock=not locked_in)
+        return Structure(game.pieces[:length], tuple(wells), ending, self._counted)
 
     def _cells_of_wells(self) -> int:
         """Each new type of piece may open more regions. Wells are regions whose area runs out before the next does."""

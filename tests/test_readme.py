@@ -33,7 +33,7 @@ def test_the_readmes_commands_print_what_it_shows(tmp_path):
         )
         assert same, f"{command}\n{done.stdout}{done.stderr}"
         codes.append(done.returncode)
-    assert codes == [0, 0, 1, 0, 0, 0, 1, 0, 0]
+    assert codes == [0, 0, 0, 0, 0, 1, 0, 0]
 
 
 def test_the_api_examples_run(tmp_path, monkeypatch):
@@ -45,7 +45,7 @@ def test_the_api_examples_run(tmp_path, monkeypatch):
 
 def test_the_api_page_names_only_public_names():
     rows = re.findall(r"^\| `(reducer[.\w]*)` \| (.*?) \|", (known.ROOT / "docs" / "api.md").read_text(), re.M)
-    assert len(rows) == 13
+    assert len(rows) == 14
     for package, names in rows:
         module = importlib.import_module(package)
         assert set(re.findall(r"`(\w+)`", names)) <= set(module.__all__), package

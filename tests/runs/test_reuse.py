@@ -155,3 +155,40 @@ def test_a_matrix_keeps_its_finished_cells_after_ctrl_c(tmp_path):
     both = ("--reduction", "temprano2015", "--reduction", plugin)
     output = interrupted(tmp_path, "matrix", "in.txt", *both, "--rules", "hard-drop", "--no-prove", "--timeout", 300)
     assert "1 YES and 0 NO of 1 agree" in output
+
+
+def reread(tmp_path, **texts):
+    """Write and verify these files, and return the file and the target of each result in the folder."""
+    paths = [tmp_path / f"{name}.txt" for name in texts]
+    for path, text in zip(paths, texts.values(), strict=True):
+        path.write_bytes(text)
+    instances = (instance for path in paths for instance in read_instances(path))
+    list(verify(instances, Options(reduction=toy.plugin(tmp_path)), jobs=1, out=tmp_path / "out", sources=paths))
+    return sorted((result.file[3:-4], result.target) for result in read_results(tmp_path / "out"))
+
+
+def test_bad_input_loses_no_result(tmp_path):
+    text = b"12: 4 4 4\n18: 6 6 6\n21: 7 7 7\n" + b"# a note\n" * 3000 + b"15: 5 5 5\n"
+    all_four = [("a", 12), ("a", 15), ("a", 18), ("a", 21)]
+    assert reread(tmp_path, a=text) == all_four
+    assert reread(tmp_path, a=text + b"# caf\xe9\n") == reread(tmp_path, a=text.replace(b"5 5 5", b"5 5 S")) == all_four
+
+
+def test_a_renamed_file_does_not_count_twice(tmp_path):
+    reread(tmp_path, a=b"12: 4 4 4\n15: 5 5 5")
+    (tmp_path / "a.txt").unlink()
+    assert reread(tmp_path, b=b"12: 4 4 4") == [("a", 15), ("b", 12)]
+
+
+def test_editing_a_copy_leaves_the_results_of_the_original(tmp_path):
+    named = b'{"name": "x", "numbers": [4, 4, 4]}'
+    reread(tmp_path, a=named)
+    assert reread(tmp_path, b=named) == [("a", 12), ("b", 12)]
+    assert reread(tmp_path, b=b"15: 5 5 5") == [("a", 12), ("b", 15)]
+
+
+def test_an_agreement_goes_if_the_game_is_now_refused(tmp_path):
+    plugin = toy.plugin(tmp_path, 'game["width"] = 10**9 if (HERE / "wide").exists() else 4')
+    assert run(tmp_path, [toy.YES], plugin)[0].verdict == "agree"
+    (tmp_path / "wide").touch()
+    assert "limit" in str(run(tmp_path, [toy.YES], plugin)[0]) and not list(read_results(tmp_path / "out"))

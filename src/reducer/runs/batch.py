@@ -175,7 +175,7 @@ class Verifier:
             try:
                 partial = _judged(assignment, last_known(assignment, future.result()))
             except InputError as error:
-                yield from self._done(ticket, error)
+                yield from self._done(ticket, error, assignment)
                 continue
             if files and partial.result.partition.certified and not partial.reused:
                 partial = replace(partial, certificates=partial.certificates | {"partition": files})
@@ -203,7 +203,7 @@ class Verifier:
                     if result != earlier:
                         attempt = 1 if earlier is None else earlier.attempt + 1
                         result = folder.add(replace(result, attempt=attempt), partial.certificates)
-                folder.count(ticket, result)
+                folder.count(ticket, result, assignment.blank.id if assignment else None)
         finally:  # a finding is told even if it cannot be stored
             yield ticket, (place, result)
         return result

@@ -54,6 +54,13 @@ def open_folder(path: Path, run: Run, sources: Iterable[str | Path] = (STREAM,))
 class _Identity(msgspec.Struct):
     id: str = ""
     file: str | None = None
+    verdict: str = ""
+
+
+def _digest(result: Result, *name: object) -> str:
+    """Of its instance."""
+    given = json.dumps([*name, str(result.target), [*map(str, result.numbers)], result.expected])
+    return hashlib.sha256(given.encode()).hexdigest()[:20]
 
 
 class Folder:
@@ -62,7 +69,7 @@ class Folder:
     def __init__(self, path: Path, record: BatchRecord) -> None:
         self._path, self.record, self._reported = path, record, True
         self._results = path / RESULTS_FILE
-        self._outputs, self._replaced = careful(), False
+        self._outputs, self._replaced, self._misread = careful(), False, False
         self.witnesses = Witnesses(path, self._outputs)
         self._files: dict[str, str] = {}  # each input file that has given an instance, and its name from here
         self._index = sqlite3.connect("", check_same_thread=False)
@@ -70,7 +77,8 @@ class Folder:
             "PRAGMA cache_size = -500; PRAGMA journal_mode = OFF;"
             "CREATE TABLE stored (id TEXT PRIMARY KEY, start INTEGER) WITHOUT ROWID;"
             "CREATE TABLE seen (digest TEXT PRIMARY KEY, times INTEGER) WITHOUT ROWID;"
-            "CREATE TABLE given (id TEXT PRIMARY KEY) WITHOUT ROWID;"
+            "CREATE TABLE given (id TEXT PRIMARY KEY, holds INTEGER) WITHOUT ROWID;"
+            "CREATE TABLE decided (digest TEXT PRIMARY KEY) WITHOUT ROWID;"
         )
         self._results.open("ab").close()
         if self._results.stat().st_size:
@@ -85,10 +93,14 @@ class Folder:
         if self._replaced:
             self._tidy()
 
-    def count(self, ticket: int, item: Result | InputError) -> None:
-        """Note what became of one item of the input."""
+    def count(self, ticket: int, item: Result | InputError, identity: str | None = None) -> None:
+        """Note what became of one item of the input. Only an item that could be read has an `identity`."""
         if isinstance(item, InputError):
             self._drop_reports()
+            self._misread |= identity is None
+            self._index.execute("UPDATE given SET holds = 0 WHERE id = ?", [identity])
+        elif item.verdict != "undecided":
+            self._index.execute("REPLACE INTO decided VALUES (?)", [_digest(item)])
         self.record.count(ticket, item)
 
     def finish(self) -> None:
@@ -97,15 +109,22 @@ class Folder:
         self.record.finish()
 
     def _drop_outdated(self) -> None:
-        """A file that is read again replaces what it gave before, and so does a folder from which a file has gone."""
-        read = set(self._files.values()) - {STREAM}
+        """A file that is read again replaces what it gave before, and so does a folder from which a file has gone.
+
+        Not after bad input, which may hide any instance. A result also goes if its file has gone and its instance is
+        decided for another, or if the reduction now refuses its instance and it is no mismatch.
+        """
+        read = set() if self._misread else set(self._files.values()) - {STREAM}
 
         def is_outdated(line: bytes) -> bool:
             known = decode(line, _Identity, self._results)
-            if known.file is None or self._index.execute("SELECT 1 FROM given WHERE id = ?", [known.id]).fetchone():
-                return False
-            in_a_folder = (os.path.dirname(known.file) or ".") in self.record.inputs
-            return known.file in read or (in_a_folder and not (self._path / known.file).exists())
+            if given := self._index.execute("SELECT holds FROM given WHERE id = ?", [known.id]).fetchone():
+                return not given[0] and known.verdict != "mismatch"
+            if known.file is None or (self._path / known.file).exists():
+                return known.file in read
+            digest = _digest(decode(line, Result, self._results))
+            moved = self._index.execute("SELECT 1 FROM decided WHERE digest = ?", [digest]).fetchone()
+            return bool(moved) or (self._is_input(known.file) and not self._misread)
 
         if any(is_outdated(line) for _, line in current_lines(self._results)):
             self._drop_reports()
@@ -115,6 +134,9 @@ class Folder:
             rewrite(self._results, (line for _, line in current_lines(self._results) if not is_outdated(line)))
             self.witnesses.withdraw(files)
 
+    def _is_input(self, file: str) -> bool:
+        return file in self.record.inputs or (os.path.dirname(file) or ".") in self.record.inputs
+
     def _drop_reports(self) -> None:
         """Reports that leave out what the folder has gained must not outlive a run that is killed."""
         if self._reported:
@@ -123,7 +145,7 @@ class Folder:
             self._reported = False
 
     def identified(self, blank: Result, instance: Instance) -> Result:
-        """The next instance of the input, with its id. One that is given twice gets two.
+        """The next instance of the input, with its id. One that is given twice, or by two files, gets two.
 
         An instance that is named only after its place in a file is known by the file, so that its line can move.
         """
@@ -131,14 +153,21 @@ class Folder:
             self._files[instance.file] = input_name(instance.file, self._path)
         file = self._files.get(instance.file or "", STREAM)
         name = [file] if file != STREAM and instance.name == instance.place else blank.name
-        given = json.dumps([name, str(blank.target), [*map(str, blank.numbers)], blank.expected])
-        digest = hashlib.sha256(given.encode()).hexdigest()[:20]
+        digest = _digest(blank, name)
         (times,) = self._index.execute("SELECT times + 1 FROM seen WHERE digest = ?", [digest]).fetchone() or [1]
+        while self._is_of_another_file(identity := digest if times == 1 else f"{digest}-{times}", file):
+            times += 1
         self._index.execute("REPLACE INTO seen VALUES (?, ?)", [digest, times])
         self.record.first_is(digest)
-        identity = digest if times == 1 else f"{digest}-{times}"
-        self._index.execute("REPLACE INTO given VALUES (?)", [identity])
+        self._index.execute("REPLACE INTO given VALUES (?, 1)", [identity])
         return replace(blank, id=identity, file=None if file == STREAM else file)
+
+    def _is_of_another_file(self, identity: str, file: str) -> bool:
+        """One that this batch does not read. It keeps its result, whatever becomes of `file`."""
+        stored = None if file == STREAM else self.find(identity)
+        if stored is None or stored.file is None or stored.file == file:
+            return False
+        return not self._is_input(stored.file) and (self._path / stored.file).exists()
 
     def find(self, identity: str) -> Result | None:
         """The result that an earlier run stored under this id."""

@@ -192,3 +192,13 @@ def test_an_agreement_goes_if_the_game_is_now_refused(tmp_path):
     assert run(tmp_path, [toy.YES], plugin)[0].verdict == "agree"
     (tmp_path / "wide").touch()
     assert "limit" in str(run(tmp_path, [toy.YES], plugin)[0]) and not list(read_results(tmp_path / "out"))
+
+
+def test_a_rejected_no_never_becomes_an_agreement(tmp_path):
+    rejecting = """
+    from reducer.compare import certification, verification
+    verification.certify_tetris = lambda *_, **__: certification.Certification("a false step", rejected=True)
+    """
+    plugin = toy.plugin(tmp_path, after=rejecting)
+    (first,) = run(tmp_path, [toy.NO], plugin)
+    assert first.rejected and run(tmp_path, [toy.NO], plugin, certify=False, timeout=None) == [first]

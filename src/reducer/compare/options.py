@@ -65,7 +65,12 @@ class Options:
         return stored.crashed or any((now or math.inf) > (before or math.inf) for before, now in limits)
 
     def can_add_to(self, stored: Result) -> bool:
-        """Whether these options ask for something that a stored result lacks, and that has not been tried in vain."""
+        """Whether these options ask for something that a stored result lacks, and that has not been tried in vain.
+
+        A no that the checker rejected is a finding, which a second try without the checker would turn into agreement.
+        """
+        if stored.rejected:
+            return False
         lacking = [side for side in (stored.partition, stored.tetris) if side.answer == "no" and not side.certified]
         if self.certify and any(side.uncertified is None for side in lacking):
             return True

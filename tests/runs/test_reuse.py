@@ -14,6 +14,7 @@ from reducer.errors import Unwritable
 from reducer.partition import read_instances
 from reducer.report import write_reports
 from reducer.runs.folder import Folder
+from reducer.runs.witnesses import files_of
 from reducer.system.budget import default_memory
 from reducer.verify import Options, read_results, read_run, verify, with_witness
 
@@ -202,3 +203,15 @@ def test_a_rejected_no_never_becomes_an_agreement(tmp_path):
     plugin = toy.plugin(tmp_path, after=rejecting)
     (first,) = run(tmp_path, [toy.NO], plugin)
     assert first.rejected and run(tmp_path, [toy.NO], plugin, certify=False, timeout=None) == [first]
+
+
+@pytest.mark.parametrize("gone", ["*.drat", "*.refutation.gz", "*.play.json", "*.game.json"])
+def test_a_witness_that_has_gone_is_made_again(tmp_path, gone):
+    out, plugin = tmp_path / "out", toy.plugin(tmp_path)
+    run(tmp_path, [toy.YES, toy.NO], plugin)
+    for path in list(out.glob(f"witnesses/{gone}")):
+        path.unlink()
+    results = run(tmp_path, [toy.YES, toy.NO], plugin)
+    assert all(result.verdict == "agree" and result.certified for result in results)
+    named = {out / name for result in read_results(out) for name in files_of(result)}
+    assert len(named) == 6 and named == set(out.glob("witnesses/[!.]*"))

@@ -123,7 +123,9 @@ class _OpenRun:
         blank = self.folder.identified(blank, instance)
         place = instance.place or blank.name
         self.folder.record.opened(ticket, place if place == blank.name else f"{place} ({blank.name})")
-        return Assignment(instance, self.options, self.reduction, blank, self.folder.find(blank.id))
+        stored = self.folder.find(blank.id)
+        earlier = None if stored is None else self.folder.witnesses.still_shown(stored)
+        return Assignment(instance, self.options, self.reduction, blank, earlier)
 
 
 @dataclass(frozen=True)
@@ -198,7 +200,7 @@ class Verifier:
         try:
             if (folder := self.runs[place].folder) is not None:
                 if assignment is not None and isinstance(partial, PartialResult):
-                    blank, earlier = assignment.blank, assignment.earlier
+                    blank, earlier = assignment.blank, folder.find(assignment.blank.id)
                     result = replace(partial.result, name=blank.name, file=blank.file, origin=blank.origin)
                     if result != earlier:
                         attempt = 1 if earlier is None else earlier.attempt + 1

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from reducer.compare.result import Result
+from reducer.compare.result import Result, TetrisSide
 from reducer.runs.disk import resumable
 from reducer.system.outputs import Outputs
 from reducer.tetris.packing import game_file, play_file
@@ -39,6 +40,20 @@ class Witnesses:
             partition=replace(result.partition, certificate_files=files("partition")),
             tetris=replace(tetris, certificate_files=files("tetris")),
         )
+
+    def still_shown(self, result: Result) -> Result:
+        """A stored result without whatever rests on a file that has gone, so that a run makes that again."""
+
+        def lacks(*names: str | None) -> bool:
+            return not all((self._folder / name).exists() for name in names if name)
+
+        for name in ("partition", "tetris"):
+            if (side := getattr(result, name)).certified and lacks(*side.certificate_files):
+                sides: dict[str, Any] = {name: replace(side, certified=False, certificate_files=())}
+                result = replace(result, **sides)
+        if lacks(result.tetris.game_file, result.tetris.play_file) and not result.rejected:
+            return replace(result, tetris=TetrisSide(), verdict="undecided", kind=None, crashed=True)
+        return result
 
     def partition_certificate(self, result: Result) -> dict[str, bytes] | None:
         """Its files by their endings, or None if one has gone or has been edited."""

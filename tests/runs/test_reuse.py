@@ -215,3 +215,26 @@ def test_a_witness_that_has_gone_is_made_again(tmp_path, gone):
     assert all(result.verdict == "agree" and result.certified for result in results)
     named = {out / name for result in read_results(out) for name in files_of(result)}
     assert len(named) == 6 and named == set(out.glob("witnesses/[!.]*"))
+
+
+def test_a_mismatch_survives_ctrl_c_while_it_is_certified(tmp_path):
+    slow = """
+    from reducer.compare import verification
+
+    def wait(*_, **__):
+        while ": certifying" not in (HERE / "out/run.json").read_text():
+            time.sleep(0.05)
+        (HERE / "hanging").touch()
+        stick()
+
+    if not (HERE / "hanging").exists():
+        verification.certify_partition = wait
+    """
+    (tmp_path / "in.txt").write_text("13: 4 4 4 4 4 6")
+    plugin = toy.plugin(tmp_path, 'game["k"] = 1', after=slow)
+    output = interrupted(tmp_path, "verify", "in.txt", "--reduction", plugin, "--out", "out")
+    assert "MISMATCH no-became-yes" in output
+    (stored,) = read_results(tmp_path / "out")
+    assert (stored.kind, stored.uncertified) == ("no-became-yes", "interrupted while certifying")
+    (resumed,) = run(tmp_path, read_instances(tmp_path / "in.txt"), plugin)
+    assert (resumed.kind, resumed.certified, resumed.attempt) == ("no-became-yes", True, 2)

@@ -4,7 +4,7 @@ import contextlib
 import functools
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from reducer.runs.folder import Folder, open_folder
 from reducer.runs.job import Activity, activity, last_known, verification_job
 from reducer.runs.provenance import ReductionInfo, SourceCode, describe_in, run_record
 from reducer.runs.stream import PutOff, as_finished, in_order
-from reducer.runs.workers import Notes, Pool, Workers
+from reducer.runs.workers import Failure, Notes, Pool, Workers
 
 LARGE = 2_000
 """An instance whose prepared numbers sum to more is put off. Its game has some ten thousand pieces."""
@@ -135,13 +135,34 @@ class Verifier:
     runs: Sequence[_OpenRun]
     workers: Workers
     watcher: Watcher
+    _under_way: dict[int, tuple[Assignment, dict[str, bytes]]] = field(default_factory=dict)
+    _notes: dict[int, Notes] = field(default_factory=dict)
 
     def results(self, instances: Iterable[Instance | InputError], patience: float | None = None) -> Iterator[Verified]:
         """For each instance one value for each run, `in_order`. Bad input gives the same error in all."""
+        return in_order(self._numbered(instances), patience)
+
+    def _numbered(self, instances: Iterable[Instance | InputError]) -> Iterator[tuple[int, Verified] | None]:
+        """After Ctrl-C, a mismatch that only waits for its certificates comes without them."""
         workers = self.workers
-        return in_order(
-            as_finished(self._work, enumerate(instances), workers.window, workers.jobs, self._save), patience
-        )
+        try:
+            yield from as_finished(self._work, enumerate(instances), workers.window, workers.jobs, self._save)
+        except KeyboardInterrupt:
+            for ticket, notes in list(self._notes.items()):
+                if ticket in self._under_way and notes["partial"].stage in ("certifying", "cross-checking"):
+                    stop = Failure("interrupted", notes, notes["partial"].result.seconds, crashed=True)
+                    assignment, partial = self._ended(ticket, stop)
+                    if partial.result.verdict == "mismatch" or partial.result.rejected:
+                        yield from self._done(ticket, partial, assignment)
+            raise
+
+    def _ended(self, ticket: int, value: PartialResult | Failure) -> tuple[Assignment, PartialResult]:
+        """What a job has come to, with the files of a certificate that another run has shared."""
+        assignment, files = self._under_way[ticket]
+        partial = _judged(assignment, last_known(assignment, value))
+        if files and partial.result.partition.certified and not partial.reused:
+            partial = replace(partial, certificates=partial.certificates | {"partition": files})
+        return assignment, partial
 
     def _save(self) -> None:
         for run in self.runs:
@@ -172,21 +193,20 @@ class Verifier:
             if solved and not (assignment.earlier and _worth(assignment.earlier) >= max(1, _worth(solved[1]))):
                 direct, files = _shared(*solved)
                 assignment = replace(assignment, direct=direct)
+            self._under_way[ticket] = assignment, files
             future = self.workers.submit(verification_job(assignment), functools.partial(self._working, ticket))
             yield future
             try:
-                partial = _judged(assignment, last_known(assignment, future.result()))
+                _, partial = self._ended(ticket, future.result())
             except InputError as error:
                 yield from self._done(ticket, error, assignment)
                 continue
-            if files and partial.result.partition.certified and not partial.reused:
-                partial = replace(partial, certificates=partial.certificates | {"partition": files})
             result = yield from self._done(ticket, partial, assignment)
             if not (partial.reused or partial.result.crashed) and partial.stage != "reducing":
                 solved = run, result
 
     def _working(self, ticket: int, notes: Notes) -> None:
-        now = activity(notes)
+        self._notes[ticket], now = notes, activity(notes)
         if (folder := self.runs[ticket % len(self.runs)].folder) is not None:
             folder.record.working(ticket, now)
         self.watcher.working(ticket, now)
@@ -195,6 +215,8 @@ class Verifier:
         self, ticket: int, partial: PartialResult | InputError, assignment: Assignment | None = None
     ) -> Generator[tuple[int, Verified], None, Any]:
         """Store and yield what became of a ticket, and return it as stored."""
+        self._under_way.pop(ticket, None)
+        self._notes.pop(ticket, None)
         self.watcher.finished(ticket, reused=isinstance(partial, PartialResult) and partial.reused)
         place, result = ticket % len(self.runs), partial if isinstance(partial, InputError) else partial.result
         try:

@@ -14,6 +14,7 @@ from reducer.compare.result import read_study
 from reducer.errors import InputError
 from reducer.partition import Instance, check_no
 from reducer.system.budget import Budget, OutOfBudget
+from reducer.system.outputs import Outputs
 from reducer.system.stopwatch import Stopwatch
 from reducer.verify import Options, Watcher, combinations, read_results, read_run, study, verify
 
@@ -139,3 +140,14 @@ def test_a_stopwatch_leaves_out_a_full_collection():
 def test_what_is_left_of_a_timeout_names_the_whole():
     with pytest.raises(OutOfBudget, match="timeout after 70 s"):
         Budget(Budget(Budget(70).leaving(70)).remaining).check()
+
+
+def test_a_comparison_goes_when_a_run_gets_the_results_of_other_options_back(tmp_path):
+    runs, out = combinations(Options(), [toy.plugin(tmp_path)], ["srs", "20g"]), tmp_path / "study"
+    held = replace(runs["plugin-srs"], hold=True)
+    list(verify([toy.YES], held, jobs=1, out=out / "plugin-srs"))
+    list(study([toy.YES], runs, jobs=1, out=out))
+    with Outputs().writing(out / "report.md") as file:
+        file.write(b"Both runs agree")
+    list(verify([toy.YES], held, jobs=1, out=out / "plugin-srs"))
+    assert not (out / "report.md").exists()

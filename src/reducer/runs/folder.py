@@ -21,6 +21,7 @@ from reducer.compare.result import (
     Run,
     current_lines,
     decode,
+    read_run,
     report_files,
     result_to_json,
     study_of,
@@ -43,6 +44,8 @@ def open_folder(path: Path, run: Run, sources: Iterable[str | Path] = (STREAM,))
     with locked(path):
         for part in (*path.glob(f".{RESULTS_FILE}.*{PART}"), *path.glob(f"{WITNESSES}/.*{PART}")):
             part.unlink()  # left by a run that was killed
+        if (home := study_of(path)) and (present := read_run(path)) and present.fingerprint != run.fingerprint:
+            careful().withdraw(report_files(home))  # the results that it compares are about to leave
         record = BatchRecord(path, take_over(path, run), sources)
         try:
             with contextlib.closing(Folder(path, record)) as folder:

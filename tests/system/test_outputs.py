@@ -155,3 +155,17 @@ def test_the_reports_of_version_0_2_are_known_by_their_digests(tmp_path):
     digests = {name: [hashlib.sha256(name.encode()).hexdigest()] for name in names[:2]}
     (tmp_path / ".reports.json").write_text(json.dumps(digests))
     assert [Outputs().owns(tmp_path / name) for name in names] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("command", "another", "name"),
+    [
+        ("prove --reduction temprano2015 --certificate p.json", "--rules srs", "p.json"),
+        ("search won.json --certificate c.json", "--rules srs", "c.json"),
+        ("solve no.json --certificate d", "--allow-out-of-bounds", "d/no.drat"),
+    ],
+)
+def test_an_unknown_removes_only_the_answer_to_another_question(reducer, tmp_path, command, another, name):
+    assert reducer(*command.split()).returncode == 0
+    assert reducer(*command.split(), "--timeout", 1e-9).returncode == 3 and (tmp_path / name).exists()
+    assert reducer(*f"{command} {another} --timeout 1e-9".split()).returncode == 3 and not (tmp_path / name).exists()

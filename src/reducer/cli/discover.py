@@ -10,6 +10,7 @@ import typer
 
 from reducer.cli.common import Force, Json, Status, WorkerMemory, claim, positive, print_json, withdraw
 from reducer.errors import InputError
+from reducer.system.outputs import careful
 from reducer.system.text import counted, printable
 
 if TYPE_CHECKING:
@@ -92,14 +93,15 @@ def _store(discovery: "Discovery", theorem: "Theorem | None", paths: list[Path])
     from reducer.report.discoveries import write_table
     from reducer.report.theorem import write_theorem
 
-    if not discovery.aim.pieces:
+    if not (aim := discovery.aim).pieces:
         return write_table(discovery, paths[0].parent)
-    if theorem is None:
-        withdraw(*paths)
-        return []
-    scheme, proof, page = paths
-    theorem.write(scheme, proof)
-    write_theorem(theorem.conclusion(), html=page, reduction=scheme, certificate=proof)
+    with careful().answering(aim.pieces, aim.rules, aim.objective):
+        if theorem is None:
+            withdraw(*paths)
+            return []
+        scheme, proof, page = paths
+        theorem.write(scheme, proof)
+        write_theorem(theorem.conclusion(), html=page, reduction=scheme, certificate=proof)
     return paths
 
 

@@ -71,16 +71,17 @@ def prove(
         print("\n".join(map(printable, _words(conclusion))), flush=True)
     written: list[str] = []
     try:
-        if conclusion.answer == "proved" and conclusion.proof:
-            if certificate:
-                write_proof(conclusion.proof, certificate)
-            if html or latex:
-                from reducer.report.theorem import write_theorem
+        with careful().answering(scheme):
+            if conclusion.answer == "proved" and conclusion.proof:
+                if certificate:
+                    write_proof(conclusion.proof, certificate)
+                if html or latex:
+                    from reducer.report.theorem import write_theorem
 
-                write_theorem(conclusion, html=html, latex=latex, reduction=name, certificate=certificate)
-            written = [str(path) for path in outputs]
-        else:
-            withdraw(*outputs)
+                    write_theorem(conclusion, html=html, latex=latex, reduction=name, certificate=certificate)
+                written = [str(path) for path in outputs]
+            else:
+                withdraw(*outputs)
     finally:
         if json:
             print_json(conclusion.record() | {"files": written})

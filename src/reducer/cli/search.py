@@ -64,6 +64,7 @@ def search(
 ) -> None:
     """Decide games by a blind search. The play of every yes has been replayed by the checker."""
     from reducer import search as library
+    from reducer.formats.refutation import binding
     from reducer.search.decide import check_choices
     from reducer.tetris import Variant
     from reducer.tetris.files import game_files
@@ -87,16 +88,17 @@ def search(
             continue
         record = _record(game, found) if isinstance(found, library.Outcome) else _maximum_record(game, found)
         status.undecided |= found.reason is not None
-        try:
-            if path is not None and found.play is not None:
-                record["certificate"] = str(_write_play(path, found.play))
-            elif path is not None and isinstance(found, library.Outcome) and found.answer == "no":
-                record = _refuted(game, found, path, budget, status)
-        finally:  # an answer is told even if its certificate cannot be stored
-            _print(game, record, json)
-        del found  # a no's log holds the search's tables
-        if path is not None:
-            withdraw(*(file for file in _files(path) if str(file) != record.get("certificate")))
+        with careful().answering(binding(game) if path else None):
+            try:
+                if path is not None and found.play is not None:
+                    record["certificate"] = str(_write_play(path, found.play))
+                elif path is not None and isinstance(found, library.Outcome) and found.answer == "no":
+                    record = _refuted(game, found, path, budget, status)
+            finally:  # an answer is told even if its certificate cannot be stored
+                _print(game, record, json)
+            del found  # a no's log holds the search's tables
+            if path is not None:
+                withdraw(*(file for file in _files(path) if str(file) != record.get("certificate")))
     status.exit()
 
 

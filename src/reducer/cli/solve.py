@@ -9,6 +9,7 @@ import typer
 from reducer.cli.common import Force, Json, Memory, Status, Timeout, claim, print_json, read_within, withdraw
 from reducer.errors import InputError
 from reducer.system.budget import DEFAULT_TIMEOUT, Budget
+from reducer.system.outputs import careful
 from reducer.system.text import printable
 
 if TYPE_CHECKING:
@@ -71,15 +72,16 @@ def solve(
             record = _record(instance, solution, allow_out_of_bounds)
             status.undecided |= solution.answer == "unknown"
             status.mismatch |= "kind" in record
-            try:
-                if stem is not None and solution.answer == "no":
-                    left = timeout - solution.seconds
-                    found = certify_in(pool, instance, stem, left, memory, allow_out_of_bounds=allow_out_of_bounds)
-                    record |= _certificate_record(found, status)
-            finally:  # an answer is told even if its certificate cannot be stored
-                print(json_text(record) if json else _words(record), flush=True)
-            if "proof" not in record:
-                withdraw(*_files(stem))
+            with careful().answering(instance.numbers, instance.target, allow_out_of_bounds):
+                try:
+                    if stem is not None and solution.answer == "no":
+                        left = timeout - solution.seconds
+                        found = certify_in(pool, instance, stem, left, memory, allow_out_of_bounds=allow_out_of_bounds)
+                        record |= _certificate_record(found, status)
+                finally:  # an answer is told even if its certificate cannot be stored
+                    print(json_text(record) if json else _words(record), flush=True)
+                if "proof" not in record:
+                    withdraw(*_files(stem))
     status.exit()
 
 

@@ -31,6 +31,7 @@ class Outputs:
         self.force = False
         self._inputs: set[tuple[int, int] | None] = set()
         self._digests: dict[Path, set[bytes]] = {}
+        self._question: str | None = None
 
     @contextlib.contextmanager
     def in_charge(self) -> Iterator[None]:
@@ -40,6 +41,18 @@ class Outputs:
             yield
         finally:
             _command.reset(token)
+
+    @contextlib.contextmanager
+    def answering(self, *question: object) -> Iterator[None]:
+        """What is written meanwhile answers this question, which is known by its `repr`.
+
+        An earlier answer to the same question is not outdated, so `withdraw` keeps it if this try finds none.
+        """
+        self._question = hashlib.sha256(repr(question).encode()).hexdigest()
+        try:
+            yield
+        finally:
+            self._question = None
 
     def spare(self, inputs: Iterable[str | Path | None]) -> None:
         """These are read, so they are not written under any name or link. "-" is standard input."""
@@ -92,16 +105,21 @@ class Outputs:
                 self.claim(path)  # it may have been edited meanwhile
                 real = _real(path)
                 with (real.parent / DIGESTS_FILE).open("ab") as digests:
-                    digests.write(b"\n" + _line(_digest(Path(file.name)), real.name))
+                    digests.write(b"\n" + _line(digest := _digest(Path(file.name)), real.name))
+                    if self._question:
+                        digests.write(b"\n" + _line(f"{digest}:{self._question}", real.name))
 
     def withdraw(self, paths: Iterable[Path | None]) -> list[Path]:
         """Delete those of these outdated files that could be replaced, and return them."""
         files = [path for path in paths if path and path.is_file() and _identity(path) not in self._inputs]
-        outdated = [path for path in files if self.force or self.owns(path)]
+        outdated = [path for path in files if (self.force or self.owns(path)) and not self._answers(_real(path))]
         for path in outdated:
             with _naming(path):
                 _real(path).unlink()
         return outdated
+
+    def _answers(self, real: Path) -> bool:
+        return bool(self._question) and _line(f"{_digest(real)}:{self._question}", real.name) in _recorded(real.parent)
 
 
 def careful() -> Outputs:

@@ -126,6 +126,15 @@ def test_a_folder_holds_one_hunt(reducer, tmp_path):
         assert (tmp_path / "h/play.json").exists() == has_play
 
 
+def test_a_shorter_hunt_keeps_the_counterexample_until_the_reduction_changes(reducer, tmp_path):
+    (tmp_path / "mine.py").write_text(text := (ROOT / "examples/broken/split_block.py").read_text())
+    assert reducer("hunt", "--reduction", "mine.py", "--out", "h").returncode == 1
+    for more, kept in (("", True), ("# mended\n", False)):
+        (tmp_path / "mine.py").write_text(text + more)
+        done = reducer("hunt", "--reduction", "mine.py", "--out", "h", "--count", 1)
+        assert ("keeps the counterexample" in done.stderr, (tmp_path / "h/play.json").exists()) == (kept, kept)
+
+
 def test_a_write_that_fails_names_the_file_and_leaves_it_as_it_was(tmp_path):
     (folder := tmp_path / "d").mkdir()
     (path := folder / "kept").write_text("old")

@@ -6,13 +6,27 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reducer.cli.common import EntryOption, Force, Hold, Json, LossOption, Memory, Rules, Status, claim, print_json
+from reducer.cli.common import (
+    EntryOption,
+    Force,
+    Hold,
+    Json,
+    LossOption,
+    Memory,
+    Rules,
+    Status,
+    claim,
+    print_json,
+    warn,
+)
 from reducer.cli.experiments import options_of
 from reducer.cli.reduce import ReductionName, Scale
 from reducer.system.budget import DEFAULT_TIMEOUT
+from reducer.system.outputs import careful
 from reducer.system.text import counted, printable
 
 if TYPE_CHECKING:
+    from reducer.compare.options import Options
     from reducer.diagnosis.mismatch import Diagnosis
     from reducer.verify import Result
     from reducer.verify.hunting import Hunt
@@ -43,7 +57,7 @@ def hunt(
     from rich.console import Console
     from rich.text import Text
 
-    from reducer.verify.findings import SAVED, hunt_to_dict, save_hunt
+    from reducer.verify.findings import SAVED, hunt_to_dict
     from reducer.verify.hunting import CutShort
     from reducer.verify.hunting import hunt as run_hunt
 
@@ -66,12 +80,25 @@ def hunt(
         else:
             print("\n".join(map(printable, _lines(found))), flush=True)
     finally:
-        paths = save_hunt(found, out) if out and (found.mismatch or not interrupted) else []
+        paths = _save(found, options, out) if out and (found.mismatch or not interrupted) else []
     if paths and not json:
         print(f"\nSaved {', '.join(map(printable, paths))}")
     if interrupted:
         raise KeyboardInterrupt
     status.exit()
+
+
+def _save(found: "Hunt", options: "Options", out: Path) -> list[Path]:
+    """A counterexample to the same reduction is not outdated by a hunt that found none."""
+    from reducer.verify.findings import SAVED, save_hunt
+
+    reduction, outputs = options.find_reduction(), careful()
+    imported = reduction.plugin.sources() if reduction.plugin and reduction.runs_code else []
+    with outputs.answering(reduction, options.scale, [path.read_bytes() for path in imported]):
+        if found.mismatch is None and outputs.answers(out / SAVED[1]):
+            warn(f"{out} keeps the counterexample that an earlier hunt found for this reduction")
+            return []
+        return save_hunt(found, out)
 
 
 def _lines(found: "Hunt") -> Iterator[str]:

@@ -112,14 +112,17 @@ class Outputs:
     def withdraw(self, paths: Iterable[Path | None]) -> list[Path]:
         """Delete those of these outdated files that could be replaced, and return them."""
         files = [path for path in paths if path and path.is_file() and _identity(path) not in self._inputs]
-        outdated = [path for path in files if (self.force or self.owns(path)) and not self._answers(_real(path))]
+        outdated = [path for path in files if (self.force or self.owns(path)) and not self.answers(path)]
         for path in outdated:
             with _naming(path):
                 _real(path).unlink()
         return outdated
 
-    def _answers(self, real: Path) -> bool:
-        return bool(self._question) and _line(f"{_digest(real)}:{self._question}", real.name) in _recorded(real.parent)
+    def answers(self, path: Path) -> bool:
+        """Whether the file was written in answer to the present question."""
+        if not (self._question and (real := _real(path)).is_file()):
+            return False
+        return _line(f"{_digest(real)}:{self._question}", real.name) in _recorded(real.parent)
 
 
 def careful() -> Outputs:

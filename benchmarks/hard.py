@@ -123,7 +123,9 @@ def main():
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - set(ROWS):
         parser.error(f"unknown row {min(unknown)}")
-    programs = {"this": REDUCER} | ({"other": [arguments.beside]} if arguments.beside else {})
+    programs = {"this": REDUCER} | (
+        {"other": ["env", "-u", "PYTHONPATH", arguments.beside]} if arguments.beside else {}
+    )
     print("|", COLUMNS.replace("|", " | "), "|\n|---|---|--:|---|--:|--:|--:|--:|---|")
     results, figures = [], {}
     for name in arguments.rows or ROWS:

@@ -76,11 +76,12 @@ def blind(folder: Path, pattern: str, timeout: float) -> Iterator[str]:
         for answer, numbers in INSTANCES[target].items():
             result = compare(Instance(numbers), Options(reduction=path, timeout=timeout, settle=False))
             row = {"scheme": path.name, "instance": answer, "numbers": f"T = {target}: {' '.join(map(str, numbers))}"}
-            rows[path.name, answer] = row | {"search": result.tetris.answer, "verdict": result.verdict}
+            row |= {"search": result.tetris.answer, "certified": "yes" if result.tetris.certified else "no"}
+            rows[path.name, answer] = row | {"verdict": result.verdict}
             print(f"{path.name}, {answer.upper()}: {result.verdict} {result.reason or ''}", flush=True)
             if result.verdict == "mismatch":
                 yield f"{path.name}: a mismatch on {numbers}"
-        headings = ["scheme", "instance", "numbers", "search", "verdict"]
+        headings = ["scheme", "instance", "numbers", "search", "certified", "verdict"]
         add = csv_writer(sheet := io.StringIO(), headings)
         for (name, _), row in sorted(rows.items()):
             if (folder / name).exists():

@@ -24,8 +24,8 @@ MAX_RECORD_BYTES, MAX_RECORDS_BYTES = 512 * 2**20, 8 * 2**30
 """
 
 BLOCK = 2**20
-_LEAST_LINE = 16
-"""A shorter line counts as so many characters, since it takes as long to read."""
+_LEAST_LINE, _LEAST_BLANK = 16, 512
+"""A shorter line, or one without a value, counts as so many characters: a flood of them must end soon too."""
 
 _UNPACKERS: dict[bytes, Callable[[BinaryIO], object]] = {b"\x1f\x8b": gzip.open, b"\xfd7": lzma.open}
 """By the first two bytes of a file, which are not UTF-8."""
@@ -183,9 +183,10 @@ def parse_records(name: str, lines: Iterable[str]) -> Iterator[Record | InputErr
     """
     numbers, texts, size, is_streamed = list[int](), list[str](), 0, None
     for number, line in enumerate(lines, 1):
-        if (size := size + max(len(line), _LEAST_LINE)) > MAX_RECORD_BYTES:
+        is_blank = _NO_VALUE.match(line)
+        if (size := size + max(len(line), _LEAST_BLANK if is_blank else _LEAST_LINE)) > MAX_RECORD_BYTES:
             raise _too_long(name)
-        if _NO_VALUE.match(line):
+        if is_blank:
             continue
         if is_streamed is None:
             is_streamed = _is_json_lines(name, line.strip())

@@ -3,7 +3,7 @@
 A **shaft** is a column that is empty from the floor up, between filled cells. Its rows cannot clear before the next I,
 but for the top few. So a cell in them that no piece before that I can cover is **stranded**: if its row is to clear,
 the I or a later piece must fill it, and that piece is then missing from the shaft.
-The numbers in the comments are the steps of the proof in docs/search.md.
+The numbers in the comments are the steps of the proof in docs/refutations.md.
 """
 
 from typing import NamedTuple

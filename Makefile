@@ -42,7 +42,8 @@ $(VENV)/.ready: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable .
 	$(BIN)/python -m compileall -q src
-	$(BIN)/python -m reducer.search.boards.compiler
+	$(BIN)/python -c 'from reducer.discover import Aim, finder; finder.warm_up(Aim(None))' & \
+	$(BIN)/python -m reducer.search.boards.compiler && wait $$!
 	touch $@
 
 $(VENV)/.ready-dev: $(VENV)/.ready

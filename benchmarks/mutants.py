@@ -25,6 +25,9 @@ from _pytest.runner import runtestprotocol
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE = ROOT / "src" / "reducer"
 CHANGES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
+ELSEWHERE = [ROOT / "tests" / "search" / "wells" / name for name in ("test_bays.py", "test_cover.py")]
+"""Tests of the search that also forge refutations."""
+
 REJECTIONS = ("Rejected(", "Unproved(")
 
 
@@ -173,7 +176,7 @@ def main() -> int:
     paths = [SOURCE / path for path in arguments.paths]
     build_in(sorted({file for path in paths for file in (path.rglob("*.py") if path.is_dir() else [path])}))
     judged = [path if path.is_relative_to(SOURCE / "check") else SOURCE / "check" / "refutation" for path in paths]
-    tests = arguments.tests or sorted({str(test) for path in judged for test in own_tests(path)})
+    tests = arguments.tests or sorted({str(test) for path in judged for test in (*own_tests(path), *ELSEWHERE)})
     sys.path.insert(0, str(SOURCE.parent))
     pytest.main(["-qq", "--tb=no", "-p", "no:cacheprovider", *tests], plugins=[campaign := Campaign()])
     print(*campaign.lines, sep="\n")

@@ -15,7 +15,7 @@ from reducer.grundy.tables import row_lines
 from reducer.system.budget import Budget, OutOfBudget
 
 Method = Literal["sparse", "quadratic"]
-Progress = Callable[[int, int], None]
+HeapProgress = Callable[[int, int], None]
 """Called with the last heap computed and the last that may be."""
 
 SEARCH_HEAPS = 1_000_000
@@ -70,7 +70,7 @@ def heap_values(
     *,
     method: Method = "sparse",
     timeout: float | None = None,
-    progress: Progress | None = None,
+    progress: HeapProgress | None = None,
 ) -> HeapValues:
     """The values of heaps 0 to `up_to`, and the period if those values prove it.
 
@@ -89,7 +89,7 @@ def heap_values(
 
 
 def until_period(
-    rules: HeapRules, up_to: int | None, budget: Budget, method: Method = "sparse", progress: Progress | None = None
+    rules: HeapRules, up_to: int | None, budget: Budget, method: Method = "sparse", progress: HeapProgress | None = None
 ) -> HeapValues:
     """Values up to heap `up_to` at most. After each quarter more of them, tries for a proof and picks a new mask."""
     last, room = (SEARCH_HEAPS, SEARCH_STEPS) if up_to is None else (up_to, math.inf)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from reducer.reductions import scheme
-from reducer.reductions.gadgets import Gadget, Segment
+from reducer.reductions.gadgets import GadgetRows, Segment
 from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, drawn_at, filling
 from reducer.schemes import built_in
 from reducer.tetris import Game
@@ -18,7 +18,7 @@ _FILLER = "eed### eeddd# ccc### bbc### abb### aaa###"
 _TERMINATOR = ".bb### .bb### .aa### .aa###"
 
 
-def board(s: int, target: int) -> Gadget:
+def board(s: int, target: int) -> GadgetRows:
     return scheme.board(SCHEME, s, target)
 
 

@@ -14,7 +14,7 @@ from reducer.tetris import Game, Label, Objective
 from reducer.tetris.game import MAX_CELLS, MAX_PIECES, Loss
 from reducer.tetris.rules import Entry
 
-Gadget = tuple[str, ...]
+GadgetRows = tuple[str, ...]
 """Rows of equal width, top first."""
 
 GadgetText = str | Sequence[str]
@@ -36,7 +36,7 @@ def _check_size(*, cells: int = 0, pieces: int = 0) -> None:
         raise TooLarge(f"the queue would have too many pieces; the limit is {MAX_PIECES:,}")
 
 
-def stack(*parts: GadgetText | tuple[GadgetText, int]) -> Gadget:
+def stack(*parts: GadgetText | tuple[GadgetText, int]) -> GadgetRows:
     """Pictures or gadgets one under another, top first. A pair (picture, n) is that picture n times."""
     counted = [_counted(part) for part in parts]
     widths = sorted({len(row) for rows, _ in counted for row in rows})
@@ -46,7 +46,7 @@ def stack(*parts: GadgetText | tuple[GadgetText, int]) -> Gadget:
     return tuple(itertools.chain.from_iterable(rows * times for rows, times in counted))
 
 
-def _counted(part: GadgetText | tuple[GadgetText, int]) -> tuple[Gadget, int]:
+def _counted(part: GadgetText | tuple[GadgetText, int]) -> tuple[GadgetRows, int]:
     match part:
         case str():
             return tuple(part.split()), 1
@@ -55,7 +55,7 @@ def _counted(part: GadgetText | tuple[GadgetText, int]) -> tuple[Gadget, int]:
     return tuple(map(str, part)), 1
 
 
-def beside(*gadgets: Gadget) -> Gadget:
+def beside(*gadgets: GadgetRows) -> GadgetRows:
     """Gadgets of one height, side by side from the left."""
     heights = sorted({len(gadget) for gadget in gadgets})
     if len(heights) > 1:
@@ -71,7 +71,7 @@ def blocks(numbers: Sequence[int], initiator: str, filler: str, terminator: str)
 
 
 def assemble(
-    rows: Gadget,
+    rows: GadgetRows,
     queue: Iterable[Segment | tuple[str, str]],
     *,
     headroom: int,

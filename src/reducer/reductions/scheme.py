@@ -6,7 +6,7 @@ from types import ModuleType
 
 from reducer.errors import InputError, TooLarge
 from reducer.reductions.errors import MalformedGame
-from reducer.reductions.gadgets import Gadget, Segment, assemble, beside, stack
+from reducer.reductions.gadgets import GadgetRows, Segment, assemble, beside, stack
 from reducer.schemes import Affine, Scheme, Section
 from reducer.schemes.scheme import length
 from reducer.tetris import Game
@@ -20,10 +20,10 @@ def _whole(count: Affine, s: int, target: int, number: int = 0) -> int:
     return int(value)
 
 
-def board(scheme: Scheme, s: int, target: int) -> Gadget:
+def board(scheme: Scheme, s: int, target: int) -> GadgetRows:
     size = partial(_whole, s=s, target=target)
     check_size(sum(size(gadget.copies) * gadget.width for gadget in scheme.gadgets) * size(scheme.height), 0)
-    columns: list[Gadget] = []
+    columns: list[GadgetRows] = []
     for gadget in scheme.gadgets:
         if size(scheme.height) and (copies := size(gadget.copies)):
             rows = stack(*((part.items, size(part.times)) for part in gadget.parts))

@@ -7,7 +7,7 @@ counterexample refutes the reconstruction first.
 
 from collections.abc import Sequence
 
-from reducer.reductions.gadgets import Gadget, Segment, assemble, beside, blocks, stack
+from reducer.reductions.gadgets import GadgetRows, Segment, assemble, beside, blocks, stack
 from reducer.reductions.maps import Cells, Groups, buckets_of, drawn, drawn_at, filling
 from reducer.tetris import Game
 from reducer.tetris.play import CellArray
@@ -17,7 +17,7 @@ RECONSTRUCTION = True
 RULES = "hard-drop"
 
 
-def board(s: int, target: int) -> Gadget:
+def board(s: int, target: int) -> GadgetRows:
     return beside(stack("#.##", ("##.#", 4 * target - 1)), *[stack((".#", 4 * target))] * s)
 
 

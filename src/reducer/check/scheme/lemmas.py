@@ -17,7 +17,7 @@ from reducer.schemes.lots import Lot
 from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
-WellState = tuple[int, WellRows]
+GadgetState = tuple[int, WellRows]
 """A gadget's index, and a state of one of its copies."""
 
 
@@ -46,12 +46,12 @@ class Invariant:
         self.starts = {self._number((index, well)) for index, each in self.heights.items() for well in each.starts}
         self.after = cache(self._after)
 
-    def _number(self, state: WellState) -> int:
+    def _number(self, state: GadgetState) -> int:
         if state not in self._numbers:
             raise Unproved("the gadget lemma", f"it lacks a state of the {self.describe(state)}")
         return self._numbers[state]
 
-    def describe(self, state: WellState) -> str:
+    def describe(self, state: GadgetState) -> str:
         return f"{self.heights[state[0]].name}, {spell_rows(state[1])}"
 
     def _after(self, number: int, letter: str) -> set[int]:

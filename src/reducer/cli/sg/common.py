@@ -23,7 +23,7 @@ GAMES = "cutting, nim, wythoff, grundy, subtraction:2,5,7, an octal code, FILE.p
 
 Misere = Annotated[bool, typer.Option("--misere", help="The last move loses. Gives outcomes, and no values.")]
 Out = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the values as .txt, .csv, .npy, .tex or .md.")]
-Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the values to an .svg, .png or .pdf file.")]
+PlotFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the values to an .svg, .png or .pdf file.")]
 
 
 @contextlib.contextmanager

@@ -13,7 +13,7 @@ from reducer.cli.common import Force, Json, Status, Timeout, print_json
 from reducer.cli.sg.common import (
     NEGATIVE_NUMBERS,
     Out,
-    Plot,
+    PlotFile,
     check_outputs,
     no_options,
     print_lines,
@@ -22,7 +22,7 @@ from reducer.system.budget import DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
     from reducer.grundy import HeapRules
-    from reducer.grundy.sequence import Progress
+    from reducer.grundy.sequence import HeapProgress
 
 app = typer.Typer()
 
@@ -36,7 +36,7 @@ UpTo = Annotated[
         "or for 1,000,000 heaps or 30 billion options.",
     ),
 ]
-Method = Annotated[
+_MethodOption = Annotated[
     Literal["sparse", "quadratic"], typer.Option(case_sensitive=False, help="Quadratic looks at every option.")
 ]
 
@@ -45,9 +45,9 @@ Method = Annotated[
 def octal(
     code: Annotated[str, typer.Argument(metavar="CODE", help="Such as 0.77 or 4.3.")],
     up_to: UpTo = None,
-    method: Method = "sparse",
+    method: _MethodOption = "sparse",
     out: Out = None,
-    plot: Plot = None,
+    plot: PlotFile = None,
     force: Force = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: Json = False,
@@ -63,7 +63,7 @@ def subtraction(
     amounts: Annotated[list[str], typer.Argument(metavar="AMOUNT...", help="What a move may take, such as 2 5 7.")],
     up_to: UpTo = None,
     out: Out = None,
-    plot: Plot = None,
+    plot: PlotFile = None,
     force: Force = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: Json = False,
@@ -77,9 +77,9 @@ def subtraction(
 @app.command()
 def grundy(
     up_to: Annotated[int, typer.Option(metavar="N", help="The last heap.")] = _HEAPS_SHOWN - 1,
-    method: Method = "sparse",
+    method: _MethodOption = "sparse",
     out: Out = None,
-    plot: Plot = None,
+    plot: PlotFile = None,
     force: Force = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: Json = False,
@@ -93,7 +93,7 @@ def grundy(
 def _heaps(
     rules: "HeapRules",
     up_to: int | None,
-    method: Method,
+    method: _MethodOption,
     out: Path | None,
     plot: Path | None,
     force: bool,
@@ -121,7 +121,7 @@ def _heaps(
 
 
 @contextlib.contextmanager
-def _progress_bar() -> Iterator["Progress | None"]:
+def _progress_bar() -> Iterator["HeapProgress | None"]:
     if not sys.stderr.isatty():
         yield None
         return

@@ -25,16 +25,16 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Game = Annotated[str, typer.Argument(metavar="GAME", help=f"{GAMES}.")]
-Positions = Annotated[
+_GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"{GAMES}.")]
+_PositionWords = Annotated[
     list[str], typer.Argument(metavar="POSITION...", help="Such as 7, 4x2 or 3,5. Several are played side by side.")
 ]
 
 
 @app.command(context_settings=NEGATIVE_NUMBERS)
 def value(
-    name: Game,
-    words: Positions,
+    name: _GameName,
+    words: _PositionWords,
     all_moves: Annotated[bool, typer.Option("--all-moves", help="List every winning move, not only one.")] = False,
     check: Annotated[bool, typer.Option("--check", help="Also play the game out by minimax, and compare.")] = False,
     misere: Misere = False,
@@ -69,8 +69,8 @@ def value(
 
 @app.command(context_settings=NEGATIVE_NUMBERS)
 def graph(
-    name: Game,
-    words: Positions,
+    name: _GameName,
+    words: _PositionWords,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a .graphml or .dot file, or a picture.")
     ] = None,

@@ -69,5 +69,7 @@ def deals(scheme: Scheme, queue: Sequence[Lot], budget: Budget) -> Iterator[list
             seats += [(index, count, False) for index, count in enumerate(others) if count != _ZERO]
             for deal in hands(seats, [lot.times for lot in queue], last):
                 opens = next((index for index, share in enumerate(deal[-1][2]) if share != _ZERO), len(queue))
+                if opens < len(queue) and any(gadgets[at].gaps != _ZERO and set(own) == {_ZERO} for at, _, own in deal):
+                    continue  # a gadget that stays empty would keep the last one's rows from clearing
                 if all(share == _ZERO for hand in deal[:-1] for share in hand[2][opens + 1 :]):
                     yield deal

@@ -85,6 +85,20 @@ def test_a_scheme_that_may_not_be_survived_is_not_shown_complete(other, fault):
     assert not judgement.complete and str(judgement.faults[-1]).startswith(fault)
 
 
+def test_rows_do_not_clear_beside_a_gadget_that_stays_empty():
+    """The shaft takes its second I only once its top rows have gone, and the stopper keeps them."""
+    bent = changed(TEMPRANO, '["#.#", "4*T + 16"]', '["#.##", 4], ["##.#", "4*T + 12"]')
+    bent = changed(bent, top='objective = "pieces"\nlimit = "4*T + 16"')
+    stopped = scheme(with_gadget(bent, f'[{TOP}, [{COLUMN}, "4*T + 15"]]'))
+    assert search(game(stopped, [1, 1, 1], 3).blind()).answer == "no"
+    right = prove(scheme(bent), refute=False).proof
+    *buckets, shaft = right.complete.roles
+    idle = replace(shaft, gadget=2, shares=("0",) * len(shaft.shares))
+    forged = replace(right, complete=replace(right.complete, roles=(*buckets, idle, shaft)))
+    assert str(check_proof(stopped, forged).faults[-1]).startswith("the deal: a gadget 3 is not dealt as many cells")
+    assert not prove(stopped, refute=False).complete
+
+
 def test_a_stopper_cannot_be_called_a_well_nor_a_bucket_left_out():
     sound = proof().sound
     for changes in [{"wells": (1,)}, {"prefix": 1}, {"wells": (0, 1), "outlines": sound.outlines * 2, "rests": (4, 0)}]:

@@ -79,9 +79,11 @@ def _check_deal(
         allowed = [share[index] in (Affine(), Affine(3)) for share in shares[:-1]]
         if lot.numbered and not (all(allowed) and shares[-1][index] == Affine()):
             raise Unproved("the deal", "a gadget takes numbers that are not one group")
+    # The last role is played as if its full rows went, which a gadget that stays empty would prevent.
+    no_row_clears = asks_survival(scheme) and set(shares[-1]) == {Affine()}
     for role, share in zip(roles, shares, strict=True):
         gadget = scheme.gadgets[role.gadget]
-        stays_empty = asks_survival(scheme) and set(share) == {Affine()}
+        stays_empty = no_row_clears and set(share) == {Affine()}
         if not stays_empty and not equal(
             zip(share, (lot.mean_cells for lot in queue), strict=True), [(gadget.gaps, Affine(1))]
         ):

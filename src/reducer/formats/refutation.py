@@ -23,6 +23,9 @@ GZIP = b"\x1f\x8b"
 
 MAX_BYTES = 256 * 2**20
 MAX_LINE_BYTES = 16 * 2**20
+MAX_LINES = 4_000_000
+"""So that a flood of blank or tiny lines ends within seconds. So many windows would not fit in MAX_BYTES."""
+
 MAX_PICTURE = 500_000
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
@@ -52,6 +55,8 @@ def read_lines(file: BinaryIO) -> Iterator[RefutationLine]:
             number, size = number + 1, size + len(text)
             if size > MAX_BYTES:
                 raise TooLarge(f"the refutation unpacks to more than the limit of {MAX_BYTES >> 20} MB")
+            if number > MAX_LINES:
+                raise TooLarge(f"the refutation has more than the limit of {MAX_LINES:,} lines")
             if len(text) > MAX_LINE_BYTES:
                 raise TooLarge(f"line {number}: longer than the limit of {MAX_LINE_BYTES >> 20} MB")
             if not text.isspace():

@@ -23,7 +23,7 @@ def as_on_large_boards(monkeypatch):
 def candidates(mover):
     """Everywhere the piece lies inside the board or just beyond it, on filled cells too."""
     places = ((x + side, y, o) for x, o in mover.starts() for side in (-1, 0) for y in range(-1, mover.height + 2))
-    return sorted(set(map(mover.cells, places)))
+    return sorted({mover.cells(place): place for place in places}.items())
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -33,13 +33,13 @@ def test_every_placement_gets_a_route_that_the_checker_follows_and_nothing_else_
         game = one_piece(rng, kind)
         router, mover = Router(game), Mover(Board.of(game), game.rule_set, game.pieces)
         legal = mover.placements()
-        for cells in candidates(mover):
+        for cells, at in candidates(mover):
             placement = router.route(game.pieces, cells)
             assert (placement is not None) == (cells in legal), (game, cells)
             if placement is not None:
                 routed += 1
                 assert placement.cells == cells and check_play(game, (placement,)).proves, (game, placement)
-            elif mover.fits(at := mover.position(cells)) and mover.fall(at) == at:
+            elif mover.fits(at) and mover.fall(at) == at:
                 sealed += 1
                 assert not check_play(game, (Placement(cells),)).proves
     assert routed > 100 and sealed > 20

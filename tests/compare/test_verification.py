@@ -206,7 +206,7 @@ def test_a_damaged_refutation_is_rejected_and_a_large_one_only_uncertified(tmp_p
         return outcome
 
     write = refutation.write_steps
-    monkeypatch.setattr(*((refutation, "write_steps", cut) if fault == "damaged" else (files, "read_bytes", refuse)))
+    monkeypatch.setattr(*((refutation, "write_steps", cut) if fault == "damaged" else (files, "opened", refuse)))
     result = compare(toy.NO, Options(reduction=toy.plugin(tmp_path), certify=True))
     assert (result.tetris.rejected, result.verdict == "agree", result.certified) == (rejected, not rejected, False)
 

@@ -133,7 +133,7 @@ def test_the_cache_is_used_and_a_damaged_or_missing_one_stops_nothing(tmp_path):
 
 def test_the_ilp_finds_a_cover_after_the_direct_solver_has_run():
     assert solve(Instance([5, 6, 5, 5, 5, 6]), method="ilp").answer == "yes"
-    assert cover._by_ilp(Counter({1: 2, 2: 1}), {(1, 2): 1, (1,): 2}, 60) == [(1, 2), (1,)]
+    assert cover._by_ilp(Counter({1: 2, 2: 1}), {(1, 2): 1, (1,): 2}, 60, Budget()) == [(1, 2), (1,)]
 
 
 def test_ctrl_c_in_the_covers_encoding_is_ctrl_c(monkeypatch):

@@ -146,7 +146,7 @@ def _mismatch(found: "Hunt", result: "Result") -> Iterator[str]:
     from reducer.verify.suspects import MOST_GROUPS
 
     scaled = f" (multiplied by {result.scale} for the construction)" if result.scale > 1 else ""
-    yield f"  {result.name}{scaled}: {'; '.join(filter(None, (result.reason, certainty(result))))}."
+    yield f"  {result.name}{scaled}: {result.reason}."
     if (diagnosis := found.diagnosis) is not None:
         yield from (f"  {text}" for text in [fact.text for fact in diagnosis.facts] or [diagnosis.text])
     if (other := found.map_fault) is not None:
@@ -155,6 +155,8 @@ def _mismatch(found: "Hunt", result: "Result") -> Iterator[str]:
         yield f"  It is the smallest: every smaller ascending instance of up to {MOST_GROUPS} groups was decided."
     else:
         yield "  It is the smallest found; some smaller instances were not reached or stayed undecided."
+    if said := certainty(result):
+        yield f"  {said[0].upper()}{said[1:]}."
     if diagnosis is not None:
         yield from _evidence(result, diagnosis)
 

@@ -20,7 +20,7 @@ def census(arguments: argparse.Namespace) -> int:
     def instances():
         return itertools.chain.from_iterable(all_instances(s, up_to=arguments.up_to) for s in arguments.groups)
 
-    options = Options(reduction=arguments.reduction, rules=arguments.rules)
+    options = Options(reduction=arguments.reduction, rules=arguments.rules, certify=not arguments.no_certify)
     tally, watch, start = Tally(), Watch(), time.monotonic()
     with watch.shown(instances()):
         for result in verify(instances(), options, jobs=arguments.jobs, out=arguments.out, watcher=watch):
@@ -52,6 +52,7 @@ def main() -> int:
     parser.add_argument("--up-to", type=int, default=40, metavar="T")
     parser.add_argument("--reduction", default="dhl2002")
     parser.add_argument("--rules")
+    parser.add_argument("--no-certify", action="store_true")
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--out", metavar="DIR", help="store the results here, and resume from them")
     try:

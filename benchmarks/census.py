@@ -21,7 +21,7 @@ def census(arguments: argparse.Namespace) -> int:
         return itertools.chain.from_iterable(all_instances(s, up_to=arguments.up_to) for s in arguments.groups)
 
     options = Options(reduction=arguments.reduction, rules=arguments.rules, certify=not arguments.no_certify)
-    tally, watch, start = Tally(), Watch(), time.monotonic()
+    tally, watch, start = Tally(), Watch([arguments.reduction]), time.monotonic()
     with watch.shown(instances()):
         for result in verify(instances(), options, jobs=arguments.jobs, out=arguments.out, watcher=watch):
             if isinstance(result, InputError):

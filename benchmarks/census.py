@@ -41,8 +41,8 @@ def census(arguments: argparse.Namespace) -> int:
         f"The workers used {usage.ru_utime + usage.ru_stime:.0f} s of CPU, "
         f"and the largest held {usage.ru_maxrss / MAXRSS_PER_MB:.0f} MB."
     )
-    if watch.reused:
-        print(f"{watch.reused:,} results came from an earlier run, so this is not the time of a census.")
+    if reused := watch.reused.total():
+        print(f"{reused:,} results came from an earlier run, so this is not the time of a census.")
     return MISMATCH if tally.mismatched else UNDECIDED if tally.undecided else 0
 
 

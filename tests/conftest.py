@@ -26,7 +26,7 @@ def reducer(tmp_path):
 
 
 SLOW = Path(__file__).with_name("slow.txt")
-_SLOW_SECONDS = 0.5
+_SLOW_SECONDS = 0.3
 _seconds = Counter()
 
 

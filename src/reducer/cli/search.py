@@ -172,14 +172,11 @@ def _refuted(
     Only a no that came by steps which the checker cannot follow needs a second search.
     """
     from reducer.formats.refutation import SUFFIX as REFUTATION_SUFFIX
-    from reducer.search.refutation import write_refutation, write_steps
+    from reducer.search.refutation import write_for_no
 
     file = path(REFUTATION_SUFFIX)
-    if found.argument is not None:
-        again = write_steps(game, found, file, budget)
-    else:
-        with _progress(game) as progress:
-            again = write_refutation(game, file, timeout=budget.remaining, memory=budget.memory, progress=progress)
+    with _progress(game) as progress:
+        again = write_for_no(game, found, file, budget, progress)
     if again.play is not None:
         warn(f"{game.name}: the search said no, but the search for a refutation has won the game; please report this")
         status.mismatch = True
@@ -224,8 +221,11 @@ def _progress(game: "Game") -> Iterator["Progress"]:
 
 
 def _record(game: "Game", outcome: "Outcome") -> dict[str, Any]:
-    details: dict[str, dict[str, Any]] = {"no": {"alive": outcome.alive}, "unknown": {"obstacles": outcome.obstacles}}
-    return _common(game, outcome, method=outcome.method, **details.get(outcome.answer, {}))
+    if outcome.answer == "no":
+        return _common(game, outcome, method=outcome.method, alive=outcome.alive)
+    if outcome.answer == "unknown":
+        return _common(game, outcome, method=outcome.method, obstacles=outcome.obstacles)
+    return _common(game, outcome, method=outcome.method)
 
 
 def _maximum_record(game: "Game", maximum: "Maximum") -> dict[str, Any]:

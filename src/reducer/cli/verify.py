@@ -242,6 +242,7 @@ def _keep_apart(sources: list[str], others: list[str], folders: list[Path], forc
     from reducer.runs.other_options import OTHER_OPTIONS
     from reducer.runs.witnesses import WITNESSES
 
+    outputs = claim(force, [*instance_files(*sources), *others] if folders else [])
     for out in reversed(folders):
         home = Path(os.path.realpath(out))
         for source in (source for source in (*sources, *filter(os.path.exists, others)) if source != "-"):
@@ -252,7 +253,7 @@ def _keep_apart(sources: list[str], others: list[str], folders: list[Path], forc
                 raise InputError(f"{source}: this is both an input and where results go; choose another --out")
         if out.exists() and not out.is_dir():
             raise InputError(f"{out}: this is a file, and results need a folder")
-        outputs = claim(force, [*instance_files(*sources), *others], *report_files(out))
+        outputs.claim(*report_files(out))
         outputs.keep_inputs(out / RESULTS_FILE, out / RUN_FILE)
 
 

@@ -48,14 +48,11 @@ def certify_tetris(
     """
     from reducer.check import check_refutation
     from reducer.formats.refutation import SUFFIX as REFUTATION_SUFFIX
-    from reducer.search.refutation import write_refutation, write_steps
+    from reducer.search.refutation import write_for_no
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"tetris{REFUTATION_SUFFIX}")
-        if found is not None and found.argument is not None:
-            outcome = write_steps(game.blind(), found, path, Budget(budget.remaining, memory))
-        else:
-            outcome = write_refutation(game.blind(), path, timeout=budget.remaining, memory=memory, progress=progress)
+        outcome = write_for_no(game.blind(), found, path, Budget(budget.remaining, memory), progress)
         if outcome.answer == "yes":
             files = {"play.json": encode(play_to_dict(outcome.play or ()))}
             return Certification("the search for a refutation found a winning play", True, files)

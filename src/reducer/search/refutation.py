@@ -36,6 +36,13 @@ def write_refutation(
     return write_steps(game, outcome, path, budget)
 
 
+def write_for_no(game: Game, found: Outcome | None, path: Path, budget: Budget, progress: Progress) -> Outcome:
+    """As `write_refutation`, for a game that was `found` to be a no. It is searched again only if that kept no log."""
+    if found is not None and found.argument is not None:
+        return write_steps(game, found, path, budget)
+    return write_refutation(game, path, timeout=budget.remaining, memory=budget.memory, progress=progress)
+
+
 def write_steps(game: Game, outcome: Outcome, path: str | Path, budget: Budget) -> Outcome:
     """As `write_refutation`, for the `outcome` of a search that was asked for its log."""
     if outcome.answer != "no":

@@ -15,7 +15,8 @@ from pathlib import Path
 
 from report import REDUCER, build
 
-from reducer.compare.result import RESULTS_FILE, Result, read_results, read_study, result_to_json
+from reducer.compare.result import Result, result_to_json
+from reducer.runs.stored import RESULTS_FILE, read_results, read_study
 
 SEED = ("generate", "planted,pairs", "--groups", "2,4", "--count", "2")
 RUNS = ("--reduction", "dhl2002,journal2004", "--rules", "instantaneous,srs")

@@ -16,7 +16,8 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from reducer.compare.result import RESULTS_FILE, RUN_FILE, read_results, result_to_json
+from reducer.compare.result import result_to_json
+from reducer.runs.stored import RESULTS_FILE, RUN_FILE, read_results
 
 REDUCER = [sys.executable, "-m", "reducer"]
 

@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from reducer.compare.result import RESULTS_FILE, PartitionSide, Result, TetrisSide, result_to_json
+from reducer.compare.result import PartitionSide, Result, TetrisSide, result_to_json
 from reducer.report import plots
+from reducer.runs.stored import RESULTS_FILE
 
 _KINDS = {("no", "yes"): "no-became-yes", ("yes", "no"): "yes-became-no"}
 

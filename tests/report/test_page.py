@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 from shown import NAMES
 
 from reducer.cli import run
-from reducer.compare.result import read_results
 from reducer.partition import Instance
 from reducer.report import compare_runs, replays, write_reports
+from reducer.runs.stored import read_results
 from reducer.system.text import clip, printable
 from reducer.verify import Options, verify
 

@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 
 from reducer.cli import run
-from reducer.compare.result import RUN_FILE, Batch, Run, encode
+from reducer.compare.result import encode
 from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.prove import prove, write_proof
 from reducer.report import compare_runs, plots, read_replay, write_reports
+from reducer.runs.stored import RUN_FILE, Batch, Run
 from reducer.verify import Options, verify
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

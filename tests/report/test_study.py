@@ -12,10 +12,10 @@ import pytest
 from browser import PHONE, opened, started
 
 from reducer.cli import run
-from reducer.compare.result import read_study
 from reducer.partition.kinds import generate
 from reducer.report import compare_runs, write_reports
 from reducer.report.origins import Origins
+from reducer.runs.stored import read_study
 from reducer.verify import Options, Result, read_results, result_to_json, verify
 
 STORED = known.ROOT / "tests" / "stored" / "3" / "study"

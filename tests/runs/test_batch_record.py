@@ -4,10 +4,10 @@ import pytest
 import toy
 from toy import triple
 
-from reducer.compare.result import LISTED, Batch
 from reducer.errors import InputError, Skipped
 from reducer.partition import Instance
 from reducer.runs import batch_record
+from reducer.runs.stored import LISTED, Batch
 from reducer.verify import Options, read_run, verify
 
 

@@ -10,9 +10,9 @@ import pytest
 import toy
 
 from reducer.cli import run
-from reducer.compare.result import read_study
 from reducer.errors import InputError
 from reducer.partition import Instance, check_no
+from reducer.runs.stored import read_study
 from reducer.system.budget import Budget, OutOfBudget
 from reducer.system.outputs import Outputs
 from reducer.system.stopwatch import Stopwatch

@@ -93,7 +93,7 @@ def prove(
 
 def _renew_reports(outputs: list[Path]) -> None:
     """A run's report states the proof that lies beside it and links to its page, and either may have changed."""
-    from reducer.compare.result import study_of
+    from reducer.runs.stored import study_of
 
     homes = {path.parent for path in outputs if path.name in ("proof.json", "proof.json.gz", "proof.html")}
     runs = [folder for folder in homes if (folder / "results.jsonl").exists()]

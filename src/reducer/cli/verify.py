@@ -96,8 +96,8 @@ def verify(
     """
     from reducer.cli.watch import Watch
     from reducer.compare.options import Options
-    from reducer.compare.result import RESULTS_FILE
     from reducer.partition import bundled_instances
+    from reducer.runs.stored import RESULTS_FILE
     from reducer.runs.study import combinations, study
     from reducer.tetris import Variant
 
@@ -237,9 +237,9 @@ class _ResultTable:
 
 def _keep_apart(sources: list[str], others: list[str], folders: list[Path], force: bool) -> None:
     """Refuse, before any work, a folder where the run would read its own results or replace a file of the user's."""
-    from reducer.compare.result import RESULTS_FILE, RUN_FILE, report_files
     from reducer.partition.read import instance_files
     from reducer.runs.other_options import OTHER_OPTIONS
+    from reducer.runs.stored import RESULTS_FILE, RUN_FILE, report_files
     from reducer.runs.witnesses import WITNESSES
 
     outputs = claim(force, [*instance_files(*sources), *others] if folders else [])

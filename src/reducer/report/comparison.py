@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reducer.compare.result import read_results
 from reducer.diagnosis.facts import series
 from reducer.grundy import Comparison
 from reducer.report import measures
@@ -45,6 +44,7 @@ from reducer.report.wording import (
     spell_instance,
     spell_option,
 )
+from reducer.runs.stored import read_results
 from reducer.system.text import clip, counted
 
 _TAGS: dict[Change, str] = {"answer": "answer changed", "verdict": "verdict changed", "undecided": "undecided in a run"}

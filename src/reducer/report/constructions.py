@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from reducer.compare.result import Result, with_witness
+from reducer.compare.result import Result
 from reducer.diagnosis.facts import series
 from reducer.draw.moment import describe_game
 from reducer.errors import InputError
@@ -17,6 +17,7 @@ from reducer.report.matching import ComparedRun, MatchedInstance
 from reducer.report.measures import Constructions
 from reducer.report.theorem.prose import joined, say
 from reducer.report.wording import NAME_LENGTH, TEXT_LENGTH
+from reducer.runs.stored import with_witness
 from reducer.schemes import Affine, parse_scheme
 from reducer.schemes.scheme import Section
 from reducer.system.text import clip, counted

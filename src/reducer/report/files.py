@@ -7,18 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
-from reducer.compare.result import (
-    MAX_RUNS,
-    PLOT_FOLDER,
-    REPORTS,
-    RESULTS_FILE,
-    Study,
-    claim_study,
-    read_results,
-    read_study,
-    report_files,
-    write_study,
-)
 from reducer.draw import Viewer
 from reducer.errors import InputError
 from reducer.grundy import read_comparison
@@ -34,6 +22,18 @@ from reducer.report.run import run_document
 from reducer.report.standing import read_standing
 from reducer.report.survey import ListedResult, survey
 from reducer.report.theorem.links import linked
+from reducer.runs.stored import (
+    MAX_RUNS,
+    PLOT_FOLDER,
+    REPORTS,
+    RESULTS_FILE,
+    Study,
+    claim_study,
+    read_results,
+    read_study,
+    report_files,
+    write_study,
+)
 from reducer.system.outputs import careful
 
 

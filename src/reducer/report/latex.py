@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reducer.compare.result import PLOT_FOLDER, TABLE_FOLDER
 from reducer.draw.tikz import tikz
 from reducer.report.document import (
     Code,
@@ -24,6 +23,7 @@ from reducer.report.document import (
     on_paper,
     spell,
 )
+from reducer.runs.stored import PLOT_FOLDER, TABLE_FOLDER
 
 _NEEDS = r"""% Needs \usepackage[T1]{fontenc} and \usepackage{array, booktabs, graphicx, longtable}."""
 _PREAMBLE = r"""\documentclass{article}

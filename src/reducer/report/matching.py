@@ -8,13 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, TextIO, get_args
 
-from reducer.compare.result import Result, read_results
+from reducer.compare.result import Result
 from reducer.partition import Instance, prepare
 from reducer.partition.numbers import Number
 from reducer.report.spreadsheet import Field, csv_writer
 from reducer.report.standing import FLAGS, Standing, read_standing
 from reducer.report.survey import Survey
 from reducer.report.wording import spell_option
+from reducer.runs.stored import read_results
 from reducer.system.text import clip
 
 Change = Literal["answer", "verdict", "undecided", "none", "not shared"]

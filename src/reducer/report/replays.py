@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from reducer.compare.result import Result, with_witness
+from reducer.compare.result import Result
 from reducer.diagnosis.labels import blocks, find_blocks
 from reducer.draw import Viewer
 from reducer.draw.page import pack
@@ -15,6 +15,7 @@ from reducer.errors import InputError
 from reducer.report.document import Text
 from reducer.report.survey import ListedResult
 from reducer.report.wording import reduction_title
+from reducer.runs.stored import with_witness
 from reducer.system.budget import Budget
 
 MAX_WORK = 40_000

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from reducer.compare.result import Run
 from reducer.grundy import Comparison
 from reducer.report.document import Block, Code, Text
 from reducer.report.origins import Origins
 from reducer.report.standing import PROOF_FILES, Standing
 from reducer.report.theorem.links import PAGE
+from reducer.runs.stored import Run
 
 _MOST_COMMANDS = 50
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from reducer.compare.result import Result, Run, Verdict
+from reducer.compare.result import Result, Verdict
 from reducer.grundy import Comparison
 from reducer.report import plots
 from reducer.report.cutting import cutting_conclusion, cutting_section
@@ -44,6 +44,7 @@ from reducer.report.wording import (
     spell_instance,
     spell_option,
 )
+from reducer.runs.stored import Run
 from reducer.system.text import clip, counted
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 from reducer.check.scheme.judge import check_proof, read_proof
-from reducer.compare.result import Batch, Run, read_run
 from reducer.diagnosis.facts import series
 from reducer.errors import InputError
 from reducer.report.document import Block, HeadlineCount, Items, Text
 from reducer.report.theorem.claim import ProvedScheme
 from reducer.report.wording import TEXT_LENGTH
+from reducer.runs.stored import Batch, Run, read_run
 from reducer.schemes import parse_scheme
 from reducer.system.budget import OutOfBudget
 from reducer.system.text import clip, counted

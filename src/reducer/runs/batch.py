@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from reducer.compare.options import Options
-from reducer.compare.result import PartitionSide, Result, sound_study
+from reducer.compare.result import PartitionSide, Result
 from reducer.compare.verification import Assignment, PartialResult, blank_result
 from reducer.errors import InputError
 from reducer.partition import Instance, prepare
@@ -17,6 +17,7 @@ from reducer.reductions import Reduction
 from reducer.runs.folder import Folder, open_folder
 from reducer.runs.job import Activity, activity, last_known, verification_job
 from reducer.runs.provenance import ReductionInfo, SourceCode, describe_in, run_record
+from reducer.runs.stored import sound_study
 from reducer.runs.stream import PutOff, as_finished, in_order
 from reducer.runs.workers import Failure, Notes, Pool, Workers
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from reducer.compare.result import LISTED, Batch, Result, Run
+from reducer.compare.result import Result
 from reducer.errors import InputError, Skipped
-from reducer.runs.disk import write_run
+from reducer.runs.stored import LISTED, Batch, Run, write_run
 from reducer.system.text import clip
 
 STREAM = "-"

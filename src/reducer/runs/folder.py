@@ -15,22 +15,13 @@ from pathlib import Path
 
 import msgspec
 
-from reducer.compare.result import (
-    RESULTS_FILE,
-    Result,
-    Run,
-    current_lines,
-    decode,
-    read_run,
-    report_files,
-    result_to_json,
-    study_of,
-)
+from reducer.compare.result import Result, decode, result_to_json
 from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.runs.batch_record import STREAM, BatchRecord, input_name
-from reducer.runs.disk import locked, resumable, rewrite
+from reducer.runs.disk import locked
 from reducer.runs.other_options import take_over
+from reducer.runs.stored import RESULTS_FILE, Run, current_lines, read_run, report_files, resumable, rewrite, study_of
 from reducer.runs.witnesses import WITNESSES, Certificates, Witnesses, files_of
 from reducer.system.outputs import PART, careful
 

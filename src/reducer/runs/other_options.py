@@ -6,9 +6,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from reducer.compare.result import PLOT_FOLDER, RESULTS_FILE, RUN_FILE, TABLE_FOLDER, Run, read_run, report_files
 from reducer.errors import InputError
-from reducer.runs.disk import LOCK_FILE, write_run
+from reducer.runs.stored import (
+    LOCK_FILE,
+    PLOT_FOLDER,
+    RESULTS_FILE,
+    RUN_FILE,
+    TABLE_FOLDER,
+    Run,
+    read_run,
+    report_files,
+    write_run,
+)
 from reducer.runs.witnesses import WITNESSES
 from reducer.system.outputs import DIGESTS_FILE, Outputs
 

@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from reducer.compare.options import Options
-from reducer.compare.result import Run
 from reducer.errors import InputError
 from reducer.reductions import Reduction
+from reducer.runs.stored import Run
 from reducer.runs.workers import Failure, Job, Pool
 from reducer.schemes.files import built_in_text
 from reducer.system.records import read_bytes

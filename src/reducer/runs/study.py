@@ -7,13 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from reducer.compare.options import Options
-from reducer.compare.result import MAX_RUNS, Result, Study, claim_study, write_study
+from reducer.compare.result import Result
 from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.partition.write import file_stem
 from reducer.reductions import Reduction
 from reducer.runs.batch import Watcher, opened
 from reducer.runs.disk import locked
+from reducer.runs.stored import MAX_RUNS, Study, claim_study, write_study
 from reducer.runs.workers import Pool
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from reducer.compare.result import Result, TetrisSide
-from reducer.runs.disk import resumable
+from reducer.runs.stored import resumable
 from reducer.system.outputs import Outputs
 from reducer.tetris.packing import game_file, play_file
 

@@ -69,7 +69,7 @@ def verify(
     from reducer.grundy.comparison import FILE_NAME
 
     if out is not None:
-        from reducer.compare.result import report_files
+        from reducer.runs.stored import report_files
 
         claim(force, [], out / FILE_NAME, *report_files(out) if _has_reports(out) else ())
     comparison = compare_routes(

@@ -1,4 +1,4 @@
-"""The command line: arguments and printing only. Commands import the library late, so that --help is quick."""
+"""The command line: arguments and printing only. Only the module of the command that is run is imported."""
 
 import contextlib
 import errno
@@ -20,10 +20,6 @@ from reducer.system.budget import OutOfBudget
 from reducer.system.outputs import Outputs
 from reducer.system.streams import guard_streams
 from reducer.version import __version__
-
-_MODULES = (
-    "verify solve reduce search check show generate export prove discover hunt matrix explain experiments report sg"
-)
 
 _CONTENTS = {
     "A study": {
@@ -56,6 +52,16 @@ _CONTENTS = {
     },
 }
 """The commands as `--help` lists them: by what people do, the most needed first."""
+
+_COMMANDS = [name for commands in _CONTENTS.values() for name in commands]
+_MODULES = {
+    "list": "reduce",
+    "convert": "generate",
+    "check-drat": "solve",
+    "climb": "experiments",
+    "sweep": "experiments",
+}
+"""Of the commands that are not in a module of their own name."""
 
 _WANTED = {
     r"^Invalid value for '([^']*)'(?: / '[^']*')*: (?:Input should|must) be": r"\1 must be",
@@ -92,21 +98,23 @@ class _Contents(typer.core.TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for heading, commands in _CONTENTS.items():
             with formatter.section(heading):
-                formatter.write_dl([(f"{name:10}", line) for name, line in commands.items() if name in self.commands])
+                formatter.write_dl([(f"{name:10}", line) for name, line in commands.items()])
 
 
-def _app() -> typer.Typer:
+def _app(word: str) -> typer.Typer:
+    """With the command that `word` names. For a word that names none it has them all, to suggest the nearest."""
     app = typer.Typer(
         cls=_Contents, callback=_root, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
     )
-    for module in _MODULES.split():
+    names = [word] if word in _COMMANDS else [] if word in ("--help", "--version") else _COMMANDS
+    for module in {_MODULES.get(name, name) for name in names}:
         app.add_typer(importlib.import_module(f"reducer.cli.{module}").app)
     return app
 
 
 def _head_start(arguments: Sequence[str]) -> contextlib.AbstractContextManager[None]:
     """The first worker of `verify` loads while the arguments are still being parsed, which takes about as long."""
-    if list(arguments[:1]) != ["verify"] or "--help" in arguments:
+    if arguments[0] != "verify" or "--help" in arguments:
         return contextlib.nullcontext()
     from reducer.runs.workers import head_start
 
@@ -118,7 +126,7 @@ def run(arguments: Sequence[str]) -> int:
     logging.getLogger("reducer").handlers = [_Warnings()]
     Status.latest = None
     try:
-        code = _invoke(arguments)
+        code = _invoke(arguments or ["--help"])
     except (KeyboardInterrupt, typer.Abort):
         with contextlib.suppress(OSError):
             sys.stdout.flush()
@@ -136,8 +144,8 @@ def run(arguments: Sequence[str]) -> int:
 def _invoke(arguments: Sequence[str]) -> int:
     try:
         with _head_start(arguments), Outputs().in_charge():
-            command = typer.main.get_command(_app())
-            with command.make_context("reducer", list(arguments) or ["--help"]) as context:
+            command = typer.main.get_command(_app(arguments[0]))
+            with command.make_context("reducer", list(arguments)) as context:
                 command.invoke(context)
     except typer.Exit as stop:
         return stop.exit_code
@@ -190,6 +198,7 @@ def _reader_gone(error: Exception) -> bool:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     guard_streams()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy starts a thread for each core, and they spin
     gc.set_threshold(20_000)  # at the usual 700, the collector takes a fifth of the time that imports do
     code = run(sys.argv[1:] if arguments is None else arguments)
     gc.freeze()  # the interpreter's exit would walk every object again

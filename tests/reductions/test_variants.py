@@ -18,7 +18,7 @@ def test_each_rule_is_replaced_alone_and_names_are_read_in_any_case():
     reduction = load_reduction("Temprano2015", "20G", entry="Anywhere").under(Variant(hold=True))
     game = reduction.reduce(NUMBERS, TARGET)
     assert (game.rules, game.entry, game.loss, game.hold) == ("20g", "anywhere", "after-clear", True)
-    assert (reduction.name, reduction.override) == ("temprano2015", "20g")
+    assert (reduction.name, reduction.rules) == ("temprano2015", "20g")
     assert check_play(game, reduction.forward(NUMBERS, TARGET, GROUPS)).proves
 
 

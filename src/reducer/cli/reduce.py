@@ -49,8 +49,7 @@ def reduce(
 ) -> None:
     """Print the Tetris game of each instance, one per line."""
     from reducer.reductions import MalformedGame, ReductionFailed
-    from reducer.reductions.instances import reduced
-    from reducer.reductions.reduction import SCALES, find_reduction
+    from reducer.reductions.reduction import SCALES, find_reduction, reduced
     from reducer.runs.job import REDUCING_ERRORS
     from reducer.runs.provenance import describe_in
     from reducer.runs.workers import Failure, Job, Pool

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, cast
 
@@ -17,7 +17,7 @@ from reducer.errors import InputError
 from reducer.formats.refutation import binding
 from reducer.partition import Groups, Instance, Solution, check_groups, prepare, solve
 from reducer.reductions import MalformedGame, Reduction, ReductionFailed, scale_factor
-from reducer.reductions.maps import Cells
+from reducer.reductions.construction import PlacedCells
 from reducer.system.budget import Budget
 from reducer.system.stopwatch import Stopwatch
 from reducer.tetris import Game, Play
@@ -330,7 +330,7 @@ class Verification:
                 play = replay.completed(intended)
                 self._record_side("tetris", answer="unknown", reason=reason, rejected=True, alive=(), play=play)
 
-    def _backward(self, cells: Sequence[Cells]) -> None:
+    def _backward(self, cells: PlacedCells) -> None:
         groups = self._reduction.backward(self._numbers, self._target, cells)
         if groups is not None:
             triples = not self._options.allow_out_of_bounds
@@ -409,10 +409,10 @@ class Verification:
         self._record(**{name: replace(getattr(self._partial.result, name), **fields)})
 
 
-def _cells_by_piece(game: Game, play: Play) -> Sequence[Cells]:
+def _cells_by_piece(game: Game, play: Play) -> PlacedCells:
     """In the order of the queue, which a hold makes differ from that of the play. A piece left held has none."""
     if not game.hold:
-        return cast(Sequence[Cells], columns(play)[0])  # a play that was replayed has them all
+        return cast(PlacedCells, columns(play)[0])  # a play that was replayed has them all
     replay = check_play(game, play)
     fixed = dict(zip(replay.pieces, replay.cells, strict=True))
     return [fixed.get(index, ()) for index in range(max(fixed, default=-1) + 1)]

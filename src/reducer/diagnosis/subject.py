@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reducer.partition import Instance, prepare
 from reducer.reductions import Reduction, ReductionFailed
-from reducer.reductions.instances import reduced
+from reducer.reductions.reduction import reduced
 from reducer.runs.job import REDUCING_ERRORS
 from reducer.runs.workers import Failure, Job, Pool
 from reducer.system.budget import Budget

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from reducer.errors import TooLarge
-from reducer.reductions.errors import MalformedGame
+from reducer.reductions.construction import MalformedGame
 from reducer.tetris import Game, Label, Objective
 from reducer.tetris.game import MAX_CELLS, MAX_PIECES, Loss
 from reducer.tetris.rules import Entry

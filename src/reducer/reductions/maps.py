@@ -4,15 +4,13 @@ from array import array
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from reducer.partition.instance import Groups
+from reducer.reductions.construction import PlacedCells
 from reducer.tetris import Cell, Game
 from reducer.tetris.play import CellArray
 
-Cells = tuple[Cell, ...]
-Groups = Sequence[Sequence[int]]
-"""Indices into an instance's numbers. The first group belongs to the leftmost bucket, and so on."""
 
-
-def drawn(picture: str, x: int = 0, y: int = 0) -> list[Cells]:
+def drawn(picture: str, x: int = 0, y: int = 0) -> list[tuple[Cell, ...]]:
     """The pieces lettered a, b, c... in `picture`, in that order, with its bottom left cell at (x, y)."""
     return [tuple([(x + dx, y + dy) for dx, dy in cells]) for cells in _lettered(picture)]
 
@@ -37,7 +35,10 @@ def _lettered(picture: str) -> list[list[Cell]]:
 
 
 def filling(numbers: Sequence[int], groups: Groups, extra: int = 1) -> Iterator[tuple[int, int, int]]:
-    """For each number a in turn: a, its bucket, and the notches used there before it. A number takes a + `extra`."""
+    """For each number a in turn: a, its bucket, and the notches used there before it. A number takes a + `extra`.
+
+    The first group belongs to the leftmost bucket, and so on.
+    """
     buckets = {index: bucket for bucket, group in enumerate(groups) for index in group}
     used = [0] * len(groups)
     for index, number in enumerate(numbers):
@@ -45,7 +46,7 @@ def filling(numbers: Sequence[int], groups: Groups, extra: int = 1) -> Iterator[
         used[buckets[index]] += number + extra
 
 
-def buckets_of(game: Game, cells: Sequence[Cells], width: int, *, left: int = 0, piece: int = 0) -> list[list[int]]:
+def buckets_of(game: Game, cells: PlacedCells, width: int, *, left: int = 0, piece: int = 0) -> list[list[int]]:
     """The numbers grouped by the bucket in which piece `piece` of their block was fixed.
 
     The buckets are `width` columns wide and begin at column `left`.

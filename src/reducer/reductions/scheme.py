@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from functools import partial
-from types import ModuleType
 
 from reducer.errors import InputError, TooLarge
-from reducer.reductions.errors import MalformedGame
+from reducer.reductions.construction import Construction, MalformedGame
 from reducer.reductions.gadgets import GadgetRows, Segment, assemble, beside, stack
 from reducer.schemes import Affine, Scheme, Section
 from reducer.schemes.scheme import length
@@ -53,9 +52,7 @@ def queue(scheme: Scheme, numbers: Sequence[int], target: int) -> list[Segment]:
 
 
 def game(scheme: Scheme, numbers: Sequence[int], target: int) -> Game:
-    """Raises MalformedGame, or InputError for a game too large or numbers that break a precondition."""
-    if unmet := scheme.unmet(numbers):
-        raise InputError(f"{scheme.name} {unmet}")
+    """Raises MalformedGame, or TooLarge."""
     s = len(numbers) // 3
     k, limit = (None if count is None else _whole(count, s, target) for count in (scheme.k, scheme.limit))
     try:
@@ -63,7 +60,7 @@ def game(scheme: Scheme, numbers: Sequence[int], target: int) -> Game:
             board(scheme, s, target),
             queue(scheme, numbers, target),
             headroom=_whole(scheme.headroom, s, target),
-            k=1 if k is None and scheme.objective == "empty" else k,
+            k=k,
             objective=scheme.objective,
             limit=limit,
         )
@@ -74,9 +71,13 @@ def game(scheme: Scheme, numbers: Sequence[int], target: int) -> Game:
         raise MalformedGame(f"{scheme.name}: {error}") from None
 
 
-def as_module(scheme: Scheme) -> ModuleType:
-    """The scheme with the names that a plug-in defines."""
-    module = ModuleType("scheme")
-    vars(module).update(SCHEME=scheme, SOURCE=scheme.source or scheme.name, RECONSTRUCTION=scheme.reconstruction)
-    vars(module).update(RULES=scheme.rules, TARGET_MULTIPLE=scheme.target_multiple, reduce=partial(game, scheme))
-    return module
+def construction_of(scheme: Scheme) -> Construction:
+    return Construction(
+        partial(game, scheme),
+        source=scheme.source or scheme.name,
+        reconstruction=scheme.reconstruction,
+        rules=scheme.rules,
+        target_multiple=scheme.target_multiple,
+        distinct=scheme.distinct,
+        scheme=scheme,
+    )

@@ -162,3 +162,8 @@ def test_latex_compiles_with_its_plots_and_a_plot_of_the_users_stays(store, resu
     (folder / "report-plots" / "seconds.pdf").write_text("mine")
     write_reports(store([result()]))
     assert [path.name for path in (folder / "report-plots").glob("[!.]*")] == ["seconds.pdf"]
+
+
+def test_a_page_without_a_replay_has_none_of_the_viewer(store, result):
+    assert "class Board" not in (page := write_reports(store([result()]))[0].read_text()) and "class Listing" in page
+    assert "<script" not in write_reports(store([]))[0].read_text()

@@ -20,7 +20,6 @@ from reducer.cli.common import (
     warn,
     withdraw,
 )
-from reducer.errors import InputError
 from reducer.system.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
 from reducer.system.outputs import careful
 from reducer.system.text import clip, printable
@@ -87,25 +86,13 @@ def prove(
             print_json(conclusion.record() | {"files": written})
     for path in () if json else written:
         print(printable(f"  Wrote {path}."))
-    _renew_reports(outputs)
+    if outputs:
+        from reducer.report import renew_reports
+
+        careful().force = False  # that was given for the proof's own files
+        for error in renew_reports(outputs):
+            warn(f"the report beside the proof was not renewed: {error}")
     status.exit()
-
-
-def _renew_reports(outputs: list[Path]) -> None:
-    """A run's report states the proof that lies beside it and links to its page, and either may have changed."""
-    from reducer.runs.stored import study_of
-
-    homes = {path.parent for path in outputs if path.name in ("proof.json", "proof.json.gz", "proof.html")}
-    runs = [folder for folder in homes if (folder / "results.jsonl").exists()]
-    for folder in (*runs, *filter(None, map(study_of, runs))):
-        if (folder / "report.html").exists():
-            from reducer.report import write_reports
-
-            careful().force = False  # that was given for the proof's own files
-            try:
-                write_reports(folder)
-            except InputError as error:
-                warn(f"the report beside the proof was not renewed: {error}")
 
 
 def _words(conclusion: "Conclusion") -> list[str]:

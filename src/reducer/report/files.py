@@ -3,13 +3,14 @@
 import itertools
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TextIO
 
 from reducer.draw import Viewer
 from reducer.errors import InputError
 from reducer.grundy import read_comparison
+from reducer.grundy.comparison import FILE_NAME as GRUNDY_FILE
 from reducer.report import matching
 from reducer.report.comparison import comparison_document
 from reducer.report.document import Document
@@ -19,19 +20,21 @@ from reducer.report.listing import write_table
 from reducer.report.markdown import markdown
 from reducer.report.replays import viewer_of
 from reducer.report.run import run_document
-from reducer.report.standing import read_standing
+from reducer.report.standing import PROOF_FILES, read_standing
 from reducer.report.survey import ListedResult, survey
-from reducer.report.theorem.links import linked
+from reducer.report.theorem.links import PAGE, linked
 from reducer.runs.stored import (
     MAX_RUNS,
     PLOT_FOLDER,
     REPORTS,
     RESULTS_FILE,
+    STUDY_FILE,
     Study,
     claim_study,
     read_results,
     read_study,
     report_files,
+    study_of,
     write_study,
 )
 from reducer.system.outputs import careful
@@ -56,6 +59,28 @@ def write_reports(folder: str | Path, out: str | Path | None = None) -> list[Pat
     with _scratch() as table, linked(standing.theorem, folder, out) as link:
         found = survey(write_table(table, results, standing))
         return _write(run_document(folder, found, standing, grundy, link), table, out)
+
+
+def renew_reports(changed: Iterable[Path]) -> list[InputError]:
+    """Write again the reports that tell of these files, and return why any of them could not be written.
+
+    A check of the Cutting Game is told by the run or study beside it. A proof is told by its run and by that run's
+    study, where they have a report.
+    """
+    folders: list[Path] = []
+    for file in changed:
+        home, is_run = file.parent, file.with_name(RESULTS_FILE).exists()
+        if file.name == GRUNDY_FILE and (is_run or file.with_name(STUDY_FILE).exists()):
+            folders.append(home)
+        elif file.name in (*PROOF_FILES, PAGE) and is_run:
+            folders += [folder for folder in (home, study_of(home)) if folder and (folder / REPORTS[0]).exists()]
+    errors = []
+    for folder in dict.fromkeys(folders):
+        try:
+            write_reports(folder)
+        except InputError as error:
+            errors.append(error)
+    return errors
 
 
 def compare_runs(folders: Sequence[str | Path], out: str | Path) -> list[Path]:

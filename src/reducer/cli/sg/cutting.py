@@ -12,7 +12,6 @@ from reducer.cli.common import Force, Json, Status, Timeout, claim, print_json, 
 from reducer.cli.sg.common import (
     print_lines,
 )
-from reducer.errors import InputError
 from reducer.system.budget import DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
@@ -82,14 +81,10 @@ def verify(
         print_lines(_comparison_lines(comparison))
     status = Status(mismatch=comparison.verdict == "mismatch", undecided=comparison.verdict == "undecided")
     if out is not None:
-        write_comparison(replace(comparison, command=typed_command(context)), out)
-        if _has_reports(out):
-            from reducer.report import write_reports
+        from reducer.report import renew_reports
 
-            try:
-                write_reports(out)
-            except InputError as error:
-                status.refuse(error)
+        for error in renew_reports([write_comparison(replace(comparison, command=typed_command(context)), out)]):
+            status.refuse(error)
     status.exit()
 
 

@@ -17,7 +17,7 @@ from reducer.tetris import Game, Placement
 
 @pytest.fixture(autouse=True)
 def as_on_large_boards(monkeypatch):
-    monkeypatch.setattr("reducer.board.router.FEW_CELLS", 0)
+    monkeypatch.setattr("reducer.board.router._FEW_CELLS", 0)
 
 
 def candidates(mover):

@@ -215,9 +215,10 @@ def test_a_count_does_not_run_on_into_the_next_entry():
 def test_what_is_remembered_of_one_game_says_nothing_of_another():
     game, play = Game(width=4, height=8, rows=("##..",) * 2, pieces="O", k=2), moves("R D6")
     assert check_play(game, play).proves
-    others = [{"rows": ("#.#.",) * 2}, {"height": 9}, {"rules": "20g"}, {"pieces": "T"}]
+    others = [{"rows": ("#.#.",) * 2}, {"height": 9}, {"rules": "20g"}, {"pieces": "T"}, {"k": 3}, {"pieces": ""}]
     assert not any(check_play(replace(game, **change), play).proves for change in others)
-    assert not check_play(game, moves("R D5")).proves
+    spoiled = [{"moves": "R D5"}, {"cells": ((0, 2), (0, 3), (1, 2), (1, 3))}, {"hold": True}]
+    assert not any(check_play(game, (replace(play[0], **change),)).proves for change in spoiled * 2)
     empty = replace(game, rows=(), k=0)
     assert check_play(empty, play).cells != check_play(replace(empty, width=6), play).cells
 

@@ -123,8 +123,7 @@ def test_the_router_and_the_replay_do_the_same_when_compiled(monkeypatch):
     plays = [random_play(rng, kind)[:2] for kind in KINDS * 15]
     for module in ("tetris.play", "board.router", "check.trajectory"):
         monkeypatch.setattr(f"reducer.{module}.LONG", 1)
-    monkeypatch.setattr("reducer.check.trajectory._SMALL", 0)
-    monkeypatch.setattr("reducer.board.guide.FEW_CELLS", 0)
+    monkeypatch.setattr("reducer.check.play._SMALL", 0)
     for game, entries in (each for each in plays if 2 < len(each[1]) < 25):
         play = joined([tuple(Placement(cells) for cells, *_ in entries)])
         found = check_play(game, play)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from reducer.board.grid import BLOCKED, LETTERS
-from reducer.board.router import FEW_CELLS, Cells, Router
+from reducer.board.router import Cells, Router
 from reducer.system.budget import Budget
 from reducer.tetris import Game, Play
 from reducer.tetris.play import LONG, ArrayPlay, MoveArray, columns, joined
@@ -13,23 +13,6 @@ from reducer.tetris.rules import PIECES, RuleSet, Shape, outline
 
 _START = re.compile(r"@(-?[0-9]{1,12}):([0-3])")
 _RUN = re.compile(f"([{LETTERS}])([0-9]{{0,12}})")
-_MOST_GIVEN = 4096
-
-_given: dict[tuple[object, ...], tuple[Sequence[str], str]] = {}
-"""Advice on small boards. Many queues on one board are won by few plays."""
-
-
-def advise(game: Game, letters: str, play: Play, budget: Budget) -> tuple[Sequence[str], str]:
-    """Trajectories that fix `letters` on the cells of `play`, as far as there are any; and why the next has none."""
-    if game.width * game.height + len(play) > FEW_CELLS:
-        return _advice(game, letters, play, budget)
-    entries = [(entry.cells is not None and _sorted(entry.cells), entry.moves) for entry in play]
-    key = game.rule_set, game.width, game.height, game.rows, letters, *entries
-    if (advice := _given.get(key)) is None:
-        if len(_given) >= _MOST_GIVEN:
-            _given.clear()
-        advice = _given[key] = _advice(game, letters, play, budget)
-    return advice
 
 
 def aim(game: Game, letters: str, play: Play, budget: Budget) -> tuple[Sequence[str], str]:
@@ -52,7 +35,8 @@ def _starts(rules: RuleSet) -> dict[tuple[str, Shape], tuple[int, int]]:
     return {(letter, outline(shape)): (min(shape)[0], o) for letter, o, shape in reversed([*shapes])}
 
 
-def _advice(game: Game, letters: str, play: Play, budget: Budget) -> tuple[Sequence[str], str]:
+def advise(game: Game, letters: str, play: Play, budget: Budget) -> tuple[Sequence[str], str]:
+    """Trajectories that fix `letters` on the cells of `play`, as far as there are any; and why the next has none."""
     router = Router(game, budget)
     arrays: object = joined([play]) if isinstance(play, tuple) and len(play) > LONG else play
     if isinstance(arrays, ArrayPlay):

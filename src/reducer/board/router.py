@@ -24,7 +24,7 @@ Way = tuple[tuple[int, int], Route, Position]
 _TURNS = (grid.CLOCKWISE, grid.ANTICLOCKWISE, grid.HALF)
 _TURNS_TO = ((grid.CLOCKWISE, 0), (grid.CLOCKWISE, 1), (grid.CLOCKWISE, 2), (grid.ANTICLOCKWISE, 1))
 _ROOM_TO_TURN = 2
-FEW_CELLS, _MOST_SHARED = 400, 8192
+_FEW_CELLS, _MOST_SHARED = 400, 8192
 _OFF_THE_BOARD = (0, -(2**40))
 _NUMBERS = bytes.maketrans(PIECES.encode(), bytes(range(len(PIECES))))
 
@@ -43,7 +43,7 @@ class Router:
         self._rules, self._budget = game.rule_set, budget or Budget()
         self.grid, self.steering = grid.new_grid(game), _steering(self._rules)
         self._anywhere, self.drops = game.entry == "anywhere", self._rules.movement == "drop"
-        self.centre, self._is_small = (game.width // 2 - 1, 0), game.width * game.height <= FEW_CELLS
+        self.centre, self._is_small = (game.width // 2 - 1, 0), game.width * game.height <= _FEW_CELLS
         self._known, self._newest = array("q", [0]), array("q", [0]) * min(7 * game.width, 70_001)
         self._words: dict[int, tuple[str, str | None]] = {}  # of each known route, before and after its longest fall
 

@@ -4,19 +4,20 @@ Every piece is moved from its entry along a trajectory. The play is legal as far
 and ends on the cells that the entry gives, and no piece has lost before.
 """
 
+import contextlib
 import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import cast
 
 from reducer.check.board import Cells
 from reducer.check.moves import loses, next_pieces, points
 from reducer.check.ruling import Ruling
-from reducer.check.trajectory import spell_cells, trace_of
+from reducer.check.trajectory import Follower, spell_cells
 from reducer.system.budget import Budget
 from reducer.tetris import Game, Placement, Play
-from reducer.tetris.play import columns, head, play_of
+from reducer.tetris.play import CellArray, columns, head, play_of
 
 Advice = tuple[Sequence[str], str]
 Adviser = Callable[[Game, str, Play, Budget], Advice]
@@ -25,6 +26,8 @@ Adviser = Callable[[Game, str, Play, Budget], Advice]
 It is not trusted: what it proposes is followed like any other trajectory, so it can only spoil a good play.
 Under hard-drop a trajectory is just "@x:o", the column and the orientation of the drop.
 """
+
+_SMALL, _MOST_WINS = 500, 4096
 
 
 @dataclass(frozen=True)
@@ -40,12 +43,12 @@ class Replay(Ruling):
     cells: Sequence[Cells]
     pieces: Sequence[int]
     trajectories: Sequence[str]
-    _drops: bool
-    _cleared: bytes
+    drops: bool
+    cleared_bits: bytes  # as in a `Script`
 
     @cached_property
     def moves(self) -> Sequence[str | None]:
-        return (None,) * len(self.cells) if self._drops else self.trajectories
+        return (None,) * len(self.cells) if self.drops else self.trajectories
 
     @cached_property
     def cleared(self) -> tuple[tuple[int, ...], ...]:
@@ -53,12 +56,18 @@ class Replay(Ruling):
             lowest = min(y for _, y in self.cells[entry])
             return tuple(lowest + above for above in range(4) if bits >> above & 1)
 
-        return tuple([rows(entry, bits) if bits else () for entry, bits in enumerate(self._cleared)])
+        return tuple([rows(entry, bits) if bits else () for entry, bits in enumerate(self.cleared_bits)])
 
     def completed(self, play: Play) -> Play:
         """The play that was replayed, with both cells and moves in each legal entry."""
-        legal = play_of(self.cells, None if self._drops else self.trajectories, columns(play)[2][: len(self.cells)])
+        legal = play_of(self.cells, None if self.drops else self.trajectories, columns(play)[2][: len(self.cells)])
         return legal if len(legal) == len(play) else (*legal, *play[len(legal) :])
+
+
+@cache
+def _wins() -> dict[object, Replay]:
+    """Short plays that won on small boards, by all that the replay depends on. Few plays win many queues on a board."""
+    return {}
 
 
 def replay(game: Game, play: Play, adviser: Adviser, budget: Budget) -> Replay:
@@ -67,9 +76,25 @@ def replay(game: Game, play: Play, adviser: Adviser, budget: Budget) -> Replay:
     Raises OutOfBudget.
     """
     budget.check()
-    given_cells, given_moves, holds = columns(play)
-    order = _order(game, holds)
+    cells, moves, holds = columns(play)
+    order, wins, key = _order(game, holds), _wins(), None
     letters = "".join([game.pieces[index] for index in order]) if game.hold else game.pieces[: len(order)]
+    if game.width * game.height + len(play) <= _SMALL:
+        with contextlib.suppress(TypeError):  # cells in lists make no key
+            question = game.setting, letters, cells, moves, game.hold or any(holds)
+            if won := wins.get(question):
+                return Replay(None, won.score, won.cells, order, won.trajectories, won.drops, won.cleared_bits)
+            key = question
+    found = _followed(game, play, order, letters, adviser, budget)
+    if key and found.proves and sum(map(len, found.trajectories)) <= _SMALL:
+        if len(wins) == _MOST_WINS:
+            wins.clear()
+        wins[key] = found
+    return found
+
+
+def _followed(game: Game, play: Play, order: Sequence[int], letters: str, adviser: Adviser, budget: Budget) -> Replay:
+    given_cells, given_moves, holds = columns(play)
     drops, end = game.rule_set.movement == "drop", len(order)
 
     def first(flags: Iterable[object]) -> int:
@@ -77,19 +102,21 @@ def replay(game: Game, play: Play, adviser: Adviser, budget: Budget) -> Replay:
 
     own_moves = (None,) * len(play) if drops else given_moves
     trajectories, excuse = _merged(own_moves, lambda: adviser(game, letters, play, budget))
-    trace = trace_of(game, letters, trajectories, budget)
-    lost = end if game.limit is None else first(map(partial(loses, game), trace.cells, trace.tops))
+    follower = Follower(game, letters, trajectories)
+    follower.run(budget, end)
+    script, fixed = follower.script, head(CellArray(follower.script.cells), follower.cursor.entry)
+    lost = end if game.limit is None else first(map(partial(loses, game), fixed, script.tops))
     loss = f"piece {lost + 1} leaves a filled cell at or above the limit of {game.limit}"
     faults = [  # the first entry with each kind of fault; of two in one entry, the one listed first is named
         (end, ""),
         (lost + 1, f"the entry comes after a loss: {loss}"),
         (end if game.hold else first(holds), "the entry uses the hold, which this game does not have"),
         (first(map(_is_no_drop, play)) if drops else end, "under hard-drop an entry gives cells only"),
-        (len(trace.cells), trace.fault or excuse),
-        *_first_elsewhere(trace.cells, given_cells),
+        (len(fixed), follower.fault() or excuse),
+        *_first_elsewhere(fixed, given_cells),
     ]
     legal, why = min(faults, key=lambda fault: fault[0])
-    score = sum(map(partial(points, game), map(int.bit_count, trace.cleared), trace.tops[: min(legal, lost)]))
+    score = sum(map(partial(points, game), map(int.bit_count, script.cleared), script.tops[: min(legal, lost)]))
 
     fault = None
     if legal < end:
@@ -98,8 +125,8 @@ def replay(game: Game, play: Play, adviser: Adviser, budget: Budget) -> Replay:
         fault = f"the play has {len(play)} entries but the queue has {len(game.pieces)} pieces"
     elif score < game.k:
         fault = f"the play reaches {score} of the {game.k} {game.counts} needed" + f"; {loss}" * (lost < end)
-    cells, moves = head(trace.cells, legal), head(trajectories, legal)
-    return Replay(fault, score, cells, order[:legal], moves, drops, trace.cleared[:legal])
+    cells, moves = head(fixed, legal), head(trajectories, legal)
+    return Replay(fault, score, cells, order[:legal], moves, drops, bytes(script.cleared[:legal]))
 
 
 def _is_no_drop(entry: Placement) -> bool:

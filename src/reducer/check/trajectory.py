@@ -13,15 +13,13 @@ from reducer.check.stack import ENTERING, FINE, MOVES, QUARTERS, MoveTable, Scri
 from reducer.system.budget import Budget
 from reducer.system.compiling import compiled
 from reducer.tetris import Game
-from reducer.tetris.play import LONG, CellArray, MoveArray, head
+from reducer.tetris.play import LONG, MoveArray
 from reducer.tetris.rules import PIECES, Piece, RuleSet, Shape
 
 NO_ROOM = "the entry comes after a loss: the piece has no room to enter"
 
 PLAIN_SECONDS = 0.5
 """A short play runs as plain Python for about as long as numba takes to load."""
-
-_SMALL = 500
 
 _NOWHERE = (-(2**50), 0)
 """Far from any board. It stands in for a shape or a shift that the rules do not have, since arrays are not ragged."""
@@ -42,35 +40,6 @@ class Cursor(NamedTuple):
     y: int = 0
     orientation: int = ENTERING
     made: int = 0
-
-
-class Trace(NamedTuple):
-    """Of each piece that was fixed, what a `Script` has; and why the next trajectory, if any, cannot be followed."""
-
-    cells: Sequence[Cells]
-    cleared: bytes
-    tops: Sequence[int]
-    fault: str | None
-
-
-@lru_cache(maxsize=4096)
-def _remembered(*key: object) -> list[Trace]:
-    """The trace of a short play on a small board, by all that it depends on. Few plays win many queues on one board."""
-    return []
-
-
-def trace_of(game: Game, letters: str, trajectories: Sequence[str], budget: Budget) -> Trace:
-    """Play `letters` on the game's board by `trajectories`, up to the first fault. Raises OutOfBudget."""
-    is_small = game.width * game.height + len(trajectories) <= _SMALL and sum(map(len, trajectories)) <= _SMALL
-    known = _remembered(game.rule_set, game.width, game.height, game.rows, letters, *trajectories) if is_small else []
-    if not known:
-        follower = Follower(game, letters, trajectories)
-        follower.run(budget, len(letters))
-        script, fixed = follower.script, follower.cursor.entry
-        fault = None if follower.cursor.fault == FINE else follower.fault()
-        cells = head(CellArray(script.cells), fixed)
-        known.append(Trace(cells, bytes(script.cleared[:fixed]), script.tops[:fixed], fault))
-    return known[0]
 
 
 class Follower:
@@ -104,9 +73,11 @@ class Follower:
                 cursor = follow(self.stack, _in_arrays(self._game.rule_set), script, self.cursor[:], 500_000)
             self.cursor = Cursor(*cursor)
 
-    def fault(self) -> str:
-        """Why the entry at the cursor cannot be followed."""
+    def fault(self) -> str | None:
+        """Why the entry at the cursor cannot be followed, if it cannot."""
         fault, entry, at, x, y, o, made = self.cursor
+        if fault == FINE:
+            return None
         game, text, start = self._game, self._moves[entry], self._moves.bounds[entry]
         piece, at = game.rule_set.pieces[self._letters[entry]], at - start
         if fault == stack.NO_ROOM:

@@ -1,18 +1,21 @@
 """`reducer check`: does a certificate prove its answer for a game?"""
 
-from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
+from typing import Annotated, Any, BinaryIO
 
 import typer
 
+from reducer.check import check_play
+from reducer.check.files import rule_on
 from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json
 from reducer.cli.prove import check_scheme, is_scheme
 from reducer.errors import InputError
+from reducer.formats.refutation import is_refutation
 from reducer.system.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
 from reducer.system.records import MAX_RECORDS_BYTES, opened, peeked, source_name
 from reducer.system.text import counted, printable
-
-if TYPE_CHECKING:
-    from reducer.tetris import Game
+from reducer.tetris import Game, Variant
+from reducer.tetris.files import rules_record
+from reducer.tetris.reading import play_in, read_game, record_in
 
 app = typer.Typer()
 
@@ -34,11 +37,6 @@ def check(
     json: Json = False,
 ) -> None:
     """Check a certificate with the independent checker. Exit 1 if it does not prove its answer."""
-    from reducer.formats.refutation import is_refutation
-    from reducer.tetris import Variant
-    from reducer.tetris.files import rules_record
-    from reducer.tetris.reading import read_game
-
     if game_file == certificate == "-":
         raise InputError("the game and the certificate cannot both come from standard input")
     if is_scheme(game_file):
@@ -63,10 +61,7 @@ def check(
     Status(mismatch=record["proves"] is False, undecided=record["proves"] is None).exit()
 
 
-def _play(game: "Game", file: BinaryIO, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
-    from reducer.check import check_play
-    from reducer.tetris.reading import play_in, record_in
-
+def _play(game: Game, file: BinaryIO, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
     with budget.enforced(reading=True):
         play = play_in(record_in(source, file, game.name))
     replay = check_play(game, play, timeout=budget.timeout, memory=budget.memory)
@@ -77,9 +72,7 @@ def _play(game: "Game", file: BinaryIO, source: str, budget: Budget) -> tuple[di
     return record, f"the play proves yes: it is legal under {game.rules_in_words} and reaches {reached}"
 
 
-def _refutation(game: "Game", file: BinaryIO, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
-    from reducer.check.files import rule_on
-
+def _refutation(game: Game, file: BinaryIO, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
     ruling = rule_on(game, file, source, budget)
     record = {"answer": "no", "proves": ruling.proves, "fault": ruling.fault}
     record |= {"alive": ruling.alive, "windows": ruling.windows, "arguments": ruling.arguments}

@@ -6,10 +6,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from reducer import search as library
 from reducer.cli.common import (
     EntryOption,
     Force,
@@ -20,6 +21,7 @@ from reducer.cli.common import (
     Rules,
     Status,
     Timeout,
+    Without,
     claim,
     print_json,
     read_within,
@@ -27,13 +29,17 @@ from reducer.cli.common import (
     withdraw,
 )
 from reducer.errors import InputError
+from reducer.formats.refutation import SUFFIX as REFUTATION_SUFFIX
+from reducer.formats.refutation import binding
+from reducer.search import Maximum, Outcome, Progress
+from reducer.search.decide import check_choices
+from reducer.search.refutation import write_for_no
 from reducer.system.budget import DEFAULT_TIMEOUT, Budget
 from reducer.system.outputs import careful
 from reducer.system.text import counted, listed, printable
-
-if TYPE_CHECKING:
-    from reducer.search import Maximum, Outcome, Progress
-    from reducer.tetris import Game, Play
+from reducer.tetris import Game, Play, Variant, read_games
+from reducer.tetris.files import NOT_A_GAME, game_files, play_json, rules_record
+from reducer.tetris.packing import PLAY_ENDINGS, play_file, write_play
 
 app = typer.Typer()
 
@@ -50,9 +56,7 @@ def search(
     engine: Annotated[
         str, typer.Option(metavar="E", help="auto, or one engine, such as plain (no pruning), sat, wells or beam.")
     ] = "auto",
-    without: Annotated[
-        list[str] | None, typer.Option(metavar="STEP", help="Switch this step of the search off. May be repeated.")
-    ] = None,
+    without: Without = None,
     maximize: Annotated[bool, typer.Option("--maximize", help="Find the best score, with its play.")] = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     memory: Memory = None,
@@ -63,12 +67,6 @@ def search(
     json: Json = False,
 ) -> None:
     """Decide games by a blind search. The play of every yes has been replayed by the checker."""
-    from reducer import search as library
-    from reducer.formats.refutation import binding
-    from reducer.search.decide import check_choices
-    from reducer.tetris import Variant
-    from reducer.tetris.files import game_files
-
     steps = [step.lower() for step in listed(without)]
     check_choices(engine := engine.lower(), steps)
     variant = Variant.typed(rules, entry, loss, hold)
@@ -86,27 +84,26 @@ def search(
         except InputError as error:
             status.refuse(error.at(str(game.name)))
             continue
-        record = _record(game, found) if isinstance(found, library.Outcome) else _maximum_record(game, found)
+        record = _record(game, found) if isinstance(found, Outcome) else _maximum_record(game, found)
         status.undecided |= found.reason is not None
-        with careful().answering(binding(game) if path else None):
+        if path is None:
+            _print(game, record, json)
+            continue
+        with careful().answering(binding(game)):
             try:
-                if path is not None and found.play is not None:
+                if found.play is not None:
                     record["certificate"] = str(_write_play(path, found.play))
-                elif path is not None and isinstance(found, library.Outcome) and found.answer == "no":
+                elif isinstance(found, Outcome) and found.answer == "no":
                     record = _refuted(game, found, path, budget, status)
             finally:  # an answer is told even if its certificate cannot be stored
                 _print(game, record, json)
             del found  # a no's log holds the search's tables
-            if path is not None:
-                withdraw(*(file for file in _files(path) if str(file) != record.get("certificate")))
+            withdraw(*(file for file in _files(path) if str(file) != record.get("certificate")))
     status.exit()
 
 
-def games_in(source: str) -> Iterator["Game | InputError"]:
+def games_in(source: str) -> Iterator[Game | InputError]:
     """As `read_games`. A file of instances is told what it is."""
-    from reducer.tetris import read_games
-    from reducer.tetris.files import NOT_A_GAME
-
     for index, game in enumerate(read_games(source)):
         if index == 0 and isinstance(game, InputError) and Path(source).is_file():
             from reducer.partition import read_instances
@@ -117,22 +114,19 @@ def games_in(source: str) -> Iterator["Game | InputError"]:
         yield game
 
 
-def _print(game: "Game", record: dict[str, Any], json: bool) -> None:
-    from reducer.tetris.files import play_json, play_to_dict
-    from reducer.tetris.play import LONG
-
-    if json and len(record.get("play", ())) > LONG:
+def _print(game: Game, record: dict[str, Any], json: bool) -> None:
+    if json and "play" in record:
         sys.stdout.writelines(play_json(record.pop("play"), record))
         sys.stdout.flush()
     elif json:
-        print_json(record | {"play": play_to_dict(record["play"])["play"]} if "play" in record else record)
+        print_json(record)
     else:
         print(printable(_words(game, record)), flush=True)
 
 
 def _with_paths(
-    games: Iterator["Game | InputError"], certificate: Path | None, sources: list[str], status: Status
-) -> Iterator[tuple["Game", Callable[[str], Path] | None]]:
+    games: Iterator[Game | InputError], certificate: Path | None, sources: list[str], status: Status
+) -> Iterator[tuple[Game, Callable[[str], Path] | None]]:
     """Each good game, with the file for its certificate as a function of the suffix. None of those is in `sources`."""
     if certificate is None:
         yield from ((game, None) for game in status.good(games))
@@ -154,9 +148,6 @@ def _with_paths(
 
 
 def _files(path: Callable[[str], Path]) -> set[Path]:
-    from reducer.formats.refutation import SUFFIX as REFUTATION_SUFFIX
-    from reducer.tetris.packing import PLAY_ENDINGS
-
     return {*(path(f".{ending}") for ending in PLAY_ENDINGS), path(REFUTATION_SUFFIX)}
 
 
@@ -164,16 +155,11 @@ def _path(certificate: Path, stem: str | None, suffix: str) -> Path:
     return certificate if stem is None else certificate / (stem + suffix)
 
 
-def _refuted(
-    game: "Game", found: "Outcome", path: Callable[[str], Path], budget: Budget, status: Status
-) -> dict[str, Any]:
+def _refuted(game: Game, found: Outcome, path: Callable[[str], Path], budget: Budget, status: Status) -> dict[str, Any]:
     """The record of a no, once its refutation has been written or has failed, in what is left of the game's budget.
 
     Only a no that came by steps which the checker cannot follow needs a second search.
     """
-    from reducer.formats.refutation import SUFFIX as REFUTATION_SUFFIX
-    from reducer.search.refutation import write_for_no
-
     file = path(REFUTATION_SUFFIX)
     with _progress(game) as progress:
         again = write_for_no(game, found, file, budget, progress)
@@ -187,15 +173,13 @@ def _refuted(
     )
 
 
-def _write_play(path: Callable[[str], Path], play: "Play") -> Path:
-    from reducer.tetris.packing import play_file, write_play
-
+def _write_play(path: Callable[[str], Path], play: Play) -> Path:
     write_play(file := path(f".{play_file(play)[0]}"), play)
     return file
 
 
 @contextlib.contextmanager
-def _progress(game: "Game") -> Iterator["Progress"]:
+def _progress(game: Game) -> Iterator[Progress]:
     """Once a search has become long: one live line on a terminal, and otherwise a line at growing intervals."""
     pause = _FIRST_LINE_SECONDS
     due, shown = time.monotonic() + pause, False
@@ -220,7 +204,7 @@ def _progress(game: "Game") -> Iterator["Progress"]:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
-def _record(game: "Game", outcome: "Outcome") -> dict[str, Any]:
+def _record(game: Game, outcome: Outcome) -> dict[str, Any]:
     if outcome.answer == "no":
         return _common(game, outcome, method=outcome.method, alive=outcome.alive)
     if outcome.answer == "unknown":
@@ -228,14 +212,12 @@ def _record(game: "Game", outcome: "Outcome") -> dict[str, Any]:
     return _common(game, outcome, method=outcome.method)
 
 
-def _maximum_record(game: "Game", maximum: "Maximum") -> dict[str, Any]:
+def _maximum_record(game: Game, maximum: Maximum) -> dict[str, Any]:
     bounds = {"value": maximum.value, "lower": maximum.lower, "upper": maximum.upper}
     return _common(game, maximum, objective=game.objective, **bounds)
 
 
-def _common(game: "Game", found: "Outcome | Maximum", **fields: object) -> dict[str, Any]:
-    from reducer.tetris.files import rules_record
-
+def _common(game: Game, found: Outcome | Maximum, **fields: object) -> dict[str, Any]:
     record = {"name": game.name, "answer": found.answer, **rules_record(game), **fields}
     record |= {"states": found.states, "seconds": round(found.seconds, 6)}
     if found.reason is not None:
@@ -245,7 +227,7 @@ def _common(game: "Game", found: "Outcome | Maximum", **fields: object) -> dict[
     return record
 
 
-def _words(game: "Game", record: dict[str, Any]) -> str:
+def _words(game: Game, record: dict[str, Any]) -> str:
     if "lower" in record:
         lower, upper = record["lower"], record["upper"]
         best = f"{lower:,}" if lower == upper else f"between {lower:,} and {upper:,}"

@@ -89,7 +89,7 @@ def decide(
     check_choices(engine, without)
     task = Task(game.blind(), effort, without, cache or Cache(), log)
     try:
-        outcome = replayed(task.game, _answer(task, engine))
+        outcome = _replayed(task.game, _answer(task, engine))
     except OutOfBudget as stop:
         detail, obstacles = (stop.detail, stop.obstacles) if isinstance(stop, Undecided) else ("", ())
         advice = _ADVICE[stop.limit] if engine == "auto" else "try the engine auto"
@@ -127,7 +127,7 @@ def _answer(task: Task, name: str = "auto") -> Outcome:
     return Schedule(engines, task, _answer, share=name == "auto").decide()
 
 
-def replayed(game: Game, outcome: Outcome) -> Outcome:
+def _replayed(game: Game, outcome: Outcome) -> Outcome:
     """A yes stands only if the checker accepts its play, to which the replay adds any missing trajectories."""
     if outcome.play is None:
         return outcome

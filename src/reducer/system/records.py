@@ -214,9 +214,12 @@ def _exact(text: str) -> int | Decimal:
     return int(number) if number == number.to_integral_value() else number
 
 
+_DECODER = json.JSONDecoder(parse_float=_exact)
+
+
 def _values(name: str, place: str, line_numbers: list[int], text: str) -> Iterator[Record | InputError]:
     try:
-        value = json.loads(text, parse_float=_exact)
+        value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
         line = line_numbers[error.lineno - 1]
         yield InputError(f"{name}, line {line}, column {error.colno}: broken JSON: {error.msg.removesuffix(' at')}")

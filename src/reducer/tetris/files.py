@@ -7,7 +7,6 @@ import json
 import logging
 import secrets
 from collections.abc import Iterator
-from dataclasses import replace
 from json.encoder import encode_basestring_ascii
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -79,15 +78,16 @@ def _convert(record: object, kind: type[T], what: str, formats: tuple[str, ...])
         raise InputError(f"not a {what}: a string holds half of a surrogate pair") from None
 
 
-def game_from_dict(record: object) -> Game:
-    """The game in a `reducer-game` record. Raises InputError."""
+def game_from_dict(record: object, name: str | None = None) -> Game:
+    """The game in a `reducer-game` record. It is called `name` if it has none. Raises InputError."""
     if isinstance(record, dict) and "numbers" in record and "pieces" not in record:
         raise InputError(NOT_A_GAME)
     fields = msgspec.structs.asdict(_convert(record, _GameRecord, "game", GAME_FORMATS))
     labels: tuple[Label, ...] = ()
-    with contextlib.suppress(msgspec.ValidationError):  # labels of another shape are an unknown field
-        labels = msgspec.convert(fields["labels"], tuple[Label, ...])
-    name = None if fields["name"] is None else str(fields["name"])
+    if fields["labels"]:
+        with contextlib.suppress(msgspec.ValidationError):  # labels of another shape are an unknown field
+            labels = msgspec.convert(fields["labels"], tuple[Label, ...])
+    name = name if fields["name"] is None else str(fields["name"])
     pieces = fields["pieces"] if isinstance(fields["pieces"], str) else "".join(fields["pieces"])
     rows = tuple(map(dict[str, str]().setdefault, fields["rows"], fields["rows"]))  # equal rows share one string
     fields.update(pieces="".join(pieces.split()), rows=rows, labels=labels, name=name)
@@ -161,7 +161,7 @@ def entries_json(play: Play) -> Iterator[str]:
         numbers = [iter(play.cells.numbers)] * 8
         texts = map(_BOTH.__mod__, zip(*numbers, map(encode_basestring_ascii, play.moves), strict=True))
     else:
-        texts = map(json.dumps, map(_entry, play))
+        texts = map(_entry_json, play)
     for start in range(0, len(play), _ENTRIES_AT_ONCE):
         yield ", " * (start > 0) + ", ".join(itertools.islice(texts, _ENTRIES_AT_ONCE))
 
@@ -172,6 +172,13 @@ def game_json(game: Game) -> Iterator[str]:
     record = game_to_dict(game)
     yield from [encoder.encode(record)] if len(game.rows) * game.width < BLOCK else encoder.iterencode(record)
     yield "\n"
+
+
+def _entry_json(entry: Placement) -> str:
+    if entry.moves is None or entry.cells is None or len(entry.cells) != 4:
+        return json.dumps(_entry(entry))
+    text = _BOTH % (*itertools.chain(*entry.cells), encode_basestring_ascii(entry.moves))
+    return text[:-1] + ', "hold": true}' if entry.hold else text
 
 
 def _entry(placement: Placement) -> dict[str, Any]:
@@ -208,12 +215,12 @@ def _game_in(known: set[str], record: Record | InputError) -> Game | InputError:
     if isinstance(record, InputError):
         return record
     try:
-        game = game_from_dict(record.value)
+        game = game_from_dict(record.value, record.place)
     except InputError as error:
         return error.at(record.place)
     _warn_of_strangers(record, known)
     cast(dict[str, Any], record.value).clear()  # the reader still holds it, and it may be most of the memory in use
-    return game if game.name is not None else replace(game, name=record.place)
+    return game
 
 
 def _warn_of_strangers(record: Record, known: set[str]) -> None:

@@ -1,7 +1,8 @@
 """A game: a board, a queue, a rule set and an objective."""
 
+import operator
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Literal, cast, get_args
 
@@ -107,6 +108,11 @@ class Game:
         return entering(self.rotation or rule_set(self.rules), self.entry)
 
     @property
+    def setting(self) -> tuple[object, ...]:
+        """Equal for two games just if they differ in no more than their queues, names and labels."""
+        return _SETTING(self)
+
+    @property
     def counts(self) -> str:
         """What k counts, in words."""
         return "empty boards" if self.objective == "empty" else self.objective
@@ -145,6 +151,9 @@ class Game:
 
     def _repr_svg_(self) -> str | None:
         return sketch(self.rows, self.width, self.height)
+
+
+_SETTING = operator.attrgetter(*(f.name for f in fields(Game) if f.name not in ("pieces", "name", "labels")))
 
 
 @dataclass(frozen=True)

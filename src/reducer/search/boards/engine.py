@@ -145,8 +145,7 @@ def _decide(task: Task, shared: Shared, most_states: float) -> Outcome:
 
 def _begin(task: Task, game: Game, shared: Shared) -> BoardSearch:
     """The depth-first search, after its head start."""
-    board = game.rules, game.rotation, game.entry, game.width, game.height, game.rows
-    key = board, game.objective, game.k, game.limit, game.loss, game.hold, frozenset(task.without)
+    key = game.setting, frozenset(task.without)
     if search := shared.idle.pop(key, None):
         search.start(game)
     else:

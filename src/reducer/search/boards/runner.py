@@ -14,8 +14,8 @@ from reducer.search.boards import kernel
 from reducer.search.boards.kernel.records import Search
 from reducer.system.text import clip
 
-PATIENCE_SECONDS = 0.2
-"""How long a process runs the kernel in Python before it turns to machine code: about half of what loading costs."""
+PATIENCE_SECONDS = 0.05
+"""The CPU time for which a process runs the kernel in Python. Most need a millisecond, or else more than a second."""
 
 
 class Runner:
@@ -28,9 +28,9 @@ class Runner:
     def __call__(self, search: Search) -> int:
         if self.machine_code is not None:
             return self.machine_code(ctypes.addressof(search))
-        start = time.monotonic()
+        start = time.thread_time()
         status = kernel.run(search)
-        self._patience -= time.monotonic() - start
+        self._patience -= time.thread_time() - start
         if self._patience < 0:
             self.load()
         return status

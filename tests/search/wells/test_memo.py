@@ -35,3 +35,11 @@ def test_a_second_search_of_a_game_works_nothing_out(monkeypatch):
     memo = cache.of(WellTables).memo
     monkeypatch.setattr(layout, "_KEPT", size - 1)
     assert seen(game, cache, ()) == first and cache.of(WellTables).memo is not memo
+
+
+def test_the_tables_do_not_grow_with_games_whose_wells_have_been_seen():
+    build, cache, sizes = load_reduction("journal2004").reduce, Cache(), set()
+    for numbers in ([37, 31, 31, 35, 35, 31], [31, 35, 37, 31, 35, 31]):
+        assert search(build(numbers, 100), engine="wells", cache=cache).answer == "no"
+        sizes.add(cache.of(WellTables).size())
+    assert len(sizes) == 1

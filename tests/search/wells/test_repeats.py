@@ -147,6 +147,15 @@ def test_the_closing_pieces_do_not_unfold_the_wells_under_srs():
     assert fault(game, lines) is None
 
 
+@pytest.mark.parametrize(("numbers", "target"), [([11, 14, 12, 17, 12, 14], 40), ([7, 7, 7, 9, 11, 11], 26)])
+def test_a_stretch_that_no_folded_well_can_take_is_certified(numbers, target):
+    """The first piece has no home. The checker still offers the later ones to the wells, and needs their windows."""
+    game = load_reduction("dhl2002", "hard-drop").reduce(numbers, target)
+    outcome, lines = logged(game)
+    assert outcome.answer == "no" and all(well["repeats"] for well in lines[2]["wells"])
+    assert fault(game, lines) is None
+
+
 def test_a_long_play_repeats_its_cycles_without_searching_them():
     def states(scale):
         game = load_reduction("temprano2015").reduce([a * scale for a in (31, 33, 36, 29, 34, 37)], 100 * scale)

@@ -116,6 +116,7 @@ class _StretchFinder:
     def __init__(self, pool: list[View], words: PrefixWords, memo: Memo, most: int, effort: Effort) -> None:
         self.pool, self._words, self._most, self._effort = pool, words, most, effort
         self.bystanders = Bystanders(frozenset(pool), words, memo, most)
+        self._has_folds = any(view.folded for view in pool)
         self._start = _Front({view: 1 << index for index, view in enumerate(pool)})
         self._fronts: dict[frozenset[tuple[View, int]], _Front] = {}
 
@@ -127,11 +128,14 @@ class _StretchFinder:
 
         A view is dropped once the pieces left cannot fill it. Else the last few, which have little to look ahead to,
         might hang at every height of it.
+
+        A stretch that no well can take runs to the end of the prefix. The checker goes on offering its pieces to the
+        bystanders, and refuses a folded one in which a piece may hang. So the search must rule that out too.
         """
         prefix, sight = self._words.prefix, PROBE + self._words.longest - 1
         piece, front = start + 1, self._step(self._start, start)
         met: dict[tuple[_Front, str], int] = {}
-        while piece < len(prefix) and front.views:
+        while piece < len(prefix) and (front.views or self._has_folds):
             self._effort.budget.check()
             pieces, room = prefix[piece : piece + sight], self._words.cells_from(piece)
             if front.emptiest > room:

@@ -13,7 +13,7 @@ import pytest
 import toy
 from toy import calls, eventually, gone
 
-from reducer import cli, partition
+from reducer import cli
 from reducer.verify import read_results, read_run, with_witness
 
 COMMAND = [sys.executable, "-m", "reducer", "verify"]
@@ -61,7 +61,7 @@ def test_numbers_out_of_bounds_must_fail(verify):
 
 def test_without_arguments_the_bundled_instances_run(tmp_path, monkeypatch, capfd):
     (tmp_path / "one.json").write_text('{"name": "\\u001b[31mred", "numbers": [1, 1, 1]}')
-    monkeypatch.setattr(partition, "bundled_instances", lambda: tmp_path)
+    monkeypatch.setattr("reducer.cli.verify.bundled_instances", lambda: tmp_path)
     assert cli.run(["verify"]) == 0
     header, row, _, summary = capfd.readouterr().out.splitlines()
     assert row.split()[:5] == ["\\x1b[31mred", "1", "3", "yes", "yes"] and header.startswith("instance")

@@ -8,8 +8,8 @@ import toy
 
 from reducer import cli, search
 from reducer.check import check_play
+from reducer.compare.partial import PartialResult
 from reducer.compare.result import TetrisSide
-from reducer.compare.verification import PartialResult
 from reducer.partition import Instance
 from reducer.runs.job import compare_in
 from reducer.runs.workers import Pool

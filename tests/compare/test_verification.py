@@ -8,9 +8,9 @@ import toy
 from reducer.check import check_play
 from reducer.compare import verification
 from reducer.compare.certification import Certification
+from reducer.compare.partial import PartialResult
 from reducer.compare.result import PartitionSide, TetrisSide
 from reducer.compare.verdict import judge
-from reducer.compare.verification import PartialResult
 from reducer.errors import InputError
 from reducer.partition import Instance, Solution
 from reducer.verify import Options, Result, compare

@@ -6,6 +6,7 @@ import toy
 from toy import calls, triple
 
 from reducer.compare.result import PartitionSide, TetrisSide
+from reducer.compare.reuse import can_add_to
 from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.runs.job import compare_in
@@ -86,7 +87,7 @@ def test_a_longer_timeout_retries_the_undecided(tmp_path):
 def test_what_is_worth_retrying(stored, limits, retried):
     before = {"timeout": 10, "memory": 100}
     result = Result(name="x", target=3, numbers=(1, 1, 1), reduction="toy", **before, **stored)
-    assert Options(**before | limits).can_add_to(result) == retried
+    assert can_add_to(result, Options(**before | limits)) == retried
 
 
 def test_every_option_but_the_limits_changes_the_fingerprint():

@@ -6,9 +6,11 @@ from toy import triple
 
 from reducer.errors import InputError, Skipped
 from reducer.partition import Instance
-from reducer.runs import batch_record
-from reducer.runs.stored import LISTED, Batch
+from reducer.runs.batch_record import BatchRecord
+from reducer.runs.stored import LISTED, Run
 from reducer.verify import Options, read_run, verify
+
+RUN = Run(fingerprint="A", started="now", options={}, reduction="toy", versions={})
 
 
 def test_refused_and_skipped_instances_are_counted_and_listed(tmp_path):
@@ -59,12 +61,15 @@ def test_which_batch_takes_the_place_of_which(tmp_path, monkeypatch, earlier, la
     (tmp_path / "in").mkdir()
     for name in ("a", "b", "in/c"):
         (tmp_path / name).touch()
-    old, new = (batch_record.begun(sources.split(), tmp_path / "out") for sources in (earlier, later))
-    assert batch_record.after([old], new) == ((new,) if replaced else (old, new))
+    out = tmp_path / "out"
+    (old := BatchRecord(out, RUN, earlier.split())).save()
+    (new := BatchRecord(out, read_run(out), later.split())).save()
+    assert read_run(out).batches == ((new.batch,) if replaced else (old.batch, new.batch))
 
 
-def test_every_refusal_is_counted_though_not_all_are_listed():
-    batch = Batch()
+def test_every_refusal_is_counted_though_not_all_are_listed(tmp_path):
+    record = BatchRecord(tmp_path, RUN, [])
     for number in range(LISTED + 5):
-        batch = batch_record.without(batch, InputError(f"line {number}"))
+        record.leave_out(InputError(f"line {number}"))
+    batch = record.batch
     assert (batch.refused, len(batch.refusals), batch.refusals[0]) == (LISTED + 5, LISTED, "line 0")

@@ -68,7 +68,7 @@ def test_a_result_can_follow_a_torn_line(tmp_path, cut, kept):
 def test_a_second_attempt_leaves_one_line(tmp_path):
     fill(tmp_path, "A", "a", "b")
     with open_folder(tmp_path, run()) as folder:
-        add(folder, "a", attempt=2)
+        assert add(folder, "a").attempt == 2
     assert names(tmp_path) == ["b", "a"]
     assert (tmp_path / "results.jsonl").read_text().count("\n") == 2
 

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from reducer.cli.common import EntryOption, Force, Hold, LossOption, Rules, Status, claim, warn
 from reducer.cli.solve import OutOfBounds
+from reducer.compare.models import model_text, read_problems
 from reducer.errors import InputError
+from reducer.partition import Instance
+from reducer.partition.export import MODEL_FORMATS, model_format
+from reducer.partition.read import instance_files
+from reducer.partition.write import file_stem
 from reducer.system.outputs import write_text
 from reducer.system.text import counted
-
-if TYPE_CHECKING:
-    from reducer.partition import Instance
-    from reducer.tetris import Game
+from reducer.tetris import Game, Variant
 
 app = typer.Typer()
 
@@ -42,12 +44,6 @@ def export(
     force: Force = False,
 ) -> None:
     """Write a 3-Partition instance, or a small Tetris game, as a model for other solvers."""
-    from reducer.compare.models import model_text, read_problems
-    from reducer.partition.export import MODEL_FORMATS, model_format
-    from reducer.partition.read import instance_files
-    from reducer.partition.write import file_stem
-    from reducer.tetris.game import Game, Variant
-
     names = (*MODEL_FORMATS, "dimacs")
     if format is not None and format.lower() in names:
         to, format = to or format, None
@@ -83,7 +79,7 @@ def export(
     status.exit()
 
 
-def _only(problems: Iterator["Instance | Game"]) -> Iterator["Instance | Game"]:
+def _only(problems: Iterator[Instance | Game]) -> Iterator[Instance | Game]:
     for first in problems:
         if next(problems, None) is not None:
             raise InputError("the input holds several instances or games, and a model holds one; give --out DIR")

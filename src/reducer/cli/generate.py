@@ -4,18 +4,19 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from reducer.cli.common import Force, Status, Timeout, claim, warn
 from reducer.cli.solve import Format, Inputs, good_instances
 from reducer.errors import InputError
+from reducer.partition import Instance, format_instances, prepare, write_instances
+from reducer.partition import kinds as by_kind
+from reducer.partition.read import instance_files
+from reducer.partition.write import instance_paths
 from reducer.system.budget import DEFAULT_TIMEOUT, OutOfBudget
 from reducer.system.text import counted
-
-if TYPE_CHECKING:
-    from reducer.partition import Instance
 
 app = typer.Typer()
 
@@ -53,13 +54,11 @@ def generate(
 
     With lists, every combination is made. One that cannot be made gets a line, and the others are still written.
     """
-    from reducer.partition import kinds as by_kind
-
     names = list(dict.fromkeys(map(by_kind.kind_named, names_in("KIND", kinds))))
     sizes, targets = numbers_in("--groups", groups), numbers_in("--target", target) if target else [None]
     status, several = Status(), len(names) * len(sizes) * len(targets) > 1
 
-    def instances() -> Iterator["Instance"]:
+    def instances() -> Iterator[Instance]:
         for kind, s, total in itertools.product(names, sizes, targets):
             which = f"{kind} with s = {s}{'' if total is None else f', T = {total}'}: " * several
             try:
@@ -99,16 +98,13 @@ def numbers_in(option: str, given: list[str]) -> list[int]:
 def convert(inputs: Inputs, to: _To = "json", out: _Out = None, format: Format = None, force: Force = False) -> None:
     """Write instances in another format."""
     status = Status()
-    _write(
-        status.good(_kept_whole(each, to) for each in good_instances(inputs, format, status)), to, out, inputs, force
-    )
+    instances = status.good(_kept_whole(each, to) for each in good_instances(inputs, format, status))
+    _write(instances, to, out, inputs, force)
     status.exit()
 
 
-def _kept_whole(instance: "Instance", format: str) -> "Instance | InputError":
+def _kept_whole(instance: Instance, format: str) -> Instance | InputError:
     """Outside the bounds, bin packing and 3-Partition differ, and these formats cannot say that it is bin packing."""
-    from reducer.partition import prepare
-
     if instance.is_bin_packing and format.strip().lower() in ("text", "csv"):
         try:
             prepare(instance)
@@ -117,12 +113,8 @@ def _kept_whole(instance: "Instance", format: str) -> "Instance | InputError":
     return instance
 
 
-def _write(instances: Iterable["Instance"], format: str, out: Path | None, inputs: list[str], force: bool) -> None:
+def _write(instances: Iterable[Instance], format: str, out: Path | None, inputs: list[str], force: bool) -> None:
     """A folder gets all its files or none. If the instances stop coming, it gets those that came."""
-    from reducer.partition import format_instances, write_instances
-    from reducer.partition.read import instance_files
-    from reducer.partition.write import instance_paths
-
     if out is None:
         for text in format_instances(instances, format):
             print(text, end="", flush=True)

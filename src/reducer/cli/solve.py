@@ -2,18 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from reducer.cli.common import Force, Json, Memory, Status, Timeout, claim, print_json, read_within, withdraw
 from reducer.errors import InputError
+from reducer.partition import Certificate, Instance, Solution, check_no, prepare, read_instances
+from reducer.partition.drat import claimed_instance
+from reducer.partition.numbers import spelled
+from reducer.partition.read import instance_files
+from reducer.partition.solver import check_method
+from reducer.partition.write import file_stem, json_text
+from reducer.runs.direct import certify_in, solve_in
+from reducer.runs.workers import Pool
 from reducer.system.budget import DEFAULT_TIMEOUT, Budget
 from reducer.system.outputs import careful
 from reducer.system.text import printable
-
-if TYPE_CHECKING:
-    from reducer.partition import Certificate, Instance, Solution
 
 app = typer.Typer()
 
@@ -29,10 +34,12 @@ OutOfBounds = Annotated[
 ]
 
 
-def good_instances(inputs: list[str], format: str | None, status: Status) -> Iterator["Instance"]:
-    from reducer.partition import read_instances
+def read_inputs(inputs: list[str], format: str | None) -> Iterator[Instance | InputError]:
+    return (item for source in inputs for item in read_instances(source, format=format))
 
-    return status.good(item for source in inputs for item in read_instances(source, format=format))
+
+def good_instances(inputs: list[str], format: str | None, status: Status) -> Iterator[Instance]:
+    return status.good(read_inputs(inputs, format))
 
 
 @app.command()
@@ -50,12 +57,6 @@ def solve(
     json: Json = False,
 ) -> None:
     """Decide 3-Partition instances directly, and print the groups of each YES."""
-    from reducer.partition.read import instance_files
-    from reducer.partition.solver import check_method
-    from reducer.partition.write import file_stem, json_text
-    from reducer.runs.direct import certify_in, solve_in
-    from reducer.runs.workers import Pool
-
     method, status, taken = check_method(method), Status(), set[str]()
     read = read_within(good_instances(inputs, format, status), inputs, timeout, memory)
     stems: Iterable[tuple[Instance, Path | None]] = ((instance, None) for instance in read)
@@ -89,9 +90,7 @@ def _files(stem: Path | None) -> list[Path]:
     return [] if stem is None else [Path(f"{stem}.cnf"), Path(f"{stem}.drat")]
 
 
-def _record(instance: "Instance", solution: "Solution", allow_out_of_bounds: bool) -> dict[str, Any]:
-    from reducer.partition import prepare
-
+def _record(instance: Instance, solution: Solution, allow_out_of_bounds: bool) -> dict[str, Any]:
     unexpected = {instance.expected, solution.answer} == {"yes", "no"}
     record = {
         "name": instance.name,
@@ -109,7 +108,7 @@ def _record(instance: "Instance", solution: "Solution", allow_out_of_bounds: boo
     return {key: value for key, value in record.items() if value is not None}
 
 
-def _certificate_record(found: "Certificate", status: Status) -> dict[str, Any]:
+def _certificate_record(found: Certificate, status: Status) -> dict[str, Any]:
     status.mismatch |= found.refuted
     status.undecided |= not found.certified
     record = {"certified": found.certified, "uncertified": found.reason, "cnf": found.cnf, "proof": found.proof}
@@ -117,8 +116,6 @@ def _certificate_record(found: "Certificate", status: Status) -> dict[str, Any]:
 
 
 def _words(record: dict[str, Any]) -> str:
-    from reducer.partition.numbers import spelled
-
     lines = [f"{record['name']}: {record['answer']} ({record['method']}, {record['seconds']:.2f} s)"]
     if "kind" in record:
         lines.append(f"MISMATCH: the expected answer was {record['expected']}")
@@ -145,9 +142,6 @@ def check_drat(
     json: Json = False,
 ) -> None:
     """Check that a stored CNF encodes an instance, and that its DRAT proof refutes it."""
-    from reducer.partition import check_no
-    from reducer.partition.drat import claimed_instance
-
     status = Status()
     instance = claimed_instance(good_instances([source], format, status), cnf)
     if instance is None:

@@ -2,10 +2,9 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -24,16 +23,21 @@ from reducer.cli.common import (
     warn,
 )
 from reducer.cli.reduce import Scale
-from reducer.cli.solve import Format, OutOfBounds
+from reducer.cli.solve import Format, OutOfBounds, read_inputs
+from reducer.cli.watch import Watch
+from reducer.compare.options import Options
+from reducer.compare.result import Result, result_to_json
+from reducer.compare.tally import Tally
 from reducer.errors import InputError, Skipped
+from reducer.partition import bundled_instances
+from reducer.partition.read import instance_files
+from reducer.reductions.reduction import title
+from reducer.runs.folder import locked, refuse_a_file
+from reducer.runs.stored import OTHER_OPTIONS, RESULTS_FILE, RUN_FILE, WITNESSES, report_files
+from reducer.runs.study import combinations, study
 from reducer.system.budget import DEFAULT_TIMEOUT
 from reducer.system.text import counted, listed, printable
-
-if TYPE_CHECKING:
-    from reducer.cli.watch import Watch
-    from reducer.compare.result import Result
-    from reducer.compare.tally import Tally
-    from reducer.partition import Instance
+from reducer.tetris import Variant
 
 app = typer.Typer()
 
@@ -94,13 +98,6 @@ def verify(
 
     With several reductions or rule sets, run every combination, and write their comparison to --out.
     """
-    from reducer.cli.watch import Watch
-    from reducer.compare.options import Options
-    from reducer.partition import bundled_instances
-    from reducer.runs.stored import RESULTS_FILE
-    from reducer.runs.study import combinations, study
-    from reducer.tetris import Variant
-
     reductions, rule_sets, variant = _names(reduction), _names(rules), Variant.typed(None, entry, loss, hold)
     options = Options(
         entry=variant.entry,
@@ -124,7 +121,7 @@ def verify(
     rereadable = all(source != "-" and (Path(source).is_file() or Path(source).is_dir()) for source in sources)
     watch = Watch(list(runs))
     results = study(
-        _read(sources, format),
+        read_inputs(sources, format),
         runs,
         jobs=jobs,
         out=out,
@@ -136,7 +133,7 @@ def verify(
     )
     table = _ResultTable(list(runs), watch, json=json, quiet=quiet, certify=certify)
     try:
-        with watch.shown(_read(sources, format) if rereadable else None), contextlib.closing(results):
+        with watch.shown(read_inputs(sources, format) if rereadable else None), contextlib.closing(results):
             for run, result in results:
                 table.add(run, result)
     except KeyboardInterrupt:
@@ -163,8 +160,7 @@ def _names(typed: list[str] | None) -> list[str]:
 
 def _write_reports(folders: list[Path]) -> None:
     for folder in folders:
-        from reducer.report import write_reports
-        from reducer.runs.disk import locked
+        from reducer.report import write_reports  # slow to load
 
         if folder.is_dir():
             with locked(folder):
@@ -173,8 +169,8 @@ def _write_reports(folders: list[Path]) -> None:
 
 @dataclass
 class _RunSummary:
-    tally: "Tally"
-    title: str = ""
+    title: str
+    tally: Tally = field(default_factory=Tally)
     refused: int = 0
     skipped: int = 0
 
@@ -182,12 +178,10 @@ class _RunSummary:
 class _ResultTable:
     """Prints each result as it comes, then a summary of each run."""
 
-    def __init__(self, runs: list[str], watch: "Watch", *, json: bool, quiet: bool, certify: bool) -> None:
-        from reducer.compare.tally import Tally
-
+    def __init__(self, runs: list[str], watch: Watch, *, json: bool, quiet: bool, certify: bool) -> None:
         self.status = Status()
         self._watch, self._json, self._quiet, self._certify = watch, json, quiet, certify
-        self._runs = {run: _RunSummary(Tally(), run) for run in runs}
+        self._runs = {run: _RunSummary(run) for run in runs}
         self._headed = False
         self._told: InputError | None = None
 
@@ -195,10 +189,7 @@ class _ResultTable:
     def has_results(self) -> bool:
         return any(run.tally.total for run in self._runs.values())
 
-    def add(self, name: str, result: "Result | InputError") -> None:
-        from reducer.compare.result import result_to_json
-        from reducer.reductions.reduction import title
-
+    def add(self, name: str, result: Result | InputError) -> None:
         run = self._runs[name]
         if isinstance(result, InputError):
             run.skipped += isinstance(result, Skipped)
@@ -214,13 +205,13 @@ class _ResultTable:
         self.status.undecided |= result.verdict == "undecided"
         if self._quiet and result.verdict == "agree":
             return
-        if not (self._json or self._headed):
-            self._print("run", _HEADER)
-            self._headed = True
         if self._json:
             self._watch.print(result_to_json(result))
-        else:
-            self._print(name, _row(result, self._certify))
+            return
+        if not self._headed:
+            self._print("run", _HEADER)
+            self._headed = True
+        self._print(name, _row(result, self._certify))
 
     def _print(self, run: str, row: str) -> None:
         self._watch.print(f"{run:<{max(map(len, self._runs))}}  {row}" if len(self._runs) > 1 else row)
@@ -237,11 +228,6 @@ class _ResultTable:
 
 def _keep_apart(sources: list[str], others: list[str], folders: list[Path], force: bool) -> None:
     """Refuse, before any work, a folder where the run would read its own results or replace a file of the user's."""
-    from reducer.partition.read import instance_files
-    from reducer.runs.other_options import OTHER_OPTIONS
-    from reducer.runs.stored import RESULTS_FILE, RUN_FILE, report_files
-    from reducer.runs.witnesses import WITNESSES
-
     outputs = claim(force, [*instance_files(*sources), *others] if folders else [])
     for out in reversed(folders):
         home = Path(os.path.realpath(out))
@@ -251,20 +237,12 @@ def _keep_apart(sources: list[str], others: list[str], folders: list[Path], forc
                 path.is_relative_to(home / name) for name in (WITNESSES, OTHER_OPTIONS)
             ):
                 raise InputError(f"{source}: this is both an input and where results go; choose another --out")
-        if out.exists() and not out.is_dir():
-            raise InputError(f"{out}: this is a file, and results need a folder")
+        refuse_a_file(out)
         outputs.claim(*report_files(out))
         outputs.keep_inputs(out / RESULTS_FILE, out / RUN_FILE)
 
 
-def _read(sources: list[str], format: str | None) -> "Iterator[Instance | InputError]":
-    from reducer.partition import read_instances
-
-    for source in sources:
-        yield from read_instances(source, format=format)
-
-
-def _row(result: "Result", certify: bool) -> str:
+def _row(result: Result, certify: bool) -> str:
     partition, tetris = result.partition, result.tetris
     verdict = f"MISMATCH {result.kind}" if result.verdict == "mismatch" else result.verdict
     if result.reason:

@@ -39,7 +39,7 @@ def certify_partition(instance: Instance, budget: Budget, *, allow_out_of_bounds
 
 
 def certify_tetris(
-    game: Game, found: "Outcome | None", budget: Budget, *, memory: float | None, progress: "Progress"
+    game: Game, found: "Outcome | None", budget: Budget, memory: float | None, progress: "Progress"
 ) -> Certification:
     """The refutation is the log of the search that `found` the no.
 

@@ -26,21 +26,14 @@ def _problem(record: Record) -> Instance | Game:
     return instance_from_record(record)
 
 
-def model_text(
-    problem: Instance | Game,
-    format: str = "cnf",
-    *,
-    assignment: bool = False,
-    allow_out_of_bounds: bool = False,
-    rules: str | None = None,
-) -> str:
+def model_text(problem: Instance | Game, format: str, *, assignment: bool, allow_out_of_bounds: bool) -> str:
     """The text of a model that is feasible exactly when the answer is yes. A game has only "cnf". Raises InputError."""
     if isinstance(problem, Instance):
         return export_model(problem, format, assignment=assignment, allow_out_of_bounds=allow_out_of_bounds)
     try:
         if format != "cnf":
             raise InputError(f"a game can be exported as cnf, but not as {format}")
-        return export_game(replace(problem, rules=rules or problem.rules))
+        return export_game(problem)
     except InputError as error:
         raise error.at(problem.name or "the game") from None
 

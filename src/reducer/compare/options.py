@@ -1,10 +1,8 @@
 """What a comparison can be told."""
 
-import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from reducer.compare.result import Result
 from reducer.errors import InputError
 from reducer.partition.solver import METHODS
 from reducer.reductions.reduction import SCALES, Reduction, find_reduction
@@ -58,23 +56,3 @@ class Options:
         """The reduction under these rules. A plug-in is read but not run. Raises InputError."""
         found = self.reduction if isinstance(self.reduction, Reduction) else find_reduction(self.reduction)
         return found.under(Variant(self.rules, self.entry, self.loss, self.hold))
-
-    def allows_more_than(self, stored: Result) -> bool:
-        """Whether what a stored result left open may now be closed: a worker crashed, or the limits are wider."""
-        limits = ((stored.timeout, self.timeout), (stored.memory, self.memory))
-        return stored.crashed or any((now or math.inf) > (before or math.inf) for before, now in limits)
-
-    def can_add_to(self, stored: Result) -> bool:
-        """Whether these options ask for something that a stored result lacks, and that has not been tried in vain.
-
-        A no that the checker rejected is a finding, which a second try without the checker would turn into agreement.
-        """
-        if stored.rejected:
-            return False
-        lacking = [side for side in (stored.partition, stored.tetris) if side.answer == "no" and not side.certified]
-        if self.certify and any(side.uncertified is None for side in lacking):
-            return True
-        if self.cross_check and not stored.partition.others and stored.partition.answer != "unknown":
-            return True
-        is_open = "unknown" in (stored.partition.answer, stored.tetris.answer) or stored.verdict == "undecided"
-        return bool(is_open or stored.tetris.settled or (self.certify and lacking)) and self.allows_more_than(stored)

@@ -51,6 +51,10 @@ class Side:
     rejected: bool = False
     certificate_files: tuple[str, ...] = ()
 
+    @property
+    def lacks_certificate(self) -> bool:
+        return self.answer == "no" and not self.certified
+
 
 @dataclass(frozen=True, kw_only=True)
 class PartitionSide(Side):
@@ -177,7 +181,7 @@ class Result:
     @property
     def uncertified(self) -> str | None:
         """Why a no has no certificate, if one has none."""
-        lacking = (side for side in (self.partition, self.tetris) if side.answer == "no" and not side.certified)
+        lacking = (side for side in (self.partition, self.tetris) if side.lacks_certificate)
         return next((side.uncertified or "no certificate was asked for" for side in lacking), None)
 
 

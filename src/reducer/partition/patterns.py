@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from reducer.errors import InputError
 from reducer.partition.instance import Groups, Prepared
+from reducer.partition.numbers import Number
 from reducer.system.budget import Budget
 
 MAX_DISTINCT = 6_000
@@ -70,7 +71,7 @@ def stranded(numbers: Sequence[int], patterns: Iterable[Pattern]) -> int | None:
     return next((position for position, number in enumerate(numbers) if number not in covered), None)
 
 
-def to_groups(numbers: Sequence[int], chosen: Iterable[Pattern]) -> Groups:
+def to_groups(numbers: Sequence[Number], chosen: Iterable[Iterable[Number]]) -> Groups:
     """Hand out positions to the chosen patterns. A value chosen too often comes out short, and fails the check."""
     free = defaultdict(list)
     for position in reversed(range(len(numbers))):

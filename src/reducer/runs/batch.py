@@ -1,31 +1,34 @@
-"""Many instances at once, in workers, under one set of options or several, with results that outlast the run."""
+"""Take many instances through one run or several, in workers, and store each result as it finishes."""
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
+from reducer.compare import reuse
 from reducer.compare.options import Options
-from reducer.compare.result import PartitionSide, Result
-from reducer.compare.verification import Assignment, PartialResult, blank_result
+from reducer.compare.partial import PartialResult
+from reducer.compare.result import Result
+from reducer.compare.verification import Assignment, blank_result
 from reducer.errors import InputError
 from reducer.partition import Instance, prepare
 from reducer.reductions import Reduction
-from reducer.runs.folder import Folder, open_folder
+from reducer.runs.folder import Folder
 from reducer.runs.job import Activity, activity, last_known, verification_job
-from reducer.runs.provenance import ReductionInfo, SourceCode, describe_in, run_record
-from reducer.runs.stored import sound_study
-from reducer.runs.stream import PutOff, as_finished, in_order
-from reducer.runs.workers import Failure, Notes, Pool, Workers
+from reducer.runs.provenance import ReductionInfo
+from reducer.runs.stream import PutOff, as_finished
+from reducer.runs.workers import Failure, Notes, Workers
 
 LARGE = 2_000
 """An instance whose prepared numbers sum to more is put off. Its game has some ten thousand pieces."""
 
-Verified = tuple[int, Result | InputError]
-"""The place of a run among the others, and what it made of an instance."""
+_OPEN_LISTED = 8
+
+_Verified = tuple[int, tuple[str, Result | InputError]]
+"""A ticket, with the name of its run and what that made of the instance."""
 
 
 class Watcher:
@@ -43,228 +46,171 @@ class Watcher:
         """The instance is done with. Its result is `reused` if an earlier run stored it."""
 
 
-def verify(
-    instances: Iterable[Instance | InputError],
-    options: Options | None = None,
-    *,
-    jobs: int | None = None,
-    out: str | Path | None = None,
-    scheduler: str | None = None,
-    command: str | None = None,
-    watcher: Watcher | None = None,
-    sources: Iterable[str | Path] = ("-",),
-) -> Generator[Result | InputError, None, None]:
-    """Compare each instance in a worker, and yield its result, or the fault that kept it from running.
-
-    They come in the order given, except that a slow one holds back no more than 200 others. `jobs` workers run
-    here, or the instances go to the Dask `scheduler`. With `out`, each result is stored in that folder as it
-    finishes. One that is there already is kept if its game is still the same, and gains only what it lacks. The
-    folder records `command`, what was left out, and whether the batch finished. That replaces what an earlier batch
-    got from the same `sources`, which are the paths that the instances come from. An instance that breaks a
-    precondition yields `Skipped`, an InputError. To stop early, close the generator.
-
-    Raises InputError if the reduction, the folder or the scheduler cannot be used, and OSError if the disk is full.
-    """
-    runs = [(options or Options(), None if out is None else Path(out))]
-    with Pool(jobs) as pool, opened(pool, runs, scheduler, command, watcher, sources) as batch:
-        yield from (result for _, result in batch.results(instances))
-
-
-@contextlib.contextmanager
-def opened(
-    pool: Pool,
-    runs: Sequence[tuple[Options, Path | None]],
-    scheduler: str | None = None,
-    command: str | None = None,
-    watcher: Watcher | None = None,
-    sources: Iterable[str | Path] = ("-",),
-) -> Iterator["Verifier"]:
-    """Load the reduction of each of the `runs`, and then take its folder, if it has one. The rest is as in `verify`.
-
-    The runs share their answers to 3-Partition, so their options must not differ in how those are found. The batch
-    is finished if the block ends without an error.
-    """
-    loaded, sources, watcher = [], list(sources), watcher or Watcher()
-    for options, out in runs:
-        if out is not None and sound_study(out):
-            raise InputError(f"{out}: this folder holds a study of several runs; choose another for one run")
-        reduction = options.find_reduction()
-        loaded.append(_OpenRun(options, reduction, describe_in(pool, reduction, options.timeout, options.memory)))
-    with contextlib.ExitStack() as stack:
-        workers: Workers = pool
-        if scheduler is not None:
-            from reducer.runs.cluster import Cluster
-
-            pool.close()
-            codes = [SourceCode(run.reduction, run.info) for run in loaded]
-            workers = stack.enter_context(contextlib.closing(Cluster(scheduler, pool.asked, codes)))
-        for run, (options, out) in zip(loaded, runs, strict=True):
-            run.options = replace(options, memory=options.memory or workers.memory)
-            if out is not None:
-                record = run_record(run.options, run.reduction, run.info, command)
-                run.folder = stack.enter_context(open_folder(out, record, sources))
-                run.folder.record.total = lambda: watcher.total
-        yield Verifier(loaded, workers, watcher)
-        for folder in filter(None, (run.folder for run in loaded)):
-            folder.finish()
-
-
 @dataclass
-class _OpenRun:
+class OpenRun:
+    name: str
     options: Options
     reduction: Reduction
     info: ReductionInfo
     folder: Folder | None = None
 
-    def assignment(self, ticket: int, instance: Instance) -> Assignment:
-        """For the next instance of the input."""
-        blank = replace(blank_result(instance, self.options, self.reduction), reconstruction=self.info.reconstruction)
-        if self.folder is None:
-            return Assignment(instance, self.options, self.reduction, blank)
-        blank = self.folder.identified(blank, instance)
-        place = instance.place or blank.name
-        self.folder.record.opened(ticket, place if place == blank.name else f"{place} ({blank.name})")
-        stored = self.folder.find(blank.id)
-        earlier = None if stored is None else self.folder.witnesses.still_shown(stored)
-        return Assignment(instance, self.options, self.reduction, blank, earlier)
+
+@dataclass
+class _Task:
+    """One instance in one run, whose folder may hold a `stored` result. `notes` are the last from its worker."""
+
+    ticket: int
+    run: OpenRun
+    assignment: Assignment
+    stored: Result | None
+    shared_files: dict[str, bytes] = field(default_factory=dict)
+    notes: Notes | None = None
+
+    @property
+    def place(self) -> str:
+        name, place = self.assignment.blank.name, self.assignment.instance.place
+        return f"{place} ({name})" if place and place != name else name
+
+    @property
+    def standing(self) -> Result | None:
+        """The earlier result, if it can be reused without asking a worker."""
+        earlier, runs_code = self.assignment.earlier, self.run.reduction.runs_code
+        return earlier if earlier and reuse.stands_unasked(earlier, self.run.options, runs_code=runs_code) else None
+
+    def take_direct_answer(self, run: OpenRun, result: Result) -> None:
+        """From another run, with a copy of the certificate's files."""
+        files = run.folder.witnesses.partition_certificate(result) if run.folder else {}
+        certified = result.partition.certified and files is not None
+        direct = replace(result.partition, certificate_files=(), certified=certified)
+        self.assignment, self.shared_files = replace(self.assignment, direct=direct), files or {}
+
+    def ended(self, value: PartialResult | Failure) -> PartialResult:
+        """What its job has come to, with the verdict."""
+        partial, earlier = last_known(self.assignment, value), self.assignment.earlier
+        partial.result = partial.judged()
+        if earlier and reuse.outranks(earlier, partial.result, runs_code=self.run.reduction.runs_code):
+            return PartialResult(earlier, reused=True)
+        if self.shared_files and partial.result.partition.certified and not partial.reused:
+            partial.certificates["partition"] = self.shared_files
+        return partial
 
 
-@dataclass(frozen=True)
 class Verifier:
     """Takes each instance through the runs in turn, so that only the first has to solve it directly."""
 
-    runs: Sequence[_OpenRun]
-    workers: Workers
-    watcher: Watcher
-    _under_way: dict[int, tuple[Assignment, dict[str, bytes]]] = field(default_factory=dict)
-    _notes: dict[int, Notes] = field(default_factory=dict)
+    def __init__(self, runs: Sequence[OpenRun], workers: Workers, watcher: Watcher) -> None:
+        self._runs, self._workers, self._watcher = runs, workers, watcher
+        self._open: dict[int, _Task] = {}
+        self._last_read: _Task | None = None
 
-    def results(self, instances: Iterable[Instance | InputError], patience: float | None = None) -> Iterator[Verified]:
-        """For each instance one value for each run, `in_order`. Bad input gives the same error in all."""
-        return in_order(self._numbered(instances), patience)
+    def results(self, instances: Iterable[Instance | InputError]) -> Iterator[_Verified | None]:
+        """One value for each instance in each run, `as_finished`. Bad input gives the same error in all runs.
 
-    def _numbered(self, instances: Iterable[Instance | InputError]) -> Iterator[tuple[int, Verified] | None]:
-        """After Ctrl-C, a mismatch that only waits for its certificates comes without them."""
-        workers = self.workers
+        After Ctrl-C, a finding that only waits for its certificates comes without them.
+        """
+        workers = self._workers
         try:
-            yield from as_finished(self._work, enumerate(instances), workers.window, workers.jobs, self._save)
+            yield from as_finished(self._verify, enumerate(instances), workers.window, workers.jobs, self._save)
         except KeyboardInterrupt:
-            for ticket, notes in list(self._notes.items()):
-                if ticket in self._under_way and notes["partial"].stage in ("certifying", "cross-checking"):
-                    stop = Failure("interrupted", notes, notes["partial"].result.seconds, crashed=True)
-                    assignment, partial = self._ended(ticket, stop)
+            for task in list(self._open.values()):
+                if (notes := task.notes) and notes["partial"].stage in ("certifying", "cross-checking"):
+                    partial = task.ended(Failure("interrupted", notes, notes["partial"].result.seconds, crashed=True))
                     if partial.result.verdict == "mismatch" or partial.result.rejected:
-                        yield from self._done(ticket, partial, assignment)
+                        yield from self._done(task, partial)
             raise
 
-    def _ended(self, ticket: int, value: PartialResult | Failure) -> tuple[Assignment, PartialResult]:
-        """What a job has come to, with the files of a certificate that another run has shared."""
-        assignment, files = self._under_way[ticket]
-        partial = _judged(assignment, last_known(assignment, value))
-        if files and partial.result.partition.certified and not partial.reused:
-            partial = replace(partial, certificates=partial.certificates | {"partition": files})
-        return assignment, partial
-
-    def _save(self) -> None:
-        for run in self.runs:
-            if run.folder is not None:
-                run.folder.record.save_now_and_then()
-
-    def _work(self, item: tuple[int, Instance | InputError]) -> Iterator[Future[Any] | PutOff | tuple[int, Verified]]:
+    def _verify(self, item: tuple[int, Instance | InputError]) -> Iterator[Future[Any] | PutOff | _Verified]:
         number, instance = item
-        tickets = range(number * len(self.runs), (number + 1) * len(self.runs))
+        tickets = dict(enumerate(self._runs, number * len(self._runs)))
         try:
             if isinstance(instance, InputError):
                 raise instance
-            size = sum(prepare(instance, allow_out_of_bounds=self.runs[0].options.allow_out_of_bounds).numbers)
+            size = sum(prepare(instance, allow_out_of_bounds=self._runs[0].options.allow_out_of_bounds).numbers)
         except InputError as error:
-            for ticket in tickets:
-                yield from self._done(ticket, error)
+            for ticket, run in tickets.items():
+                yield from self._refused(ticket, run, error, None)
             return
-        assignments = [run.assignment(ticket, instance) for run, ticket in zip(self.runs, tickets, strict=True)]
-        if size > LARGE and not all(map(_stands, assignments)):
+        tasks = [self._task(ticket, run, instance) for ticket, run in tickets.items()]
+        if size > LARGE and not all(task.standing for task in tasks):
             yield PutOff(size)
-        stored = ((run, each.earlier) for run, each in zip(self.runs, assignments, strict=True) if each.earlier)
-        solved = max((pair for pair in stored if _worth(pair[1])), key=lambda pair: _worth(pair[1]), default=None)
-        for run, ticket, assignment in zip(self.runs, tickets, assignments, strict=True):
-            if assignment.earlier is not None and _stands(assignment):
-                yield from self._done(ticket, PartialResult(assignment.earlier, reused=True), assignment)
+        best = max(tasks, key=lambda task: _worth(task.assignment.earlier))
+        solver, solved = best.run, best.assignment.earlier if _worth(best.assignment.earlier) else None
+        for task in tasks:
+            if standing := task.standing:
+                yield from self._done(task, PartialResult(standing, reused=True))
                 continue
-            files: dict[str, bytes] = {}
-            if solved and not (assignment.earlier and _worth(assignment.earlier) >= max(1, _worth(solved[1]))):
-                direct, files = _shared(*solved)
-                assignment = replace(assignment, direct=direct)
-            self._under_way[ticket] = assignment, files
-            future = self.workers.submit(verification_job(assignment), functools.partial(self._working, ticket))
+            if solved and _worth(task.assignment.earlier) < max(1, _worth(solved)):
+                task.take_direct_answer(solver, solved)
+            future = self._workers.submit(verification_job(task.assignment), functools.partial(self._working, task))
             yield future
             try:
-                _, partial = self._ended(ticket, future.result())
+                partial = task.ended(future.result())
             except InputError as error:
-                yield from self._done(ticket, error, assignment)
+                yield from self._refused(task.ticket, task.run, error, task.assignment.blank.id)
                 continue
-            result = yield from self._done(ticket, partial, assignment)
-            if not (partial.reused or partial.result.crashed) and partial.stage != "reducing":
-                solved = run, result
+            result = yield from self._done(task, partial)
+            if not (partial.reused or result.crashed) and partial.stage != "reducing":
+                solver, solved = task.run, result
 
-    def _working(self, ticket: int, notes: Notes) -> None:
-        self._notes[ticket], now = notes, activity(notes)
-        if (folder := self.runs[ticket % len(self.runs)].folder) is not None:
-            folder.record.working(ticket, now)
-        self.watcher.working(ticket, now)
+    def _task(self, ticket: int, run: OpenRun, instance: Instance) -> _Task:
+        blank, stored, earlier = blank_result(instance, run.options, run.reduction, run.info.reconstruction), None, None
+        if run.folder is not None:
+            blank = run.folder.identified(blank, instance)
+            stored = run.folder.find(blank.id)
+            earlier = stored and run.folder.witnesses.still_shown(stored)
+        task = _Task(ticket, run, Assignment(instance, run.options, run.reduction, blank, earlier), stored)
+        self._open[ticket] = self._last_read = task
+        return task
 
-    def _done(
-        self, ticket: int, partial: PartialResult | InputError, assignment: Assignment | None = None
-    ) -> Generator[tuple[int, Verified], None, Any]:
-        """Store and yield what became of a ticket, and return it as stored."""
-        self._under_way.pop(ticket, None)
-        self._notes.pop(ticket, None)
-        self.watcher.finished(ticket, reused=isinstance(partial, PartialResult) and partial.reused)
-        place, result = ticket % len(self.runs), partial if isinstance(partial, InputError) else partial.result
+    def _working(self, task: _Task, notes: Notes) -> None:
+        task.notes = notes
+        self._watcher.working(task.ticket, activity(notes))
+
+    def _done(self, task: _Task, partial: PartialResult) -> Generator[_Verified, None, Result]:
+        """Store and yield the result, and return it as stored."""
+        self._end(task.ticket, reused=partial.reused)
+        result, blank = partial.result, task.assignment.blank
         try:
-            if (folder := self.runs[place].folder) is not None:
-                if assignment is not None and isinstance(partial, PartialResult):
-                    blank, earlier = assignment.blank, folder.find(assignment.blank.id)
-                    result = replace(partial.result, name=blank.name, file=blank.file, origin=blank.origin)
-                    if result != earlier:
-                        attempt = 1 if earlier is None else earlier.attempt + 1
-                        result = folder.add(replace(result, attempt=attempt), partial.certificates)
-                folder.count(ticket, result, assignment.blank.id if assignment else None)
+            if (folder := task.run.folder) is not None:
+                if (result.name, result.file, result.origin) != (blank.name, blank.file, blank.origin):
+                    result = replace(result, name=blank.name, file=blank.file, origin=blank.origin)
+                if result != task.stored:
+                    result = folder.add(result, partial.certificates)
+                folder.count(result)
         finally:  # a finding is told even if it cannot be stored
-            yield ticket, (place, result)
+            yield task.ticket, (task.run.name, result)
         return result
 
+    def _refused(self, ticket: int, run: OpenRun, error: InputError, identity: str | None) -> Iterator[_Verified]:
+        self._end(ticket, reused=False)
+        try:
+            if run.folder is not None:
+                run.folder.leave_out(error, identity)
+                self._save()
+        finally:
+            yield ticket, (run.name, error)
 
-def _stands(assignment: Assignment) -> bool:
-    """Whether the stored result can be reused without asking a worker.
+    def _end(self, ticket: int, *, reused: bool) -> None:
+        self._open.pop(ticket, None)
+        self._watcher.finished(ticket, reused=reused)
 
-    Without code of the user's, the folder's fingerprint already covers all that the game is built from. And if a
-    limit came before the game was built, it would only come again.
-    """
-    if (stored := assignment.earlier) is None or assignment.options.can_add_to(stored):
-        return False
-    ran_out = stored.tetris.digest is None and stored.partition.answer == "unknown" and stored.verdict == "undecided"
-    return ran_out or not assignment.reduction.runs_code
+    def close(self) -> None:
+        with contextlib.suppress(OSError):  # it is on record as unfinished, and the first error is the one to tell
+            self._save(now=True)
+
+    def _save(self, *, now: bool = False) -> None:
+        """Record in each folder where the batch stands: `now`, or if that is due."""
+        for run in self._runs:
+            if run.folder is not None and (now or run.folder.record.is_due):
+                run.folder.record.save(total=self._watcher.total, stopped_at=self._where(run))
+
+    def _where(self, run: OpenRun) -> list[str]:
+        tasks = itertools.islice((task for task in self._open.values() if task.run is run), _OPEN_LISTED)
+        lines = [f"{task.place}: {activity(task.notes) if task.notes else 'not begun'}" for task in tasks]
+        return lines or ([f"{self._last_read.place}: the last that was read"] if self._last_read else [])
 
 
-def _worth(result: Result) -> int:
+def _worth(result: Result | None) -> int:
     """How much of the direct route a result has behind it."""
-    side = result.partition
-    return 0 if side.answer == "unknown" else 1 + side.certified + bool(side.others)
-
-
-def _shared(run: _OpenRun, result: Result) -> tuple[PartitionSide, dict[str, bytes]]:
-    """A run's answer to 3-Partition for another, which gets a copy of the certificate's files."""
-    files = run.folder.witnesses.partition_certificate(result) if run.folder else {}
-    side = replace(result.partition, certificate_files=(), certified=result.partition.certified and files is not None)
-    return side, files or {}
-
-
-def _judged(assignment: Assignment, partial: PartialResult) -> PartialResult:
-    """With its verdict. A second try at the same game must not lose the answers of the first."""
-    result, stored = partial.result if partial.reused else partial.judged(), assignment.earlier
-    if stored is not None and stored.verdict != "undecided" and result.verdict == "undecided":
-        unbuilt = result.tetris.digest is None and (not assignment.reduction.runs_code or stored.verdict == "mismatch")
-        doubted = result.rejected or result.partition.others
-        if (unbuilt or result.tetris.digest == stored.tetris.digest) and not doubted:
-            return PartialResult(stored, reused=True)
-    return replace(partial, result=result)
+    side = reuse.direct_answer(result)
+    return 0 if side is None else 1 + side.certified + bool(side.others)

@@ -5,25 +5,65 @@ by renaming a finished copy.
 """
 
 import contextlib
+import fcntl
 import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-
-import msgspec
 
 from reducer.compare.result import Result, decode, result_to_json
 from reducer.errors import InputError
 from reducer.partition import Instance
+from reducer.runs import stored
 from reducer.runs.batch_record import STREAM, BatchRecord, input_name
-from reducer.runs.disk import locked
 from reducer.runs.other_options import take_over
-from reducer.runs.stored import RESULTS_FILE, Run, current_lines, read_run, report_files, resumable, rewrite, study_of
-from reducer.runs.witnesses import WITNESSES, Certificates, Witnesses, files_of
+from reducer.runs.stored import LOCK_FILE, RESULTS_FILE, WITNESSES, ResultHead, Run, Study, current_lines
+from reducer.runs.witnesses import Certificates, Witnesses, files_of
 from reducer.system.outputs import PART, careful
+
+_INDEX = """
+    PRAGMA cache_size = -500;
+    PRAGMA journal_mode = OFF;
+    -- Where each earlier result starts in its file, and whether this batch has been given its instance, or refused it.
+    CREATE TABLE stored (id TEXT PRIMARY KEY, start INTEGER, file TEXT, fate TEXT) WITHOUT ROWID;
+    CREATE TABLE seen (digest TEXT PRIMARY KEY, times INTEGER) WITHOUT ROWID;
+    CREATE TABLE decided (digest TEXT PRIMARY KEY) WITHOUT ROWID;
+"""
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Be the one writer to a folder, which is made, or raise InputError. The lock ends with its process."""
+    refuse_a_file(path)
+    path.mkdir(parents=True, exist_ok=True)
+    with (path / LOCK_FILE).open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"{path}: another run is writing to this folder") from None
+        yield
+
+
+def refuse_a_file(path: Path) -> None:
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path}: this is a file, and results need a folder")
+
+
+@contextlib.contextmanager
+def open_folders(home: Path, runs: dict[str, Run], sources: Collection[str | Path]) -> Iterator[list["Folder"]]:
+    """`home` itself for one run. Several make it a study, with a folder for each by its name."""
+    with contextlib.ExitStack() as stack:
+        if len(runs) == 1:
+            yield [stack.enter_context(open_folder(home, run, sources)) for run in runs.values()]
+            return
+        stored.claim_study(home, study := Study(runs=tuple(runs)))
+        stack.enter_context(locked(home))
+        folders = [stack.enter_context(open_folder(home / name, run, sources)) for name, run in runs.items()]
+        stored.write_study(home, study)
+        yield folders
 
 
 @contextlib.contextmanager
@@ -32,23 +72,17 @@ def open_folder(path: Path, run: Run, sources: Iterable[str | Path] = (STREAM,))
 
     Raises InputError if it is in use or damaged, and OSError if it cannot be written.
     """
+    if stored.sound_study(path):
+        raise InputError(f"{path}: this folder holds a study of several runs; choose another for one run")
     with locked(path):
         for part in (*path.glob(f".{RESULTS_FILE}.*{PART}"), *path.glob(f"{WITNESSES}/.*{PART}")):
             part.unlink()  # left by a run that was killed
-        if (home := study_of(path)) and (present := read_run(path)) and present.fingerprint != run.fingerprint:
-            careful().withdraw(report_files(home))  # the results that it compares are about to leave
         record = BatchRecord(path, take_over(path, run), sources)
         try:
             with contextlib.closing(Folder(path, record)) as folder:
                 yield folder
         except sqlite3.OperationalError as error:
             raise OSError(0, f"the temporary index of {path} cannot be written: {error}") from None
-
-
-class _Identity(msgspec.Struct):
-    id: str = ""
-    file: str | None = None
-    verdict: str = ""
 
 
 def _digest(result: Result, *name: object) -> str:
@@ -61,82 +95,25 @@ class Folder:
     """The results stored for one set of options. Its index is a temporary database, so memory stays flat."""
 
     def __init__(self, path: Path, record: BatchRecord) -> None:
-        self._path, self.record, self._reported = path, record, True
-        self._results = path / RESULTS_FILE
-        self._outputs, self._replaced, self._misread = careful(), False, False
-        self.witnesses = Witnesses(path, self._outputs)
+        self._path, self._results, self.record = path, path / RESULTS_FILE, record
+        self._has_reports, self._has_replaced, self._had_bad_input = True, False, False
+        self.witnesses = Witnesses(path)
         self._files: dict[str, str] = {}  # each input file that has given an instance, and its name from here
         self._index = sqlite3.connect("", check_same_thread=False)
-        self._index.executescript(
-            "PRAGMA cache_size = -500; PRAGMA journal_mode = OFF;"
-            "CREATE TABLE stored (id TEXT PRIMARY KEY, start INTEGER) WITHOUT ROWID;"
-            "CREATE TABLE seen (digest TEXT PRIMARY KEY, times INTEGER) WITHOUT ROWID;"
-            "CREATE TABLE given (id TEXT PRIMARY KEY, holds INTEGER) WITHOUT ROWID;"
-            "CREATE TABLE decided (digest TEXT PRIMARY KEY) WITHOUT ROWID;"
-        )
+        self._index.executescript(_INDEX)
         self._results.open("ab").close()
-        if self._results.stat().st_size:
-            self._tidy()
-            self._build_index()
+        self._tidy()
+        start = 0
+        for place, line in current_lines(self._results):
+            result = decode(line, Result, place)
+            self._index.execute("REPLACE INTO stored VALUES (?, ?, ?, 'not given')", [result.id, start, result.file])
+            start += len(line)
         self.record.save()
 
     def close(self) -> None:
         self._index.close()
-        with contextlib.suppress(OSError):  # it is on record as unfinished, and the first error is the one to tell
-            self.record.save()
-        if self._replaced:
+        if self._has_replaced:
             self._tidy()
-
-    def count(self, ticket: int, item: Result | InputError, identity: str | None = None) -> None:
-        """Note what became of one item of the input. Only an item that could be read has an `identity`."""
-        if isinstance(item, InputError):
-            self._drop_reports()
-            self._misread |= identity is None
-            self._index.execute("UPDATE given SET holds = 0 WHERE id = ?", [identity])
-        elif item.verdict != "undecided":
-            self._index.execute("REPLACE INTO decided VALUES (?)", [_digest(item)])
-        self.record.count(ticket, item)
-
-    def finish(self) -> None:
-        """The input has been read to its end, and every item is counted."""
-        self._drop_outdated()
-        self.record.finish()
-
-    def _drop_outdated(self) -> None:
-        """A file that is read again replaces what it gave before, and so does a folder from which a file has gone.
-
-        Not after bad input, which may hide any instance. A result also goes if its file has gone and its instance is
-        decided for another, or if the reduction now refuses its instance and it is no mismatch.
-        """
-        read = set() if self._misread else set(self._files.values()) - {STREAM}
-
-        def is_outdated(line: bytes) -> bool:
-            known = decode(line, _Identity, self._results)
-            if given := self._index.execute("SELECT holds FROM given WHERE id = ?", [known.id]).fetchone():
-                return not given[0] and known.verdict != "mismatch"
-            if known.file is None or (self._path / known.file).exists():
-                return known.file in read
-            digest = _digest(decode(line, Result, self._results))
-            moved = self._index.execute("SELECT 1 FROM decided WHERE digest = ?", [digest]).fetchone()
-            return bool(moved) or (self._is_input(known.file) and not self._misread)
-
-        if any(is_outdated(line) for _, line in current_lines(self._results)):
-            self._drop_reports()
-            lines = (line for _, line in current_lines(self._results))
-            outdated = (decode(line, Result, self._results) for line in lines if is_outdated(line))
-            files = [name for result in outdated for name in files_of(result)]
-            rewrite(self._results, (line for _, line in current_lines(self._results) if not is_outdated(line)))
-            self.witnesses.withdraw(files)
-
-    def _is_input(self, file: str) -> bool:
-        return file in self.record.inputs or (os.path.dirname(file) or ".") in self.record.inputs
-
-    def _drop_reports(self) -> None:
-        """Reports that leave out what the folder has gained must not outlive a run that is killed."""
-        if self._reported:
-            for folder in filter(None, (self._path, study_of(self._path))):
-                self._outputs.withdraw(report_files(folder))
-            self._reported = False
 
     def identified(self, blank: Result, instance: Instance) -> Result:
         """The next instance of the input, with its id. One that is given twice, or by two files, gets two.
@@ -146,25 +123,24 @@ class Folder:
         if instance.file is not None and instance.file not in self._files:
             self._files[instance.file] = input_name(instance.file, self._path)
         file = self._files.get(instance.file or "", STREAM)
-        name = [file] if file != STREAM and instance.name == instance.place else blank.name
-        digest = _digest(blank, name)
+        digest = _digest(blank, [file] if file != STREAM and instance.name == instance.place else blank.name)
         (times,) = self._index.execute("SELECT times + 1 FROM seen WHERE digest = ?", [digest]).fetchone() or [1]
         while self._is_of_another_file(identity := digest if times == 1 else f"{digest}-{times}", file):
             times += 1
         self._index.execute("REPLACE INTO seen VALUES (?, ?)", [digest, times])
-        self.record.first_is(digest)
-        self._index.execute("REPLACE INTO given VALUES (?, 1)", [identity])
+        self._index.execute("UPDATE stored SET fate = 'given' WHERE id = ?", [identity])
+        self.record.batch.first = self.record.batch.first or digest
         return replace(blank, id=identity, file=None if file == STREAM else file)
 
     def _is_of_another_file(self, identity: str, file: str) -> bool:
         """One that this batch does not read. It keeps its result, whatever becomes of `file`."""
-        stored = None if file == STREAM else self.find(identity)
-        if stored is None or stored.file is None or stored.file == file:
+        (other,) = self._index.execute("SELECT file FROM stored WHERE id = ?", [identity]).fetchone() or [None]
+        if file == STREAM or other in (None, file):
             return False
-        return not self._is_input(stored.file) and (self._path / stored.file).exists()
+        return not self.record.reads(other) and (self._path / other).exists()
 
     def find(self, identity: str) -> Result | None:
-        """The result that an earlier run stored under this id."""
+        """The result that an earlier batch stored under this id."""
         row = self._index.execute("SELECT start FROM stored WHERE id = ?", [identity]).fetchone()
         if row is None:
             return None
@@ -173,28 +149,71 @@ class Folder:
             return decode(file.readline(), Result, self._results)
 
     def add(self, result: Result, certificates: Certificates) -> Result:
-        """Store a result and return it as stored."""
-        stored = self.witnesses.stored(result, certificates)
+        """Store a result in place of any earlier attempt, and return it as stored."""
+        if (earlier := self.find(result.id)) is not None:
+            result, self._has_replaced = replace(result, attempt=earlier.attempt + 1), True
+        result = self.witnesses.stored(result, certificates)
         self._drop_reports()
-        earlier = self.find(result.id)
-        self._replaced |= result.attempt > 1
-        with resumable(self._results), self._results.open("ab") as file:
-            file.write(result_to_json(stored).encode() + b"\n")
+        with stored.resumable(self._results), self._results.open("ab") as file:
+            file.write(result_to_json(result).encode() + b"\n")
             file.flush()
             os.fsync(file.fileno())
         if earlier is not None:
-            self.witnesses.withdraw(files_of(earlier) - files_of(stored))
-        return stored
+            self.witnesses.withdraw(files_of(earlier) - files_of(result))
+        return result
 
-    def _build_index(self) -> None:
-        start = 0
-        for place, line in current_lines(self._results):
-            self._index.execute("REPLACE INTO stored VALUES (?, ?)", [decode(line, Result, place).id, start])
-            start += len(line)
+    def count(self, result: Result) -> None:
+        """An instance of this batch has its result, new or reused."""
+        self.record.batch.done += 1
+        if result.verdict != "undecided":
+            self._index.execute("REPLACE INTO decided VALUES (?)", [_digest(result)])
+
+    def leave_out(self, error: InputError, identity: str | None) -> None:
+        """An item of the input gets no result. Only one that could be read has an `identity`."""
+        self._drop_reports()
+        self._had_bad_input |= identity is None
+        self._index.execute("UPDATE stored SET fate = 'refused' WHERE id = ?", [identity])
+        self.record.leave_out(error)
+
+    def finish(self) -> None:
+        """The input has been read to its end, so what it no longer gives can go."""
+        read, outdated, files = set(self._files.values()) - {STREAM}, set[str](), list[str]()
+        for identity, fate in self._index.execute("SELECT id, fate FROM stored WHERE fate != 'given'"):
+            if (result := self.find(identity)) and self._is_outdated(result, fate, read):
+                outdated.add(identity)
+                files += files_of(result)
+        if outdated:
+            self._drop_reports()
+            lines = current_lines(self._results)
+            kept = (line for place, line in lines if decode(line, ResultHead, place).id not in outdated)
+            stored.rewrite(self._results, kept)
+            self.witnesses.withdraw(files)
+        self.record.batch.finished = True
+        self.record.save()
+
+    def _is_outdated(self, result: Result, fate: str, read: set[str]) -> bool:
+        """A file that is `read` again replaces what it gave before, and so does a folder from which a file has gone.
+
+        Not after bad input, which may hide any instance. A result also goes if its file has gone and its instance is
+        decided for another, or if the reduction now refuses its instance and it is no mismatch.
+        """
+        if fate == "refused":
+            return result.verdict != "mismatch"
+        if result.file is None or (self._path / result.file).exists():
+            return result.file in read and not self._had_bad_input
+        moved = self._index.execute("SELECT 1 FROM decided WHERE digest = ?", [_digest(result)]).fetchone()
+        return bool(moved) or (self.record.reads(result.file) and not self._had_bad_input)
+
+    def _drop_reports(self) -> None:
+        """Reports that leave out what the folder has gained must not outlive a run that is killed."""
+        if self._has_reports:
+            for folder in filter(None, (self._path, stored.study_of(self._path))):
+                careful().withdraw(stored.report_files(folder))
+            self._has_reports = False
 
     def _tidy(self) -> None:
         """Drop a torn last line and the attempts that were replaced."""
         with self._results.open("rb") as file:
             tidy = all(file.readline() == line for _, line in current_lines(self._results)) and not file.read(1)
         if not tidy:
-            rewrite(self._results, (line for _, line in current_lines(self._results)))
+            stored.rewrite(self._results, (line for _, line in current_lines(self._results)))

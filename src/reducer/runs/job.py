@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from reducer.compare.options import Options
+from reducer.compare.partial import PartialResult, Stage
 from reducer.compare.result import Result
-from reducer.compare.verification import Assignment, PartialResult, Stage, Verification, blank_result
+from reducer.compare.verification import Assignment, Verification, blank_result
 from reducer.errors import InputError, Skipped
 from reducer.partition import Instance
 from reducer.reductions import MalformedGame, ReductionFailed
@@ -40,13 +41,8 @@ class Activity:
 
 
 def verification_job(assignment: Assignment) -> Job[PartialResult]:
-    options = assignment.options
-    return Job(
-        functools.partial(_verify, assignment),
-        options.timeout,
-        options.memory,
-        functools.partial(_settling, assignment),
-    )
+    options, task = assignment.options, functools.partial(_verify, assignment)
+    return Job(task, options.timeout, options.memory, rescue=functools.partial(_settling, assignment))
 
 
 def _verify(assignment: Assignment, partial: PartialResult | None = None) -> PartialResult:
@@ -58,8 +54,8 @@ def _settling(assignment: Assignment, failure: Failure) -> Job[PartialResult] | 
     """If the search of a YES ran out of memory, the forward map gets the time that is left, in a fresh worker."""
     options, partial = assignment.options, last_known(assignment, failure)
     left = None if options.timeout is None else options.timeout - failure.seconds
-    wanted = options.settle and failure.limit == "memory" and partial.stage == "searching" and partial.groups
-    if not wanted or (left is not None and left <= 0):
+    killed = failure.limit == "memory" and partial.stage == "searching"
+    if not (killed and options.settle and partial.result.partition.groups) or (left is not None and left <= 0):
         return None
     return Job(functools.partial(_verify, assignment, partial), left, options.memory)
 
@@ -82,8 +78,7 @@ def compare_in(pool: Pool, instance: Instance, options: Options, earlier: Result
     """As `compare`, but in one of the pool's workers, which keeps its cache and is held to the limits."""
     reduction, options = options.find_reduction(), replace(options, memory=options.memory or default_memory())
     assignment = Assignment(instance, options, reduction, blank_result(instance, options, reduction), earlier)
-    partial = last_known(assignment, pool.run(verification_job(assignment)))
-    return partial.result if partial.reused else partial.judged()
+    return last_known(assignment, pool.run(verification_job(assignment))).judged()
 
 
 @functools.cache

@@ -29,7 +29,7 @@ LISTED = 1000
 """A batch lists this many of the instances that it refused, and of those that it skipped. It counts them all."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Batch:
     """What one command did with its `inputs`. It is `finished` once it has read them to the end.
 
@@ -166,8 +166,6 @@ class ResultHead(msgspec.Struct):
 
     id: str = ""
     attempt: int = 1
-    file: str | None = None
-    verdict: str = ""
 
 
 def current_lines(path: Path) -> Iterator[tuple[str, bytes]]:

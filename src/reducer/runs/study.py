@@ -1,4 +1,4 @@
-"""A study: the same instances under every combination of some reductions and some rule sets."""
+"""A study: the same instances under every combination of some reductions and some rule sets. `verify` has one."""
 
 import contextlib
 import itertools
@@ -12,10 +12,12 @@ from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.partition.write import file_stem
 from reducer.reductions import Reduction
-from reducer.runs.batch import Watcher, opened
-from reducer.runs.disk import locked
-from reducer.runs.stored import MAX_RUNS, Study, claim_study, write_study
-from reducer.runs.workers import Pool
+from reducer.runs.batch import OpenRun, Verifier, Watcher
+from reducer.runs.folder import open_folders
+from reducer.runs.provenance import SourceCode, describe_in, run_record
+from reducer.runs.stored import MAX_RUNS
+from reducer.runs.stream import in_order
+from reducer.runs.workers import Pool, Workers
 
 
 def combinations(
@@ -25,26 +27,54 @@ def combinations(
 
     One that is asked for twice counts once. Raises InputError.
     """
-    distinct: dict[object, Options] = {}
+    named, seen, taken = dict[str, Options](), set[object](), set[str]()
     for reduction, rule_set in itertools.product(reductions or [options.reduction], rules or [options.rules]):
         each = replace(options, reduction=reduction, rules=rule_set)
         found = each.find_reduction()
-        distinct.setdefault((found.name, repr(found.variant)), each)
-        if len(distinct) > MAX_RUNS:
+        if (key := (found.name, repr(found.variant))) not in seen:
+            seen.add(key)
+            name = Path(found.name).stem if found.plugin else found.name
+            named[file_stem("-".join(filter(None, (name, found.rules))), taken)] = each
+        if len(named) > MAX_RUNS:
             raise InputError(f"more than the limit of {MAX_RUNS} combinations of --reduction and --rules")
-    named, taken = {}, set[str]()
-    for each in distinct.values():
-        found = each.find_reduction()
-        name = Path(found.name).stem if found.plugin else found.name
-        named[file_stem("-".join(filter(None, (name, found.rules))), taken)] = each
     return named
+
+
+def verify(
+    instances: Iterable[Instance | InputError],
+    options: Options | None = None,
+    *,
+    jobs: int | None = None,
+    out: str | Path | None = None,
+    scheduler: str | None = None,
+    command: str | None = None,
+    watcher: Watcher | None = None,
+    sources: Iterable[str | Path] = ("-",),
+) -> Generator[Result | InputError, None, None]:
+    """Compare each instance in a worker, and yield its result, or the fault that kept it from running.
+
+    They come in the order given, except that a slow one holds back no more than 200 others. `jobs` workers run
+    here, or the instances go to the Dask `scheduler`. With `out`, each result is stored in that folder as it
+    finishes. One that is there already is kept if its game is still the same, and gains only what it lacks. The
+    folder records `command`, what was left out, and whether the batch finished. That replaces what an earlier batch
+    got from the same `sources`, which are the paths that the instances come from. An instance that breaks a
+    precondition yields `Skipped`, an InputError. To stop early, close the generator.
+
+    Raises InputError if the reduction, the folder or the scheduler cannot be used, and OSError if the disk is full.
+    """
+    runs = {"": options or Options()}
+    results = study(
+        instances, runs, jobs=jobs, out=out, scheduler=scheduler, command=command, watcher=watcher, sources=sources
+    )
+    with contextlib.closing(results):
+        yield from (result for _, result in results)
 
 
 def study(
     instances: Iterable[Instance | InputError],
     runs: dict[str, Options],
     *,
-    jobs: int | None = None,
+    jobs: int | Pool | None = None,
     out: str | Path | None = None,
     scheduler: str | None = None,
     command: str | None = None,
@@ -55,20 +85,34 @@ def study(
     """As `verify` for each of the `runs` that `combinations` gives, whose name comes with each value.
 
     Each instance is solved directly only once. Several runs each get a folder in `out`, of which `write_reports`
-    then writes the comparison. A slow instance holds back the others for no more than `patience` seconds.
+    then writes the comparison. A slow instance holds back the others for no more than `patience` seconds. `jobs` may
+    be a pool of the caller's.
     """
-    names, home = list(runs), None if out is None else Path(out)
-    folders = [home and home / name for name in names] if len(names) > 1 else [home]
     if len({(options.method, options.allow_out_of_bounds) for options in runs.values()}) != 1:
         raise InputError("the runs of a study share their answers to 3-Partition, so they need one method and bounds")
     with contextlib.ExitStack() as stack:
-        pool = stack.enter_context(Pool(jobs))
-        if home and len(names) > 1:
-            record = Study(runs=tuple(names))
-            claim_study(home, record)
-            stack.enter_context(locked(home))
-        each = list(zip(runs.values(), folders, strict=True))
-        batch = stack.enter_context(opened(pool, each, scheduler, command, watcher, sources))
-        if home and len(names) > 1:
-            write_study(home, record)
-        yield from ((names[place], result) for place, result in batch.results(instances, patience))
+        pool = jobs if isinstance(jobs, Pool) else stack.enter_context(Pool(jobs))
+        loaded = [_load(pool, name, options) for name, options in runs.items()]
+        workers: Workers = pool
+        if scheduler is not None:
+            from reducer.runs.cluster import Cluster
+
+            pool.close()
+            codes = [SourceCode(run.reduction, run.info) for run in loaded]
+            workers = stack.enter_context(contextlib.closing(Cluster(scheduler, pool.asked, codes)))
+        for run in loaded:
+            run.options = replace(run.options, memory=run.options.memory or workers.memory)
+        if out is not None:
+            records = {run.name: run_record(run.options, run.reduction, run.info, command) for run in loaded}
+            folders = stack.enter_context(open_folders(Path(out), records, list(sources)))
+            for run, folder in zip(loaded, folders, strict=True):
+                run.folder = folder
+        verifier = stack.enter_context(contextlib.closing(Verifier(loaded, workers, watcher or Watcher())))
+        yield from in_order(verifier.results(instances), patience)
+        for folder in filter(None, (run.folder for run in loaded)):
+            folder.finish()
+
+
+def _load(pool: Pool, name: str, options: Options) -> OpenRun:
+    reduction = options.find_reduction()
+    return OpenRun(name, options, reduction, describe_in(pool, reduction, options.timeout, options.memory))

@@ -1,5 +1,6 @@
 """The files beside a stored result: its game, its play and its certificates."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -7,19 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from reducer.compare.result import Result, TetrisSide
-from reducer.runs.stored import resumable
-from reducer.system.outputs import Outputs
+from reducer.runs.stored import WITNESSES, resumable
+from reducer.system.outputs import careful
 from reducer.tetris.packing import game_file, play_file
-
-WITNESSES = "witnesses"
 
 Certificates = Mapping[str, Mapping[str, bytes]]
 """For each side, the contents of its files by their endings."""
 
 
 class Witnesses:
-    def __init__(self, folder: Path, outputs: Outputs) -> None:
-        self._folder, self._outputs = folder, outputs
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._outputs = folder, careful()
 
     def stored(self, result: Result, certificates: Certificates) -> Result:
         """Write the files, and return the result that names them."""
@@ -45,7 +44,7 @@ class Witnesses:
         """A stored result without whatever rests on a file that has gone, so that a run makes that again."""
 
         def lacks(*names: str | None) -> bool:
-            return not all((self._folder / name).exists() for name in names if name)
+            return not all(os.path.exists(os.path.join(self._folder, name)) for name in names if name)
 
         for name in ("partition", "tetris"):
             if (side := getattr(result, name)).certified and lacks(*side.certificate_files):

@@ -11,8 +11,8 @@ from reducer.errors import Skipped
 from reducer.partition import Instance, prepare
 from reducer.reductions import BUILT_IN
 from reducer.reductions.reduction import find_reduction, title
-from reducer.runs.batch import opened
 from reducer.runs.job import compare_in
+from reducer.runs.study import study
 from reducer.runs.workers import Pool
 from reducer.tetris import RULES, Variant
 from reducer.verify.hunter import variant_of
@@ -180,11 +180,10 @@ def _row(pool: Pool, instances: Sequence[Instance], row: dict[str, Options], pro
         return MatrixCell(example.reduction, rules, tuple(results), column, variant, None, skipped, missing)
 
     try:
-        with opened(pool, [(options, None) for options in row.values()]) as study:
-            for place, outcome in study.results(instances):
-                if not isinstance(outcome, Result | Skipped):
-                    raise outcome
-                outcomes[list(row)[place]].append(outcome)
+        for column, outcome in study(instances, row, jobs=pool):
+            if not isinstance(outcome, Result | Skipped):
+                raise outcome
+            outcomes[column].append(outcome)
         for column, options in row.items():
             for index, outcome in enumerate(outcomes[column]):
                 if isinstance(outcome, Result):

@@ -10,14 +10,14 @@ import pytest
 from reducer.compare.result import PartitionSide, TetrisSide
 from reducer.compare.verdict import judge
 from reducer.compare.verification import blank_result
+from reducer.counterexamples.suspects import at_random, nearly_yes, rank, simpler
 from reducer.errors import InputError
 from reducer.partition import Instance, prepare, solve
 from reducer.verify import Options, compare
-from reducer.verify import hunter as module
+from reducer.verify import hunting as module
 from reducer.verify.findings import hunt_to_dict
 from reducer.verify.hunting import hunt
-from reducer.verify.proving import ProverAnswer
-from reducer.verify.suspects import at_random, nearly_yes, rank, simpler
+from reducer.verify.rechecking import ProverAnswer
 
 BROKEN = known.ROOT / "examples" / "broken"
 
@@ -109,7 +109,7 @@ def test_only_instances_that_meet_the_preconditions_count(hunted):
 
 def test_the_smallest_undecided_no_gets_most_of_the_time(monkeypatch):
     """On a clock of its own: each NO is won, but only in 45 seconds."""
-    clock, spent = SimpleNamespace(elapsed=0.0), Counter()
+    clock, spent = SimpleNamespace(elapsed=0.0, timeout=120), Counter()
 
     def compare_in(pool, instance, options):
         answer = solve(instance).answer
@@ -121,9 +121,11 @@ def test_the_smallest_undecided_no_gets_most_of_the_time(monkeypatch):
         return judge(replace(blank, partition=PartitionSide(answer=answer), tetris=tetris, seconds=seconds))
 
     monkeypatch.setattr(module, "compare_in", compare_in)
-    hunter = module.Hunter(None, Options(reduction="two-pieces2024", timeout=120), clock, lambda result: None, False)
+    options, about = Options(reduction="two-pieces2024"), SimpleNamespace(distinct=False, reconstruction=False)
+    hunter = module.Hunter(None, options, about, clock, lambda result: None)
     hunter.find(None, 0)
-    assert hunter.mismatch.name == "13: 4 4 4 4 4 6" and spent[hunter.mismatch.name] > 0.6 * clock.elapsed
+    name = hunter.so_far(None).mismatch.name
+    assert name == "13: 4 4 4 4 4 6" and spent[name] > 0.6 * clock.elapsed
 
 
 def test_an_instance_that_the_prover_points_to_is_compared_and_not_believed(hunted, monkeypatch):

@@ -33,11 +33,11 @@ def result(partition, tetris, fault=None):
     ],
 )
 def test_findings(results, finding):
-    assert MatrixCell("r", "srs", tuple(result(*answers) for answers in results)).finding == finding
+    assert MatrixCell(None, "srs", tuple(result(*answers) for answers in results)).finding == finding
 
 
 def test_two_unknowns_do_not_agree():
-    evidence = MatrixCell("r", "srs", (result("unknown", "unknown"), result("no", "yes"), result("no", "no"))).evidence
+    evidence = MatrixCell(None, "srs", (result("unknown", "unknown"), result("no", "yes"), result("no", "no"))).evidence
     assert evidence.split("; ") == [
         "0 YES and 1 NO of 3 agree",
         "1 no-became-yes, first no-yes (its NO is not certified: no certificate was asked for)",
@@ -64,8 +64,8 @@ def test_the_command(reducer):
 
 
 def test_a_mismatch_stands_against_a_theorem():
-    assert MatrixCell("r", "srs", (result("no", "unknown"),), theorem="for all").finding == "proved"
-    assert MatrixCell("r", "srs", (result("no", "yes"),), theorem="for all").finding == "unsound"
+    assert MatrixCell(None, "srs", (result("no", "unknown"),), theorem="for all").finding == "proved"
+    assert MatrixCell(None, "srs", (result("no", "yes"),), theorem="for all").finding == "unsound"
 
 
 def test_the_further_columns_come_only_if_no_rule_is_asked_for():

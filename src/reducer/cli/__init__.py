@@ -113,12 +113,13 @@ def _app(word: str) -> typer.Typer:
 
 
 def _head_start(arguments: Sequence[str]) -> contextlib.AbstractContextManager[None]:
-    """The first worker of `verify` loads while the arguments are still being parsed, which takes about as long."""
-    if arguments[0] != "verify" or "--help" in arguments:
+    """A command's first worker loads while the command itself does, which takes about as long."""
+    plugin = any(word.lower().endswith((".py", ".toml")) for word in arguments)
+    if "--help" in arguments or not (arguments[0] == "verify" or (arguments[0] == "explain" and plugin)):
         return contextlib.nullcontext()
     from reducer.runs.workers import head_start
 
-    return head_start("reducer.runs.job", "reducer.search")
+    return head_start("reducer.runs.job", "reducer.search" if arguments[0] == "verify" else "reducer.runs.provenance")
 
 
 def run(arguments: Sequence[str]) -> int:

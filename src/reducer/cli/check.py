@@ -1,5 +1,8 @@
 """`reducer check`: does a certificate prove its answer for a game?"""
 
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
 import typer
@@ -7,9 +10,10 @@ import typer
 from reducer.check import check_play
 from reducer.check.files import rule_on
 from reducer.cli.common import EntryOption, Hold, Json, LossOption, Memory, Rules, Status, Timeout, print_json
-from reducer.cli.prove import check_scheme, is_scheme
 from reducer.errors import InputError
 from reducer.formats.refutation import is_refutation
+from reducer.schemes import Scheme, built_in, read_scheme
+from reducer.schemes.files import BUILT_IN
 from reducer.system.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
 from reducer.system.records import MAX_RECORDS_BYTES, opened, peeked, source_name
 from reducer.system.text import counted, printable
@@ -18,6 +22,9 @@ from reducer.tetris.files import rules_record
 from reducer.tetris.reading import play_in, read_game, record_in
 
 app = typer.Typer()
+
+_Judged = tuple[dict[str, Any], str]
+"""The checker's ruling, for JSON and in words."""
 
 
 @app.command()
@@ -39,29 +46,56 @@ def check(
     """Check a certificate with the independent checker. Exit 1 if it does not prove its answer."""
     if game_file == certificate == "-":
         raise InputError("the game and the certificate cannot both come from standard input")
-    if is_scheme(game_file):
-        check_scheme(game_file, certificate, Variant.typed(rules, entry, loss, hold), Budget(timeout, memory), json)
-    budget = Budget(timeout, memory)
-    with budget.enforced(reading=True):
-        game = Variant.typed(rules, entry, loss, hold).apply(read_game(game_file))
-    with opened(certificate, MAX_RECORDS_BYTES) as source:
-        with budget.enforced(reading=True):
-            head, file = peeked(source_name(certificate), source, 2**16)
-        kind, judge = ("refutation", _refutation) if is_refutation(head) else ("play", _play)
-        try:
-            with budget.enforced():
-                record, words = judge(game, file, certificate, budget)
-        except OutOfBudget as stop:
-            record = {"answer": "unknown", "proves": None, "reason": str(stop)}
-            words = f"the {kind} is unchecked: {stop}"
-    if json:
-        print_json({"name": game.name} | rules_record(game) | record)
+    variant, budget = Variant.typed(rules, entry, loss, hold), Budget(timeout, memory)
+    about: dict[str, Any]
+    if scheme := _scheme(game_file, variant):
+        name, about = scheme.name, {"reduction": scheme.name, "rules": scheme.rules}
+        record, words = _within(budget, "proof", partial(_proof, scheme, certificate, budget))
     else:
-        print(printable(f"{game.name}: {words}"))
+        with budget.enforced(reading=True):
+            game = variant.apply(read_game(game_file))
+        name, about = str(game.name), {"name": game.name} | rules_record(game)
+        with opened(certificate, MAX_RECORDS_BYTES) as source:
+            with budget.enforced(reading=True):
+                head, file = peeked(source_name(certificate), source, 2**16)
+            kind, judge = ("refutation", _refutation) if is_refutation(head) else ("play", _play)
+            record, words = _within(budget, kind, partial(judge, game, file, certificate, budget))
+    if json:
+        print_json(about | record)
+    else:
+        print(printable(f"{name}: {words}"))
     Status(mismatch=record["proves"] is False, undecided=record["proves"] is None).exit()
 
 
-def _play(game: Game, file: BinaryIO, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
+def _scheme(name: str, variant: Variant) -> Scheme | None:
+    """If the name is a scheme's. It is read without the code of reductions or of the prover."""
+    if name.lower().endswith(".toml"):
+        return read_scheme(name).under(variant)
+    return built_in(name).under(variant) if name in BUILT_IN and not Path(name).is_file() else None
+
+
+def _within(budget: Budget, kind: str, judge: Callable[[], _Judged]) -> _Judged:
+    try:
+        with budget.enforced():
+            return judge()
+    except OutOfBudget as stop:
+        return {"answer": "unknown", "proves": None, "reason": str(stop)}, f"the {kind} is unchecked: {stop}"
+
+
+def _proof(scheme: Scheme, source: str, budget: Budget) -> _Judged:
+    from reducer.check.scheme.judge import check_proof, read_proof
+
+    with budget.enforced(reading=True):
+        proof = read_proof(source)
+    judgement = check_proof(scheme, proof, timeout=budget.timeout, memory=budget.memory)
+    record = {"answer": "proved" if judgement.proves else "unknown"}
+    record |= {field: getattr(judgement, field) for field in ("proves", "fault", "sound", "complete", "theorem")}
+    if not judgement.proves:
+        return record, f"the proof is rejected: {judgement.fault}"
+    return record, f"the proof is accepted. {judgement.theorem}"
+
+
+def _play(game: Game, file: BinaryIO, source: str, budget: Budget) -> _Judged:
     with budget.enforced(reading=True):
         play = play_in(record_in(source, file, game.name))
     replay = check_play(game, play, timeout=budget.timeout, memory=budget.memory)
@@ -72,7 +106,7 @@ def _play(game: Game, file: BinaryIO, source: str, budget: Budget) -> tuple[dict
     return record, f"the play proves yes: it is legal under {game.rules_in_words} and reaches {reached}"
 
 
-def _refutation(game: Game, file: BinaryIO, source: str, budget: Budget) -> tuple[dict[str, Any], str]:
+def _refutation(game: Game, file: BinaryIO, source: str, budget: Budget) -> _Judged:
     ruling = rule_on(game, file, source, budget)
     record = {"answer": "no", "proves": ruling.proves, "fault": ruling.fault}
     record |= {"alive": ruling.alive, "windows": ruling.windows, "arguments": ruling.arguments}

@@ -105,6 +105,10 @@ def warn(message: object) -> None:
     print(f"reducer: {printable(message)}", file=sys.stderr)
 
 
+def print_lines(lines: Iterable[object]) -> None:
+    print("\n".join(map(printable, lines)), flush=True)
+
+
 def print_json(record: object) -> None:
     print(json.dumps(record), flush=True)
 

@@ -3,18 +3,23 @@
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from reducer.cli.common import Force, Json, Status, WorkerMemory, claim, positive, print_json, withdraw
+from reducer.cli.common import Force, Json, Status, WorkerMemory, claim, positive, withdraw
+from reducer.cli.prove import tell_and_store
+from reducer.discover import Aim, Discovery, Theorem
+from reducer.discover.catalogue import Catalogue
+from reducer.discover.locks import obstacle
+from reducer.discover.standings import standings
 from reducer.errors import InputError
+from reducer.report.discoveries import NOT_EASY, headline, table_paths, write_table
+from reducer.report.theorem import write_theorem
 from reducer.system.outputs import careful
-from reducer.system.text import counted, printable
-
-if TYPE_CHECKING:
-    from reducer.discover import Aim, Discovery, Theorem
+from reducer.system.text import counted
 
 app = typer.Typer()
 
@@ -41,7 +46,6 @@ def discover(
     json: Json = False,
 ) -> None:
     """Find a reduction that uses only some pieces, and prove it. Exit 0 if proved, and 3 if none was found."""
-    from reducer.discover import Aim, Discovery
 
     if every == (pieces is not None):
         raise InputError("give either --pieces, such as --pieces OTJL, or --all")
@@ -60,10 +64,8 @@ def discover(
     status.exit()
 
 
-def _claim(aim: "Aim", out: Path | None, force: bool) -> list[Path]:
+def _claim(aim: Aim, out: Path | None, force: bool) -> list[Path]:
     """The files that are written at the end."""
-    from reducer.discover.catalogue import Catalogue
-    from reducer.report.discoveries import table_paths
 
     if out is None:
         return []
@@ -72,27 +74,16 @@ def _claim(aim: "Aim", out: Path | None, force: bool) -> list[Path]:
     return paths
 
 
-def _finish(discovery: "Discovery", paths: list[Path], json: bool) -> None:
-    """Print what was found, and then store it. Each is done even if the other fails."""
-    aim, theorem, written = discovery.aim, next(iter(discovery.theorems.values()), None), list[Path]()
+def _finish(discovery: Discovery, paths: list[Path], json: bool) -> None:
+    aim, theorem = discovery.aim, next(iter(discovery.theorems.values()), None)
     lines = _all_sets(discovery) if not aim.pieces else _found(aim, theorem) if theorem else _not_found(discovery)
-    try:
-        if not json:
-            print("\n".join(lines), flush=True)
-    finally:
-        try:
-            written = _store(discovery, theorem, paths) if paths else []
-        finally:
-            if json:
-                print_json(_record(discovery, theorem) | {"files": [*map(str, written)]})
-    for path in () if json else written:
-        print(printable(f"  Wrote {path}."))
+    tell_and_store(_record(discovery, theorem) if json else None, lines, partial(_store, discovery, theorem, paths))
 
 
-def _store(discovery: "Discovery", theorem: "Theorem | None", paths: list[Path]) -> list[Path]:
-    from reducer.report.discoveries import write_table
-    from reducer.report.theorem import write_theorem
+def _store(discovery: Discovery, theorem: Theorem | None, paths: list[Path]) -> list[Path]:
 
+    if not paths:
+        return []
     if not (aim := discovery.aim).pieces:
         return write_table(discovery, paths[0].parent)
     with careful().answering(aim.pieces, aim.rules, aim.objective):
@@ -105,7 +96,7 @@ def _store(discovery: "Discovery", theorem: "Theorem | None", paths: list[Path])
     return paths
 
 
-def _found(aim: "Aim", theorem: "Theorem") -> Iterator[str]:
+def _found(aim: Aim, theorem: Theorem) -> Iterator[str]:
     design = theorem.design
     yield f"{aim.pieces} under {aim.rules}, {aim.goal}: proved, with the pieces {' '.join(theorem.pieces)}"
     yield "  The bucket, from its floor up:"
@@ -120,15 +111,13 @@ def _found(aim: "Aim", theorem: "Theorem") -> Iterator[str]:
     yield "  The independent checker has accepted the proof."
 
 
-def _not_found(discovery: "Discovery") -> Iterator[str]:
-    from reducer.report.discoveries import NOT_EASY
+def _not_found(discovery: Discovery) -> Iterator[str]:
 
     yield f"{discovery.aim.pieces} under {discovery.aim.rules}, {discovery.aim.goal}: not found"
     yield from (f"  {_reason(discovery)}", f"  {NOT_EASY}")
 
 
-def _reason(discovery: "Discovery") -> str:
-    from reducer.discover.locks import obstacle
+def _reason(discovery: Discovery) -> str:
 
     aim, searched = discovery.aim, discovery.checkpoint.searched
     if why := obstacle(aim, aim.pieces or ""):
@@ -145,8 +134,7 @@ def _reason(discovery: "Discovery") -> str:
     )
 
 
-def _all_sets(discovery: "Discovery") -> Iterator[str]:
-    from reducer.report.discoveries import NOT_EASY, headline
+def _all_sets(discovery: Discovery) -> Iterator[str]:
 
     yield f"{headline(discovery)}."
     for pieces in sorted(theorems := discovery.theorems, key=lambda pieces: (len(pieces), pieces)):
@@ -154,8 +142,7 @@ def _all_sets(discovery: "Discovery") -> Iterator[str]:
     yield from (f"  {_reason(discovery)}", f"  {NOT_EASY}")
 
 
-def _record(discovery: "Discovery", theorem: "Theorem | None") -> dict[str, Any]:
-    from reducer.discover.standings import standings
+def _record(discovery: Discovery, theorem: Theorem | None) -> dict[str, Any]:
 
     aim = discovery.aim
     record = asdict(aim) | {"answer": "proved" if theorem else "unknown", "stopped": discovery.stopped}

@@ -5,10 +5,11 @@ import dataclasses
 import io
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
+from reducer import verify
 from reducer.cli.common import (
     EntryOption,
     Force,
@@ -24,26 +25,16 @@ from reducer.cli.common import (
     warn,
 )
 from reducer.cli.generate import Seed, names_in, numbers_in
-from reducer.cli.reduce import ReductionName
+from reducer.cli.reduce import ReductionName, typed_reduction
+from reducer.draw.plots import FORMATS
+from reducer.draw.sweep import plot_sweep
 from reducer.errors import InputError
+from reducer.partition.write import instance_to_dict
 from reducer.system.budget import DEFAULT_TIMEOUT
 from reducer.system.outputs import write_text
-
-if TYPE_CHECKING:
-    from reducer.verify import Climb, Options
+from reducer.verify import Climb, Options, SweepRow
 
 app = typer.Typer()
-
-
-def options_of(
-    reduction: str, rules: str | None, entry: str | None, loss: str | None, hold: bool | None, **others: Any
-) -> "Options":
-    """The options of an experiment, from the words that were typed."""
-    from reducer.tetris import Variant
-    from reducer.verify import Options
-
-    typed = Variant.typed(None, entry, loss, hold)
-    return Options(reduction=reduction, rules=rules, entry=typed.entry, loss=typed.loss, hold=hold, **others)
 
 
 @app.command()
@@ -55,7 +46,7 @@ def climb(
     enough: Annotated[float, typer.Option(metavar="X", min=1, help="End at this many times the median.")] = 100,
     sample: Annotated[int, typer.Option(metavar="N", min=1, help="Random instances behind each median.")] = 15,
     seed: Seed = 0,
-    reduction: ReductionName = "dhl2002",
+    name: ReductionName = "dhl2002",
     rules: Rules = None,
     entry: EntryOption = None,
     loss: LossOption = None,
@@ -65,18 +56,16 @@ def climb(
     json: Annotated[bool, typer.Option("--json", help="The output is a JSON line with or without this.")] = False,
 ) -> None:
     """Search for the instance of one size that costs an engine the most. The timeout is for the whole climb."""
-    from reducer.partition.write import instance_to_dict
-    from reducer.verify import climb
 
-    options = options_of(reduction, rules, entry, loss, hold, timeout=timeout, memory=memory)
+    options = Options(reduction=typed_reduction(name, rules, entry, loss, hold), timeout=timeout, memory=memory)
     gains: list[Climb] = []
 
-    def gained(best: "Climb") -> None:
+    def gained(best: Climb) -> None:
         gains[:] = [best]
         warn(f"instance {best.tried:,}: {best.effort.count:,} {best.unit}")
 
     try:
-        best = climb(
+        best = verify.climb(
             s,
             target,
             engine=engine,
@@ -121,7 +110,7 @@ def sweep(
     seed: Seed = 0,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write sweep.csv and sweep.svg here.")] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the plot to a .svg, .png or .pdf.")] = None,
-    reduction: ReductionName = "dhl2002",
+    name: ReductionName = "dhl2002",
     rules: Rules = None,
     entry: EntryOption = None,
     loss: LossOption = None,
@@ -132,21 +121,18 @@ def sweep(
     json: Json = False,
 ) -> None:
     """Measure the share of YES and each engine's effort across s and T, as CSV and a plot."""
-    from reducer.draw.plots import FORMATS
-    from reducer.draw.sweep import plot_sweep
-    from reducer.verify import SweepRow, sweep
 
     if plot is not None and plot.suffix.lower() not in FORMATS:
         raise InputError(f"{plot}: the plot needs a name that ends in {', '.join(FORMATS)}")
-    claim(force, [reduction, rules], plot, out and out / "sweep.csv", out and out / "sweep.svg")
-    measured = sweep(
+    claim(force, [name, rules], plot, out and out / "sweep.csv", out and out / "sweep.svg")
+    measured = verify.sweep(
         numbers_in("--groups", groups or ["20,30,40"]),
         numbers_in("--target", target) if target else None,
         engines=names_in("--engine", engine or ["ilp,sat"]),
         kinds=names_in("--kind", kind or ["uniform,planted"]),
         count=count,
         seed=seed,
-        options=options_of(reduction, rules, entry, loss, hold, timeout=timeout, memory=memory),
+        options=Options(reduction=typed_reduction(name, rules, entry, loss, hold), timeout=timeout, memory=memory),
     )
     status, rows = Status(), list[SweepRow]()
     lines = [_csv_line(field.name for field in dataclasses.fields(SweepRow))]
@@ -162,8 +148,8 @@ def sweep(
                 print_json(record)
             else:
                 print(lines[-1], end="", flush=True)
-            for name in row.mismatched:
-                warn(f"{name}: mismatch under {row.engine}; `reducer generate` makes it again, for `reducer verify`")
+            for each in row.mismatched:
+                warn(f"{each}: mismatch under {row.engine}; `reducer generate` makes it again, for `reducer verify`")
             if out is not None:
                 write_text(out / "sweep.csv", lines)
     finally:  # a plot must not be older than the table beside it

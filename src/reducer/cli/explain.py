@@ -20,26 +20,38 @@ from reducer.cli.common import (
     Timeout,
     claim,
     print_json,
+    print_lines,
     warn,
     withdraw,
 )
-from reducer.cli.reduce import ReductionName, Scale
+from reducer.cli.reduce import ReductionName, Scale, reduce_in, typed_reduction
+from reducer.diagnosis.explanation import Explanation, examine, explanation_to_dict
+from reducer.draw.automaton import automaton_text, check_suffix, write_automaton
+from reducer.draw.causes import piece_lines, region_lines, share_lines
+from reducer.draw.moment import describe_game
 from reducer.errors import InputError
+from reducer.partition import Instance, prepare, read_instances
+from reducer.reductions import MalformedGame, ReductionFailed
+from reducer.reductions.reduction import SCALES, Reduction, reduced, title
+from reducer.runs.provenance import describe_in
+from reducer.runs.workers import Failure, Job, Pool
 from reducer.system.budget import Budget, OutOfBudget
 from reducer.system.text import chosen, counted, printable
+from reducer.tetris import Game, Variant
+from reducer.tetris.files import rules_record
+from reducer.tetris.reading import read_game
 
 if TYPE_CHECKING:
-    from reducer.diagnosis.explanation import Explanation
     from reducer.draw.automaton import Graph
-    from reducer.partition import Instance
-    from reducer.tetris import Game
 
 app = typer.Typer()
+
+_USUAL, _DISTINCT = Instance((5, 6, 5, 5, 5, 6)), Instance((11, 15, 12, 13, 14, 17))
+"""Small YES instances, for when none is given."""
 
 
 @app.command()
 def explain(
-    context: typer.Context,
     source: Annotated[
         str | None, typer.Argument(metavar="[INPUT]", help="A file with one instance. Without it: 16: 5 6 5 5 5 6.")
     ] = None,
@@ -63,34 +75,21 @@ def explain(
     json: Json = False,
 ) -> None:
     """Show a game's regions, its counts of cells, its lock and, where it has wells, its automaton."""
-    from reducer.runs.workers import head_start
-
-    if name.lower().endswith((".py", ".toml")) and not game_file:  # its worker loads while this process does
-        context.with_resource(head_start("reducer.diagnosis.subject"))
-
-    from reducer.diagnosis.explanation import examine, explanation_to_dict
-    from reducer.diagnosis.subject import Subject, build_subject
-    from reducer.draw.automaton import automaton_text, check_suffix, write_automaton
-    from reducer.reductions import MalformedGame, ReductionFailed
-    from reducer.reductions.reduction import SCALES, find_reduction
-    from reducer.tetris import Variant
-    from reducer.tetris.files import rules_record
-    from reducer.tetris.reading import read_game
 
     if source and game_file:
         raise InputError("give an instance or --game, not both")
     if out and not automaton:
         raise InputError("--out writes the automaton, so it cannot go with --no-automaton")
     claim(force, [source, game_file, name, rules], *map(check_suffix, out or ()))
-    status, variant = Status(), Variant.typed(rules, entry, loss, hold)
+    status, numbers = Status(), list[int]()
     try:
         if game_file:
             with Budget(timeout, memory).enforced(reading=True):
                 stored = read_game(game_file)
-            title, game, numbers = Subject(str(stored.name), variant.apply(stored))
+            heading, game = str(stored.name), Variant.typed(rules, entry, loss, hold).apply(stored)
         else:
-            reduction, scale = find_reduction(name).under(variant), chosen("scale", scale, SCALES)
-            title, game, numbers = build_subject(_instance(source), reduction, scale, Budget(timeout, memory))
+            reduction, scale = typed_reduction(name, rules, entry, loss, hold), chosen("scale", scale, SCALES)
+            heading, game, numbers = _built(_instance(source) if source else None, reduction, scale, timeout, memory)
         with (budget := Budget(timeout, memory)).enforced():
             found = examine(game, numbers, budget)
     except (MalformedGame, ReductionFailed, OutOfBudget, MemoryError) as error:
@@ -98,7 +97,7 @@ def explain(
         warn(str(error) or "the system has no more memory")
         status.exit()
     if not json:
-        print("\n".join(map(printable, [title, *_lines(found), ""])), flush=True)
+        print_lines([heading, *_lines(found), ""])
     graph = _automaton(game, Budget(timeout, memory), status) if automaton else "it was not asked for"
     if isinstance(graph, str):
         for path in out or ():
@@ -106,24 +105,22 @@ def explain(
             status.undecided = True
         withdraw(*out or ())
     else:
-        graph.graph["name"] = printable(title)
+        graph.graph["name"] = printable(heading)
     if json:
-        about = {"format": "reducer-explanation/1", "name": title} | rules_record(game)
+        about = {"format": "reducer-explanation/1", "name": heading} | rules_record(game)
         print_json(about | explanation_to_dict(found) | _graph_record(graph))
     else:
-        lines = [f"No automaton: {graph}."] if isinstance(graph, str) else ["The automaton:", *automaton_text(graph)]
-        print("\n".join(map(printable, lines)), flush=True)
+        print_lines(
+            [f"No automaton: {graph}."] if isinstance(graph, str) else ["The automaton:", *automaton_text(graph)]
+        )
     if not isinstance(graph, str):
         for path in out or ():
-            write_automaton(graph, path, printable(f"{title} under {game.rules_in_words}"))
+            write_automaton(graph, path, printable(f"{heading} under {game.rules_in_words}"))
     status.exit()
 
 
-def _instance(source: str | None) -> "Instance | None":
-    from reducer.partition import read_instances
+def _instance(source: str) -> Instance:
 
-    if not source:
-        return None
     instance, *others = itertools.islice(read_instances(source), 2)
     if isinstance(instance, InputError):
         raise instance
@@ -132,9 +129,20 @@ def _instance(source: str | None) -> "Instance | None":
     return instance
 
 
-def _automaton(game: "Game", budget: Budget, status: Status) -> "Graph | str":
+def _built(
+    instance: Instance | None, reduction: Reduction, scale: str, timeout: float, memory: float | None
+) -> tuple[str, Game, list[int]]:
+    """The reduction's title, its game, and the instance's numbers as the game has them: prepared and scaled."""
+    with Pool() as pool:
+        about = describe_in(pool, reduction, timeout, memory)
+        instance = instance or (_DISTINCT if about.distinct else _USUAL)
+        task = functools.partial(reduced, instance, reduction, scale, False)
+        game, factor = reduce_in(pool, task, timeout, memory) if reduction.plugin else task()
+    return title(reduction.name, about.reconstruction), game, [factor * number for number in prepare(instance).numbers]
+
+
+def _automaton(game: Game, budget: Budget, status: Status) -> "Graph | str":
     """The graph, or why there is none. It is found in a worker, which the limits can stop at any point."""
-    from reducer.runs.workers import Failure, Job, Pool
     from reducer.search.wells.automaton import explain, lacks_automaton
 
     try:
@@ -158,9 +166,7 @@ def _graph_record(graph: "Graph | str") -> dict[str, Any]:
     return {"no_automaton": None, **nx.node_link_data(graph, edges="edges")}
 
 
-def _lines(found: "Explanation") -> Iterator[str]:
-    from reducer.draw.causes import piece_lines, region_lines, share_lines
-    from reducer.draw.moment import describe_game
+def _lines(found: Explanation) -> Iterator[str]:
 
     game, spare = found.game, found.spare_cells
     marks = {cell: "*" for leak in found.leaks for cell in leak.cells}

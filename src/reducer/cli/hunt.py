@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from rich.console import Console
+from rich.text import Text
 
+from reducer import verify
 from reducer.cli.common import (
     EntryOption,
     Force,
@@ -17,19 +20,25 @@ from reducer.cli.common import (
     Status,
     claim,
     print_json,
+    print_lines,
     warn,
 )
-from reducer.cli.experiments import options_of
-from reducer.cli.reduce import ReductionName, Scale
+from reducer.cli.reduce import ReductionName, Scale, typed_reduction
+from reducer.compare.options import Options
+from reducer.counterexamples.suspects import MOST_GROUPS
+from reducer.diagnosis.labels import labelled
+from reducer.diagnosis.layout import lay_out
+from reducer.diagnosis.mismatch import Diagnosis
+from reducer.draw import Picture
+from reducer.draw.causes import ledger_lines, piece_lines, region_lines, share_lines
+from reducer.reductions.reduction import title
 from reducer.system.budget import DEFAULT_TIMEOUT
 from reducer.system.outputs import careful
 from reducer.system.text import counted, printable
-
-if TYPE_CHECKING:
-    from reducer.compare.options import Options
-    from reducer.diagnosis.mismatch import Diagnosis
-    from reducer.verify import Result
-    from reducer.verify.hunting import Hunt
+from reducer.verify import Result
+from reducer.verify.findings import SAVED, hunt_to_dict, save_hunt
+from reducer.verify.hunting import CutShort, Hunt
+from reducer.verify.rechecking import certainty
 
 app = typer.Typer()
 
@@ -54,23 +63,18 @@ def hunt(
     json: Json = False,
 ) -> None:
     """Look for the smallest instance on which a reduction is wrong."""
-    from rich.console import Console
-    from rich.text import Text
 
-    from reducer.verify.findings import SAVED, hunt_to_dict
-    from reducer.verify.hunting import CutShort
-    from reducer.verify.hunting import hunt as run_hunt
-
-    options = options_of(name, rules, entry, loss, hold, scale=scale, timeout=timeout, memory=memory)
+    reduction = typed_reduction(name, rules, entry, loss, hold)
+    options = Options(reduction=reduction, scale=scale, timeout=timeout, memory=memory)
     claim(force, [name, rules], *(out / file for file in SAVED) if out else ())
     interrupted = False
     try:
         with Console(stderr=True).status("hunting") as spinner:
 
-            def progress(result: "Result") -> None:
+            def progress(result: Result) -> None:
                 spinner.update(Text(f"hunting: {result.name}: {result.kind or result.verdict}"))
 
-            found = run_hunt(options, count=count, seed=seed, progress=progress)
+            found = verify.hunt(options, count=count, seed=seed, progress=progress)
     except CutShort as stop:
         found, interrupted = stop.found, True
     status = Status(mismatch=found.verdict == "mismatch" or found.rejected, undecided=found.verdict == "undecided")
@@ -78,7 +82,7 @@ def hunt(
         if json:
             print_json(hunt_to_dict(found))
         else:
-            print("\n".join(map(printable, _lines(found))), flush=True)
+            print_lines(_lines(found))
     finally:
         paths = _save(found, options, out) if out and (found.mismatch or not interrupted) else []
     if paths and not json:
@@ -88,9 +92,8 @@ def hunt(
     status.exit()
 
 
-def _save(found: "Hunt", options: "Options", out: Path) -> list[Path]:
+def _save(found: Hunt, options: Options, out: Path) -> list[Path]:
     """A counterexample to the same reduction is not outdated by a hunt that found none."""
-    from reducer.verify.findings import SAVED, save_hunt
 
     reduction, outputs = options.find_reduction(), careful()
     imported = reduction.plugin.sources() if reduction.plugin and reduction.runs_code else []
@@ -101,10 +104,10 @@ def _save(found: "Hunt", options: "Options", out: Path) -> list[Path]:
         return save_hunt(found, out)
 
 
-def _lines(found: "Hunt") -> Iterator[str]:
-    from reducer.reductions.reduction import title
+def _lines(found: Hunt) -> Iterator[str]:
 
-    heading = title(found.reduction, found.reconstruction) + (f" under {found.played}" if found.played else "")
+    example = found.example
+    heading = title(example.reduction, example.reconstruction) + (f" under {example.played}" if example.played else "")
     if (result := found.mismatch) is None:
         yield f"{heading}: {_headline(found)}"
     else:
@@ -130,7 +133,7 @@ def _lines(found: "Hunt") -> Iterator[str]:
         yield "The time ran out before any instance was decided."
 
 
-def _headline(found: "Hunt") -> str:
+def _headline(found: Hunt) -> str:
     """Finding nothing says little if one of the two directions was never put to the test."""
     seconds = f"in {found.seconds:.0f} s"
     if found.theorem:
@@ -141,9 +144,7 @@ def _headline(found: "Hunt") -> str:
     return f"{' and '.join(found.untested).upper()} UNTESTED: no {answers}instance was decided {seconds}."
 
 
-def _mismatch(found: "Hunt", result: "Result") -> Iterator[str]:
-    from reducer.verify.rechecking import certainty
-    from reducer.verify.suspects import MOST_GROUPS
+def _mismatch(found: Hunt, result: Result) -> Iterator[str]:
 
     scaled = f" (multiplied by {result.scale} for the construction)" if result.scale > 1 else ""
     yield f"  {result.name}{scaled}: {result.reason}."
@@ -161,12 +162,8 @@ def _mismatch(found: "Hunt", result: "Result") -> Iterator[str]:
         yield from _evidence(result, diagnosis)
 
 
-def _evidence(result: "Result", diagnosis: "Diagnosis") -> Iterator[str]:
+def _evidence(result: Result, diagnosis: Diagnosis) -> Iterator[str]:
     """The ledger and the cheating play; or the furthest play; or else the regions whose count is wrong."""
-    from reducer.diagnosis.labels import labelled
-    from reducer.diagnosis.layout import lay_out
-    from reducer.draw import Picture
-    from reducer.draw.causes import ledger_lines, piece_lines, region_lines, share_lines
 
     game, play = result.tetris.game, result.tetris.play
     if game is None:

@@ -1,7 +1,8 @@
-"""`reducer prove`, and the part of `reducer check` that takes a scheme."""
+"""`reducer prove`."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -17,16 +18,16 @@ from reducer.cli.common import (
     Timeout,
     claim,
     print_json,
+    print_lines,
     warn,
     withdraw,
 )
+from reducer.prove import Conclusion, scheme_of, write_proof
+from reducer.prove.prover import Prover
 from reducer.system.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
 from reducer.system.outputs import careful
-from reducer.system.text import clip, printable
-
-if TYPE_CHECKING:
-    from reducer.prove import Conclusion
-    from reducer.tetris import Variant
+from reducer.system.text import clip
+from reducer.tetris import Variant
 
 app = typer.Typer()
 
@@ -51,9 +52,6 @@ def prove(
     json: Json = False,
 ) -> None:
     """Prove a scheme right for every instance. Exit 0 if proved, 1 if refuted, and 3 if unknown."""
-    from reducer.prove import scheme_of, write_proof
-    from reducer.prove.prover import Prover
-    from reducer.tetris import Variant
 
     outputs = [path for path in (certificate, html, latex) if path is not None]
     claim(force, [name, rules], *outputs)
@@ -66,26 +64,21 @@ def prove(
     except OutOfBudget as stop:
         conclusion = prover.stopped(stop)
     status = Status(mismatch=conclusion.answer == "refuted", undecided=conclusion.answer == "unknown")
-    if not json:
-        print("\n".join(map(printable, _words(conclusion))), flush=True)
-    written: list[str] = []
-    try:
-        with careful().answering(scheme):
-            if conclusion.answer == "proved" and conclusion.proof:
-                if certificate:
-                    write_proof(conclusion.proof, certificate)
-                if html or latex:
-                    from reducer.report.theorem import write_theorem
 
-                    write_theorem(conclusion, html=html, latex=latex, reduction=name, certificate=certificate)
-                written = [str(path) for path in outputs]
-            else:
+    def store() -> list[Path]:
+        with careful().answering(scheme):
+            if conclusion.answer != "proved" or conclusion.proof is None:
                 withdraw(*outputs)
-    finally:
-        if json:
-            print_json(conclusion.record() | {"files": written})
-    for path in () if json else written:
-        print(printable(f"  Wrote {path}."))
+                return []
+            if certificate:
+                write_proof(conclusion.proof, certificate)
+            if html or latex:
+                from reducer.report.theorem import write_theorem
+
+                write_theorem(conclusion, html=html, latex=latex, reduction=name, certificate=certificate)
+        return outputs
+
+    tell_and_store(conclusion.record() if json else None, _words(conclusion), store)
     if outputs:
         from reducer.report import renew_reports
 
@@ -95,7 +88,23 @@ def prove(
     status.exit()
 
 
-def _words(conclusion: "Conclusion") -> list[str]:
+def tell_and_store(record: dict[str, Any] | None, lines: Iterable[str], store: Callable[[], list[Path]]) -> None:
+    """Print an answer as a `record` or else as `lines`, and `store` its files. Each is done even if the other fails."""
+    written: list[Path] = []
+    try:
+        if record is None:
+            print_lines(lines)
+    finally:
+        try:
+            written = store()
+        finally:
+            if record is not None:
+                print_json(record | {"files": [*map(str, written)]})
+    if record is None and written:
+        print_lines(f"  Wrote {path}." for path in written)
+
+
+def _words(conclusion: Conclusion) -> list[str]:
     scheme, found = conclusion.scheme, conclusion.counterexample
     lines = [f"{scheme.name} under {scheme.rules}: {conclusion.answer} ({conclusion.seconds:.1f} s)"]
     if conclusion.answer == "proved":
@@ -108,37 +117,3 @@ def _words(conclusion: "Conclusion") -> list[str]:
     elif not found:
         lines.append("  Neither half is proved.")
     return lines if found else [*lines, "  No counterexample was found; `reducer hunt` can look for longer."]
-
-
-def is_scheme(name: str) -> bool:
-    from reducer.schemes.files import BUILT_IN
-
-    return name.lower().endswith(".toml") or (name in BUILT_IN and not Path(name).is_file())
-
-
-def check_scheme(name: str, certificate: str, variant: "Variant", budget: Budget, json: bool) -> None:
-    """A built-in scheme and a file are both read without the code of reductions or of the prover."""
-    from reducer.check.scheme import check_proof
-    from reducer.check.scheme.judge import read_proof
-    from reducer.schemes import built_in, read_scheme
-
-    scheme = (read_scheme(name) if name.lower().endswith(".toml") else built_in(name)).under(variant)
-    record: dict[str, Any]
-    try:
-        with budget.enforced(reading=True):
-            proof = read_proof(certificate)
-        with budget.enforced():
-            judgement = check_proof(scheme, proof, timeout=budget.timeout, memory=budget.memory)
-    except OutOfBudget as stop:
-        record, words = {"answer": "unknown", "proves": None, "reason": str(stop)}, f"the proof is unchecked: {stop}"
-    else:
-        record = {"answer": "proved" if judgement.proves else "unknown"}
-        record |= {field: getattr(judgement, field) for field in ("proves", "fault", "sound", "complete", "theorem")}
-        words = f"the proof is accepted. {judgement.theorem}"
-        if not judgement.proves:
-            words = f"the proof is rejected: {judgement.fault}"
-    if json:
-        print_json({"reduction": scheme.name, "rules": scheme.rules} | record)
-    else:
-        print(printable(f"{scheme.name}: {words}"))
-    Status(mismatch=record["proves"] is False, undecided=record["proves"] is None).exit()

@@ -1,5 +1,6 @@
 """`reducer reduce` and `reducer list`."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
@@ -20,8 +21,14 @@ from reducer.cli.common import (
 )
 from reducer.cli.solve import OutOfBounds, good_instances
 from reducer.errors import InputError
+from reducer.reductions import BUILT_IN, MalformedGame, ReductionFailed, load_reduction
+from reducer.reductions.reduction import SCALES, Reduction, find_reduction, reduced
+from reducer.runs.job import REDUCING_ERRORS
+from reducer.runs.provenance import describe_in
+from reducer.runs.workers import Failure, Job, Pool
 from reducer.system.budget import DEFAULT_TIMEOUT
 from reducer.system.text import chosen, counted
+from reducer.tetris import RULES, Game, Variant, game_to_dict
 
 app = typer.Typer()
 
@@ -30,6 +37,20 @@ ReductionName = Annotated[
     typer.Option("--reduction", metavar="R", help="A built-in reduction (see `reducer list`), FILE.toml or FILE.py."),
 ]
 Scale = Annotated[str, typer.Option(help="Multiply each instance by: minimal, or paper (4s).")]
+
+
+def typed_reduction(name: str, rules: str | None, entry: str | None, loss: str | None, hold: bool | None) -> Reduction:
+    return find_reduction(name).under(Variant.typed(rules, entry, loss, hold))
+
+
+def reduce_in(
+    pool: Pool, task: Callable[[], tuple[Game, int]], timeout: float, memory: float | None
+) -> tuple[Game, int]:
+    """In a worker, so that the limits hold even if a plug-in hangs. Raises as `Reduction.reduce` does."""
+    built = pool.run(Job(task, timeout, memory, raises=REDUCING_ERRORS))
+    if isinstance(built, Failure):
+        raise ReductionFailed(f"{built.reason} while reducing")
+    return built
 
 
 @app.command()
@@ -48,15 +69,9 @@ def reduce(
     json: Annotated[bool, typer.Option("--json", help="The output is JSON lines with or without this.")] = False,
 ) -> None:
     """Print the Tetris game of each instance, one per line."""
-    from reducer.reductions import MalformedGame, ReductionFailed
-    from reducer.reductions.reduction import SCALES, find_reduction, reduced
-    from reducer.runs.job import REDUCING_ERRORS
-    from reducer.runs.provenance import describe_in
-    from reducer.runs.workers import Failure, Job, Pool
-    from reducer.tetris import Variant, game_to_dict
 
     status, scale = Status(), chosen("scale", scale, SCALES)
-    reduction = find_reduction(name).under(Variant.typed(rules, entry, loss, hold))
+    reduction = typed_reduction(name, rules, entry, loss, hold)
     in_worker = reduction.plugin or memory or timeout < DEFAULT_TIMEOUT  # the largest built-in game takes seconds
     with Pool(1) as pool:
         reconstruction = describe_in(pool, reduction, timeout, memory).reconstruction
@@ -64,10 +79,7 @@ def reduce(
         for instance in read_within(good_instances(inputs, format, status), inputs, timeout, memory):
             task = partial(reduced, instance, reduction, scale, allow_out_of_bounds)
             try:
-                built = pool.run(Job(task, timeout, memory, raises=REDUCING_ERRORS)) if in_worker else task()
-                if isinstance(built, Failure):
-                    raise ReductionFailed(f"{built.reason} while reducing")
-                game, factor = built
+                game, factor = reduce_in(pool, task, timeout, memory) if in_worker else task()
             except InputError as error:
                 status.refuse(error)
             except MalformedGame as error:
@@ -86,8 +98,6 @@ def reduce(
 @app.command("list")
 def list_built_ins(json: Json = False) -> None:
     """List the built-in reductions and the rule sets."""
-    from reducer.reductions import BUILT_IN, load_reduction
-    from reducer.tetris import RULES
 
     reductions = [load_reduction(name) for name in BUILT_IN]
     if json:

@@ -45,20 +45,7 @@ class Theorem:
 
     def conclusion(self) -> Conclusion:
         """As `prove` gives it. The checker follows the proof once more, since a page shows what it works out."""
-        judgement = check_proof(self.scheme, self.proof)
-        return Conclusion(
-            answer="proved" if judgement.proves else "unknown",
-            scheme=self.scheme,
-            sound=judgement.sound,
-            complete=judgement.complete,
-            theorem=judgement.theorem,
-            step=None,
-            reason=judgement.fault,
-            counterexample=None,
-            seconds=0.0,
-            proof=self.proof,
-            judgement=judgement,
-        )
+        return Conclusion(self.scheme, self.proof, check_proof(self.scheme, self.proof))
 
 
 def file_names(aim: Aim, pieces: str) -> tuple[str, str]:

@@ -22,7 +22,7 @@ from reducer.prove.windows import Windows
 from reducer.reductions import Reduction
 from reducer.reductions.reduction import find_reduction
 from reducer.schemes import Scheme
-from reducer.system.budget import Budget, OutOfBudget
+from reducer.system.budget import Answer, Budget, OutOfBudget
 from reducer.system.outputs import write_bytes
 from reducer.tetris import Variant
 from reducer.version import __version__
@@ -32,21 +32,40 @@ from reducer.version import __version__
 class Conclusion:
     """What came of trying to prove a scheme.
 
-    `sound` and `complete` say which halves of `proof` the checker accepted, and `theorem` is what they show, in words.
-    Unless the answer is "proved", `reason` names the `step` that failed and says why.
+    The `judgement` is the checker's, of a `proof` that may have only one half. Unless it is whole, `fault` says why.
     """
 
-    answer: Literal["proved", "refuted", "unknown"]
     scheme: Scheme = field(repr=False)
-    sound: bool
-    complete: bool
-    theorem: str | None
-    step: ProofStep | None
-    reason: str | None
-    counterexample: Counterexample | None
-    seconds: float
     proof: Proof | None = field(repr=False)
-    judgement: Judgement = field(repr=False)
+    judgement: Judgement
+    fault: Unproved | None = None
+    counterexample: Counterexample | None = None
+    seconds: float = 0.0
+
+    @property
+    def answer(self) -> Literal["proved", "refuted", "unknown"]:
+        return "proved" if self.judgement.proves else "refuted" if self.counterexample else "unknown"
+
+    @property
+    def sound(self) -> bool:
+        return self.judgement.sound
+
+    @property
+    def complete(self) -> bool:
+        return self.judgement.complete
+
+    @property
+    def theorem(self) -> str | None:
+        """What the accepted halves show, in words."""
+        return self.judgement.theorem
+
+    @property
+    def step(self) -> ProofStep | None:
+        return self.fault.step if self.fault else None
+
+    @property
+    def reason(self) -> str | None:
+        return str(self.fault) if self.fault else None
 
     def record(self) -> dict[str, Any]:
         """All but the proof, for JSON."""
@@ -103,8 +122,8 @@ class Prover:
             return self.stopped(stop)
         if not refute or self._judgement.proves:
             return self._conclusion()
-        shown = {"no": self._judgement.sound, "yes": self._judgement.complete}
-        doubted = {answer for answer in shown if not shown[answer]}
+        halves: dict[Answer, bool] = {"yes": self._judgement.complete, "no": self._judgement.sound}
+        doubted = [answer for answer, proved in halves.items() if not proved]
         return self._conclusion(find_counterexample(self._scheme, self._possible, doubted, self._budget))
 
     def stopped(self, stop: OutOfBudget) -> Conclusion:
@@ -139,21 +158,9 @@ class Prover:
         self._proof, self._judgement = proof, judgement
 
     def _conclusion(self, found: Counterexample | None = None) -> Conclusion:
-        judgement = self._judgement
-        fault = None if judgement.proves else self._fault
-        return Conclusion(
-            answer="proved" if judgement.proves else "refuted" if found else "unknown",
-            scheme=self._scheme,
-            sound=judgement.sound,
-            complete=judgement.complete,
-            theorem=judgement.theorem,
-            step=fault.step if fault else None,
-            reason=str(fault) if fault else None,
-            counterexample=found,
-            seconds=self._budget.elapsed,
-            proof=self._proof if judgement.theorem else None,
-            judgement=judgement,
-        )
+        proof = self._proof if self._judgement.theorem else None
+        fault = None if self._judgement.proves else self._fault
+        return Conclusion(self._scheme, proof, self._judgement, fault, found, self._budget.elapsed)
 
 
 def write_proof(proof: Proof, path: str | Path) -> None:

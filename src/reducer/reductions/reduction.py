@@ -45,7 +45,7 @@ def _load(name: str, plugin: UserCode | None) -> Construction:
 class Reduction:
     """A map from 3-Partition to Tetris. It can be pickled, and the text of a user's file, the `plugin`, travels along.
 
-    `variant` holds the rules to play by in place of the reduction's own.
+    `variant` holds the rules to play by in place of the reduction's own. A `parsed` scheme needs no file.
     The methods take an instance that has been prepared and scaled. They raise MalformedGame, ReductionFailed, Skipped
     for an instance that breaks a precondition, or another InputError for a game past the size limits.
     """
@@ -53,6 +53,7 @@ class Reduction:
     name: str
     plugin: UserCode | None = None
     variant: Variant = field(default_factory=Variant)
+    parsed: Scheme | None = field(default=None, repr=False)
 
     def under(self, variant: Variant) -> "Reduction":
         """The same construction, with each rule that `variant` sets in place of the one that it has now."""
@@ -61,7 +62,7 @@ class Reduction:
 
     @property
     def _construction(self) -> Construction:
-        return _load(self.name, self.plugin)
+        return construction_of(self.parsed) if self.parsed else _load(self.name, self.plugin)
 
     @property
     def runs_code(self) -> bool:

@@ -20,7 +20,9 @@ from reducer.tetris.rotation import rules_to_dict
 from reducer.version import __version__
 
 _LIBRARIES = ("pulp", "highspy", "python-sat", "numba", "numpy")
-_PRESENTING = ("cli", "report", "draw", "grundy", "verify", "discover", "diagnosis", "prove", "instances")
+_PRESENTING = (
+    "cli", "report", "draw", "grundy", "verify", "discover", "diagnosis", "prove", "counterexamples", "instances",
+)  # fmt: skip
 """The folders on which no result depends. All other code counts, so a new module cannot be forgotten."""
 
 _EXTENT = ("timeout", "memory", "certify", "cross_check")

@@ -79,7 +79,3 @@ class Scheme:
         if variant.rules is not None:
             changes["rotation"] = variant.rotation
         return replace(self, **changes)
-
-    def unmet(self, numbers: Sequence[int]) -> str | None:
-        """The precondition that these numbers break, if any."""
-        return "needs distinct numbers" if self.distinct and len(set(numbers)) < len(numbers) else None

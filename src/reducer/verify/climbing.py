@@ -12,7 +12,8 @@ from reducer.partition.generators import bounds, default_target, redraw_two
 from reducer.partition.hard import peak_target
 from reducer.runs.workers import Pool
 from reducer.system.budget import Budget
-from reducer.verify.cost import UNITS, Cost, check_engine, measure
+from reducer.system.text import chosen
+from reducer.verify.cost import UNITS, Cost, measure
 
 
 @dataclass(frozen=True)
@@ -55,15 +56,15 @@ def climb(
     median. `options.timeout` is for the whole of it, and `progress` is told of each gain. Unless it is stopped,
     the same arguments give the same instance.
     """
-    check_engine(engine)
+    engine = chosen("engine", engine, UNITS)
     if sample < 1:
         raise InputError(f"the sample is {sample}; it must be at least 1")
     total = (default_target(s) if engine == "search" else peak_target(s)) if target is None else target
-    starts = [(kind.__name__, kind(s, total, count=sample, seed=seed)) for kind in (uniform, planted)]
+    starts = [(kind.__name__, each) for kind in (uniform, planted) for each in kind(s, total, count=sample, seed=seed)]
     rng = random.Random(f"climb {s} {total} {seed}")
     with Pool() as pool:
         climber = _Climber(pool, engine, options or Options(), progress)
-        for kind, start in ((kind, start) for kind, instances in starts for start in instances):
+        for kind, start in starts:
             if (best := climber.offer(start, kind)).stopped:
                 break
         for _ in range(steps):

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from reducer.compare.options import Options
-from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.runs.direct import solve_in
 from reducer.runs.job import compare_in
@@ -28,11 +27,6 @@ class Cost:
     def rank(self) -> tuple[int, int]:
         """An engine's smaller steps break ties, which gives a climb a slope where every instance takes one node."""
         return self.count, self.minor
-
-
-def check_engine(engine: str) -> None:
-    if engine not in UNITS:
-        raise InputError(f"unknown engine {engine!r}; choose from {', '.join(UNITS)}")
 
 
 def measure(pool: Pool, instance: Instance, engine: str, options: Options) -> Cost:

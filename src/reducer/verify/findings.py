@@ -1,11 +1,12 @@
 """What a hunt or a matrix found, as JSON."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from reducer.compare.result import Result, result_to_json
+from reducer.counterexamples.finder import without_witnesses
 from reducer.diagnosis.mismatch import diagnosis_to_dict
 from reducer.system.outputs import careful
 from reducer.tetris import game_to_dict, play_to_dict
@@ -21,10 +22,7 @@ def hunt_to_dict(hunt: Hunt) -> dict[str, Any]:
     rest = {
         "format": "reducer-hunt/2",
         "verdict": hunt.verdict,
-        "reduction": hunt.reduction,
-        "reconstruction": hunt.reconstruction,
-        "rules": hunt.rules,
-        **hunt.variant,
+        **_about(hunt.example),
         "untested": list(hunt.untested),
         "skipped": hunt.skipped,
         "theorem": hunt.theorem,
@@ -68,16 +66,11 @@ def save_hunt(hunt: Hunt, folder: str | Path) -> list[Path]:
 
 def cell_to_dict(cell: MatrixCell) -> dict[str, Any]:
     """Only the results that did not agree keep their game and play."""
-    results = [
-        replace(result, tetris=replace(result.tetris, game=None, play=None)) if result.verdict == "agree" else result
-        for result in cell.results
-    ]
+    results = [without_witnesses(result) if result.verdict == "agree" else result for result in cell.results]
     return {
         "format": "reducer-matrix/2",
-        "reduction": cell.reduction,
-        "reconstruction": cell.reconstruction,
-        "rules": cell.rules,
-        **cell.variant,
+        **_about(cell.example),
+        "rules": cell.example.rules or cell.column,
         "column": cell.column,
         "finding": cell.finding,
         "evidence": cell.evidence,
@@ -85,6 +78,12 @@ def cell_to_dict(cell: MatrixCell) -> dict[str, Any]:
         "skipped": cell.skipped,
         "results": [_as_dict(result) for result in results],
     }
+
+
+def _about(result: Result) -> dict[str, Any]:
+    """The reduction and its rule set, and each other rule that is not the classic one."""
+    others = [name for name in ("entry", "loss", "hold", "rotation") if getattr(result, name) != getattr(Result, name)]
+    return {name: getattr(result, name) for name in ("reduction", "reconstruction", "rules", *others)}
 
 
 def _as_dict(result: Result) -> dict[str, Any]:

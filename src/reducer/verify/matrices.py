@@ -1,24 +1,22 @@
 """Every construction under every rule set, on the same YES and NO instances, and with a proof where one is found."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from reducer.compare.options import Options
 from reducer.compare.result import Result
 from reducer.compare.verification import blank_result
+from reducer.counterexamples.suspects import instance_of, named
 from reducer.errors import Skipped
 from reducer.partition import Instance, prepare
 from reducer.reductions import BUILT_IN
-from reducer.reductions.reduction import find_reduction, title
+from reducer.reductions.reduction import find_reduction
 from reducer.runs.job import compare_in
 from reducer.runs.study import study
 from reducer.runs.workers import Pool
 from reducer.tetris import RULES, Variant
-from reducer.verify.hunter import variant_of
-from reducer.verify.proving import ask_prover
-from reducer.verify.rechecking import certainty, certified, instance_of, left_open
-from reducer.verify.suspects import named
+from reducer.verify.rechecking import ask_prover, certainty, certified, left_open
 
 MatrixFinding = Literal["proved", "agrees", "unsound", "incomplete", "unsound and incomplete", "malformed", "undecided"]
 
@@ -27,17 +25,12 @@ FURTHER_COLUMNS = {"20g, free entry": Variant("20g", entry="anywhere"), "hold": 
 
 _PROOF_TIMEOUTS = 3
 
-INSTANCES = tuple(
-    map(
-        named,
-        (
-            [4, 4, 4],
-            [5, 5, 5, 5, 6, 6],
-            [5, 5, 5, 5, 7, 5],
-            [6, 6, 6, 5, 5, 5, 5, 5, 5],
-            [5, 7, 5, 5, 5, 6, 5, 5, 5],
-        ),
-    )
+INSTANCES = (
+    named([4, 4, 4]),
+    named([5, 5, 5, 5, 6, 6]),
+    named([5, 5, 5, 5, 7, 5]),
+    named([6, 6, 6, 5, 5, 5, 5, 5, 5]),
+    named([5, 7, 5, 5, 5, 6, 5, 5, 5]),
 )
 """A YES for each s up to 3, and a NO for each s that has one. No construction scales their targets.
 
@@ -52,35 +45,16 @@ DISTINCT_INSTANCES = tuple(map(named, ([6, 8, 7], [11, 12, 15, 13, 16, 17], [11,
 class MatrixCell:
     """One reduction in one `column`. Its `results` are the evidence, with their witnesses inline.
 
-    `variant` has each of entry, loss, hold and rotation that is not the classic one. `theorem` is what the checker
-    accepted for every size, if it accepted a whole proof. `skipped` instances broke a precondition, and
-    `missing` ones were not reached before Ctrl-C.
+    The `example` names the reduction and its rules. `theorem` is what the checker accepted for every size, if it
+    accepted a whole proof. `skipped` instances broke a precondition, and `missing` ones were not reached before Ctrl-C.
     """
 
-    reduction: str
-    rules: str
+    example: Result
+    column: str
     results: tuple[Result, ...]
-    column: str = ""
-    variant: dict[str, Any] = field(default_factory=dict, hash=False)
     theorem: str | None = None
     skipped: int = 0
     missing: int = 0
-
-    @property
-    def reconstruction(self) -> bool:
-        return any(result.reconstruction for result in self.results)
-
-    @property
-    def title(self) -> str:
-        return title(self.reduction, self.reconstruction)
-
-    @property
-    def played(self) -> str:
-        """All the rules in words."""
-        return next(
-            (result.played for result in self.results if result.tetris.pieces and result.played),
-            self.column or self.rules,
-        )
 
     @property
     def finding(self) -> MatrixFinding:
@@ -173,11 +147,10 @@ def _row(pool: Pool, instances: Sequence[Instance], row: dict[str, Options], pro
 
     def cell(column: str) -> MatrixCell:
         results, options = [each for each in outcomes[column] if isinstance(each, Result)], row[column]
-        built = (result for result in results if result.tetris.pieces is not None)
-        example = next(built, None) or blank_result(INSTANCES[0], options, options.find_reduction())
+        built = [result for result in results if result.tetris.pieces is not None]
+        example = next(iter(built or results), blank_result(INSTANCES[0], options, options.find_reduction()))
         skipped, missing = len(outcomes[column]) - len(results), len(instances) - len(outcomes[column])
-        rules, variant = example.rules or column, variant_of(example)
-        return MatrixCell(example.reduction, rules, tuple(results), column, variant, None, skipped, missing)
+        return MatrixCell(example, column, tuple(results), None, skipped, missing)
 
     try:
         for column, outcome in study(instances, row, jobs=pool):
@@ -191,8 +164,7 @@ def _row(pool: Pool, instances: Sequence[Instance], row: dict[str, Options], pro
             done = cell(column)
             if prove and done.finding in ("agrees", "undecided"):
                 seconds = options.timeout and _PROOF_TIMEOUTS * options.timeout
-                answer = ask_prover(pool, options.find_reduction(), seconds, options.memory, refute=False)
-                done = replace(done, theorem=answer.theorem)
+                done = replace(done, theorem=ask_prover(pool, replace(options, timeout=seconds), refute=False).theorem)
             del outcomes[column]
             yield done
     except KeyboardInterrupt:
@@ -201,7 +173,6 @@ def _row(pool: Pool, instances: Sequence[Instance], row: dict[str, Options], pro
 
 
 def _second_look(pool: Pool, result: Result, options: Options) -> Result:
-    """Where the exhaustive search gave up, the beam may still find a win. A mismatch is certified."""
     if left_open(result):
         by_beam = compare_in(pool, instance_of(result), replace(options, engine="beam"))
         result = result if left_open(by_beam) else by_beam

@@ -1,21 +1,42 @@
-"""Second looks for a hunt or a matrix, which search without certificates, for speed."""
+"""Second looks for a hunt or a matrix, which search without certificates for speed: a proof, a beam, a certificate."""
 
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from reducer.compare.options import Options
 from reducer.compare.result import Result
-from reducer.partition import Instance
+from reducer.counterexamples.suspects import instance_of
+from reducer.reductions import Reduction
 from reducer.runs.job import compare_in
-from reducer.runs.workers import Pool
+from reducer.runs.workers import Failure, Job, Pool
 
 
-def instance_of(result: Result) -> Instance:
-    expected = None if result.expected == "unknown" else result.expected
-    return Instance(result.numbers, result.target, result.name, expected, origin=result.origin)
+class ProverAnswer(NamedTuple):
+    """The `theorem` that the checker accepted, if the whole proof was; or the numbers of a `counterexample`."""
+
+    theorem: str | None = None
+    counterexample: tuple[int, ...] | None = None
+
+
+def ask_prover(pool: Pool, options: Options, *, refute: bool) -> ProverAnswer:
+    """In a worker. The answer is empty for a reduction that is built by code, or if a limit is met."""
+    if (reduction := options.find_reduction()).scheme is None:
+        return ProverAnswer()
+    found = pool.run(Job(partial(_prove, reduction, options.timeout, refute), options.timeout, options.memory))
+    return ProverAnswer() if isinstance(found, Failure) else found
+
+
+def _prove(reduction: Reduction, timeout: float | None, refute: bool) -> ProverAnswer:
+    from reducer.prove import prove  # only the worker needs the prover and the search
+
+    found = prove(reduction, timeout=timeout, refute=refute)
+    numbers = found.counterexample.numbers if found.counterexample else None
+    return ProverAnswer(found.theorem if found.answer == "proved" else None, numbers)
 
 
 def left_open(result: Result) -> bool:
-    """Whether the search gave up on its game, so that another engine may be tried."""
+    """Whether the search gave up on its game, so that the beam may still find a win."""
     return result.tetris.answer == "unknown" and result.tetris.pieces is not None and not result.rejected
 
 

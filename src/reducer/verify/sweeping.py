@@ -12,7 +12,8 @@ from reducer.partition.generators import check_size
 from reducer.partition.patterns import find_patterns
 from reducer.runs.workers import Pool
 from reducer.system.budget import Budget
-from reducer.verify.cost import UNITS, check_engine, measure
+from reducer.system.text import chosen
+from reducer.verify.cost import UNITS, measure
 
 _KINDS = {"uniform": uniform, "planted": planted}
 _TIMES_S_SQUARED = (0.25, 0.5, 1, 1.5, 2, 3, 4, 8)
@@ -56,13 +57,10 @@ def sweep(
 
     `options.timeout` is for one engine on one instance. Bad arguments raise InputError before any work.
     """
-    for kind in kinds:
-        if kind not in _KINDS:
-            raise InputError(f"unknown kind {kind!r}; choose from {', '.join(_KINDS)}")
+    kinds = [chosen("kind", kind, _KINDS) for kind in kinds]
+    engines = [chosen("engine", engine, UNITS) for engine in engines]
     if count < 1:
         raise InputError(f"the count is {count}; it must be at least 1")
-    for engine in engines:
-        check_engine(engine)
     sizes = [(s, target) for s in groups for target in targets or _targets(s)]
     for s, target in sizes:
         check_size(s, target)

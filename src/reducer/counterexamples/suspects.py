@@ -1,4 +1,4 @@
-"""The instances that a hunt tries, and the order in which one is smaller than another.
+"""The instances that any reduction is tried on, and the order in which one is smaller than another.
 
 With `distinct`, no number of an instance occurs twice.
 """
@@ -7,15 +7,15 @@ import heapq
 import itertools
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from reducer.compare.result import Result
 from reducer.partition import Instance, all_instances, planted, solve, uniform
 from reducer.partition.generators import bounds, has_instances
 from reducer.system.budget import Answer
 
 MOST_GROUPS = 4
-
-Rank = tuple[int, int, tuple[int, ...]]
 
 _MOST_RANDOM_GROUPS = 5
 _LARGEST_RANDOM_TARGET = 64
@@ -23,15 +23,27 @@ _ROOM_FOR_DISTINCT = 24
 _NUDGES = 20
 
 
+class Rank(NamedTuple):
+    """Smaller instances have a smaller `total` s x T, then fewer groups, then smaller numbers first."""
+
+    total: int
+    s: int
+    numbers: tuple[int, ...]
+
+
 def rank(instance: Instance) -> Rank:
-    """Smaller instances have a smaller sum s x T, then fewer groups, then smaller numbers first."""
     numbers = tuple(map(int, instance.numbers))
-    return sum(numbers), instance.s, numbers
+    return Rank(sum(numbers), instance.s, numbers)
 
 
-def named(numbers: list[int] | tuple[int, ...]) -> Instance:
+def instance_of(result: Result) -> Instance:
+    expected = None if result.expected == "unknown" else result.expected
+    return Instance(result.numbers, result.target, result.name, expected, origin=result.origin)
+
+
+def named(numbers: Sequence[int]) -> Instance:
     """An instance whose name is its own line in a text file."""
-    return Instance(numbers, name=f"{3 * sum(numbers) // len(numbers)}: {' '.join(map(str, numbers))}")
+    return Instance(tuple(numbers), name=f"{3 * sum(numbers) // len(numbers)}: {' '.join(map(str, numbers))}")
 
 
 class Census:
@@ -48,10 +60,16 @@ class Census:
                 self.seen.append((instance, solve(instance).answer))
             yield self.seen[index]
 
+    def having(self, answer: Answer, below: Rank | None = None) -> Iterator[Instance]:
+        smaller = itertools.takewhile(lambda entry: below is None or rank(entry[0]) < below, self)
+        return (instance for instance, its in smaller if its == answer)
+
 
 def _ascending(s: int, distinct: bool) -> Iterator[Instance]:
     targets = (target for target in itertools.count() if has_instances(target, s, distinct=distinct))
-    return (named(rank(instance)[2]) for target in targets for instance in all_instances(s, target, distinct=distinct))
+    return (
+        named(rank(instance).numbers) for target in targets for instance in all_instances(s, target, distinct=distinct)
+    )
 
 
 def _sizes(rng: random.Random, distinct: bool) -> Iterator[tuple[int, int, int]]:
@@ -65,14 +83,14 @@ def _sizes(rng: random.Random, distinct: bool) -> Iterator[tuple[int, int, int]]
 def at_random(seed: int, distinct: bool = False) -> Iterator[Instance]:
     """Planted and uniform instances by turns, with their numbers shuffled."""
     for draw, (s, target, its_seed) in zip(itertools.cycle((planted, uniform)), _sizes(random.Random(seed), distinct)):
-        yield named(rank(next(draw(s, target, seed=its_seed, distinct=distinct)))[2])
+        yield named(rank(next(draw(s, target, seed=its_seed, distinct=distinct))).numbers)
 
 
 def nearly_yes(seed: int, distinct: bool = False) -> Iterator[Instance]:
     """NO instances made from a planted YES by moving 1 from one number to another."""
     rng = random.Random(f"nearly {seed}")
     for s, target, its_seed in _sizes(rng, distinct):
-        yes = rank(next(planted(s, target, seed=its_seed, distinct=distinct)))[2]
+        yes = rank(next(planted(s, target, seed=its_seed, distinct=distinct))).numbers
         for _ in range(_NUDGES):
             numbers = list(yes)
             giver, taker = rng.sample(range(3 * s), 2)
@@ -88,7 +106,7 @@ def simpler(instance: Instance, distinct: bool = False) -> list[Instance]:
 
     They drop a group, divide or lower all the numbers, take 1 from s of them, or sort.
     """
-    numbers, s, target = list(rank(instance)[2]), instance.s, int(instance.target)
+    numbers, s, target = list(rank(instance).numbers), instance.s, int(instance.target)
     triples = (
         triple for triple in itertools.combinations(range(3 * s), 3) if sum(numbers[i] for i in triple) == target
     )

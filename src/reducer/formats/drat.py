@@ -1,12 +1,11 @@
 """The steps of a DRAT proof: text or binary, gzipped or not."""
 
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 
 from reducer.errors import InputError, TooLarge
+from reducer.formats.gzipped import unpacked
 from reducer.system.records import MAX_FILE_BYTES, text_lines
 
 DratStep = tuple[bool, list[int]]
@@ -23,8 +22,7 @@ _DRAT_BINARY = re.compile(rb"(?:[ad][^\0]*+\0)++")
 
 def read_steps(proof: bytes, name: str) -> Iterator[DratStep]:
     """Raises InputError, with `name` as its place, for anything but DRAT."""
-    if proof.startswith(b"\x1f\x8b"):
-        proof = _unzipped(proof, name)
+    proof = unpacked(proof, MAX_FILE_BYTES, name)
     binary = proof[:1] in (b"a", b"d") and b"\0" in proof  # a zero byte ends each binary step
     unreadable = "not a DRAT proof, in text or binary; of compressed files, only gzip is read"
     return _binary_steps(proof, name) if binary else _text_steps(text_lines(name, io.BytesIO(proof), unreadable), name)
@@ -45,16 +43,6 @@ def steps_in_parts(parts: Iterable[str], name: str) -> Iterator[DratStep]:
         yield begun
 
     return _text_steps(whole_lines(), name)
-
-
-def _unzipped(proof: bytes, name: str) -> bytes:
-    try:
-        proof = gzip.GzipFile(fileobj=io.BytesIO(proof)).read(MAX_FILE_BYTES + 1)
-    except (OSError, EOFError, zlib.error):
-        raise InputError(f"{name}: the gzip file is damaged or cut short") from None
-    if len(proof) > MAX_FILE_BYTES:
-        raise TooLarge(f"{name}: larger than the limit of {MAX_FILE_BYTES >> 20} MB once unzipped")
-    return proof
 
 
 def _text_steps(lines: Iterable[str], name: str) -> Iterator[DratStep]:

@@ -14,12 +14,12 @@ from typing import Annotated, BinaryIO, NamedTuple, TypeVar, cast
 import msgspec
 
 from reducer.errors import InputError, TooLarge
+from reducer.formats.gzipped import GZIP
 from reducer.tetris import Game
 from reducer.tetris.files import variant_fields
 
 FORMAT = "reducer-refutation/2"
 SUFFIX = ".refutation.gz"
-GZIP = b"\x1f\x8b"
 
 MAX_BYTES = 256 * 2**20
 MAX_LINE_BYTES = 16 * 2**20
@@ -29,6 +29,7 @@ MAX_LINES = 4_000_000
 MAX_PICTURE = 500_000
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+Picture = Annotated[str, msgspec.Meta(max_length=MAX_PICTURE, pattern=r"\A[.#o*][.#o* ]* \Z")]
 
 T = TypeVar("T")
 

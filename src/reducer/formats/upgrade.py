@@ -12,15 +12,13 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from reducer.errors import InputError
-from reducer.formats.refutation import FORMAT, MAX_PICTURE, Count, RefutationLine
+from reducer.formats.refutation import FORMAT, Count, Picture, RefutationLine
 from reducer.system.budget import Budget
 
 FIRST = "reducer-refutation/1"
 
 _CLASSIC = {"entry": "centre", "loss": "after-clear", "hold": False}
 """Format 1 is older than the variants."""
-
-_Picture = Annotated[str, Meta(max_length=MAX_PICTURE, pattern=r"\A[.#o*][.#o* ]* \Z")]
 
 
 class _Versioned(Struct):
@@ -30,7 +28,7 @@ class _Versioned(Struct):
 class _FirstWell(Struct):
     x: int
     y: int
-    picture: _Picture
+    picture: Picture
 
 
 class _FirstClaim(Struct):
@@ -61,7 +59,7 @@ class _FirstSplit(Struct):
 
 class _FirstWindow(Struct):
     letter: str
-    picture: _Picture
+    picture: Picture
     leaks: bool
     split: _FirstSplit | None
 

@@ -1,9 +1,6 @@
 """Following a proof, step by step. The claim comes from the scheme alone."""
 
 import codecs
-import gzip
-import io
-import zlib
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,8 +15,8 @@ from reducer.check.scheme.roles import Played, check_complete
 from reducer.check.scheme.setting import check_setting, theorem
 from reducer.check.scheme.stretches import Steps
 from reducer.check.scheme.sums import Loads, check_sums
-from reducer.errors import InputError, TooLarge
-from reducer.formats.refutation import GZIP
+from reducer.errors import InputError
+from reducer.formats.gzipped import unpacked
 from reducer.schemes import Scheme
 from reducer.schemes.lots import lots
 from reducer.system.budget import Budget
@@ -131,16 +128,11 @@ def _check_sound(scheme: Scheme, rules: RuleSet, sound: Sound, budget: Budget) -
 
 def read_proof(source: Source) -> Proof:
     """JSON, plain or in gzip. Raises InputError."""
-    name, data = source_name(source), read_bytes(source)
+    text = unpacked(read_bytes(source), MAX_BYTES, name := source_name(source))
     try:
-        text = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1) if data.startswith(GZIP) else data
-        if len(text) > MAX_BYTES:
-            raise TooLarge(f"{name}: the proof unpacks to more than the limit of {MAX_BYTES >> 20} MB")
         record = msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8), type=dict[str, Any])
         if record.get("format") != FORMAT:
             raise InputError(f"{name}: its format is {record.get('format')!r:.40}; a scheme's proof is {FORMAT}")
         return msgspec.convert(record, Proof)
-    except (OSError, EOFError, zlib.error):
-        raise InputError(f"{name}: the proof is cut short or damaged") from None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{name}: not a proof of a scheme: {str(error)[:200]}") from None

@@ -92,14 +92,6 @@ def asks_survival(scheme: Scheme) -> bool:
     return scheme.objective == "pieces" and (scheme.k is None or equal(queue, [(scheme.k, Affine(4))]))
 
 
-def hypotheses(scheme: Scheme) -> str:
-    multiple = f" that is a multiple of {scheme.target_multiple}" if scheme.target_multiple > 1 else ""
-    return (
-        f"for every s >= 1, every T{multiple}, and all 3s {'distinct ' * scheme.distinct}whole numbers with "
-        "T/4 < a < T/2 that sum to sT, in any order"
-    )
-
-
 def game_in_words(scheme: Scheme, spell: Callable[[Affine], str] = str) -> str:
     """Such as "under srs, the player can clear all 6*T + 22 rows"."""
     rules = f"under {scheme.rules}" + " with entry anywhere" * (scheme.entry != "centre") + " with a hold" * scheme.hold
@@ -116,7 +108,9 @@ def game_in_words(scheme: Scheme, spell: Callable[[Affine], str] = str) -> str:
 
 
 def theorem(scheme: Scheme, link: str) -> str:
+    multiple = f" that is a multiple of {scheme.target_multiple}" if scheme.target_multiple > 1 else ""
     return (
-        f"In the game that {scheme.name} builds, {hypotheses(scheme)}: {game_in_words(scheme)} {link} "
-        "the numbers can be split into s triples that each sum to T."
+        f"In the game that {scheme.name} builds, for every s >= 1, every T{multiple}, and all 3s "
+        f"{'distinct ' * scheme.distinct}whole numbers with T/4 < a < T/2 that sum to sT, in any order: "
+        f"{game_in_words(scheme)} {link} the numbers can be split into s triples that each sum to T."
     )

@@ -10,6 +10,7 @@ turns one on and runs those tests, quickest first, until one fails.
 
 import argparse
 import ast
+import importlib
 import os
 import resource
 import sys
@@ -116,6 +117,7 @@ def passes(test: pytest.Item) -> bool:
         for value in vars(module).values() if name.startswith("reducer.check") else ():
             if not isinstance(value, type) and hasattr(value, "cache_clear"):
                 value.cache_clear()
+    importlib.import_module("reducer.check.memory").IDLE.clear()
     SWITCHES.test = test
     return not any(report.failed for report in runtestprotocol(test, log=False))
 

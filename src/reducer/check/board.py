@@ -77,6 +77,13 @@ class Board(NamedTuple):
     def cells(self, cells: CellSet) -> Cells:
         return tuple(sorted([(index % self.stride, index // self.stride) for index in each_bit(cells)]))
 
+    def copies(self, shape: Cells, origins: CellSet) -> list[CellSet]:
+        """The cells of `shape`, counted from each of `origins`. They must lie on the board."""
+        offsets = [y * self.stride + x for x, y in shape]
+        least = min(offsets)
+        pattern = sum([1 << offset - least for offset in offsets])
+        return [pattern << origin + least for origin in each_bit(origins)]
+
     def pack(self, rows: Sequence[Row]) -> CellSet:
         """From rows, lowest first. Neighbours are joined in pairs, so that a tall board takes few long steps."""
         size = self.stride

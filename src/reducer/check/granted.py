@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from reducer.check.board import Board, Cells, CellSet, each_bit, is_subset
-from reducer.check.moves import Mover
+from reducer.check.board import Board, Cells, CellSet, is_subset
 from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 
@@ -66,12 +65,13 @@ class Positions(NamedTuple):
         return self._with(firsts & ~above for firsts, above in zip(self.firsts, floating, strict=True))
 
     def entering(self) -> "Positions":
-        """Those in which the piece may start its turn."""
-        board, mover = self.board, Mover(self.board, self.rules, self.letter)
-        if mover.picks_entry():
-            return self.touching(board.band(board.height - 1, board.height))
-        first = board.at(mover.cells(centre)[:1]) if (centre := mover.at_centre()) else 0
-        return self._with([self.firsts[0] & first, *[0] * (len(self.shapes) - 1)])
+        """Those in the top row that the piece may start from. A drop starts anywhere, if the centre has room."""
+        board, rules = self.board, self.rules
+        at_top = self.touching(board.band(board.height - 1, board.height))
+        x = board.width // 2 - 1 + min(rules.pieces[self.letter].shapes[0])[0]
+        column = board.column(x, board.height - 4, board.height) if 0 <= x < board.width else 0
+        at_centre = self._with([at_top.firsts[0] & column, *[0] * (len(self.shapes) - 1)])
+        return at_top if rules.entry == "anywhere" or (rules.movement == "drop" and at_centre) else at_centre
 
     def moved(self, budget: Budget) -> "Positions":
         """These, and all that granted moves lead to from them."""
@@ -81,13 +81,14 @@ class Positions(NamedTuple):
         while todo := [start for start in range(len(reached)) if reached[start] != done[start]]:
             budget.check()
             start = todo[0]
-            done[start] = before = reached[start]
+            done[start] = reached[start]
             for step in ((-1, 0), (1, 0), (0, -1)) if free else ((0, -1),):
                 reached[start] = board.slid(reached[start], self.fits[start], *step)
-            for end in range(len(reached)) if free and reached[start] == before else ():
-                u, v = corners[end][0] - corners[start][0], corners[end][1] - corners[start][1]
-                for dx, dy in piece.kicks.get((start, end), ()):
-                    reached[end] |= board.shifted(before, u + dx, v + dy) & self.fits[end]
+            if free and reached[start] == done[start]:  # it turns once it can slide no further
+                for end, (x, y) in enumerate(corners):
+                    u, v = x - corners[start][0], y - corners[start][1]
+                    for dx, dy in piece.kicks.get((start, end), ()):
+                        reached[end] |= board.shifted(done[start], u + dx, v + dy) & self.fits[end]
         return self._with(reached)
 
     def covered(self) -> CellSet:
@@ -97,12 +98,8 @@ class Positions(NamedTuple):
 
     def pieces(self) -> set[CellSet]:
         """The four cells of each."""
-        stride, found = self.board.stride, set()
-        for shape, firsts in zip(self.shapes, self.firsts, strict=True):
-            a, b, c, d = (y * stride + x for x, y in shape)
-            for first in each_bit(firsts):
-                found.add(1 << first + a | 1 << first + b | 1 << first + c | 1 << first + d)
-        return found
+        pairs = zip(self.shapes, self.firsts, strict=True)
+        return {piece for shape, firsts in pairs if firsts for piece in self.board.copies(shape, firsts)}
 
     def lowest_rows(self) -> set[int]:
         """The y of the lowest cell of each."""

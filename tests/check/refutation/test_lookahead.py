@@ -8,6 +8,7 @@ from itertools import product
 
 import pytest
 
+from reducer.check.memory import Memory
 from reducer.check.refutation import folding
 from reducer.check.refutation.lookahead import NONE, Lookahead, Sight
 from reducer.check.refutation.placements import Placements, WellSlice
@@ -18,10 +19,11 @@ from reducer.tetris import Game
 GAME = Game(width=4, height=4, rows=(), pieces="", k=1)
 ROWS = ["#..###", "##..##", "#...##", "#...##", "#....#", "##...#", "##.###"]
 MOUTH = "oooooo " * 4
+PLACEMENTS = Placements(Memory(), GAME.rule_set, (1,))
 
 
 def lookahead(depth):
-    return Lookahead(GAME.rule_set, Sight((1,), depth, frozenset(), 0), frozenset())
+    return Lookahead(Memory(), GAME.rule_set, Sight((1,), depth, frozenset(), 0), frozenset())
 
 
 def drawn(picture):
@@ -33,7 +35,7 @@ def rows(rng, count):
 
 
 def every_placement(part, letter):
-    found = Placements(GAME.rule_set, (1,)).alive(part, letter, 0, 99, frozenset())
+    found = PLACEMENTS.alive(part, letter, 0, 99, frozenset())
     return {(y, piece): part.filled(piece, y) for y, piece in found}
 
 

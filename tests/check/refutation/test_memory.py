@@ -6,13 +6,9 @@ from dataclasses import replace
 import pytest
 from refutations import fault, line_with, lines_of, rebound, reduced
 
-from reducer.check.refutation import memory, windows
-from reducer.check.refutation.memory import Remembered
-
-
-def forget():
-    memory._TABLES.cache_clear()
-    windows._SHOWN_DEAD.cache_clear()
+from reducer.check import memory
+from reducer.check.refutation import windows
+from reducer.system.budget import Budget, OutOfBudget
 
 
 @pytest.fixture(scope="module")
@@ -35,12 +31,12 @@ def files():
 
 def test_forgeries_after_true_refutations_and_the_reverse(files):
     true, forged = files
-    forget()
+    memory.IDLE.clear()
     cold = [fault(*one) for one in forged]
     assert all(cold)
     assert [fault(*one) for one in true] == [None, None]
     assert [fault(*one) for one in forged] == cold
-    forget()
+    memory.IDLE.clear()
     assert [fault(*one) for one in true] == [None, None]
     assert [fault(*one) for one in forged] == cold
 
@@ -48,12 +44,17 @@ def test_forgeries_after_true_refutations_and_the_reverse(files):
 def test_a_window_is_followed_once(files, monkeypatch):
     game, lines = files[0][0]
     assert fault(game, lines) is None
-    monkeypatch.setattr(windows, "_WindowBoard", None)
+    monkeypatch.setattr(windows, "_Window", None)
     assert fault(game, lines) is None
 
 
-def test_the_oldest_are_forgotten_and_nothing_too_large_is_kept():
-    kept = Remembered(10)
-    for key, size in (("a", 4), ("b", 4), ("c", 4), ("d", 11)):
-        kept.keep(key, key, size)
-    assert [kept.take(key) for key in "abcdb"] == [None, "b", "c", None, None]
+def test_a_memory_is_lent_to_one_check_at_a_time_and_dropped_if_too_large_or_out_of_budget():
+    with memory.remembering(Budget()) as first, memory.remembering(Budget()) as other:
+        assert first is not other
+    with memory.remembering(Budget()) as again:
+        assert again is first
+        first.size = memory.MOST_BYTES + 1
+    with pytest.raises(OutOfBudget), memory.remembering(Budget(0)) as second:
+        second.budget.check()
+    with memory.remembering(Budget()) as third:
+        assert len({first, second, third}) == 3

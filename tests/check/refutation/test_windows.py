@@ -8,12 +8,13 @@ import pytest
 from refutations import games_with_wells
 
 from reducer.check.board import Board, lowest_bit
+from reducer.check.memory import Memory
 from reducer.check.refutation.folding import WellState
 from reducer.check.refutation.lookahead import Lookahead, Sight
 from reducer.check.refutation.placements import Placements, WellSlice
 from reducer.check.refutation.walk import _choices
 from reducer.check.refutation.wells import DrawnWell, WellClaim
-from reducer.check.refutation.windows import DeadWindow, Split, _WindowBoard, check_window
+from reducer.check.refutation.windows import DeadWindow, Split, _Window, check_window
 from reducer.check.ruling import Rejected
 from reducer.search import search
 from reducer.search.wells import find_wells
@@ -21,11 +22,11 @@ from reducer.system.budget import Budget
 from reducer.tetris import RULES
 
 
-def best_split(window, letters, placed=()):
+def best_split(window, placed=()):
     """The split that comes closest to the checker's own demands, or None if the checker finds a whole cover."""
     taken = window.piece | sum(cells for _, cells in placed)
     options = [
-        ([one for one in window.covers(letters, cell, taken) if window.has_order([*placed, one], window.piece)], cell)
+        ([one for one in window.covers(cell, taken) if window.is_possible([*placed, one])], cell)
         for cell in window.board.cells(window.cells & ~taken)
     ]
     if not options:
@@ -33,7 +34,7 @@ def best_split(window, letters, placed=()):
     covers, cell = min(options, key=lambda option: len(option[0]))
     cases = []
     for cover in covers:
-        if (split := best_split(window, letters, (*placed, cover))) is None:
+        if (split := best_split(window, (*placed, cover))) is None:
             return None
         cases.append((window.board.cells(cover[1]), split))
     return Split(cell, tuple(cases))
@@ -48,8 +49,8 @@ def objection(window, rules, letters):
 
 
 def with_best_split(letter, picture, leaks, rules, letters):
-    window = _WindowBoard(DeadWindow(letter, picture, leaks, None), RULES[rules], Budget())
-    return DeadWindow(letter, picture, leaks, best_split(window, letters))
+    window = _Window(DeadWindow(letter, picture, leaks, None), RULES[rules], set(letters), Budget())
+    return DeadWindow(letter, picture, leaks, best_split(window))
 
 
 def provably_dead(letter, picture, leaks, rules, letters):
@@ -104,7 +105,7 @@ def test_the_strongest_refutation_keeps_every_placement_of_a_winning_play():
         claim, play = claim_of(game)
         prefix, letters = game.pieces[: claim.prefix], frozenset(game.pieces[: claim.prefix])
         dead = Asked(cache(partial(provably_dead, rules=game.rules, letters=letters)))
-        ahead = Lookahead(game.rule_set, Sight((1,), rng.randrange(3), frozenset(), 0), dead)
+        ahead = Lookahead(Memory(), game.rule_set, Sight((1,), rng.randrange(3), frozenset(), 0), dead)
         states = tuple(WellState(WellSlice.drawn(well.rows())) for well in claim.wells)
         for played, placement in enumerate(play):
             states = dict(_choices(claim, states, ahead.word(prefix[played:]), ahead))[placement.cells]
@@ -177,9 +178,8 @@ def test_windows_are_cut_from_the_whole_picture_whatever_its_height():
     rows = ["#oo#", *[row for y in range(30) for row in ("#..#", "#..#", "#.##" if y % 2 else "##.#")]]
     for foot in ("#o##", "####"):
         asked, expected = Asked(lambda *_: False), set()
-        assert (
-            len(list(Placements(RULES["srs"], (1, 5)).alive(WellSlice.drawn([*rows, foot]), "O", 0, 99, asked))) == 30
-        )
+        placements = Placements(Memory(), RULES["srs"], (1, 5))
+        assert len(placements.alive(WellSlice.drawn([*rows, foot]), "O", 0, 99, asked)) == 30
         for low in range(2, 92, 3):
             drawn = ["####"] * 9 + [*rows[: low - 1], "#**#", "#**#", *rows[low + 1 :], foot] + ["####"] * 9
             for margin in (1, 5):

@@ -8,6 +8,7 @@ from reducer.check.refutation.folding import WellState
 Areas = int
 """A set of areas: bit n is set if n is among them. `|` is union."""
 
+RealState = tuple[WellState, int]
 RealStates = dict[WellState, Areas]
 
 

@@ -38,20 +38,14 @@ def follow_boards(
 
     Another rule may add that a board is `lost`, given the unplayed pieces and the points that are still needed.
     """
-    visited = iter(lines.take(_Visited).alive)
-    states = (
-        set()
-        if _hopeless(game, game.pieces, deficits(game.rows), 0)
-        else {_BoardState(Board.of(game), 0, game.pieces[:1])}
-    )
+    visited, start = lines.take(_Visited).alive, _BoardState(Board.of(game), 0, game.pieces[:1])
+    states = set() if _hopeless(game, game.pieces, deficits(game.rows), 0) else {start}
     for played in range(len(game.pieces)):
         if lost is not None:
             states = {s for s in states if not lost(s.board, s.spare + game.pieces[played + 1 :], game.k - s.score)}
         if not states:
             return
-        if len(states) > (stated := next(visited, 0)):
-            raise Rejected(f"boards: {len(states)} states are alive before piece {played + 1}, not {stated}")
-        lines.alive.append(len(states))
+        lines.tally("boards", played, len(states), visited)
         states = {after for state in states for after in _successors(game, played, state, budget)}
 
 

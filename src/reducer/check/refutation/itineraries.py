@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from reducer.check.refutation.areas import Areas, RealStates, add, at_most, each_area, only, plus, real
+from reducer.check.refutation.areas import RealState, RealStates, add, each_area, plus
 from reducer.check.refutation.folding import WellState
 from reducer.check.refutation.lines import Lines
 from reducer.check.ruling import Rejected
@@ -27,8 +27,9 @@ Front = frozenset[tuple[WellState, WellState]]
 
 
 class Stretch(NamedTuple):
-    """It has so many `cells`, and may take a well from the first state of one of the `steps` to the second."""
+    """It has so many `cells`, and may take a well of the `pool` along one of the `steps`."""
 
+    pool: RealStates
     cells: int
     steps: Front
 
@@ -47,13 +48,13 @@ class _ProofPart(Struct):
 
 
 def check_itineraries(
-    wells: Sequence[tuple[WellState, int]], stretches: Sequence[Stretch], lines: Lines, budget: Budget
+    wells: Sequence[RealState], stretches: Sequence[Stretch], full: RealStates, lines: Lines, budget: Budget
 ) -> None:
-    """`wells` are the empty wells with their areas. Raises Rejected."""
+    """`wells` are the empty wells, and `full` is the pool after the last stretch. Raises Rejected."""
     cover = lines.take(_CoverLine)
     if len(cover.kinds) != len(wells) + len(stretches) or not all(cover.itineraries):
         raise Rejected("the itineraries: each well and each stretch needs one kind, and each itinerary a well")
-    if missing := _itineraries(wells, stretches, cover.kinds, budget).difference(cover.itineraries):
+    if missing := _itineraries(wells, stretches, full, cover.kinds, budget).difference(cover.itineraries):
         raise Rejected(f"the itineraries: {list(min(missing))} is missing")
     clauses = cover_formula(Counter(cover.kinds), cover.itineraries, cover.counted, budget)
     proof = steps_in_parts((lines.take(_ProofPart).drat for _ in range(cover.parts)), "the proof")
@@ -62,40 +63,23 @@ def check_itineraries(
 
 
 def _itineraries(
-    wells: Sequence[tuple[WellState, int]], stretches: Sequence[Stretch], kinds: Sequence[int], budget: Budget
+    wells: Sequence[RealState], stretches: Sequence[Stretch], full: RealStates, kinds: Sequence[int], budget: Budget
 ) -> set[Kinds]:
-    """Each well leaves a stretch, or takes it if it can then still end full. `ways` are the kinds taken so far."""
-    begun: RealStates = {}
-    ways = defaultdict[tuple[WellState, int], set[Kinds]](set)
-    for (state, area), kind in zip(wells, kinds, strict=False):
-        add(begun, state, only(area))
-        ways[state, area].add((kind,))
-    fillables = _fillable(stretches, max(area for _, area in wells), budget)
-    for stretch, kind, fillable in zip(stretches, kinds[len(wells) :], fillables, strict=True):
+    """Go back from the full wells through the pools. `ways` has the kinds that fill each `fillable` real state."""
+    fillable, ways = dict(full), defaultdict[RealState, set[Kinds]](set, {(state, 0): {()} for state in full})
+    for stretch, kind in zip(reversed(stretches), reversed(kinds), strict=False):
         taken = []
         for first, last in stretch.steps:
             budget.check()
-            left = plus(begun.get(first, 0), -stretch.cells) & _full_or(fillable, last)
-            taken.append((last, left, {area: list(ways[first, area + stretch.cells]) for area in each_area(left)}))
-        for last, left, before in taken:
-            add(begun, last, left)
-            for area, earlier in before.items():
+            areas = stretch.pool[first] & plus(fillable.get(last, 0), stretch.cells)
+            taken.append((first, areas, {area: list(ways[last, area - stretch.cells]) for area in each_area(areas)}))
+        for first, areas, later in taken:  # only now, since a well takes a stretch once
+            add(fillable, first, areas)
+            for area, rests in later.items():
                 budget.check()
-                ways[last, area].update(tuple(sorted((*way, kind))) for way in earlier)
-    return {way for (_, area), found in ways.items() if area == 0 for way in found}
+                ways[first, area].update(_with(kind, rest) for rest in rests)
+    return {_with(kind, way) for well, kind in zip(wells, kinds, strict=False) for way in ways[well]}
 
 
-def _full_or(fillable: RealStates, state: WellState) -> Areas:
-    return real(state, only(0)) | fillable.get(state, 0)
-
-
-def _fillable(stretches: Sequence[Stretch], largest: int, budget: Budget) -> list[RealStates]:
-    """After each stretch: the real states, with an area from 1 to `largest`, that some of the later ones can fill."""
-    found: list[RealStates] = [{}]
-    for stretch in reversed(stretches[1:]):
-        budget.check()
-        later, now = found[-1], dict(found[-1])
-        for first, last in stretch.steps:
-            add(now, first, real(first, at_most(plus(_full_or(later, last), stretch.cells), largest)))
-        found.append(now)
-    return found[::-1]
+def _with(kind: int, others: Kinds) -> Kinds:
+    return tuple(sorted((kind, *others)))

@@ -1,6 +1,6 @@
 """Each argument takes the lines that it needs, in order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from reducer.check.ruling import Rejected
@@ -23,3 +23,9 @@ class Lines:
             raise Rejected("the refutation ends before its argument does")
         self.number = line.number
         return line.read(kind)
+
+    def tally(self, argument: str, played: int, found: int, stated: Sequence[int]) -> None:
+        """So many states are alive after `played` pieces. To bound the work, more than were `stated` are refused."""
+        if found > (most := stated[played] if played < len(stated) else 0):
+            raise Rejected(f"{argument}: {found} states are alive before piece {played + 1}, not {most}")
+        self.alive += [found] if found else []

@@ -15,10 +15,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from reducer.check.board import CellSet
+from reducer.check.memory import Memory, remembered, remembering
 from reducer.check.refutation.lines import Lines
-from reducer.check.refutation.memory import Lookups, tables
 from reducer.check.refutation.placements import Dead, Placements, WellSlice, shown_dead
-from reducer.check.refutation.windows import DeadWindow, check_window
+from reducer.check.refutation.windows import DeadWindow, Margins, check_window
 from reducer.formats.refutation import MAX_PICTURE, Count
 from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
@@ -27,8 +27,6 @@ Offer = frozenset[str]
 """The subsequences of a word that something may take, the empty one always among them."""
 
 NONE: Offer = frozenset([""])
-
-Margins = Annotated[tuple[Annotated[int, Meta(ge=1, le=64)], ...], Meta(min_length=1, max_length=8)]
 
 
 class Sight(Struct, frozen=True):
@@ -49,17 +47,11 @@ def looking_ahead(rules: RuleSet, prefix: str, lines: Lines, budget: Budget) -> 
     """Take the line that says how far to see, and check the dead windows after it. Raises Rejected."""
     sight, dead, letters = lines.take(Sight), set(), set(prefix)
     for _ in range(sight.windows):
-        budget.check()
         check_window(window := lines.take(DeadWindow), rules, letters, budget)
         dead.add(shown_dead(window))
         lines.windows += 1
-    with (
-        tables(Placements, rules, sight.margins, budget=budget) as placements,
-        tables(Lookahead, rules, sight, frozenset(dead), budget=budget) as ahead,
-    ):
-        ahead.placements, unused = placements, ahead.placements  # the same answers, but more of them are known
-        yield ahead
-        ahead.placements = unused
+    with remembering(budget) as memory:
+        yield memory.kept(Lookahead, rules, sight, frozenset(dead))
 
 
 @lru_cache(2**12)
@@ -79,34 +71,31 @@ def together(word: str, *offers: Offer) -> Offer:
     return reduce(lambda one, other: _both(word, one, other), offers, NONE)
 
 
-class Lookahead(Lookups):
-    def __init__(self, rules: RuleSet, sight: Sight, dead: frozenset[Dead]) -> None:
-        super().__init__()
-        self.placements, self._dead = Placements(rules, sight.margins), dead
+class Lookahead:
+    def __init__(self, memory: Memory, rules: RuleSet, sight: Sight, dead: frozenset[Dead]) -> None:
+        self.memory, self._placements, self._dead = memory, memory.kept(Placements, rules, sight.margins), dead
         self._sight, self._margin = sight, max(sight.margins)
         self.longest = 1 + sight.lookahead + bool(sight.longer)
         self.radius = max((self.longest - 1) * (self._margin + 3), sight.radius)
         self.height = 2 * (self.radius + self._margin) + 4
         """Of the rows in which a group is tried, with its windows."""
-        self.size = sum(well.size() for well, _, _ in dead) + sum(100 + len(word) for word in sight.longer)
-        self.offer, self.survivors = self.table(self._find_offer), self.table(self._find_survivors)
-        self._takes, self._far = self.table(self._find_takes), self.table(self._find_far)
-        self._far_offer = self.table(self._find_far_offer)
+        memory.size += sum(well.size() for well, _, _ in dead) + sum(100 + len(word) for word in sight.longer)
 
     def word(self, pieces: str) -> str:
         """The first of `pieces`, with those that are seen after it."""
         seen = 1 + self._sight.lookahead
         return pieces[: seen + (pieces[:seen] in self._sight.longer)]
 
-    def _find_offer(self, well: WellSlice, word: str) -> Offer:
+    @remembered
+    def offer(self, well: WellSlice, word: str) -> Offer:
         """What a well may take of `word`. Its row 0 is its floor."""
+        self.memory.size += well.size()
         floor = self._around(well, self.radius)
-        self.size += well.size()
-        return together(
-            word, frozenset(own for own, _ in _shares(word) if self._takes(floor, own)), self._far_offer(well, word)
-        )
+        near = frozenset(own for own, _ in _shares(word) if self._takes(floor, own))
+        return together(word, near, self._far_offer(well, word))
 
-    def _find_survivors(self, well: WellSlice, word: str, others: Offer) -> list[tuple[int, CellSet]]:
+    @remembered
+    def survivors(self, well: WellSlice, word: str, others: Offer) -> list[tuple[int, CellSet]]:
         """The placements of word[0], by row and cells, after which the well and the `others` may take the rest."""
         floor, rest, margin = self._around(well, self.radius), word[1:], self._margin
         near = [(y, piece, floor.filled(piece, y + margin)) for y, piece in self._alive(well, word[0], 0, self.radius)]
@@ -118,25 +107,28 @@ class Lookahead(Lookups):
         return found
 
     def _alive(self, well: WellSlice, letter: str, low: int, high: int) -> list[tuple[int, CellSet]]:
-        return self.placements.alive(well, letter, low, high, self._dead)
+        return self._placements.alive(well, letter, low, high, self._dead)
 
     def _around(self, well: WellSlice, y: int) -> WellSlice:
         return well.cut(y - self.radius - self._margin, y + self.radius + self._margin + 4)
 
-    def _find_far(self, well: WellSlice, letter: str) -> list[tuple[int, CellSet, WellSlice]]:
+    @remembered
+    def _far(self, well: WellSlice, letter: str) -> list[tuple[int, CellSet, WellSlice]]:
         """The placements far from the floor, each with the rows around it once it is made."""
         far = self._alive(well, letter, self.radius + 1, well.board.height)
         found = [(y, piece, self._around(well, y).filled(piece, self.radius + self._margin)) for y, piece in far]
-        self.size += sum(after.size() for *_, after in found)
+        self.memory.size += sum(after.size() for *_, after in found)
         return found
 
-    def _find_far_offer(self, well: WellSlice, word: str) -> Offer:
+    @remembered
+    def _far_offer(self, well: WellSlice, word: str) -> Offer:
         """What any number of groups that start far from the floor may take."""
         groups = {part for part, _ in _shares(word) if part}
         one = {part for part in groups if any(self._takes(after, part[1:]) for *_, after in self._far(well, part[0]))}
         return together(word, *[NONE | one] * len(word))
 
-    def _find_takes(self, rows: WellSlice, word: str) -> bool:
+    @remembered
+    def _takes(self, rows: WellSlice, word: str) -> bool:
         """Whether the rows can take all of `word`, by placements whose windows lie within them."""
         return not word or any(
             self._takes(rows.filled(piece, y), word[1:])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reducer.check.board import Board, CellSet, marked
 from reducer.check.granted import Positions, fitting
-from reducer.check.refutation.memory import Lookups
+from reducer.check.memory import Memory, remembered
 from reducer.check.refutation.windows import DeadWindow
 from reducer.tetris.rules import RuleSet
 
@@ -56,13 +56,11 @@ Resting = tuple[CellSet, frozenset[Dead]]
 """A piece's cells, counted from its lowest row, and all that would show it dead."""
 
 
-class Placements(Lookups):
+class Placements:
     """A window shows a piece's lowest row, the three above it, and one of `margins` more on either side."""
 
-    def __init__(self, rules: RuleSet, margins: tuple[int, ...]) -> None:
-        super().__init__()
-        self._rules, self._margins, self._widest = rules, margins, max(margins)
-        self._anywhere, self._in_window = self.table(self._find_anywhere), self.table(self._find_in_window)
+    def __init__(self, memory: Memory, rules: RuleSet, margins: tuple[int, ...]) -> None:
+        self.memory, self._rules, self._margins, self._widest = memory, rules, margins, max(margins)
 
     def alive(
         self, well: WellSlice, letter: str, low: int, high: int, dead: frozenset[Dead]
@@ -76,20 +74,22 @@ class Placements(Lookups):
     def _resting(self, well: WellSlice, letter: str) -> Positions:
         return fitting(well.passable(), self._rules, letter).resting().inside(well.board.empty)
 
-    def _find_anywhere(self, well: WellSlice, letter: str) -> list[tuple[int, list[Resting]]]:
+    @remembered
+    def _anywhere(self, well: WellSlice, letter: str) -> list[tuple[int, list[Resting]]]:
         """A well repeats itself, so the placements in each row are looked up by their widest window."""
         rows, margin = sorted(self._resting(well, letter).lowest_rows()), self._widest
-        self.size += well.size() + 100 * len(rows)
+        self.memory.size += well.size() + 100 * len(rows)
         return [(y, self._in_window(well.cut(y - margin, y + 4 + margin), letter)) for y in rows]
 
-    def _find_in_window(self, widest: WellSlice, letter: str) -> list[Resting]:
+    @remembered
+    def _in_window(self, widest: WellSlice, letter: str) -> list[Resting]:
         board, y, found = widest.board, self._widest, []
+        windows = [(widest.cut(y - margin, y + 4 + margin), margin) for margin in self._margins]
         for cells in sorted(self._resting(widest, letter).touching(board.band(y, y + 1)).pieces()):
             if board.bottom(cells) == y:
-                piece, signs = board.shifted(cells, 0, -y), set()
-                for margin in self._margins:
-                    window = widest.cut(y - margin, y + 4 + margin)
-                    signs |= {(window, letter, board.shifted(piece, 0, margin)), (window.filled(piece, margin), "", 0)}
-                found.append((piece, frozenset(signs)))
-                self.size += len(signs) * widest.size()
+                piece = board.shifted(cells, 0, -y)
+                unreached = [(window, letter, board.shifted(piece, 0, margin)) for window, margin in windows]
+                uncovered = [(window.filled(piece, margin), "", 0) for window, margin in windows]
+                found.append((piece, frozenset(unreached + uncovered)))
+        self.memory.size += 2 * len(windows) * len(found) * widest.size()
         return found

@@ -5,13 +5,12 @@ such state, beside any number of others in any of them. At each later piece, a p
 must die within `probe` pieces. So a winning play gives the stretch to one well, which ends in a state found here.
 """
 
-from collections.abc import Callable
-from functools import cache
 from itertools import accumulate, pairwise
-from typing import Annotated, Any
+from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct
 
+from reducer.check.memory import tabled
 from reducer.check.refutation.areas import RealStates, add, at_most, only, plus, real
 from reducer.check.refutation.folding import WellState, folded, moves
 from reducer.check.refutation.itineraries import Front, Stretch, check_itineraries
@@ -28,8 +27,10 @@ Either = frozenset[WellState]
 _BATCH = 240
 """Pieces that are followed in one go, so that a queue which repeats itself is mostly looked up."""
 
-
 _CASE = 100
+"""States of a well that are followed in one go, so that a false cut is found before all of them have been listed."""
+
+T = TypeVar("T")
 
 
 class _Cuts(Struct):
@@ -51,18 +52,18 @@ def follow_stretches(game: Game, lines: Lines, budget: Budget) -> None:
             add(pool, state, only(area))
         stretches, taker = [], _Taker(ahead, cuts.probe, budget)
         for start, end in pairwise(accumulate(cuts.lengths, initial=0)):
-            stretches.append(Stretch(4 * (end - start), taker.follow(frozenset(pool), prefix, start, end)))
-            pool = _pool_after(pool, stretches[-1], 4 * (len(prefix) - end))
-    check_itineraries(wells, stretches, lines, budget)
+            stretches.append(Stretch(pool, 4 * (end - start), taker.follow(frozenset(pool), prefix, start, end)))
+            pool = _pool_after(stretches[-1], 4 * (len(prefix) - end))
+    check_itineraries(wells, stretches, pool, lines, budget)
 
 
-def _pool_after(pool: RealStates, stretch: Stretch, room: int) -> RealStates:
+def _pool_after(stretch: Stretch, room: int) -> RealStates:
     """A well has left the stretch or taken it, and has no more empty cells than the pieces left have: `room`."""
     after: RealStates = {}
-    for state, areas in pool.items():
+    for state, areas in stretch.pool.items():
         add(after, state, at_most(areas, room))
     for first, last in stretch.steps:
-        add(after, last, at_most(real(last, plus(pool[first], -stretch.cells)), room))
+        add(after, last, at_most(real(last, plus(stretch.pool[first], -stretch.cells)), room))
     return after
 
 
@@ -71,14 +72,6 @@ class _Taker:
 
     def __init__(self, ahead: Lookahead, probe: int, budget: Budget) -> None:
         self._ahead, self._probe, self._budget = ahead, probe, budget
-        self._batch, self._next, self._lives = cache(self._find_batch), cache(self._find_next), cache(self._find_lives)
-        self._step, self._offer, self._after = cache(self._find_step), cache(self._find_offer), cache(self._find_after)
-        self._cases = cache(self._find_cases)
-        self._states = cache(lambda front: self._first_equal(frozenset(state for _, state in front)))
-        self._emptiest = cache(lambda well: max((state.area() for state in well), default=0))
-        self._first_equal: Callable[[Any], frozenset[Any]] = cache(
-            lambda states: states
-        )  # one object is quicker to compare than two
 
     def follow(self, pool: Either, prefix: str, start: int, end: int) -> Front:
         """Raises Rejected. A state is dropped once it has more empty cells than the pieces left can fill."""
@@ -98,7 +91,8 @@ class _Taker:
                 raise Rejected(f"the stretch from piece {start + 1}: another well may take piece {played + 1}")
         return front
 
-    def _find_batch(self, pool: Either, idle: Either, front: Front, pieces: str, count: int) -> tuple[Front, int]:
+    @tabled
+    def _batch(self, pool: Either, idle: Either, front: Front, pieces: str, count: int) -> tuple[Front, int]:
         """The front after `count` of `pieces`, or before the first that an `idle` well may take, and their number."""
         for played in range(count):
             seen = pieces[played : played + self._probe + self._ahead.longest]
@@ -109,7 +103,8 @@ class _Taker:
             front = self._next(front, word, self._beside(pool, (), word[1:]))
         return front, count
 
-    def _find_lives(self, pool: Either, idle: Either, wells: tuple[Either, ...], pieces: str, count: int) -> bool:
+    @tabled
+    def _lives(self, pool: Either, idle: Either, wells: tuple[Either, ...], pieces: str, count: int) -> bool:
         """Whether these wells and any `idle` ones may take the next `count` of `pieces`, or all of them."""
         if not count or not pieces:
             return True
@@ -122,24 +117,40 @@ class _Taker:
                 return True
         return False
 
-    def _find_cases(self, well: Either) -> list[Either]:
-        """Its states, a few at a time. A play that lives is then met before all the others have been listed."""
+    @tabled
+    def _cases(self, well: Either) -> list[Either]:
         states = sorted(well, key=lambda state: (state.rows, state.below, state.unit or ()))
         return [self._first_equal(frozenset(states[at : at + _CASE])) for at in range(0, len(states), _CASE)]
 
     def _beside(self, pool: Either, wells: tuple[Either, ...], word: str) -> Offer:
         return together(word, *(self._offer(well, word) for well in (*wells, *[pool] * len(word))))
 
-    def _find_offer(self, well: Either, word: str) -> Offer:
+    @tabled
+    def _offer(self, well: Either, word: str) -> Offer:
         return NONE.union(*(self._ahead.offer(state.rows, word) for state in well))
 
-    def _find_next(self, front: Front, word: str, others: Offer) -> Front:
-        return self._first_equal(
-            frozenset((first, later) for first, state in front for later in self._after(state, word, others))
-        )
+    @tabled
+    def _next(self, front: Front, word: str, others: Offer) -> Front:
+        steps = frozenset((first, later) for first, state in front for later in self._after(state, word, others))
+        return self._first_equal(steps)
 
-    def _find_step(self, well: Either, word: str, others: Offer) -> Either:
+    @tabled
+    def _step(self, well: Either, word: str, others: Offer) -> Either:
         return self._first_equal(frozenset(later for state in well for later in self._after(state, word, others)))
 
-    def _find_after(self, state: WellState, word: str, others: Offer) -> list[WellState]:
+    @tabled
+    def _after(self, state: WellState, word: str, others: Offer) -> list[WellState]:
         return [later for *_, later in moves(state, word, others, self._ahead)]
+
+    @tabled
+    def _states(self, front: Front) -> Either:
+        return self._first_equal(frozenset(state for _, state in front))
+
+    @tabled
+    def _emptiest(self, well: Either) -> int:
+        return max((state.area() for state in well), default=0)
+
+    @tabled
+    def _first_equal(self, states: frozenset[T]) -> frozenset[T]:
+        """One object is quicker to compare than two."""
+        return states

@@ -14,7 +14,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from reducer.check.board import Board, CellSet, Row, first_bits, is_subset, marked
+from reducer.check.board import Board, CellSet, Row, each_bit, first_bits, is_subset, marked
 from reducer.check.granted import can_jump, fitting
 from reducer.check.refutation.counting import cheapest, deficits
 from reducer.check.refutation.lines import Lines
@@ -78,21 +78,24 @@ def check_claim(game: Game, claim: WellClaim, budget: Budget) -> tuple[Board, Ce
     left = [first_bits(game.width) & ~filled & ~in_wells if y in counted else 0 for y, (filled, in_wells) in rows]
     if unlocked := [y for y in counted if not left[y]]:
         raise Rejected(f"the wells: filling them would clear the row y = {max(unlocked)}")
-    if claim.by == "count" and _ending_takes_all(game, game.pieces[claim.prefix :], taken, left):
-        return board, wells
-    # A piece may stick out over a limit if it clears a row, which is then one of the top three.
-    exposed = sorted(counted)[-3:] if claim.by == "limit" and game.loss == "after-clear" else []
-    left_over = board.pack(left)
-    for letter in sorted(set(game.pieces[: claim.prefix])):
+    if not (claim.by == "count" and _ending_takes_all(game, game.pieces[claim.prefix :], taken, left)):
+        # A piece may stick out over a limit if it clears a row, which is then one of the top three.
+        exposed = sorted(counted)[-3:] if claim.by == "limit" and game.loss == "after-clear" else []
+        _check_shut_out(game, board, game.pieces[: claim.prefix], board.pack(left), exposed, budget)
+    return board, wells
+
+
+def _check_shut_out(game: Game, board: Board, prefix: str, left: CellSet, exposed: list[int], budget: Budget) -> None:
+    """No piece of the prefix gets wholly into the gaps `left` over, or covers all of them in an `exposed` row."""
+    for letter in sorted(set(prefix)):
         positions = fitting(board, game.rule_set, letter)
-        if not exposed and not positions.inside(left_over):
+        if not exposed and not positions.inside(left):
             continue
         reached = positions.entering().moved(budget)
-        if reached.inside(left_over):
+        if reached.inside(left):
             raise Rejected(f"the wells: the prefix's {letter} can lie in the counted rows outside every well")
-        if any(reached.can_cover(left_over & board.band(y, y + 1)) for y in exposed):
+        if any(reached.can_cover(left & board.band(y, y + 1)) for y in exposed):
             raise Rejected(f"the wells: the prefix's {letter} can stick out over the limit and clear a row")
-    return board, wells
 
 
 def _ending_takes_all(game: Game, ending: str, taken: list[Row], left: list[Row]) -> bool:
@@ -103,13 +106,15 @@ def _ending_takes_all(game: Game, ending: str, taken: list[Row], left: list[Row]
     """
     if game.rule_set.movement != "drop" or not set(ending[:-1]) <= set("SZ"):
         return False
-    in_wells, left_over = (
-        [sum(count for row, count in rows.items() if row >> x & 1) for x in range(game.width)]
-        for rows in (Counter(taken), Counter(left))
-    )
-    bays = [list(columns) for _, columns in groupby(zip(in_wells, left_over, strict=True), key=any)]
-    areas = [(sum(own for own, _ in bay), sum(other for _, other in bay)) for bay in bays]
+    in_wells, left_over = _by_column(taken), _by_column(left)
+    bays = [list(bay) for _, bay in groupby(range(game.width), key=(in_wells + left_over).__contains__)]
+    areas = [(sum(in_wells[x] for x in bay), sum(left_over[x] for x in bay)) for bay in bays]
     return [area for area in areas if sum(area) >= 4 * len(ending)] == [(0, 4 * len(ending))]
+
+
+def _by_column(rows: list[Row]) -> Counter[int]:
+    """The number of cells in each column."""
+    return sum((Counter(dict.fromkeys(each_bit(row), times)) for row, times in Counter(rows).items()), Counter())
 
 
 def _by_count(game: Game) -> set[int]:

@@ -1,10 +1,10 @@
 """The gadget lemma: in a winning play, each stretch of a lot goes whole into one well."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from reducer.check.board import Board, Cells
 from reducer.check.granted import fitting
+from reducer.check.memory import tabled
 from reducer.check.refutation.windows import check_window
 from reducer.check.ruling import Rejected
 from reducer.check.scheme.faults import Unproved
@@ -44,7 +44,6 @@ class Invariant:
                 raise Unproved("the windows", f"in number {index}, {fault}") from None
         self._dead = {(window.letter, window.picture) for window in sound.windows}
         self.starts = {self._number((index, well)) for index, each in self.heights.items() for well in each.starts}
-        self.after = cache(self._after)
 
     def _number(self, state: GadgetState) -> int:
         if state not in self._numbers:
@@ -54,7 +53,8 @@ class Invariant:
     def describe(self, state: GadgetState) -> str:
         return f"{self.heights[state[0]].name}, {spell_rows(state[1])}"
 
-    def _after(self, number: int, letter: str) -> set[int]:
+    @tabled
+    def after(self, number: int, letter: str) -> set[int]:
         gadget = self.states[number][0]
         alive = (fill(well, piece) for well, piece, dead in self.placements(number, letter) if dead is None)
         return {self._number((gadget, self.heights[gadget].state(well))) for well in alive}

@@ -5,6 +5,7 @@ So the early pieces fill every other cell of the wells, and leave the late ones 
 
 from reducer.check.board import Board, CellSet
 from reducer.check.granted import Positions, fitting
+from reducer.check.memory import tabled
 from reducer.check.refutation.chambers.panes import Panes
 from reducer.check.ruling import Rejected
 from reducer.system.budget import Budget
@@ -36,6 +37,7 @@ class Corridor:
                 if not any(panes.is_dead(pane, 0, self.letters, piece, letter, earlier) for pane in panes.of(piece)):
                     raise Rejected(f"the corridor: a late {letter} might lie at {self.board.cells(piece)}")
 
+    @tabled
     def coverable(self, filled: CellSet, early: bool) -> CellSet:
         """The cells that later pieces might cover, once an `early` or a late one has left the corridor's `filled`."""
         cells = 0

@@ -5,14 +5,14 @@ that, so a move that ends in the pane never starts on a cell that its window dra
 """
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
 from reducer.check.board import Board, CellSet, is_subset, lowest_bit
+from reducer.check.memory import tabled
 from reducer.check.refutation.lines import Lines
-from reducer.check.refutation.windows import CUT, DeadWindow, check_late_window, check_window
+from reducer.check.refutation.windows import CUT, DeadWindow, check_window
 from reducer.check.ruling import Rejected
 from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
@@ -44,26 +44,22 @@ class Panes:
     def __init__(self, board: Board, wells: CellSet, margins: Sequence[int]) -> None:
         self._board, self._wells, self._margins = board, wells, margins
         self._dead: set[tuple[str, bool, str, str, str]] = set()
-        self.around, self._pane, self.is_dead = cache(self._around), cache(self._find_pane), cache(self._is_dead)
 
     def take_window(self, lines: Lines, rules: RuleSet, budget: Budget) -> None:
         """Check the dead window on the next line. Raises Rejected."""
-        budget.check()
         dead = lines.take(_DeadPane)
         window, late = dead.window, "*" in dead.window.picture
-        if late:
-            check_late_window(window, rules, set(dead.letters), set(dead.earlier), budget)
-        elif window.split is None:
+        if window.split is None:
             raise Rejected("the window is not shown dead: it has no cases")
-        else:
-            check_window(window, rules, set(dead.letters), budget)
+        check_window(window, rules, set(dead.letters), budget, frozenset(dead.earlier) if late else None)
         self._dead.add((window.picture, window.leaks, dead.letters, window.letter * late, dead.earlier))
         lines.windows += 1
 
     def of(self, piece: CellSet) -> list[Pane]:
         return self.around(lowest_bit(piece), self._board.bottom(piece))
 
-    def _around(self, cell: CellSet, y: int) -> list[Pane]:
+    @tabled
+    def around(self, cell: CellSet, y: int) -> list[Pane]:
         """The panes of a piece that covers `cell` and has its lowest cell in row y."""
         spans = [(y - margin, y + 4 + margin) for margin in self._margins]
         return [self._pane(self._joined(cell, low - CUT, high + CUT), low, high) for low, high in spans]
@@ -71,15 +67,16 @@ class Panes:
     def _joined(self, cells: CellSet, low: int, high: int) -> CellSet:
         return self._board.joined(cells, self._board.empty & self._board.band(low, high))
 
-    def _find_pane(self, region: CellSet, low: int, high: int) -> Pane:
+    @tabled
+    def _pane(self, region: CellSet, low: int, high: int) -> Pane:
         """It leaks if the space under it opens on anything but the pane itself and the cells of the wells."""
         cells = region & self._board.band(low, high)
         under = self._joined(cells, 0, low) & ~cells
-        return Pane(
-            cells, low, high, not (is_subset(under, self._wells) and is_subset(self._board.next_to(under), cells))
-        )
+        is_sealed = is_subset(under, self._wells) and is_subset(self._board.next_to(under), cells)
+        return Pane(cells, low, high, leaks=not is_sealed)
 
-    def _is_dead(
+    @tabled
+    def is_dead(
         self, pane: Pane, filled: CellSet, letters: str, piece: CellSet = 0, letter: str = "", earlier: str = ""
     ) -> bool:
         """Whether the pane is dead once its cells `filled` are, or with the late `piece`."""

@@ -6,18 +6,18 @@ the placement's support and its panes as they are. The placements that the file 
 """
 
 from collections.abc import Iterator
-from functools import cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from reducer.check.board import Board, Cells, CellSet, lowest_bit
+from reducer.check.memory import tabled
 from reducer.check.moves import Mover
 from reducer.check.refutation.chambers.corridor import Corridor
-from reducer.check.refutation.chambers.panes import Panes
+from reducer.check.refutation.chambers.panes import Pane, Panes
 from reducer.check.refutation.lines import Lines
-from reducer.check.refutation.lookahead import Margins
 from reducer.check.refutation.wells import WellClaim, check_claim
+from reducer.check.refutation.windows import Margins
 from reducer.check.ruling import Rejected
 from reducer.formats.refutation import Count
 from reducer.system.budget import Budget
@@ -48,9 +48,7 @@ def follow_chambers(game: Game, lines: Lines, budget: Budget) -> None:
     corridor.check(panes)
     rooms, states = _Rooms(panes, corridor, plan.storey, budget), {0}
     for played, letter in enumerate(prefix):
-        if len(states) > (stated := sum(plan.alive[played : played + 1])):
-            raise Rejected(f"the chambers: {len(states)} states are alive before piece {played + 1}, not {stated}")
-        lines.alive.append(len(states))
+        lines.tally("the chambers", played, len(states), plan.alive)
         doubted = {cells for number, cells in plan.doubted if number == played}
         states = {
             filled | piece
@@ -79,15 +77,14 @@ class _Rooms:
             rest &= ~rooms[-1]
         self._rooms = list(filter(None, rooms))
         self._views = [self._view(room) for room in self._rooms]
-        self._in_room, self._coverable = cache(self._find_in_room), cache(corridor.coverable)
 
     def placements(self, letter: str, early: bool, filled: CellSet) -> Iterator[CellSet]:
         self._budget.check()
-        watched, wells = self._corridor.cells, self._corridor.wells
+        watched, wells, coverable = self._corridor.cells, self._corridor.wells, self._corridor.coverable
         for number, view in enumerate(self._views):
             for piece in self._in_room(number, letter, early, filled & view):
                 after = filled | piece
-                if not piece & watched or after | self._coverable(after & watched, early) == wells:
+                if not piece & watched or after | coverable(after & watched, early) == wells:
                     yield piece
 
     def _view(self, room: CellSet) -> CellSet:
@@ -100,13 +97,17 @@ class _Rooms:
                     view |= pane.cells
         return view
 
-    def _find_in_room(self, number: int, letter: str, early: bool, filled: CellSet) -> set[CellSet]:
-        corridor, found = self._corridor, set()
-        for piece in corridor.reached(letter, filled).starting_in(self._rooms[number]).resting().pieces():
-            for pane in self._panes.of(piece):
-                letters = corridor.letters if pane.cells & corridor.cells else corridor.early
-                if self._panes.is_dead(pane, (filled | piece) & pane.cells, letters if early else corridor.late):
-                    break
-            else:
-                found.add(piece)
-        return found
+    @tabled
+    def _in_room(self, number: int, letter: str, early: bool, filled: CellSet) -> list[CellSet]:
+        resting = self._corridor.reached(letter, filled).starting_in(self._rooms[number]).resting().pieces()
+        return [
+            piece
+            for piece in resting
+            if not any(self._is_dead(pane, filled | piece, early) for pane in self._panes.of(piece))
+        ]
+
+    def _is_dead(self, pane: Pane, filled: CellSet, early: bool) -> bool:
+        """Only late pieces follow a late one, and only early ones lie outside the corridor."""
+        corridor = self._corridor
+        letters = corridor.letters if pane.cells & corridor.cells else corridor.early
+        return self._panes.is_dead(pane, filled & pane.cells, letters if early else corridor.late)

@@ -15,6 +15,12 @@ def lightest(choices: Iterable[Set[Load]]) -> int:
     return sum(min(map(sum, loads), default=0) for loads in choices)
 
 
+def one_more(loads: Set[Load], counter: int, capacities: Load) -> set[Load]:
+    """Each with one more use of the counter, if it has room."""
+    roomy = (load for load in loads if load[counter] < capacities[counter])
+    return {(*load[:counter], load[counter] + 1, *load[counter + 1 :]) for load in roomy}
+
+
 def can_pack(choices: list[frozenset[Load]], capacities: Load, full: Set[int], budget: Budget) -> bool:
     choices, counters = sorted(choices, key=lambda loads: lightest([loads])), range(len(capacities))
     twins = [

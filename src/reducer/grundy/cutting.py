@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 
 from reducer.errors import InputError
-from reducer.grundy.game import Analysis, ImpartialGame, Move, take_moves
+from reducer.grundy.game import Analysis, ImpartialGame, Move
 from reducer.grundy.heaps import HeapRules
 from reducer.grundy.literal import Sheet, literal_wins
 from reducer.grundy.numbers import pair_at_least, parse_pair
@@ -64,7 +64,7 @@ class Cutting(ImpartialGame[Sheet]):
             return super().analyse(*sheets, all_moves=all_moves, timeout=timeout)
         if (1, 1) in sheets:
             return Analysis(None, False, ())
-        return Analysis(None, True, take_moves(_finishing_cuts(sheets), all_moves))
+        return Analysis(None, True, self._take(_finishing_cuts(sheets), all_moves))
 
     def _plays_out(self, positions: Sequence[Sheet], budget: Budget, misere: bool) -> bool:
         return literal_wins(positions, self._outcomes[misere], budget, misere)

@@ -82,9 +82,8 @@ class ImpartialGame(Generic[P]):
         budget = Budget(timeout)
         with self.running():
             parts = tuple(self._value(position, budget) for position in self._checked(positions))
-            value = functools.reduce(operator.xor, parts, 0)
-            moves = take_moves(self._winning_moves(positions, value, budget), all_moves)
-            return Analysis(value, value != 0, moves, parts)
+            moves = self._take(self._winning_moves(positions, parts, budget), all_moves) if xor(parts) else ()
+            return Analysis(xor(parts), xor(parts) != 0, moves, parts)
 
     def minimax(self, *positions: P, misere: bool = False, timeout: float | None = None) -> bool:
         """Whether the player to move wins the sum of `positions`, found by playing it out without values."""
@@ -96,7 +95,7 @@ class ImpartialGame(Generic[P]):
         parts, budget = self._checked(positions), Budget(timeout)
         with self.running():
             wins = self._wins_misere(parts, budget)
-            return Analysis(None, wins, take_moves(self._misere_moves(parts, budget), all_moves) if wins else ())
+            return Analysis(None, wins, self._take(self._misere_moves(parts, budget), all_moves) if wins else ())
 
     def worth(self, positions: Sequence[P], budget: Budget, *, misere: bool) -> int:
         """What a table or a graph shows for a sum: its value, or in misère play 1 for a win. 0 is a loss in both."""
@@ -176,16 +175,13 @@ class ImpartialGame(Generic[P]):
 
     def _misere_moves(self, positions: Sequence[P], budget: Budget) -> Iterator[Move[P]]:
         for index, position in enumerate(positions):
-            found = set()
             for option in self._played_options(position, positions):
                 budget.check()
-                after = [*positions[:index], *option, *positions[index + 1 :]]
-                if (state := self.state(option)) not in found and not self._plays_out(after, budget, True):
-                    found.add(state)
+                if not self._plays_out([*positions[:index], *option, *positions[index + 1 :]], budget, True):
                     yield Move(index, position, option)
 
     def _sum_value(self, positions: Iterable[P], budget: Budget) -> int:
-        return functools.reduce(operator.xor, (self._value(position, budget) for position in positions), 0)
+        return xor(self._value(position, budget) for position in positions)
 
     def _value(self, position: P, budget: Budget) -> int:
         if position not in self._values:
@@ -225,17 +221,21 @@ class ImpartialGame(Generic[P]):
             reached |= 1 << total
         values[position] = mex(reached)
 
-    def _winning_moves(self, positions: Sequence[P], total: int, budget: Budget) -> Iterator[Move[P]]:
+    def _winning_moves(self, positions: Sequence[P], values: Sequence[int], budget: Budget) -> Iterator[Move[P]]:
         """Moves to a sum of value 0. Those that lower a part's value come first, since the mex promises them."""
-        if total == 0:
-            return
-        values = [self._value(position, budget) for position in positions]
+        total = xor(values)
         for index in sorted(range(len(positions)), key=lambda index: values[index] ^ total > values[index]):
-            found = set()
             for option in self._options_worth(positions[index], values[index] ^ total, budget):
-                if (state := self.state(option)) not in found:
-                    found.add(state)
-                    yield Move(index, positions[index], option)
+                yield Move(index, positions[index], option)
+
+    def _take(self, moves: Iterator[Move[P]], all_moves: bool) -> tuple[Move[P], ...]:
+        """The first move, or all that differ in more than the order of their parts."""
+        taken: dict[tuple[int, Serials], Move[P]] = {}
+        for move in moves if all_moves else itertools.islice(moves, 1):
+            taken.setdefault((move.index, self.state(move.option)), move)
+            if len(taken) > MAX_MOVES:
+                raise InputError(f"there are more winning moves than the limit of {MAX_MOVES:,}; ask for one")
+        return tuple(taken.values())
 
     def _options_worth(self, position: P, value: int, budget: Budget) -> Iterator[tuple[P, ...]]:
         for count, option in enumerate(self.options(position)):
@@ -283,15 +283,12 @@ def mex(values: int) -> int:
     return (values ^ (values + 1)).bit_length() - 1
 
 
+def xor(values: Iterable[int]) -> int:
+    return functools.reduce(operator.xor, values, 0)
+
+
 def outcome(wins: bool) -> str:
     return "WIN" if wins else "LOSE"
-
-
-def take_moves(moves: Iterator[Move[P]], all_moves: bool) -> tuple[Move[P], ...]:
-    taken = tuple(itertools.islice(moves, MAX_MOVES + 1 if all_moves else 1))
-    if len(taken) > MAX_MOVES:
-        raise InputError(f"there are more winning moves than the limit of {MAX_MOVES:,}; ask for one")
-    return taken
 
 
 def cycle_error(labels: list[str]) -> InputError:

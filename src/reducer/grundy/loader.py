@@ -1,7 +1,7 @@
 """Games by name: the built-in ones, and those in a user's Python or GraphML file."""
 
 import reprlib
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NoReturn
@@ -15,31 +15,26 @@ from reducer.grundy.heaps import HeapRules
 from reducer.grundy.numbers import parse_whole, split_numbers
 from reducer.system.plugins import UserCode
 
+GAMES = "cutting, nim, wythoff, grundy, subtraction:2,5,7, an octal code, FILE.py or FILE.graphml"
+_NAMED: dict[str, Callable[[], ImpartialGame[Any]]] = {"cutting": Cutting, "nim": Nim, "wythoff": Wythoff}
+
 
 def load_game(name: str | Path) -> ImpartialGame[Any]:
-    """`cutting`, `nim`, `wythoff`, `grundy`, `subtraction:2,5,7`, an octal code, `FILE.py` or `FILE.graphml`."""
+    """One of GAMES. Raises InputError."""
     path, word = Path(name), str(name).strip().lower()
     if path.suffix.lower() == ".py":
         return _FileGame(path)
     if path.suffix.lower() == ".graphml":
         return read_graph_game(path)
-    match word.partition(":"):
-        case ("cutting", "", _):
-            return Cutting()
-        case ("nim", "", _):
-            return Nim()
-        case ("wythoff", "", _):
-            return Wythoff()
-        case ("grundy", "", _):
-            return HeapGame(HeapRules.grundy())
-        case ("subtraction", ":", amounts):
-            return HeapGame(parse_subtraction(amounts))
+    if word in _NAMED:
+        return _NAMED[word]()
+    if word == "grundy":
+        return HeapGame(HeapRules.grundy())
+    if word.startswith("subtraction:"):
+        return HeapGame(parse_subtraction(word.removeprefix("subtraction:")))
     if word.lstrip(".")[:1].isdigit():
         return HeapGame(HeapRules.octal(word))
-    raise InputError(
-        f"unknown game {reprlib.repr(str(name))}: give cutting, nim, wythoff, grundy, subtraction:2,5,7, "
-        "an octal code, FILE.py or FILE.graphml"
-    )
+    raise InputError(f"unknown game {reprlib.repr(str(name))}: give {GAMES}")
 
 
 def parse_subtraction(amounts: str) -> HeapRules:

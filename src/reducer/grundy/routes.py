@@ -1,13 +1,13 @@
 """Sets the three routes to the Cutting Game against each other: the mex table, literal minimax and the closed form."""
 
-import functools
 import itertools
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from reducer.errors import InputError
 from reducer.grundy.comparison import Check, Comparison, Disagreement, Verdict
 from reducer.grundy.cutting import Cutting, closed_form, sheet_wins
+from reducer.grundy.game import outcome, xor
 from reducer.grundy.literal import Pieces, Sheet, literal_wins
 from reducer.grundy.mex_table import MAX_SIDE, cutting_table
 from reducer.grundy.numbers import at_least
@@ -21,11 +21,9 @@ _PAIR_SIDE = 5
 _STORED_SIDE = 200
 _EXAMPLES = 5
 
-
-@dataclass(frozen=True)
-class _Route:
-    name: str
-    answer: Callable[..., object]
+_Wins = Callable[[Sequence[Sheet]], bool]
+_Compared = tuple[int, Sequence[tuple[Sequence[Sheet], object, object]]]
+"""A count of sums, and those of them on which two routes differ, with both answers."""
 
 
 def compare_routes(
@@ -40,91 +38,55 @@ def compare_routes(
             raise InputError(f"{route} up to {side:,} is past the limit of {most:,} a side")
     budget = Budget(timeout)
     known: dict[Pieces, bool] = {}
-    table = cutting_table(max(minimax_up_to, table_up_to), allow_strips=allow_strips)
-    name = "table with strips" if allow_strips else "mex table"
 
-    minimax = _Route("minimax", lambda *sheets: _outcome(literal_wins(sheets, known, budget)))
-    formula = _Route("closed form", lambda sheet: _outcome(sheet_wins(sheet)))
-    by_table = _Route(name, functools.partial(_table_outcome, table))
-    control = _Route(
-        "table with strips", functools.partial(_table_outcome, cutting_table(minimax_up_to, allow_strips=True))
-    )
+    def against_minimax(name: str, wins: _Wins, least: int, most: int = minimax_up_to, together: int = 1) -> Check:
+        """Who wins, on every sum of `together` sheets with sides from `least` to `most`."""
+        sheets = itertools.product(range(least, most + 1), range(least, most + 1))
+        sums = list(itertools.combinations_with_replacement(sheets, together))
+        answers = ((each, outcome(wins(each)), outcome(literal_wins(each, known, budget))) for each in sums)
+        compared = ((1, [] if first == second else [(each, first, second)]) for each, first, second in answers)
+        scope = f"{'sheets' if together == 1 else 'pairs'} {least}x{least} to {most}x{most}"
+        return _check((name, "minimax"), scope, len(sums), compared)
+
+    name = "table with strips" if allow_strips else "mex table"
+    table = cutting_table(max(minimax_up_to, table_up_to), allow_strips=allow_strips)
+    values = _against_closed_form(table, table_up_to, budget)
+    control = _by_table(cutting_table(minimax_up_to, allow_strips=True))
     checks = (
-        _check_outcomes(by_table, minimax, 2, minimax_up_to, together=1),
-        _check_outcomes(by_table, minimax, 2, min(minimax_up_to, _PAIR_SIDE), together=2),
-        _check_outcomes(formula, minimax, 1, minimax_up_to, together=1),
-        _check_values(name, table, table_up_to, budget),
-        replace(_check_outcomes(control, minimax, 2, minimax_up_to, together=1), control=True),
+        against_minimax(name, _by_table(table), 2),
+        against_minimax(name, _by_table(table), 2, min(minimax_up_to, _PAIR_SIDE), together=2),
+        against_minimax("closed form", lambda sheets: sheet_wins(*sheets), 1),
+        _check((name, "closed form"), f"values 2x2 to {table_up_to}x{table_up_to}", (table_up_to - 1) ** 2, values),
+        replace(against_minimax("table with strips", control, 2), control=True),
     )
     corner = table.values[2 : _STORED_SIDE + 1, 2 : _STORED_SIDE + 1].tolist()
     return Comparison("reducer-grundy/1", __version__, _verdict(checks), checks, tuple(map(tuple, corner)))
 
 
-def _outcome(wins: bool) -> str:
-    return "WIN" if wins else "LOSE"
+def _by_table(table: Table) -> _Wins:
+    return lambda sheets: xor(int(table.values[sheet]) for sheet in sheets) != 0
 
 
-def _table_outcome(table: Table, *sheets: Sheet) -> str:
-    total = 0
-    for sheet in sheets:
-        total ^= int(table.values[sheet])
-    return _outcome(total != 0)
-
-
-def _check_outcomes(first: _Route, second: _Route, least: int, most: int, *, together: int) -> Check:
-    """Who wins, on every sum of `together` sheets with sides from `least` to `most`."""
-    sides = range(least, most + 1)
-    sheets = itertools.product(sides, sides)
-    sums = list(itertools.combinations_with_replacement(sheets, together))
-    label = Cutting().label_sum
-    decided, reason, mismatches = 0, None, []
-    try:
-        for position in sums:
-            answers = (str(first.answer(*position)), str(second.answer(*position)))
-            decided += 1
-            if answers[0] != answers[1]:
-                mismatches.append(Disagreement(label(position), answers))
-    except OutOfBudget as limit:
-        reason = str(limit)
-    return Check(
-        (first.name, second.name),
-        f"{'sheets' if together == 1 else 'pairs'} {least}x{least} to {most}x{most}",
-        agreed=decided - len(mismatches),
-        mismatched=len(mismatches),
-        undecided=len(sums) - decided,
-        examples=tuple(mismatches[:_EXAMPLES]),
-        reason=reason,
-    )
-
-
-def _check_values(name: str, table: Table, most: int, budget: Budget) -> Check:
-    """The table's values against the closed form's, a row at a time."""
+def _against_closed_form(table: Table, most: int, budget: Budget) -> Iterator[_Compared]:
+    """The table's values, a row at a time."""
     sides = range(2, most + 1)
-    decided, mismatched, reason = 0, 0, None
-    examples: list[Disagreement] = []
+    for w in sides:
+        budget.check()
+        row = zip(sides, table.values[w, 2:].tolist(), strict=False)
+        yield len(sides), [([(w, h)], value, other) for h, value in row if value != (other := closed_form(w, h))]
+
+
+def _check(routes: tuple[str, str], scope: str, total: int, compared: Iterable[_Compared]) -> Check:
+    """Of the `total`, what has not been compared when the time is up stays undecided."""
+    decided, mismatched, examples, reason = 0, 0, list[Disagreement](), None
     try:
-        for width in sides:
-            budget.check()
-            row = zip(sides, table.values[width, 2:].tolist(), strict=False)
-            wrong = [(height, value) for height, value in row if value != closed_form(width, height)]
-            decided += len(sides)
-            mismatched += len(wrong)
-            examples += _disagreements(width, wrong[: _EXAMPLES - len(examples)])
+        for count, differing in compared:
+            decided, mismatched = decided + count, mismatched + len(differing)
+            for sheets, first, second in differing[: _EXAMPLES - len(examples)]:
+                examples.append(Disagreement(Cutting().label_sum(sheets), (str(first), str(second))))
     except OutOfBudget as limit:
         reason = str(limit)
-    return Check(
-        (name, "closed form"),
-        f"values 2x2 to {most}x{most}",
-        agreed=decided - mismatched,
-        mismatched=mismatched,
-        undecided=len(sides) ** 2 - decided,
-        examples=tuple(examples),
-        reason=reason,
-    )
-
-
-def _disagreements(width: int, wrong: Iterable[tuple[int, int]]) -> list[Disagreement]:
-    return [Disagreement(f"{width}x{h}", (str(value), str(closed_form(width, h)))) for h, value in wrong]
+    return Check(routes, scope, decided - mismatched, mismatched, total - decided, tuple(examples), reason=reason)
 
 
 def _verdict(checks: tuple[Check, ...]) -> Verdict:

@@ -99,9 +99,9 @@ def until_period(
     while (proof := _prove(rules, values)) is None and len(values) <= last and reason is None:
         known = len(values)
         values = values + array("H", [0]) * min(known // 4, last + 1 - known)
-        stretch = _fill(rules, values, known, method)
+        filling = _fill(rules, values, known, method)
         try:
-            for known, steps in stretch:
+            for known, steps in filling:
                 if progress:
                     progress(known - 1, last)
                 if known > last:

@@ -1,4 +1,4 @@
-"""Drives the compiled loops: chooses the mask that makes the fewest heaps rare, and runs a stretch of heaps."""
+"""Drives the compiled loops: chooses the mask that makes the fewest heaps rare, and fills in the next heaps."""
 
 from collections.abc import Iterator
 

@@ -4,18 +4,18 @@ import sys
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from reducer.cli.common import Force, Json, Status, Timeout, claim, print_json, typed_command
-from reducer.cli.sg.common import (
-    print_lines,
-)
+from reducer.cli.sg.common import print_lines
+from reducer.grundy import Comparison, compare_routes, write_comparison
+from reducer.grundy.comparison import FILE_NAME
+from reducer.grundy.cutting import Cutting, sheet_wins
+from reducer.grundy.game import outcome
+from reducer.grundy.sheets import read_sheets
 from reducer.system.budget import DEFAULT_TIMEOUT
-
-if TYPE_CHECKING:
-    from reducer.grundy import Comparison
 
 app = typer.Typer()
 
@@ -31,10 +31,6 @@ def cutting(
     Sides may have 100 digits. A 1 x N sheet is a WIN: cut off 1 x 1. A 1 x 1 sheet is a LOSE: the game is over.
     With --json, also gives the value and a winning cut.
     """
-    from reducer.grundy.cutting import Cutting, sheet_wins
-    from reducer.grundy.game import outcome
-    from reducer.grundy.sheets import read_sheets
-
     game, status = Cutting(), Status()
     for sheet in status.good(read_sheets(source)):
         if as_json:
@@ -64,9 +60,6 @@ def verify(
 
     Compares the mex table, minimax on the literal rules, and the closed form. A control must be caught.
     """
-    from reducer.grundy import compare_routes, write_comparison
-    from reducer.grundy.comparison import FILE_NAME
-
     if out is not None:
         from reducer.runs.stored import report_files
 
@@ -92,7 +85,7 @@ def _has_reports(folder: Path) -> bool:
     return (folder / "results.jsonl").exists() or (folder / "study.json").exists()
 
 
-def _comparison_lines(comparison: "Comparison") -> Iterator[str]:
+def _comparison_lines(comparison: Comparison) -> Iterator[str]:
     rows = [("Cutting Game", "on", "agreed", "verdict")]
     for check in comparison.checks:
         total = check.agreed + check.mismatched + check.undecided

@@ -5,24 +5,16 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from reducer.cli.common import Force, Json, Status, Timeout, print_json
-from reducer.cli.sg.common import (
-    NEGATIVE_NUMBERS,
-    Out,
-    PlotFile,
-    check_outputs,
-    no_options,
-    print_lines,
-)
+from reducer.cli.sg.common import NEGATIVE_NUMBERS, Out, PlotFile, check_outputs, no_options, print_lines, store_values
+from reducer.grundy import HeapRules, heap_values
+from reducer.grundy.loader import parse_subtraction
+from reducer.grundy.sequence import HeapProgress
 from reducer.system.budget import DEFAULT_TIMEOUT
-
-if TYPE_CHECKING:
-    from reducer.grundy import HeapRules
-    from reducer.grundy.sequence import HeapProgress
 
 app = typer.Typer()
 
@@ -53,8 +45,6 @@ def octal(
     as_json: Json = False,
 ) -> None:
     """An octal game's values, and its period if proved."""
-    from reducer.grundy import HeapRules
-
     _heaps(HeapRules.octal(code), up_to, method, out, plot, force, timeout, as_json)
 
 
@@ -69,8 +59,6 @@ def subtraction(
     as_json: Json = False,
 ) -> None:
     """A subtraction game's values, and its period if proved."""
-    from reducer.grundy.loader import parse_subtraction
-
     _heaps(parse_subtraction(" ".join(no_options(amounts))), up_to, "quadratic", out, plot, force, timeout, as_json)
 
 
@@ -85,13 +73,11 @@ def grundy(
     as_json: Json = False,
 ) -> None:
     """The values of Grundy's game: split a heap unequally."""
-    from reducer.grundy import HeapRules
-
     _heaps(HeapRules.grundy(), up_to, method, out, plot, force, timeout, as_json)
 
 
 def _heaps(
-    rules: "HeapRules",
+    rules: HeapRules,
     up_to: int | None,
     method: _MethodOption,
     out: Path | None,
@@ -100,16 +86,10 @@ def _heaps(
     timeout: float,
     as_json: bool,
 ) -> None:
-    from reducer.draw.grundy import plot_values
-    from reducer.grundy import heap_values, write_values
-
     check_outputs(out, plot, force)
     with _progress_bar() as progress:
         found = heap_values(rules, up_to, method=method, timeout=timeout, progress=progress)
-    if out:
-        write_values(found, out)
-    if plot:
-        plot_values(found, plot)
+    store_values(found, out, plot)
     if as_json:
         proof = {"period": found.period, "preperiod": found.preperiod, "last_heap": len(found.values) - 1}
         print_json({"game": found.game, **proof, "reason": found.reason, "values": found.values.tolist()})
@@ -121,7 +101,7 @@ def _heaps(
 
 
 @contextlib.contextmanager
-def _progress_bar() -> Iterator["HeapProgress | None"]:
+def _progress_bar() -> Iterator[HeapProgress | None]:
     if not sys.stderr.isatty():
         yield None
         return

@@ -2,26 +2,26 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from reducer.cli.common import Force, Json, Status, Timeout, print_json, warn
 from reducer.cli.sg.common import (
-    GAMES,
     NEGATIVE_NUMBERS,
     Misere,
+    PlotFile,
     check_outputs,
     misere_note,
     no_options,
     print_lines,
-    running_a_game,
 )
+from reducer.grundy import Analysis, ImpartialGame, game_graph, load_game, write_graph
+from reducer.grundy.exports import GRAPH_FORMATS, graphml_lines
+from reducer.grundy.game import outcome
+from reducer.grundy.loader import GAMES
 from reducer.system.budget import DEFAULT_TIMEOUT, OutOfBudget
 from reducer.system.text import printable
-
-if TYPE_CHECKING:
-    from reducer.grundy import Analysis, ImpartialGame
 
 app = typer.Typer()
 
@@ -42,19 +42,16 @@ def value(
     as_json: Json = False,
 ) -> None:
     """The value of a position or a sum, with its working: who wins, and how."""
-    from reducer.grundy.game import outcome
-
     minimax, reason = None, None
-    with running_a_game():
-        game, positions = _load(name, words)
-        if check and misere and game.misere_method == "minimax":
-            warn("--check has nothing to compare: this misère outcome comes from minimax alone")
-            check = False
-        analysis = (game.analyse_misere if misere else game.analyse)(*positions, all_moves=all_moves, timeout=timeout)
-        try:
-            minimax = game.minimax(*positions, misere=misere, timeout=timeout) if check else None
-        except OutOfBudget as limit:
-            reason = str(limit)
+    game, positions = _load(name, words)
+    if check and misere and game.misere_method == "minimax":
+        warn("--check has nothing to compare: this misère outcome comes from minimax alone")
+        check = False
+    analysis = (game.analyse_misere if misere else game.analyse)(*positions, all_moves=all_moves, timeout=timeout)
+    try:
+        minimax = game.minimax(*positions, misere=misere, timeout=timeout) if check else None
+    except OutOfBudget as limit:
+        reason = str(limit)
     verdict = "undecided" if minimax is None else "agree" if minimax == analysis.wins else "mismatch"
     if as_json:
         checked = {"minimax": None if minimax is None else outcome(minimax), "verdict": verdict, "reason": reason}
@@ -74,7 +71,7 @@ def graph(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a .graphml or .dot file, or a picture.")
     ] = None,
-    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it to an .svg, .png or .pdf file.")] = None,
+    plot: PlotFile = None,
     force: Force = False,
     misere: Misere = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
@@ -82,13 +79,10 @@ def graph(
     """A game's graph, with values: GraphML, DOT or a picture."""
     from reducer.draw.game_graph import plot_graph
     from reducer.draw.plots import FORMATS
-    from reducer.grundy import game_graph, write_graph
-    from reducer.grundy.exports import GRAPH_FORMATS, graphml_lines
 
     check_outputs(out, plot, force, name, GRAPH_FORMATS + FORMATS)
-    with running_a_game():
-        game, positions = _load(name, words)
-        reachable = game_graph(game, *positions, misere=misere, timeout=timeout)
+    game, positions = _load(name, words)
+    reachable = game_graph(game, *positions, misere=misere, timeout=timeout)
     if misere:
         warn(misere_note(game))
     for path in filter(None, [out, plot]):
@@ -97,50 +91,37 @@ def graph(
         print_lines(graphml_lines(reachable))
 
 
-def _load(name: str, words: list[str]) -> tuple["ImpartialGame[Any]", list[Any]]:
-    from reducer.grundy import load_game
-
+def _load(name: str, words: list[str]) -> tuple[ImpartialGame[Any], list[Any]]:
     no_options([name, *words])
     game = load_game(name)
     return game, [game.parse(word) for word in words]
 
 
-def _analysis_record(game: "ImpartialGame[Any]", positions: list[Any], analysis: "Analysis[Any]") -> dict[str, object]:
-    from reducer.grundy.game import outcome
-
+def _analysis_record(game: ImpartialGame[Any], positions: list[Any], analysis: Analysis[Any]) -> dict[str, object]:
     moves = [
         {"index": move.index, "position": game.label(move.position), "option": list(map(game.label, move.option))}
         for move in analysis.moves
     ]
     given = {"game": game.name, "positions": list(map(game.label, positions))}
-    return {
-        **given,
-        "outcome": outcome(analysis.wins),
-        "value": analysis.value,
-        "parts": analysis.parts,
-        "moves": moves,
-    }
+    return given | {"outcome": outcome(analysis.wins), "value": analysis.value, "parts": analysis.parts, "moves": moves}
 
 
 def _analysis_lines(
-    game: "ImpartialGame[Any]", positions: list[Any], analysis: "Analysis[Any]", misere: bool
+    game: ImpartialGame[Any], positions: list[Any], analysis: Analysis[Any], misere: bool
 ) -> Iterator[str]:
-    from reducer.grundy.game import outcome
-
     worth = "no value: a side of 1 decides the game" if analysis.value is None else f"value {analysis.value}"
     yield f"{game.label_sum(positions)}: {outcome(analysis.wins)}" + (" in misère play" if misere else f", {worth}")
     if analysis.value is not None:
         yield from _working([*map(game.label, positions)], analysis)
     for move in analysis.moves:
         yield f"winning move: {game.label(move.position)} -> {game.label_sum(move.option)}"
-
     if misere and analysis.wins and not analysis.moves:
         yield "no move is left, so the opponent made the last"
     if misere:
         yield misere_note(game)
 
 
-def _working(labels: list[str], analysis: "Analysis[Any]") -> Iterator[str]:
+def _working(labels: list[str], analysis: Analysis[Any]) -> Iterator[str]:
     """Each part's value and their xor, in binary too, and how the first winning move follows from them."""
     total, parts = analysis.value or 0, analysis.parts
     if len(parts) > 1:

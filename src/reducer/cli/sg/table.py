@@ -7,7 +7,6 @@ import typer
 
 from reducer.cli.common import Force, Json, Timeout, print_json, warn
 from reducer.cli.sg.common import (
-    GAMES,
     NEGATIVE_NUMBERS,
     Misere,
     Out,
@@ -16,8 +15,11 @@ from reducer.cli.sg.common import (
     misere_note,
     no_options,
     print_lines,
-    running_a_game,
+    store_values,
 )
+from reducer.grundy import game_table, load_game
+from reducer.grundy.loader import GAMES
+from reducer.grundy.numbers import parse_whole, split_numbers
 from reducer.system.budget import DEFAULT_TIMEOUT
 
 app = typer.Typer()
@@ -46,29 +48,19 @@ def table(
     A position is one number or two. Sides go up to 5,000 in the Cutting Game and 2,000 in Wythoff's; other tables
     have up to 1,000,000 cells. With --out or --plot, nothing else is printed.
     """
-    import numpy as np
-
-    from reducer.draw.grundy import heat_map
-    from reducer.grundy import game_table, load_game, write_values
-    from reducer.grundy.numbers import parse_whole, split_numbers
-
     if game is None and len(no_options(size)) > 1 and _GAME.search(size[0]):
         game, *size = size
     sides = [parse_whole(word, "a side") for word in split_numbers(" ".join(no_options(size)))]
     check_outputs(out, plot, force, game)
-    with running_a_game():
-        values = game_table(loaded := load_game(game or "cutting"), *sides, first=first, misere=misere, timeout=timeout)
-    if out:
-        write_values(values, out)
-    if plot:
-        heat_map(values, plot)
-    if as_json:
-        outcomes = (
-            {"misere": True, "note": misere_note(loaded), "outcomes": np.where(values.body, "WIN", "LOSE").tolist()}
-            if misere
-            else None
-        )
-        print_json({"game": values.game, "first": values.first} | (outcomes or {"values": values.body.tolist()}))
+    loaded = load_game(game or "cutting")
+    values = game_table(loaded, *sides, first=first, misere=misere, timeout=timeout)
+    store_values(values, out, plot)
+    head = {"game": values.game, "first": values.first}
+    if as_json and misere:
+        outcomes = values.body.choose(["LOSE", "WIN"]).tolist()
+        print_json(head | {"misere": True, "note": misere_note(loaded), "outcomes": outcomes})
+    elif as_json:
+        print_json(head | {"values": values.body.tolist()})
     elif csv or not (out or plot):
         print_lines(values.csv_lines() if csv else values.text_lines())
     if misere and not as_json:

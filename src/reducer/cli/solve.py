@@ -8,17 +8,16 @@ import typer
 
 from reducer.cli.common import Force, Json, Memory, Status, Timeout, claim, print_json, read_within, withdraw
 from reducer.errors import InputError
-from reducer.partition import Certificate, Instance, Solution, check_no, prepare, read_instances
+from reducer.partition import METHODS, Certificate, Instance, Solution, check_no, prepare, read_instances
 from reducer.partition.drat import claimed_instance
 from reducer.partition.numbers import spelled
 from reducer.partition.read import instance_files
-from reducer.partition.solver import check_method
 from reducer.partition.write import file_stem, json_text
 from reducer.runs.direct import certify_in, solve_in
 from reducer.runs.workers import Pool
 from reducer.system.budget import DEFAULT_TIMEOUT, Budget
 from reducer.system.outputs import careful
-from reducer.system.text import printable
+from reducer.system.text import chosen, printable
 
 app = typer.Typer()
 
@@ -57,7 +56,7 @@ def solve(
     json: Json = False,
 ) -> None:
     """Decide 3-Partition instances directly, and print the groups of each YES."""
-    method, status, taken = check_method(method), Status(), set[str]()
+    method, status, taken = chosen("method", method, METHODS), Status(), set[str]()
     read = read_within(good_instances(inputs, format, status), inputs, timeout, memory)
     stems: Iterable[tuple[Instance, Path | None]] = ((instance, None) for instance in read)
     if certificate is not None:

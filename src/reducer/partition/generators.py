@@ -15,6 +15,9 @@ _TRIPLE_TRIES = 300
 _DISTINCT_TRIES = 100_000
 """The triples that may be drawn in vain, beyond ten for each group."""
 
+_Draw = Callable[[random.Random, int, int, bool], list[int]]
+"""The numbers for a count of groups and a target, distinct or not."""
+
 
 def bounds(target: int) -> tuple[int, int]:
     """The least and greatest whole number strictly between T/4 and T/2."""
@@ -65,27 +68,17 @@ class Origin:
         record = {key: value for key, value in asdict(self).items() if value is not False}
         return Instance(numbers, self.target, name + suffix, expected, origin=record)
 
-
-def seeded(
-    kind: str,
-    s: int,
-    target: int,
-    count: int,
-    seed: int,
-    expected: Expected | None,
-    draw: Callable[[random.Random], list[int]],
-    distinct: bool,
-) -> Iterator[Instance]:
-    """`count` shuffled draws."""
-    check_size(s, target, distinct)
-
-    def instance(origin: Origin) -> Instance:
-        rng = origin.stream()
-        numbers = draw(rng)
+    def shuffled(self, draw: _Draw, expected: Expected | None) -> Instance:
+        rng = self.stream()
+        numbers = draw(rng, self.groups, self.target, self.distinct)
         rng.shuffle(numbers)
-        return origin.instance(numbers, expected)
+        return self.instance(numbers, expected)
 
-    return (instance(Origin(kind, s, target, seed, index, distinct)) for index in range(1, count + 1))
+
+def origins(kind: str, s: int, target: int, count: int, seed: int, distinct: bool) -> Iterator[Origin]:
+    """Raises InputError at once if there are no such instances."""
+    check_size(s, target, distinct)
+    return (Origin(kind, s, target, seed, index, distinct) for index in range(1, count + 1))
 
 
 def draw_planted(rng: random.Random, s: int, target: int, distinct: bool = False) -> list[int]:
@@ -144,7 +137,7 @@ def planted(
 ) -> Iterator[Instance]:
     """YES instances: s random triples, shuffled."""
     total = default_target(s, distinct) if target is None else target
-    return seeded("planted", s, total, count, seed, "yes", lambda rng: draw_planted(rng, s, total, distinct), distinct)
+    return (each.shuffled(draw_planted, "yes") for each in origins("planted", s, total, count, seed, distinct))
 
 
 def uniform(
@@ -152,17 +145,16 @@ def uniform(
 ) -> Iterator[Instance]:
     """Random numbers within the bounds that have the right sum. The answer is not known."""
     total = default_target(s, distinct) if target is None else target
-    return seeded("uniform", s, total, count, seed, None, lambda rng: draw_uniform(rng, s, total, distinct), distinct)
+    return (each.shuffled(draw_uniform, None) for each in origins("uniform", s, total, count, seed, distinct))
 
 
 def all_instances(s: int, target: int | None = None, *, up_to: int = 40, distinct: bool = False) -> Iterator[Instance]:
     """Every multiset within the bounds for this target, or else for each target up to `up_to`, smallest first."""
     check_size(s, 3 if target is None else target, distinct and target is not None)
     kind, flag = ("all-distinct", {"distinct": True}) if distinct else ("all", {})
+    origin = {"kind": "all", "groups": s}
     return (
-        Instance(
-            numbers, t, f"{kind}-s{s}-T{t}-{i}", origin={"kind": "all", "groups": s, "target": t, "index": i, **flag}
-        )
+        Instance(numbers, t, f"{kind}-s{s}-T{t}-{i}", origin={**origin, "target": t, "index": i, **flag})
         for t in (range(up_to + 1) if target is None else [target])
         if has_instances(t, s, distinct=distinct)
         for i, numbers in enumerate((_sets if distinct else _multisets)(3 * s, s * t, *bounds(t)), 1)

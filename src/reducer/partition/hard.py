@@ -1,5 +1,6 @@
 """Instances that test something: hard for the solvers, or a YES and a NO that are nearly the same."""
 
+import functools
 import itertools
 import random
 from collections import Counter
@@ -7,7 +8,7 @@ from collections.abc import Iterator
 
 from reducer.errors import InputError
 from reducer.partition import sat
-from reducer.partition.generators import Origin, bounds, check_size, default_target, draw_planted, seeded
+from reducer.partition.generators import Origin, bounds, default_target, draw_planted, origins
 from reducer.partition.instance import Instance, Prepared
 from reducer.partition.patterns import MAX_DISTINCT, find_patterns
 from reducer.partition.relaxation import Relaxation
@@ -32,7 +33,7 @@ def hard_yes(
 ) -> Iterator[Instance]:
     """Planted instances, shuffled, by default at the peak of hardness."""
     total = hard_yes_target(s, distinct) if target is None else target
-    return seeded("hard-yes", s, total, count, seed, "yes", lambda rng: draw_planted(rng, s, total, distinct), distinct)
+    return (each.shuffled(draw_planted, "yes") for each in origins("hard-yes", s, total, count, seed, distinct))
 
 
 def hard_no(
@@ -49,19 +50,19 @@ def hard_no(
     SAT has confirmed each. Raises InputError if the tries run out, and OutOfBudget if one takes over `timeout`.
     """
     total = hard_no_target(s) if target is None else target
-    _check_solvable(s, total, distinct)
+    each, draw = origins("hard-no", s, total, count, seed, distinct), functools.partial(_draw_hard_no, timeout=timeout)
+    _check_solvable(s)
+    return (origin.shuffled(draw, "no") for origin in each)
 
-    def draw(rng: random.Random) -> list[int]:
-        budget = Budget(timeout)
-        for _ in range(HARD_NO_TRIES if s > 1 else 0):
-            numbers = _draw_cubic(rng, s, total, distinct)
-            if distinct and len(set(numbers)) < 3 * s:
-                continue
-            if _is_hard_no(Prepared(tuple(numbers), total, (), True), budget):
-                return numbers
-        raise InputError(f"found no hard NO with s = {s}, T = {total} in {HARD_NO_TRIES} tries: {_advice(s, total)}")
 
-    return seeded("hard-no", s, total, count, seed, "no", draw, distinct)
+def _draw_hard_no(rng: random.Random, s: int, target: int, distinct: bool, timeout: float | None) -> list[int]:
+    budget = Budget(timeout)
+    for _ in range(HARD_NO_TRIES if s > 1 else 0):
+        numbers = _draw_cubic(rng, s, target, distinct)
+        repeats = distinct and len(set(numbers)) < 3 * s
+        if not repeats and _is_hard_no(Prepared(tuple(numbers), target, (), True), budget):
+            return numbers
+    raise InputError(f"found no hard NO with s = {s}, T = {target} in {HARD_NO_TRIES} tries: {_advice(s, target)}")
 
 
 def hard_yes_target(s: int, distinct: bool = False) -> int:
@@ -76,8 +77,7 @@ def hard_no_target(s: int, distinct: bool = False) -> int:
     return 5 * s * s if s >= 10 else 500
 
 
-def _check_solvable(s: int, target: int, distinct: bool) -> None:
-    check_size(s, target, distinct)
+def _check_solvable(s: int) -> None:
     if 3 * s > MAX_DISTINCT:
         raise InputError(f"a solver must confirm each NO, so the number of groups is at most {MAX_DISTINCT // 3:,}")
 
@@ -160,10 +160,11 @@ def pairs(
     Where one can be found, every number of the NO still lies in a triple. Raises as `hard_no` does.
     """
     total = pairs_target(s, distinct) if target is None else target
-    _check_solvable(s, total, distinct)
+    each = origins("pair", s, total, count, seed, distinct)
+    _check_solvable(s)
     if s == 1:
         raise InputError("with one group every instance is a YES; use --groups 2 or more")
-    return (_pair(Origin("pair", s, total, seed, index, distinct), Budget(timeout)) for index in range(1, count + 1))
+    return (_pair(origin, Budget(timeout)) for origin in each)
 
 
 def _pair(origin: Origin, budget: Budget) -> tuple[Instance, Instance]:
@@ -171,9 +172,7 @@ def _pair(origin: Origin, budget: Budget) -> tuple[Instance, Instance]:
     low, high = bounds(target)
     best = None
     for _ in range(PAIR_TRIES):
-        yes = (
-            rng.sample(draw_planted(rng, s, target, True), 3 * s) if origin.distinct else _draw_fragile(rng, s, target)
-        )
+        yes = _draw_fragile(rng, s, target, origin.distinct)
         no, (i, j) = list(yes), rng.sample(range(3 * s), 2)
         no[i], no[j] = no[i] + 1, no[j] - 1
         if no[i] > high or no[j] < low or (origin.distinct and len(set(no)) < 3 * s):
@@ -192,8 +191,10 @@ def _pair(origin: Origin, budget: Budget) -> tuple[Instance, Instance]:
     return origin.instance(best[0], "yes", "-yes"), origin.instance(best[1], "no", "-no")
 
 
-def _draw_fragile(rng: random.Random, s: int, target: int) -> list[int]:
+def _draw_fragile(rng: random.Random, s: int, target: int, distinct: bool) -> list[int]:
     """A planted instance from a random count of kinds of triple. With fewer kinds, a small change more often tells."""
+    if distinct:
+        return rng.sample(draw_planted(rng, s, target, distinct), 3 * s)
     kinds = rng.randint(1, s)
     numbers = draw_planted(rng, kinds, target)
     for kind in rng.choices(range(kinds), k=s - kinds):

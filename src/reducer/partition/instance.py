@@ -51,7 +51,7 @@ class Instance:
         file: str | None = None,
     ) -> None:
         given = tuple(numbers)
-        check_count(len(given))
+        _check_count(len(given))
         values = tuple(map(exact, given))
         total = _checked_target(values, None if target is None else exact(target))
         vars(self).update(numbers=values, target=total, name=name, expected=expected)
@@ -73,9 +73,13 @@ class Instance:
         return kind(f"{place}: {cause}" if place else str(cause))
 
 
-def check_count(count: int) -> None:
+def check_limit(count: int) -> None:
     if count > 3 * MAX_GROUPS:
         raise InputError(f"more than {3 * MAX_GROUPS:,} numbers; the limit is s = {MAX_GROUPS:,}")
+
+
+def _check_count(count: int) -> None:
+    check_limit(count)
     if count == 0:
         raise InputError("there are no numbers")
     if count % 3:

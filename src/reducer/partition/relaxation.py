@@ -34,7 +34,10 @@ def outweighed(counts: Counter[int], weights: dict[int, int], allowed: Sequence[
 
 
 class Relaxation:
-    """It goes to HiGHS directly: through PuLP it would cost more than the SAT run that it may spare."""
+    """It goes to HiGHS directly: through PuLP it would cost more than the SAT run that it may spare.
+
+    It is `stuck` once HiGHS fails on a branch, or says of it what cannot be confirmed. It can then never end in a no.
+    """
 
     def __init__(self, prepared: Prepared, patterns: Patterns, budget: Budget) -> None:
         import highspy
@@ -42,7 +45,7 @@ class Relaxation:
         self._numbers, self._counts, self._budget = prepared.numbers, Counter(prepared.numbers), budget
         self._whole = [(pattern, 0, most) for pattern, most in patterns.items()]
         self._open: list[Ranges] = [{}]
-        self._stuck, self._nodes = False, 0
+        self.stuck, self._nodes = False, 0
         rows, copies = {value: row for row, value in enumerate(self._counts)}, list(self._counts.values())
         self._highs = highs = highspy.Highs()
         highs.silent()
@@ -58,19 +61,14 @@ class Relaxation:
     def search(self, nodes: int) -> Solution:
         """Go on for at most `nodes` more branches. The first is the relaxation itself. Raises OutOfBudget."""
         for _ in range(nodes):
-            if self._stuck or not self._open:
+            if self.stuck or not self._open:
                 break
             if chosen := self._visit(self._open.pop()):
                 return Solution("yes", "lp", to_groups(self._numbers, chosen), effort=self._nodes)
-        if self._stuck or self._open:
+        if self.stuck or self._open:
             return Solution("unknown", "lp", effort=self._nodes)
         reason = "the LP relaxation is infeasible" + f" in all of {self._nodes // 2 + 1:,} branches" * (self._nodes > 1)
         return Solution("no", "lp", reason=reason, effort=self._nodes)
-
-    @property
-    def stuck(self) -> bool:
-        """HiGHS failed on a branch, or said of it what could not be confirmed. No search can then end in a no."""
-        return self._stuck
 
     def _visit(self, ranges: Ranges) -> list[Pattern] | None:
         """Close a branch, split it in two, or find its groups."""
@@ -78,7 +76,7 @@ class Relaxation:
         for index, (least, most) in ranges.items():
             allowed[index] = allowed[index][0], least, most
         if self._run(allowed) != "kOptimal":
-            self._stuck = not outweighed(self._counts, self._weights(), allowed)
+            self.stuck = not outweighed(self._counts, self._weights(), allowed)
             return None
         amounts = self._highs.getSolution().col_value
         index = max(range(len(amounts)), key=lambda index: abs(amounts[index] - round(amounts[index])))

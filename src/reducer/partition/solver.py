@@ -27,10 +27,6 @@ _FEW = 150
 _LIBRARIES = {"ilp": "pulp", "assignment": "pulp", "sat": "pysat.solvers", "auto": "pysat.solvers"}
 
 
-def check_method(method: str) -> str:
-    return chosen("method", method, METHODS)
-
-
 def solve(
     instance: Instance, *, method: str = "auto", timeout: float | None = None, allow_out_of_bounds: bool = False
 ) -> Solution:
@@ -38,7 +34,7 @@ def solve(
 
     "ilp" is the triple ILP within the bounds, and the assignment ILP outside them. A no is always exact.
     """
-    method = check_method(method)
+    method = chosen("method", method, METHODS)
     __import__(_LIBRARIES[method])  # before the clock starts, so that methods can be compared
     budget = Budget(timeout)
     prepared = prepare(instance, allow_out_of_bounds=allow_out_of_bounds)

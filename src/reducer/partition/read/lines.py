@@ -1,12 +1,14 @@
 """Numbered lines, and the numbers on them, as people type and save them."""
 
+import contextlib
 import itertools
+import logging
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from reducer.errors import InputError, TooLarge
-from reducer.partition.instance import BIN_PACKING, MAX_GROUPS, Expected, Instance, check_count
+from reducer.partition.instance import BIN_PACKING, MAX_GROUPS, Expected, Instance, check_limit
 from reducer.partition.numbers import comma_error, exact
 
 NumberedLine = tuple[int, str]
@@ -25,14 +27,20 @@ _BLANK = re.compile(r'[\s,;"\x1a]*')
 _CHUNK = re.compile(r"""[^\s;|"'()[\]{}]+""")
 _WORD = re.compile(r"""[^\s,;|"'()[\]{}]+""")
 _COMMA_INSIDE = re.compile(r"[0-9]+,[0-9]+|[0-9]{1,3}(,[0-9]{3})+(\.[0-9]+)?|[0-9]{1,3}(\.[0-9]{3})+,[0-9]+")
-_ANSWERS: dict[str, Expected | None] = {
-    "yes": "yes",
-    "true": "yes",
-    "no": "no",
-    "false": "no",
-    "": None,
-    "unknown": None,
-}
+_ANSWERS: dict[str, Expected] = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
+
+
+@contextlib.contextmanager
+def at(place: str) -> Iterator[None]:
+    """A fault meanwhile gets this place in front."""
+    try:
+        yield
+    except InputError as error:
+        raise error.at(place) from None
+
+
+def warn(place: str, message: str) -> None:
+    logging.getLogger("reducer").warning("%s: %s", place, message)
 
 
 def uncommented(line: str) -> str:
@@ -90,8 +98,7 @@ def words(line: str) -> list[str]:
 def number_words(line: str) -> list[str]:
     """As `words`, but a comma between digits is refused where something else separates numbers too."""
     found = words(line)
-    if len(found) > 3 * MAX_GROUPS + 2:
-        check_count(len(found))
+    check_limit(len(found) - 2)  # a name and a target may be among them
     if "," in line:
         chunks = [chunk.strip(",") for chunk in _CHUNK.findall(uncommented(line)) if chunk.strip(",")]
         for chunk in chunks if len(chunks) > 1 else ():
@@ -120,26 +127,19 @@ def repeated(numbers: list[str], multiplicity: str, before: int) -> list[str]:
     times = whole(multiplicity, "multiplicity")
     for number in numbers:
         exact(number)
-    if before + times * len(numbers) > 3 * MAX_GROUPS:
-        check_count(before + times * len(numbers))
+    check_limit(before + times * len(numbers))
     return numbers * times if numbers else []
 
 
 def expected_answer(value: object) -> Expected | None:
     word = "" if value is None else str(value).strip().lower()
-    if word not in _ANSWERS:
+    if word not in (*_ANSWERS, "", "unknown"):
         raise InputError(f"the expected answer must be yes or no, not {str(value)[:40]!r}")
-    return _ANSWERS[word]
+    return _ANSWERS.get(word)
 
 
 def placed(
-    place: str,
-    numbers: Iterable[str],
-    target: str | None,
-    name: str | None,
-    expected: object = None,
-    *,
-    bins: bool = False,
+    place: str, numbers: list[str], target: str | None, name: str | None, expected: object = None, *, bins: bool = False
 ) -> Instance:
     """With `bins`, the target was given as their capacity."""
     origin: dict[str, object] | None = {"kind": BIN_PACKING} if bins else None

@@ -1,17 +1,17 @@
 """Bin-packing files whose bins must be filled exactly by triples: OR-Library, and BPPLIB in both its forms."""
 
-import contextlib
 import itertools
 import re
 from collections.abc import Iterator
 
 from reducer.errors import InputError
-from reducer.partition.instance import MAX_GROUPS, Instance, check_count
+from reducer.partition.instance import MAX_GROUPS, Instance, check_limit
 from reducer.partition.numbers import NUMERAL, comma_error, exact
 from reducer.partition.read.lines import (
     GLANCE,
     NumberedLine,
     UnreadLines,
+    at,
     number_words,
     placed,
     repeated,
@@ -46,20 +46,11 @@ def read_packing(text: UnreadLines, format: str, *, asked: bool) -> Iterator[Ins
     if format == "orlib":
         return _orlib(text)
     lines = list(itertools.islice(text, 3 * MAX_GROUPS + 3))
-    with _at(text.name):
-        if len(lines) > 3 * MAX_GROUPS + 2:
-            check_count(len(lines))
+    with at(text.name):
+        check_limit(len(lines) - 2)
         if len(lines) < 3:
             raise InputError("a BPPLIB file has a count, a capacity and then the sizes, each on a line")
     return iter([_bpplib(text, lines, merged=format == "cutting-stock") if asked else _either(text, lines)])
-
-
-@contextlib.contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise error.at(place) from None
 
 
 def _either(text: UnreadLines, lines: list[NumberedLine]) -> Instance:
@@ -70,21 +61,16 @@ def _either(text: UnreadLines, lines: list[NumberedLine]) -> Instance:
         merged = 2 * counts.count(2) > len(counts) and words(lines[0][1]) != [str(sum(counts))]
         return _column(text, lines) or _bpplib(text, lines, merged=merged)
     place, pointed = text.place(commas[0][0]), [(number, line.replace(",", ".", 1)) for number, line in lines]
-    instance = _fitting(text, lines, merged=True)
-    if instance is None:
-        raise InputError(f"{place}: {comma_error(commas[0][1])} (or give --format cutting-stock)")
-    if _fitting(text, pointed, merged=False):
-        raise InputError(
-            f"{place}: the file fits two formats, cutting-stock and BPPLIB with decimal commas; "
-            "give --format cutting-stock, or write decimals with a point"
-        )
-    return instance
-
-
-def _fitting(text: UnreadLines, lines: list[NumberedLine], *, merged: bool) -> Instance | None:
-    with contextlib.suppress(InputError):
-        return _bpplib(text, lines, merged=merged)
-    return None
+    try:
+        instance = _bpplib(text, lines, merged=True)
+    except InputError:
+        raise InputError(f"{place}: {comma_error(commas[0][1])} (or give --format cutting-stock)") from None
+    try:
+        _bpplib(text, pointed, merged=False)
+    except InputError:
+        return instance
+    advice = "give --format cutting-stock, or write decimals with a point"
+    raise InputError(f"{place}: the file fits two formats, cutting-stock and BPPLIB with decimal commas; {advice}")
 
 
 def _column(text: UnreadLines, lines: list[NumberedLine]) -> Instance | None:
@@ -94,27 +80,21 @@ def _column(text: UnreadLines, lines: list[NumberedLine]) -> Instance | None:
     except InputError:
         return None
     count, capacity, *sizes = instance.numbers
-    if (count == len(sizes) or capacity >= max(sizes)) and not 2 * max(instance.numbers) < instance.target <= 4 * min(
-        instance.numbers
-    ):
-        return None
-    if count == len(sizes) and capacity >= max(sizes):
-        raise InputError(
-            f"{text.name}: the file fits two formats, BPPLIB and a column of numbers; "
-            "give --format bpplib, or head the column with the word numbers"
-        )
+    like_bpplib = count == len(sizes), capacity >= max(sizes)
+    if not 2 * max(instance.numbers) < instance.target <= 4 * min(instance.numbers):
+        return None if any(like_bpplib) else instance
+    if all(like_bpplib):
+        advice = "give --format bpplib, or head the column with the word numbers"
+        raise InputError(f"{text.name}: the file fits two formats, BPPLIB and a column of numbers; {advice}")
     return instance
 
 
 def _bpplib(text: UnreadLines, lines: list[NumberedLine], *, merged: bool) -> Instance:
-    with _at(text.place(lines[0][0])):
+    with at(text.place(lines[0][0])):
         count = whole(single_word(lines[0][1], "count") or "", "count")
-    with _at(text.place(lines[1][0])):
-        capacity = single_word(lines[1][1], "capacity") or ""
-        exact(capacity)
-    sizes: list[str] = []
+    capacity, sizes = _number(text, lines[1], "capacity"), list[str]()
     for number, line in lines[2:]:
-        with _at(text.place(number)):
+        with at(text.place(number)):
             found = number_words(line)
             if merged and len(found) != 2:
                 raise InputError("each line of a cutting-stock file has a size and its multiplicity")
@@ -124,22 +104,21 @@ def _bpplib(text: UnreadLines, lines: list[NumberedLine], *, merged: bool) -> In
     given = len(lines) - 2 if merged else len(sizes)
     if given != count:
         raise InputError(f"{text.place(lines[0][0])}: read as BPPLIB, the count is {count}, but {given} sizes follow")
-    with _at(text.name):
-        return _packed(text.name, sizes, capacity, None)
+    return _packed(text.name, sizes, capacity, None)
 
 
 def _packed(place: str, sizes: list[str], capacity: str, name: str | None) -> Instance:
     try:
         return placed(place, sizes, capacity, name, bins=True)
     except InputError as error:
-        raise InputError(f"this bin-packing instance is not 3-Partition: {error}") from None
+        raise InputError(f"{place}: this bin-packing instance is not 3-Partition: {error}") from None
 
 
 def _orlib(text: UnreadLines) -> Iterator[Instance | InputError]:
     """The count of instances; then for each a name, a line of capacity, item count and best bin count, and sizes."""
     lines = iter(text)
     first, line = next(lines)
-    with _at(text.place(first)):
+    with at(text.place(first)):
         promised = whole(single_word(line, "count of instances") or "", "count of instances")
     found = 0
     for number, line in lines:
@@ -150,30 +129,24 @@ def _orlib(text: UnreadLines) -> Iterator[Instance | InputError]:
         except InputError as error:
             raise InputError(f"{error}; reading stops here") from None
         try:
-            sizes = [_size(text, line) for line in body]
-            with _at(place):
-                instance = _packed(place, sizes, capacity, name)
+            yield _packed(place, [_number(text, line, "size") for line in body], capacity, name)
         except InputError as error:
             yield error
-        else:
-            yield instance
     if found != promised:
-        yield InputError(
-            f"{text.place(first)}: read as OR-Library, the count is {promised}, but {found} instances follow"
-        )
+        cause = f"read as OR-Library, the count is {promised}, but {found} instances follow"
+        yield InputError(f"{text.place(first)}: {cause}")
 
 
 def _orlib_body(text: UnreadLines, lines: Iterator[NumberedLine], start: str) -> tuple[str, list[NumberedLine]]:
     """The best bin count is only the best known, so it is not taken as an expected answer."""
     number, line = next(lines, (0, ""))
-    with _at(text.place(number) if number else start):
+    with at(text.place(number) if number else start):
         fields = number_words(line)
         if len(fields) != 3:
             raise InputError("in an OR-Library file, a name is followed by the capacity, item count and best bin count")
         exact(fields[0])
         count = whole(fields[1], "item count")
-        if count > 3 * MAX_GROUPS:
-            check_count(count)
+        check_limit(count)
     body = list(itertools.islice(lines, count))
     given = next((index for index, (_, line) in enumerate(body) if re.match(r"\W*[^\W\d]", line)), len(body))
     if given < count:
@@ -181,8 +154,8 @@ def _orlib_body(text: UnreadLines, lines: Iterator[NumberedLine], start: str) ->
     return fields[0], body
 
 
-def _size(text: UnreadLines, line: NumberedLine) -> str:
-    with _at(text.place(line[0])):
-        size = single_word(line[1], "size") or ""
-        exact(size)
-    return size
+def _number(text: UnreadLines, line: NumberedLine, what: str) -> str:
+    with at(text.place(line[0])):
+        word = single_word(line[1], what) or ""
+        exact(word)
+    return word

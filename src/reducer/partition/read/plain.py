@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import logging
 import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
@@ -21,6 +20,7 @@ from reducer.partition.read.lines import (
     repeated,
     single_word,
     uncommented,
+    warn,
     words,
 )
 from reducer.system.records import Record, parse_records
@@ -63,27 +63,21 @@ def instance_from_record(source: Record) -> Instance:
         record = {"numbers": record}
     if not isinstance(record, dict):
         raise InputError('an instance must be a JSON object with "numbers", or a list of numbers')
-    keys = _keys(
-        tuple((key, isinstance(value, list | str)) for key, value in record.items() if value not in (None, ""))
-    )
+    given = ((key, isinstance(value, list | str)) for key, value in record.items() if value not in (None, ""))
+    keys = _keys(tuple(given))
     fields = {role: record[key] for role, key in keys.items()}
     if "numbers" not in fields:
         hint = "; this looks like a game" if "pieces" in record else ""
         raise InputError(f'an instance needs "numbers", a list{hint}')
     for key in record:
         if (meant := misspelt(key)) and meant not in fields:
-            logging.getLogger("reducer").warning('%s: ignored %r; did you mean "%s"?', place, key[:40], meant)
-    name, origin = fields.get("name"), record.get("origin")
+            warn(place, f'ignored {key[:40]!r}; did you mean "{meant}"?')
+    origin = record["origin"] if isinstance(record.get("origin"), dict) else None
     if names_a_capacity([*keys.values()], [*keys]):
-        origin = (origin if isinstance(origin, dict) else {}) | {"kind": BIN_PACKING}
-    return Instance(
-        _with_copies(fields["numbers"], fields.get("times", fields.get("count"))),
-        fields.get("target"),
-        place if name is None else str(name).strip(),
-        expected_answer(fields.get("expected")),
-        place,
-        origin if isinstance(origin, dict) else None,
-    )
+        origin = (origin or {}) | {"kind": BIN_PACKING}
+    numbers = _with_copies(fields["numbers"], fields.get("times", fields.get("count")))
+    name = str(fields["name"]).strip() if "name" in fields else place
+    return Instance(numbers, fields.get("target"), name, expected_answer(fields.get("expected")), place, origin)
 
 
 @functools.lru_cache(maxsize=64)
@@ -126,7 +120,7 @@ def skip_title(text: UnreadLines) -> None:
     """A title with a digit in it could be a mangled row, so skipping it is reported."""
     number, line = next(iter(text))
     if re.search("[0-9]", line):
-        logging.getLogger("reducer").warning("%s: skipped as a title: %r", text.place(number), line.strip()[:60])
+        warn(text.place(number), f"skipped as a title: {line.strip()[:60]!r}")
 
 
 def read_plain(text: UnreadLines) -> Iterator[Instance | InputError]:

@@ -2,7 +2,6 @@
 
 import csv
 import itertools
-import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -14,11 +13,13 @@ from reducer.partition.read.headings import ROLES, check_roles, is_known, is_ser
 from reducer.partition.read.lines import (
     GLANCE,
     UnreadLines,
+    at,
     expected_answer,
     has_content,
     placed,
     repeated,
     single_word,
+    warn,
     words,
 )
 from reducer.partition.read.plain import split_target
@@ -102,10 +103,8 @@ def check_title(text: UnreadLines) -> None:
 
 def read_table(text: UnreadLines, header: TableHead) -> Iterator[Instance | InputError]:
     number, _ = next(iter(text))
-    try:
+    with at(text.place(number)):
         check_roles(header.headings, header.roles)
-    except InputError as error:
-        raise error.at(text.place(number)) from None
     rows = _rows(text, header)
     for first in rows:
         if isinstance(first, InputError):
@@ -116,8 +115,8 @@ def read_table(text: UnreadLines, header: TableHead) -> Iterator[Instance | Inpu
             ignored = (heading for heading, role in zip(header.headings, header.roles, strict=True) if not role)
             for heading, cell in zip(ignored, first.ignored, strict=False):
                 if first.times is None and NUMERAL.fullmatch(cell) and heading.strip() and not is_known(heading):
-                    warning = "%s: the column %r is ignored; head it quantity if it counts copies"
-                    logging.getLogger("reducer").warning(warning, text.place(number), heading.strip()[:40])
+                    advice = "head it quantity if it counts copies"
+                    warn(text.place(number), f"the column {heading.strip()[:40]!r} is ignored; {advice}")
             yield from _gathered(itertools.chain([first], rows))
         else:
             yield _instance([first])
@@ -133,7 +132,7 @@ def _without_a_total(rows: Iterator[_TableRow | InputError]) -> Iterator[_TableR
         if not held:
             yield row
     for total in held:
-        logging.getLogger("reducer").warning("%s: skipped as a total", total.place)
+        warn(total.place, "skipped as a total")
 
 
 def _rows(text: UnreadLines, header: TableHead) -> Iterator[_TableRow | InputError]:
@@ -142,7 +141,7 @@ def _rows(text: UnreadLines, header: TableHead) -> Iterator[_TableRow | InputErr
     for number, line in lines:
         if not has_content(line):
             if re.match(rf'[\s,;"]*#\S.*{re.escape(header.delimiter)}.*[0-9]', line):
-                logging.getLogger("reducer").warning("%s: skipped as a comment", text.place(number))
+                warn(text.place(number), "skipped as a comment")
             continue
         rest = (f"{line}\n" for _, line in lines)  # read only while a quoted cell is open
         line = line.replace("\t", " ").strip() if header.delimiter == " " else line
@@ -175,16 +174,9 @@ def _row(place: str, cells: list[str], header: TableHead) -> _TableRow:
         times = times or "".join(found["count"][-1:])
     if name.startswith("'") and name[1:].startswith(FORMULA_MARKS):
         name = name[1:]
-    return _TableRow(
-        place,
-        name,
-        single_word(target.removesuffix(":"), "target") or inner,
-        " ".join(words(expected)),
-        numbers,
-        single_word(times, "multiplicity"),
-        found[""],
-        names_a_capacity(header.headings, header.roles),
-    )
+    total, copies = single_word(target.removesuffix(":"), "target") or inner, single_word(times, "multiplicity")
+    bins = names_a_capacity(header.headings, header.roles)
+    return _TableRow(place, name, total, " ".join(words(expected)), numbers, copies, found[""], bins)
 
 
 def _gathered(rows: Iterator[_TableRow | InputError]) -> Iterator[Instance | InputError]:
@@ -202,7 +194,7 @@ def _gathered(rows: Iterator[_TableRow | InputError]) -> Iterator[Instance | Inp
         name = row.name or name
         instances.setdefault(name, []).append(row)
     if len(instances) > 1 and len(instances[name]) == 1 and _TOTAL.fullmatch(name):
-        logging.getLogger("reducer").warning("%s: skipped as a total", instances.pop(name)[0].place)
+        warn(instances.pop(name)[0].place, "skipped as a total")
     if len(instances) > 1 and all(len(each) == 1 and len(each[0].numbers) < 3 for each in instances.values()):
         items = [replace(row, name="") for (row,) in instances.values()]
         if len({row.target for row in items} - {None}) < 2:

@@ -2,6 +2,7 @@
 
 import contextlib
 import gzip
+import io
 import json
 import random
 import tempfile
@@ -71,7 +72,7 @@ def rebound(lines, game):
 
 
 def fault(game, lines):
-    return rule_on(game, text_of(lines), "file", Budget()).fault
+    return rule_on(game, io.BytesIO(text_of(lines)), "file", Budget()).fault
 
 
 @cache

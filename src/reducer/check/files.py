@@ -1,6 +1,5 @@
 """A refutation in a file. It is read as it is checked, a line at a time."""
 
-import io
 from typing import TYPE_CHECKING, BinaryIO
 
 from reducer.errors import InputError
@@ -24,12 +23,12 @@ def check_refutation(
         return rule_on(game, file, path, Budget(timeout, memory))
 
 
-def rule_on(game: Game, data: bytes | BinaryIO, source: Source, budget: Budget) -> "RefutationRuling":
-    """The same for the contents of `source`."""
+def rule_on(game: Game, file: BinaryIO, source: Source, budget: Budget) -> "RefutationRuling":
+    """The same for a `file` that is open."""
     from reducer.check.refutation.judge import judge  # here, since many runs check no refutation
     from reducer.formats.upgrade import upgraded
 
-    lines = read_lines(io.BytesIO(data) if isinstance(data, bytes) else data)
+    lines = read_lines(file)
 
     def read_on() -> None:
         """gzip tells of damage only at its end, and a damaged file is not to be blamed for what it seems to say."""

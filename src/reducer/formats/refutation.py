@@ -9,13 +9,13 @@ import json
 import re
 import zlib
 from collections.abc import Iterator, Mapping
-from typing import Annotated, BinaryIO, NamedTuple, TypeVar, cast
+from typing import Annotated, Any, BinaryIO, NamedTuple, TypeVar, cast
 
 import msgspec
 
 from reducer.errors import InputError, TooLarge
 from reducer.formats.gzipped import GZIP
-from reducer.tetris import Game
+from reducer.tetris import Cell, Game
 from reducer.tetris.files import variant_fields
 
 FORMAT = "reducer-refutation/2"
@@ -34,6 +34,25 @@ Picture = Annotated[str, msgspec.Meta(max_length=MAX_PICTURE, pattern=r"\A[.#o*]
 T = TypeVar("T")
 
 
+class Split(msgspec.Struct, frozen=True):
+    """Some piece must cover `cell`. Each case gives such a piece, and goes on with another cell."""
+
+    cell: Cell
+    cases: "tuple[tuple[tuple[Cell, ...], Split], ...]"
+
+
+class DeadWindow(msgspec.Struct, frozen=True, tag="window"):
+    """The piece "*" cannot get to its place or, given a `split`, leaves a cell that no piece can cover.
+
+    The `picture` has rows, top first, each ended by a space. "." is a cell of the well, "o" one outside it, "#" a wall.
+    """
+
+    letter: Annotated[str, msgspec.Meta(pattern=r"\A[IJLOSTZ]\Z")]
+    picture: Picture
+    leaks: bool
+    split: Split | None
+
+
 class RefutationLine(NamedTuple):
     number: int
     text: bytes
@@ -44,6 +63,15 @@ class RefutationLine(NamedTuple):
             return msgspec.json.decode(self.text, type=kind)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise InputError(f"line {self.number}: not a line of a refutation: {str(error)[:200]}") from None
+
+    def field(self, name: str, kind: object) -> Any:
+        """The value of one field, which must be a `kind`. Raises InputError."""
+        return getattr(self.read(_with_field(name, kind)), name)
+
+
+@functools.cache
+def _with_field(name: str, kind: Any) -> type[msgspec.Struct]:
+    return msgspec.defstruct("Line", [(name, kind)])
 
 
 def read_lines(file: BinaryIO) -> Iterator[RefutationLine]:

@@ -12,17 +12,13 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from reducer.errors import InputError
-from reducer.formats.refutation import FORMAT, Count, Picture, RefutationLine
+from reducer.formats.refutation import FORMAT, Count, DeadWindow, Picture, RefutationLine, Split
 from reducer.system.budget import Budget
 
 FIRST = "reducer-refutation/1"
 
 _CLASSIC = {"entry": "centre", "loss": "after-clear", "hold": False}
 """Format 1 is older than the variants."""
-
-
-class _Versioned(Struct):
-    format: str
 
 
 class _FirstWell(Struct):
@@ -48,27 +44,11 @@ class _FirstLine(Struct):
     alive: list[Raw] = []
 
 
-class _FirstSplit(Struct):
-    cell: tuple[int, int]
-    cases: "list[tuple[list[tuple[int, int]], _FirstSplit]]"
-
-    def raised(self, rows: int) -> "_FirstSplit":
-        cases = [([(x, y + rows) for x, y in cells], split.raised(rows)) for cells, split in self.cases]
-        return _FirstSplit((self.cell[0], self.cell[1] + rows), cases)
-
-
-class _FirstWindow(Struct):
-    letter: str
-    picture: Picture
-    leaks: bool
-    split: _FirstSplit | None
-
-
 def upgraded(lines: Iterator[RefutationLine], budget: Budget) -> Iterator[RefutationLine]:
     """A line that is made here has the number of the one that it comes from. Raises InputError."""
     if (header := next(lines, None)) is None:
         raise InputError("the refutation is empty")
-    version = header.read(_Versioned).format
+    version = header.field("format", str)
     if version == FIRST:
         return (RefutationLine(at, msgspec.json.encode(line)) for at, line in _translated(header, lines, budget))
     if version != FORMAT:
@@ -86,7 +66,7 @@ def _translated(first: RefutationLine, lines: Iterator[RefutationLine], budget: 
         if found.type != "window":
             alive[found.type].append(len(found.alive))
         elif claim:
-            windows += [(last, window) for window in _uncut(line.read(_FirstWindow), claim.margins)]
+            windows += [(last, window) for window in _uncut(line.read(DeadWindow), claim.margins)]
     if claim:
         wells_fill = bool(alive["multisets"] and alive["multisets"][-1])
         wells = [{"x": w.x, "y": w.y, "top": w.picture, "unit": "", "repeats": 0, "floor": ""} for w in claim.wells]
@@ -103,7 +83,7 @@ def _translated(first: RefutationLine, lines: Iterator[RefutationLine], budget: 
     yield last, {"alive": [1, *alive["boards"]]}
 
 
-def _uncut(window: _FirstWindow, margins: list[int]) -> Iterator[_FirstWindow]:
+def _uncut(window: DeadWindow, margins: list[int]) -> Iterator[DeadWindow]:
     """A window stopped at the row of wall that ends its well's picture. Today more wall fills it up to its margin."""
     rows = window.picture.split()
     wall = "#" * len(rows[0])
@@ -112,4 +92,9 @@ def _uncut(window: _FirstWindow, margins: list[int]) -> Iterator[_FirstWindow]:
         below, above = margin - under, margin + 4 + under - len(rows)
         if all(added == 0 or (added > 0 and end == wall) for added, end in ((below, rows[-1]), (above, rows[0]))):
             picture = f"{wall} " * above + window.picture + f"{wall} " * below
-            yield _FirstWindow(window.letter, picture, window.leaks, window.split and window.split.raised(below))
+            yield DeadWindow(window.letter, picture, window.leaks, window.split and _raised(window.split, below))
+
+
+def _raised(split: Split, rows: int) -> Split:
+    cases = [(tuple([(x, y + rows) for x, y in cells]), _raised(later, rows)) for cells, later in split.cases]
+    return Split((split.cell[0], split.cell[1] + rows), tuple(cases))

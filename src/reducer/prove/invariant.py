@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from reducer.check.refutation.windows import DeadWindow
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Lemma
+from reducer.formats.refutation import DeadWindow
 from reducer.prove.loops import Looped
 from reducer.prove.wells import SOLID, Growth, filled, resting
 from reducer.prove.windows import Windows

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from reducer.board.moves import Frame, frame
-from reducer.check.refutation.windows import DeadWindow, Split
+from reducer.formats.refutation import DeadWindow, Split
 from reducer.prove.wells import SOLID
 from reducer.search.wells.windows import CUT, Cases, Window
 from reducer.system.budget import Budget

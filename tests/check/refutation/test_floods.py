@@ -1,6 +1,7 @@
 """A small packed file of very many lines is refused before they have all been read."""
 
 import gzip
+from io import BytesIO
 
 import pytest
 from refutations import rebound, text_of
@@ -18,6 +19,6 @@ TRUE = text_of(rebound([{"format": refutation.FORMAT}, {"argument": "boards"}, {
 @pytest.mark.parametrize("text", [b"\n" * 100 + TRUE, TRUE + b" \n" * 100, TRUE + b"0\n" * 100])
 def test_too_many_lines(text, monkeypatch):
     monkeypatch.setattr(refutation, "MAX_LINES", 100)
-    assert rule_on(LOST, TRUE + b"\n" * 97, "file", Budget()).proves
+    assert rule_on(LOST, BytesIO(TRUE + b"\n" * 97), "file", Budget()).proves
     with pytest.raises(TooLarge, match="limit of 100 lines"):
-        rule_on(LOST, gzip.compress(text), "file", Budget())
+        rule_on(LOST, BytesIO(gzip.compress(text)), "file", Budget())

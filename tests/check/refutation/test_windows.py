@@ -14,8 +14,9 @@ from reducer.check.refutation.lookahead import Lookahead, Sight
 from reducer.check.refutation.placements import Placements, WellSlice
 from reducer.check.refutation.walk import _choices
 from reducer.check.refutation.wells import DrawnWell, WellClaim
-from reducer.check.refutation.windows import DeadWindow, Split, _Window, check_window
+from reducer.check.refutation.windows import _Window, check_window
 from reducer.check.ruling import Rejected
+from reducer.formats.refutation import DeadWindow, Split
 from reducer.search import search
 from reducer.search.wells import find_wells
 from reducer.system.budget import Budget

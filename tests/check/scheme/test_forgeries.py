@@ -21,12 +21,12 @@ from designs import (
 )
 from msgspec.structs import replace
 
-from reducer.check.refutation.windows import DeadWindow, Split
 from reducer.check.scheme import check_proof
 from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Lemma, Outline, Progression, Weighing
 from reducer.check.scheme.heights import Heights
 from reducer.check.scheme.stretches import Steps
+from reducer.formats.refutation import DeadWindow, Split
 from reducer.prove import prove
 from reducer.schemes import Affine, Gadget, Part
 from reducer.tetris import RULES, Variant

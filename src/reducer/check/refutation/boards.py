@@ -7,8 +7,6 @@ since the checker must make each one anyway. The numbers bound its work, and a s
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from reducer.check.board import Board
 from reducer.check.moves import Mover, next_pieces, outcome
 from reducer.check.refutation.counting import deficits, too_few
@@ -17,10 +15,6 @@ from reducer.check.ruling import Rejected
 from reducer.formats.refutation import Count
 from reducer.system.budget import Budget
 from reducer.tetris import Game
-
-
-class _Visited(Struct):
-    alive: list[Count]
 
 
 class _BoardState(NamedTuple):
@@ -38,7 +32,7 @@ def follow_boards(
 
     Another rule may add that a board is `lost`, given the unplayed pieces and the points that are still needed.
     """
-    visited, start = lines.take(_Visited).alive, _BoardState(Board.of(game), 0, game.pieces[:1])
+    visited, start = lines.field("alive", list[Count]), _BoardState(Board.of(game), 0, game.pieces[:1])
     states = set() if _hopeless(game, game.pieces, deficits(game.rows), 0) else {start}
     for played in range(len(game.pieces)):
         if lost is not None:

@@ -43,10 +43,6 @@ class _CoverLine(Struct):
     parts: Count
 
 
-class _ProofPart(Struct):
-    drat: str
-
-
 def check_itineraries(
     wells: Sequence[RealState], stretches: Sequence[Stretch], full: RealStates, lines: Lines, budget: Budget
 ) -> None:
@@ -57,7 +53,7 @@ def check_itineraries(
     if missing := _itineraries(wells, stretches, full, cover.kinds, budget).difference(cover.itineraries):
         raise Rejected(f"the itineraries: {list(min(missing))} is missing")
     clauses = cover_formula(Counter(cover.kinds), cover.itineraries, cover.counted, budget)
-    proof = steps_in_parts((lines.take(_ProofPart).drat for _ in range(cover.parts)), "the proof")
+    proof = steps_in_parts((lines.field("drat", str) for _ in range(cover.parts)), "the proof")
     if fault := check_unsat(clauses, proof, budget).fault:
         raise Rejected(f"the cover: {fault}")
 

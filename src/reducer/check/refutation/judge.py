@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from msgspec import Struct
-
 from reducer.check.refutation.boards import follow_boards
 from reducer.check.refutation.chambers.rooms import follow_chambers
 from reducer.check.refutation.counters.ends import follow_counters
@@ -44,23 +42,15 @@ class RefutationRuling(Ruling):
     arguments: tuple[str, ...]
 
 
-class _Header(Struct):
-    game: dict[str, Any]
-
-
-class _Opening(Struct):
-    argument: str
-
-
 def judge(game: Game, source: Iterator[RefutationLine], budget: Budget) -> RefutationRuling:
     """Whether the lines prove that no play wins `game`. Raises InputError and OutOfBudget."""
     lines, arguments, fault = Lines(source), [], None
     left: Game | None = game
     try:
-        if other := other_game(game, lines.take(_Header).game):
+        if other := other_game(game, lines.field("game", dict[str, Any])):
             raise Rejected(f"the binding: it was written for a game with {other}")
         while left is not None:
-            name = lines.take(_Opening).argument
+            name = lines.field("argument", str)
             if name not in ARGUMENTS:
                 raise InputError(f"line {lines.number}: unknown argument {name[:40]!r}; a later reducer may know it")
             if left.k == 0:

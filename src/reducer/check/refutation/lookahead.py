@@ -18,8 +18,8 @@ from reducer.check.board import CellSet
 from reducer.check.memory import Memory, remembered, remembering
 from reducer.check.refutation.lines import Lines
 from reducer.check.refutation.placements import Dead, Placements, WellSlice, shown_dead
-from reducer.check.refutation.windows import DeadWindow, Margins, check_window
-from reducer.formats.refutation import MAX_PICTURE, Count
+from reducer.check.refutation.windows import Margins, check_window
+from reducer.formats.refutation import MAX_PICTURE, Count, DeadWindow
 from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reducer.check.board import Board, CellSet, marked
 from reducer.check.granted import Positions, fitting
 from reducer.check.memory import Memory, remembered
-from reducer.check.refutation.windows import DeadWindow
+from reducer.formats.refutation import DeadWindow
 from reducer.tetris.rules import RuleSet
 
 

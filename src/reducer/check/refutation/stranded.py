@@ -7,8 +7,6 @@ above it, one in its column. So a hook fills at most the two highest rows that a
 
 from functools import partial
 
-from msgspec import Struct
-
 from reducer.check.board import Board
 from reducer.check.granted import can_jump, fitting
 from reducer.check.refutation.boards import follow_boards
@@ -20,13 +18,9 @@ from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 
-class _ShaftClaim(Struct):
-    shaft: Count
-
-
 def follow_stranded(game: Game, lines: Lines, budget: Budget) -> None:
     """Raises Rejected."""
-    x = lines.take(_ShaftClaim).shaft
+    x = lines.field("shaft", Count)
     if game.objective != "rows" or game.hold or can_jump(game.rule_set):
         raise Rejected("stranded: the rule is for the objective rows, with no hold and no kick that jumps a wall")
     if x >= game.width:

@@ -6,8 +6,6 @@ also be legal on the whole board.
 
 from collections.abc import Iterator
 
-from msgspec import Struct
-
 from reducer.check.board import Cells
 from reducer.check.moves import Mover
 from reducer.check.refutation.folding import WellState, moves
@@ -20,15 +18,11 @@ from reducer.system.budget import Budget
 from reducer.tetris import Game
 
 
-class _WalkKind(Struct):
-    exact: bool
-
-
 def follow_walk(game: Game, lines: Lines, budget: Budget) -> None:
     claim = lines.take(WellClaim)
     start, prefix = check_claim(game, claim, budget)[0], game.pieces[: claim.prefix]
     with looking_ahead(game.rule_set, prefix, lines, budget) as ahead:
-        exact = lines.take(_WalkKind).exact
+        exact = lines.field("exact", bool)
         alive = {tuple(WellState(WellSlice.drawn(well.rows())) for well in claim.wells): start}
         for played in range(len(prefix)):
             before, alive, word = alive, {}, ahead.word(prefix[played : played + ahead.longest])

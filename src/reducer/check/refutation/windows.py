@@ -8,13 +8,13 @@ from collections.abc import Set
 from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from reducer.check.board import Board, Cells, CellSet, marked
+from reducer.check.board import Board, CellSet, marked
 from reducer.check.granted import Positions, fitting
 from reducer.check.memory import remembering, tabled
 from reducer.check.ruling import Rejected
-from reducer.formats.refutation import Picture
+from reducer.formats.refutation import DeadWindow
 from reducer.system.budget import Budget
 from reducer.tetris import Cell
 from reducer.tetris.rules import RuleSet
@@ -27,25 +27,6 @@ Placed = tuple[str, CellSet]
 
 Margins = Annotated[tuple[Annotated[int, Meta(ge=1, le=64)], ...], Meta(min_length=1, max_length=8)]
 """A piece has a window for each: its lowest row, the three above it, and so many more on either side."""
-
-
-class Split(Struct, frozen=True):
-    """Some piece must cover `cell`. Each case gives such a piece, and goes on with another cell."""
-
-    cell: Cell
-    cases: "tuple[tuple[Cells, Split], ...]"
-
-
-class DeadWindow(Struct, frozen=True, tag="window"):
-    """The piece "*" cannot get to its place or, given a `split`, leaves a cell that no piece can cover.
-
-    The `picture` has rows, top first, each ended by a space. "." is a cell of the well, "o" one outside it, "#" a wall.
-    """
-
-    letter: Annotated[str, Meta(pattern=r"\A[IJLOSTZ]\Z")]
-    picture: Picture
-    leaks: bool
-    split: Split | None
 
 
 def check_window(

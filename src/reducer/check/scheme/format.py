@@ -4,8 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from reducer.check.refutation.windows import DeadWindow
-from reducer.formats.refutation import Count
+from reducer.formats.refutation import Count, DeadWindow
 
 FORMAT = "reducer-proof/1"
 

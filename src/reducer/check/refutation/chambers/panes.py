@@ -12,8 +12,9 @@ from msgspec import Meta, Struct
 from reducer.check.board import Board, CellSet, is_subset, lowest_bit
 from reducer.check.memory import tabled
 from reducer.check.refutation.lines import Lines
-from reducer.check.refutation.windows import CUT, DeadWindow, check_window
+from reducer.check.refutation.windows import CUT, check_window
 from reducer.check.ruling import Rejected
+from reducer.formats.refutation import DeadWindow
 from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet
 

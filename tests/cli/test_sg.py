@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from reducer.cli import run
-from reducer.draw.grundy import heat_map_drawing
+from reducer.draw.grundy import stored_heat_map
+from reducer.draw.plots import Drawing
 from reducer.grundy import classics, cutting_table, read_comparison
 
 
@@ -39,8 +40,8 @@ def test_cutting_as_json_gives_a_cut(sg, tmp_path):
 def test_verify_stores_a_comparison_that_can_be_drawn(sg, tmp_path):
     code, out, _ = sg("verify --out run")
     assert (code, out.count("agree\n"), out.count("control caught")) == (0, 4, 1)
-    picture = heat_map_drawing(read_comparison(tmp_path / "run")).svg
-    assert ElementTree.fromstring(picture).find(".//{*}image") is not None
+    stored_heat_map(read_comparison(tmp_path / "run"), drawing := Drawing())
+    assert ElementTree.fromstring(drawing.svg).find(".//{*}image") is not None
 
 
 def test_verify_adds_its_comparison_to_the_report_of_a_tetris_run(sg, tmp_path):

@@ -46,5 +46,5 @@ def store(tmp_path):
 @pytest.fixture
 def no_plots(monkeypatch):
     """Plots take most of the time of a small report."""
-    for name in ("effort", "engines", "cactus", "paired_times", "by_run", "board"):
-        monkeypatch.setattr(plots, name, lambda *_: [])
+    for name in ("chart", "board"):
+        monkeypatch.setattr(plots, name, lambda *_, **__: [])

@@ -54,8 +54,8 @@ def reports(tmp_path_factory):
     for name, (instances, options) in runs.items():
         list(verify(instances, options, jobs=1, out=out / name))
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("effort", "engines", "cactus", "paired_times", "by_run", "board"):
-            patch.setattr(plots, name, lambda *_: [])
+        for name in ("chart", "board"):
+            patch.setattr(plots, name, lambda *_, **__: [])
         found = {name: write_reports(out / name)[0] for name in ("own", "split", "proved")}
         files = ["--certificate", str(out / "proved/proof.json"), "--html", str(out / "proved/proof.html")]
         assert run(["prove", "--reduction", "temprano2015", *files]) == 0

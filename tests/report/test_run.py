@@ -80,7 +80,7 @@ def test_memory_does_not_grow_with_the_run(result, monkeypatch):
 
     def peak(count):
         tracemalloc.start()
-        survey.survey(result(str(index)) for index in range(count))
+        survey.listed(result(str(index)) for index in range(count))
         used = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return used

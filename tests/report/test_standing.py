@@ -13,7 +13,8 @@ from reducer.compare.result import encode
 from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.prove import prove, write_proof
-from reducer.report import compare_runs, plots, read_replay, write_reports
+from reducer.report import compare_runs, read_replay, write_reports
+from reducer.report.survey import blind_answer
 from reducer.runs.stored import RUN_FILE, Batch, Run
 from reducer.verify import Options, verify
 
@@ -114,7 +115,7 @@ def test_a_settled_yes_is_never_counted_as_found_blind(store, result, tmp_path):
     compared = compare_runs([store([one], "blind"), folder], tmp_path / "both")[1].read_text()
     assert "| Not blind |" in compared
     assert "Search time relative" not in compared
-    assert plots.blind_answer(replace(one.tetris, settled=True)) == "unknown"
+    assert blind_answer(replace(one.tetris, settled=True)) == "unknown"
 
 
 def test_a_game_of_millions_of_pieces_is_listed_without_being_read(store, result):

@@ -7,6 +7,7 @@ import typer
 
 from reducer.cli.common import Force, Status, claim
 from reducer.errors import InputError
+from reducer.report.files import compare_runs, run_folders, write_reports
 from reducer.system.text import printable
 
 app = typer.Typer()
@@ -24,9 +25,6 @@ def report(
     force: Force = False,
 ) -> None:
     """Write report.html, with Markdown, CSV and LaTeX beside it. Several runs are compared with the first."""
-    from reducer.report import compare_runs, write_reports
-    from reducer.report.files import run_folders
-
     claim(force, [])
     status, good = Status(), []
     for folder in folders:

@@ -6,18 +6,18 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from reducer.cli.common import EntryOption, Force, Hold, LossOption, Rules, Status, claim, warn
 from reducer.cli.search import games_in
+from reducer.draw.files import read_viewer
+from reducer.draw.viewer import Viewer
 from reducer.errors import InputError
 from reducer.system.outputs import write_text
 from reducer.system.records import source_name
-
-if TYPE_CHECKING:
-    from reducer.draw import Viewer
+from reducer.tetris import Variant
 
 app = typer.Typer()
 
@@ -46,9 +46,6 @@ def show(
     force: Force = False,
 ) -> None:
     """Draw a board, or a moment of a play. Exit 1 if the play has an illegal move."""
-    from reducer.draw.files import read_viewer
-    from reducer.tetris import Variant
-
     if source == play == "-":
         raise InputError("the game and the play cannot both come from standard input")
     status, shown = Status(), None if rows is None else _span(rows)
@@ -78,9 +75,7 @@ def show(
     status.exit()
 
 
-def _chosen(source: str, name: str | None, status: Status, only_one: bool) -> list["Viewer"]:
-    from reducer.draw import Viewer
-
+def _chosen(source: str, name: str | None, status: Status, only_one: bool) -> list[Viewer]:
     if Path(source).name == "results.jsonl" or Path(source, "results.jsonl").exists():
         from reducer.report import read_replay
 

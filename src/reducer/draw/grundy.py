@@ -51,13 +51,11 @@ def heat_map(table: Table, path: str | Path | Drawing) -> None:
             bar.set_ticks([0, 1], labels=["loses", "wins"])
 
 
-def heat_map_drawing(comparison: Comparison) -> Drawing:
-    """The heat map of a stored comparison's table."""
+def stored_heat_map(comparison: Comparison, drawing: Drawing) -> None:
     import numpy as np
 
     body = np.array(comparison.table, np.int16)[: _REPORT_SIDE - 1, : _REPORT_SIDE - 1]
-    heat_map(Table("cutting", ("width", "height"), 2, np.pad(body, (2, 0), constant_values=-1)), drawing := Drawing())
-    return drawing
+    heat_map(Table("cutting", ("width", "height"), 2, np.pad(body, (2, 0), constant_values=-1)), drawing)
 
 
 def plot_values(found: HeapValues, path: str | Path) -> None:

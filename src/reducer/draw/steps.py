@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from reducer.check import Replay
@@ -24,7 +25,8 @@ def window(replay: Replay, piece: int) -> range:
 
 def steps_data(game: Game, play: Play | None, replay: Replay, entries: range) -> dict[str, Any]:
     """A board repeats its rows, so each is given once, and `rows` are indices from the bottom up."""
-    follower = follower_of(game, replay, entries.start)
+    follower = Follower(game, "".join(map(game.pieces.__getitem__, replay.pieces)), replay.trajectories)
+    follower.run(Budget(), entries.start)
     rows = _rows(follower.stack) if entries.start else reversed(game.rows)
     patterns: dict[str, int] = {}
     return {
@@ -35,14 +37,6 @@ def steps_data(game: Game, play: Play | None, replay: Replay, entries: range) ->
         "clearedBefore": sum(map(len, replay.cleared[: entries.start])),
         "steps": None if play is None else list(_steps(game, play, replay, entries, follower)),
     }
-
-
-def follower_of(game: Game, replay: Replay, entry: int) -> Follower:
-    """One that follows the legal entries, and stands before `entry`."""
-    letters = "".join(map(game.pieces.__getitem__, replay.pieces))
-    follower = Follower(game, letters, replay.trajectories)
-    follower.run(Budget(), entry)
-    return follower
 
 
 def _rows(stack: Stack) -> Iterator[str]:
@@ -63,7 +57,12 @@ def _steps(game: Game, play: Play, replay: Replay, entries: range, follower: Fol
             highest = max(dy for _, dy in game.rule_set.pieces[letter].shapes[o])
             words, path = ["drop"], [(x, game.height - 1 - highest, o), *path]
         else:
-            spelled = [spell([(move, int(digits or 1))]) for move, digits in runs(moves)]
+            spelled = [_spelled(*run) for run in runs(moves)]
             words, path = [*filter(None, spelled)], [path[0], *itertools.compress(path[1:], spelled)]
         hold = (play[entry].hold, None if held is None else (game.pieces[held], held)) if game.hold else ()
         yield words, path, replay.cleared[entry], letter, index, *hold
+
+
+@lru_cache(maxsize=4096)
+def _spelled(move: str, digits: str) -> str:
+    return spell([(move, int(digits or 1))])

@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,19 +11,21 @@ from reducer.diagnosis.facts import series
 from reducer.draw.moment import describe_game
 from reducer.errors import InputError
 from reducer.report import plots
-from reducer.report.document import Block, Prose, Text
-from reducer.report.matching import ComparedRun, MatchedInstance
+from reducer.report.document import Block, Text
+from reducer.report.latex import file_stem
+from reducer.report.matching import MatchedInstance
 from reducer.report.measures import Constructions
-from reducer.report.theorem.prose import joined, say
-from reducer.report.wording import NAME_LENGTH, TEXT_LENGTH
+from reducer.report.prose import A, copies, pieces, typeset
+from reducer.report.survey import Survey
+from reducer.report.wording import TEXT_LENGTH, clip_name, clip_text
 from reducer.runs.stored import with_witness
-from reducer.schemes import Affine, parse_scheme
+from reducer.schemes import parse_scheme
 from reducer.schemes.scheme import Section
 from reducer.system.text import clip, counted
 from reducer.tetris import Game
 
 _MOST_CELLS_READ = 20_000_000
-_MOST_STAGES = 12
+_MOST_SECTIONS = 12
 
 _BUILT_IN = {
     "dhl2002": "The board has $s$ buckets side by side, each six columns wide with $T + 3$ notches, and a lock at the "
@@ -74,26 +75,20 @@ def construction_blocks(constructions: Constructions) -> Iterator[Block]:
     """A picture shows a stored game, so no reduction is run."""
     taken = Counter[str]()
     for name, runs in constructions.items():
-        record = runs[0].standing.run
-        source = (
-            f" Source: {clip(record.source, TEXT_LENGTH).rstrip('.')}."
-            if record and record.source not in ("", record.reduction)
-            else ""
-        )
-        example, game = _example(runs)
-        about = say(_BUILT_IN.get(runs[0].reduction.partition(":")[0], "")) or _own(runs[0], game)
-        yield Text(say("{}{}{}", about, _queue(runs[0]), source), lead=name)
+        first, (example, game) = runs[0], _example(runs)
+        about = typeset(_BUILT_IN.get(first.reduction.partition(":")[0], "")) or _own(first, game)
+        source = first.record.source if first.record and first.record.source != first.record.reduction else ""
+        yield Text(about + _queue(first) + f" Source: {clip_text(source).rstrip('.')}." * bool(source), lead=name)
         if example and game:
-            stem = re.sub("[^a-z0-9]+", "-", name.lower())[:40].strip("-")
-            taken[stem] += 1
+            taken[stem := file_stem(name)] += 1
             scaled = f", multiplied by {example.scale}" * (example.scale > 1)
-            instance = f"{clip(example.name, NAME_LENGTH)} (s = {example.s}, T = {example.target}{scaled})"
+            instance = f"{clip_name(example.name)} (s = {example.s}, T = {example.target}{scaled})"
             caption = f"The board that {name} builds for {instance}"
             file = f"construction-{stem}" + f"--{taken[stem]}" * (taken[stem] > 1)
             yield from plots.board(file, f"{caption}: {describe_game(game)}. Filled cells are grey.", game)
 
 
-def _example(runs: Sequence[ComparedRun]) -> tuple[Result | None, Game | None]:
+def _example(runs: Sequence[Survey]) -> tuple[Result | None, Game | None]:
     for run in runs:
         if (result := run.smallest) and (result.tetris.width or 0) * (result.tetris.height or 0) <= _MOST_CELLS_READ:
             with contextlib.suppress(InputError):  # its file may have been removed
@@ -102,33 +97,28 @@ def _example(runs: Sequence[ComparedRun]) -> tuple[Result | None, Game | None]:
     return None, None
 
 
-def _own(run: ComparedRun, game: Game | None) -> str:
+def _own(run: Survey, game: Game | None) -> str:
     """A scheme of the user's is described by the comment at its top."""
-    if (record := run.standing.run) and record.scheme:
+    if (record := run.record) and record.scheme:
         comment = itertools.takewhile(lambda line: line.startswith("#"), record.scheme.splitlines())
         return clip(" ".join(line.strip("# ") for line in comment), 2 * TEXT_LENGTH) or "A scheme from a file."
     letters = f" Its queue has the pieces {series(sorted(set(game.pieces)))}." if game and game.pieces else ""
     return f"Its games are built by code of its own.{letters}"
 
 
-def _queue(run: ComparedRun) -> str:
-    if (record := run.standing.run) and record.scheme:
+def _queue(run: Survey) -> str:
+    if (record := run.record) and record.scheme:
         with contextlib.suppress(InputError):
-            stages = parse_scheme(record.scheme, record.reduction).queue
-            parts = [*map(_stage, stages)]
-            return say(" The queue has, {}.", joined(parts, "; then ")) if 0 < len(parts) <= _MOST_STAGES else ""
+            if 0 < len(sections := parse_scheme(record.scheme, record.reduction).queue) <= _MOST_SECTIONS:
+                return f" The queue has, {'; then '.join(map(_section, sections))}."
     return ""
 
 
-def _stage(stage: Section) -> Prose:
-    parts = joined(_copies(part.times, "".join(part.items)) for part in stage.parts)
-    if stage.copies is None:
-        return say("for each number $a$, the block {}", parts)
-    return _copies(stage.copies, parts if len(stage.parts) == 1 else say("({})", parts))
-
-
-def _copies(count: Affine, what: str) -> Prose:
-    return say("{}", what) if count == Affine(1) else say("{} copies of {}", count, what)
+def _section(section: Section) -> str:
+    parts = pieces(section.parts, ", ")
+    if section.copies is None:
+        return f"for each number {A}, the block {parts}"
+    return copies(section.copies, parts if len(section.parts) == 1 else f"({parts})")
 
 
 def solver_blocks(instances: Sequence[MatchedInstance]) -> Iterator[Text]:
@@ -142,7 +132,7 @@ def solver_blocks(instances: Sequence[MatchedInstance]) -> Iterator[Text]:
         return
     if "ilp" not in methods and methods.keys() & {"sat", "lp"}:
         advice = "No instance was left to an ILP solver; with --method ilp, HiGHS is given every one."
-        yield Text(say(f"3-Partition was modelled as the triple ILP. {_TRIPLE_ILP} {advice}"))
+        yield Text(typeset(f"3-Partition was modelled as the triple ILP. {_TRIPLE_ILP} {advice}"))
     for method, (name, how) in _MODELS.items():
         if methods[method]:
-            yield Text(say(how), lead=f"{name} answered {counted(methods[method], 'instance')}")
+            yield Text(typeset(how), lead=f"{name} answered {counted(methods[method], 'instance')}")

@@ -1,13 +1,14 @@
 """The table of a search through all sets of pieces, as HTML, LaTeX and CSV."""
 
 import io
+from collections import Counter
 from pathlib import Path
 
 from reducer.discover import Aim, Discovery
 from reducer.discover.locks import obstacle
 from reducer.discover.standings import SetStanding, standings, surveyed
 from reducer.discover.theorems import file_names
-from reducer.report.document import Column, Counts, Document, HeadlineCount, Section, Table, Text
+from reducer.report.document import Counts, Document, Link, Sections, Table, Text, Value, words
 from reducer.report.html import html
 from reducer.report.latex import latex
 from reducer.report.spreadsheet import csv_writer
@@ -23,18 +24,6 @@ _BY_RULES = {
     "hard-drop": "The abstract of arXiv 2404.10712 claims two pieces for clearing too; we could rebuild it with three.",
     "srs": "The credits do not tell clearing from survival.",
 }
-
-
-class _Linked(str):
-    """A cell that leads, on a page, to a `file` beside it."""
-
-    file: str
-
-    @classmethod
-    def to(cls, file: str, text: str) -> "_Linked":
-        made = cls(text)
-        made.file = file
-        return made
 
 
 def table_paths(aim: Aim, folder: Path) -> list[Path]:
@@ -53,7 +42,7 @@ def write_table(discovery: Discovery, folder: Path) -> list[Path]:
     add = csv_writer(sheet := io.StringIO(), ["pieces", "status", "by", "scheme", "proof", "published"])
     for row in rows:
         add([row.pieces, row.status, row.by, *(file_names(aim, row.by) if row.by else ("", "")), _credit(aim, row)])
-    for path, text in zip(paths, (html(document), latex(document, floats=True), sheet.getvalue()), strict=True):
+    for path, text in zip(paths, (html(document), latex(document), sheet.getvalue()), strict=True):
         write_text(path, [text])
     return paths
 
@@ -65,30 +54,25 @@ def _document(discovery: Discovery) -> Document:
     if discovery.stopped:
         caveats.append(Text(f"The search was cut short ({discovery.stopped}). The same command resumes it.", "caution"))
     labels = {"proved": "proved", "follows": "follow from a subset", "not found": "not found"}
-    counts = Counts(
-        [HeadlineCount(label, sum(row.status == status for row in rows)) for status, label in labels.items()]
-    )
+    found = Counter[str](row.status for row in rows)
+    counts = Counts.of([(label, found[status], "plain") for status, label in labels.items()])
     blocks = Table(
         "The smallest proved sets",
-        [*map(Column, ("Pieces", "Block for a number a", "Closer", "Keys", "Scheme", "Proof"))],
+        words("Pieces", "Block for a number a", "Closer", "Keys", "Scheme", "Proof"),
         [
-            [row.pieces, found.design.block, found.design.closer, " ".join(found.lock.keys), *_links(aim, row)]
+            [row.pieces, its.design.block, its.design.closer, " ".join(its.lock.keys), *_links(aim, row)]
             for row in rows
-            if (found := theorems.get(row.pieces))
+            if (its := theorems.get(row.pieces))
         ],
     )
     sets = Table(
         "All sets of pieces",
-        [*map(Column, ("Pieces", "Here", "Scheme", "Proof", "Published"))],
+        words("Pieces", "Here", "Scheme", "Proof", "Published"),
         [[row.pieces, _status(aim, row), *_links(aim, row), _credit(aim, row)] for row in rows],
     )
     meaning = Text("Proved means that the independent checker accepted a reduction from 3-Partition for every size.")
     credit = f"{_CREDIT} {_BY_RULES[aim.rules]}" if surveyed(aim) else "We have not surveyed the papers on these rules."
-    sections = [
-        Section("Summary", [counts, meaning]),
-        Section("Theorems", [blocks]),
-        Section("Sets", [Text(credit), sets]),
-    ]
+    sections: Sections = {"Summary": [counts, meaning], "Theorems": [blocks], "Sets": [Text(credit), sets]}
     return Document(f"reducer discover --all, with seed {aim.seed}", headline(discovery), "plain", caveats, sections)
 
 
@@ -98,8 +82,8 @@ def _status(aim: Aim, row: SetStanding) -> str:
     return f"{row.status}; out of reach, since {why}" if (why := obstacle(aim, row.pieces)) else row.status
 
 
-def _links(aim: Aim, row: SetStanding) -> list[str]:
-    return [*map(_Linked.to, file_names(aim, row.by), (f"{row.by} scheme", "proof"))] if row.by else ["", ""]
+def _links(aim: Aim, row: SetStanding) -> list[Value]:
+    return [*map(Link, (f"{row.by} scheme", "proof"), file_names(aim, row.by))] if row.by else ["", ""]
 
 
 def _credit(aim: Aim, row: SetStanding) -> str:

@@ -1,30 +1,23 @@
 """A report as data, which HTML, Markdown and LaTeX each spell in their own way. All its strings are plain text."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from reducer.draw.plots import Drawing
 from reducer.draw.shapes import Linework
 from reducer.system.text import counted, printable
 
-Value = str | int | float | None
-Tone = Literal["plain", "good", "bad", "open"]
-"""Nothing to say, agreement, a mismatch, or something undecided."""
+Tone = Literal["plain", "good", "open", "bad"]
+"""Nothing to say, agreement, something undecided, or a mismatch."""
+
+FORMULA = uuid.uuid4().hex
+"""Stands on both sides of a formula in a string. As with a boundary in MIME, no user's text can hold it."""
 
 PRINTED_ROWS = 1_000
 """The most rows of a listing that Markdown and LaTeX hold."""
-
-
-class Prose(str):
-    """Text with mathematics in it, such as "6T + 22". Of its `runs`, every second one is a formula."""
-
-    runs: Sequence[str]
-
-    def __new__(cls, *runs: str) -> "Prose":
-        made = super().__new__(cls, "".join(runs))
-        made.runs = runs
-        return made
 
 
 @dataclass(frozen=True)
@@ -33,6 +26,10 @@ class Link:
 
     text: str
     file: str
+
+
+Value = str | int | float | Link | tuple[str, ...] | None
+"""What a cell holds. A tuple is several lines."""
 
 
 @dataclass(frozen=True)
@@ -52,16 +49,8 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Items:
-    """Lines of the user's own text, which may be many."""
-
-    heading: str
-    lines: Sequence[str]
-
-
-@dataclass(frozen=True)
 class Column:
-    """The last three fields are for a listing.
+    """`tone` is for a count, and the fields after it are for a listing.
 
     There a reader picks among the values of a `facet`, and sees a `detail` only for the row that is open. The filter
     looks in every column of words that the table shows, and in the details that are `searched`.
@@ -69,14 +58,26 @@ class Column:
 
     heading: str
     numeric: bool = False
+    tone: Tone = "plain"
     facet: bool = False
     searched: bool = False
     detail: bool = False
 
 
+def words(*headings: str) -> list[Column]:
+    return [Column(heading) for heading in headings]
+
+
+def figures(*headings: str) -> list[Column]:
+    return [Column(heading, numeric=True) for heading in headings]
+
+
 @dataclass(frozen=True)
 class Table:
-    """`name` is that of its LaTeX file and label; by default it comes from the caption. A `note` explains it."""
+    """`name` is that of its LaTeX file and label; by default it comes from the caption. A `note` explains it.
+
+    The kinds of table that follow look different on a page only.
+    """
 
     caption: str
     columns: Sequence[Column]
@@ -84,42 +85,60 @@ class Table:
     name: str = ""
     note: str = ""
 
-
-@dataclass(frozen=True)
-class HeadlineCount:
-    label: str
-    count: int
-    tone: Tone = "plain"
+    def on_paper(self) -> "Table":
+        return self
 
 
-@dataclass(frozen=True)
-class Counts:
-    counts: Sequence[HeadlineCount]
+class Items(Table):
+    """One column of the user's own text, which may be long."""
 
 
-@dataclass(frozen=True)
-class Finding:
-    """Something that went wrong or changed. `row` is its place in the listing."""
+class Counts(Table):
+    """One row of large figures."""
 
-    name: str
-    tag: str
-    instance: str
-    lines: Sequence[str]
-    row: int
+    @classmethod
+    def of(cls, counts: Sequence[tuple[str, int, Tone]]) -> "Counts":
+        columns = [Column(heading, numeric=True, tone=tone) for heading, _, tone in counts]
+        return cls("Counts of the verdicts", columns, [[count for _, count, _ in counts]], "verdicts")
 
 
-@dataclass(frozen=True)
-class Findings:
-    findings: Sequence[Finding]
+@dataclass(frozen=True, kw_only=True)
+class Findings(Table):
+    """A card for each row: a name, a kind, an instance and what happened. It `opens` that row of the listing."""
+
+    opens: Sequence[int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Table):
+    """A long table to sort and filter. Its first column is a name, and its second is drawn in the row's tone.
+
+    `replays` holds, by row, the label of each run with its packed viewer data. Row `first` starts open.
+    """
+
+    tones: Sequence[Tone]
+    replays: Mapping[int, Sequence[tuple[str, str]]] = field(default_factory=dict)
+    first: int | None = None
+
+    def on_paper(self) -> Table:
+        kept = [index for index, column in enumerate(self.columns) if not column.detail]
+        rows = [[row[index] for index in kept] for row in self.rows[:PRINTED_ROWS]]
+        cut = f"The table stops after {counted(len(rows), 'row')}; report.csv has all." * (len(self.rows) > len(rows))
+        return Table(self.caption, [self.columns[index] for index in kept], rows, self.name, cut)
 
 
 @dataclass(frozen=True)
 class Plot:
-    """A picture, and the name of its files."""
+    """A picture, and the name of its files. It is drawn last, when the results no longer take up memory."""
 
     name: str
     caption: str
-    drawing: Drawing
+    draw: Callable[[Drawing], None]
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        self.draw(drawing := Drawing())
+        return drawing
 
 
 @dataclass(frozen=True)
@@ -139,75 +158,40 @@ class Diagrams:
     shown: int
 
 
-@dataclass(frozen=True)
-class Listing:
-    """A long table to sort and filter. Its first column is a name, and its second is drawn in the row's tone.
-
-    `replays` holds packed viewer data by row and then by run, and row `first` starts open.
-    """
-
-    table: Table
-    tones: Sequence[Tone]
-    replays: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
-    first: int | None = None
+Block = Text | Code | Table | Plot | Diagrams
+Sections = Mapping[str, Iterable[Block]]
+"""By title."""
 
 
-Printed = Text | Code | Table | Plot | Diagrams
-Block = Printed | Items | Counts | Findings | Listing
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    blocks: Sequence[Block]
-
-
-@dataclass(frozen=True)
 class Document:
-    """`headline` is the conclusion in one line, and the first section backs it up.
+    """`headline` is the conclusion in one line, and the first section backs it up. Empty sections are dropped.
 
     The `caveats` stand right under the headline, so that nobody reads the one without the others.
     """
 
-    subject: str
-    headline: str
-    tone: Tone
-    caveats: Sequence[Text]
-    sections: Sequence[Section]
+    def __init__(self, subject: str, headline: str, tone: Tone, caveats: Iterable[Text], sections: Sections) -> None:
+        self.subject, self.headline, self.tone, self.caveats = subject, headline, tone, list(caveats)
+        self.sections = {title: listed for title, blocks in sections.items() if (listed := list(blocks))}
 
-    @property
-    def plots(self) -> list[Plot]:
-        return [block for section in self.sections for block in section.blocks if isinstance(block, Plot)]
+    def blocks(self) -> Iterator[Block]:
+        return (block for blocks in self.sections.values() for block in blocks)
 
 
 def spell(value: Value) -> str:
     """A value as a reader sees it. A float has three significant digits, and no exponent."""
-    if isinstance(value, float):
-        exponent = int(f"{value:.2e}".partition("e")[2] or 0)
-        return f"{value:,.{min(6, max(0, 2 - exponent))}f}" if value else "0"
-    return "" if value is None else f"{value:,}" if isinstance(value, int) else printable(value)
+    match value:
+        case str():
+            return printable(value.replace(FORMULA, ""))
+        case int():
+            return f"{value:,}"
+        case float():
+            exponent = int(f"{value:.2e}".partition("e")[2] or 0)
+            return f"{value:,.{min(6, max(0, 2 - exponent))}f}" if value else "0"
+        case Link(text):
+            return spell(text)
+    return "; ".join(map(spell, value or ()))
 
 
-def on_paper(blocks: Sequence[Block]) -> list[Printed]:
-    """The same content in the blocks that a page without scripts can hold."""
-    found: list[Printed] = []
-    for block in blocks:
-        match block:
-            case Items(heading, lines):
-                found.append(Table("", [Column(heading)], [[line] for line in lines]))
-            case Counts(counts):
-                columns = [Column(count.label, numeric=True) for count in counts]
-                found.append(Table("Counts of the verdicts", columns, [[count.count for count in counts]], "verdicts"))
-            case Findings(findings):
-                columns = [*map(Column, ("Name", "Kind", "Instance", "What happened"))]
-                accounts = [(one.name, one.tag, one.instance, "; ".join(one.lines)) for one in findings]
-                found.append(Table("", columns, accounts))
-            case Listing(table):
-                kept = [index for index, column in enumerate(table.columns) if not column.detail]
-                rows = [[row[index] for index in kept] for row in table.rows[:PRINTED_ROWS]]
-                found.append(replace(table, columns=[table.columns[index] for index in kept], rows=rows))
-                if len(table.rows) > len(rows):
-                    found.append(Text(f"The table stops after {counted(len(rows), 'row')}; report.csv has all."))
-            case _:
-                found.append(block)
-    return found
+def parts(value: Value) -> list[str]:
+    """A value as it is spelled, in parts of which every second one is a formula."""
+    return [*map(spell, value.split(FORMULA) if isinstance(value, str) else [value])]

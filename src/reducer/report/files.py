@@ -11,17 +11,16 @@ from reducer.draw import Viewer
 from reducer.errors import InputError
 from reducer.grundy import read_comparison
 from reducer.grundy.comparison import FILE_NAME as GRUNDY_FILE
-from reducer.report import matching
 from reducer.report.comparison import comparison_document
-from reducer.report.document import Document
+from reducer.report.document import Document, Plot
 from reducer.report.html import html
 from reducer.report.latex import float_files, latex
-from reducer.report.listing import write_table
 from reducer.report.markdown import markdown
+from reducer.report.matching import match_runs
 from reducer.report.replays import viewer_of
+from reducer.report.rows import comparison_rows, run_rows
 from reducer.report.run import run_document
-from reducer.report.standing import PROOF_FILES, read_standing
-from reducer.report.survey import ListedResult, survey
+from reducer.report.survey import PROOF_FILES, ListedResult, Survey, listed
 from reducer.report.theorem.links import PAGE, linked
 from reducer.runs.stored import (
     MAX_RUNS,
@@ -53,12 +52,9 @@ def write_reports(folder: str | Path, out: str | Path | None = None) -> list[Pat
         return _compare(run_folders(folder), folder, folder if out is None else Path(out))
     grundy = read_comparison(folder)
     only_grundy = grundy is not None and not (folder / RESULTS_FILE).exists()
-    results = () if only_grundy else read_results(run_folder(folder))
-    standing, out = read_standing(folder), folder if out is None else Path(out)
-    careful().claim(*(out / name for name in REPORTS))
-    with _scratch() as table, linked(standing.theorem, folder, out) as link:
-        found = survey(write_table(table, results, standing))
-        return _write(run_document(folder, found, standing, grundy, link), table, out)
+    run, out = Survey(folder if only_grundy else run_folder(folder)), folder if out is None else Path(out)
+    with _table_for(out) as table, linked(run.theorem, folder, out) as link:
+        return _write(run_document(run, listed(run_rows(table, run)), grundy, link), table, out)
 
 
 def renew_reports(changed: Iterable[Path]) -> list[InputError]:
@@ -94,11 +90,11 @@ def compare_runs(folders: Sequence[str | Path], out: str | Path) -> list[Path]:
 
 
 def _compare(folders: Sequence[Path], home: Path, out: Path, new: Study | None = None) -> list[Path]:
-    careful().claim(*(out / name for name in REPORTS))
-    runs, instances = matching.match_runs(folders)
-    document = comparison_document(runs, instances, read_comparison(home), home, out)
-    with _scratch() as table:
-        matching.write_table(table, runs, instances)
+    with _table_for(out) as table:
+        instances = match_runs(runs := [*map(Survey, folders)])
+        comparison_rows(table, runs, instances)
+        document = comparison_document(runs, instances, read_comparison(home), home, out)
+        del instances  # to make room for the plots
         if new is not None:
             write_study(home, new)
         return _write(document, table, out)
@@ -123,7 +119,7 @@ def read_replay(folder: str | Path, name: str | None = None) -> Viewer:
     if len(found) > 1:
         choice = f"name, such as {found[0].name!r}" if name is None else f"id, such as {found[0].id}"
         raise InputError(f"{folder}: there are several results; choose one by its {choice}")
-    return viewer_of(folder, ListedResult.of(0, found[0]))
+    return viewer_of(folder, ListedResult.of(found[0]))
 
 
 def run_folder(path: str | Path) -> Path:
@@ -143,17 +139,18 @@ def _named(path: str | Path) -> Path:
     return Path(path).parent if Path(path).name == RESULTS_FILE else Path(path)
 
 
-def _scratch() -> TextIO:
-    """For report.csv, which is made as the results go by and has no bound on its size."""
+def _table_for(out: Path) -> TextIO:
+    """Claim the reports in `out`, and open a scratch file for report.csv, which has no bound on its size."""
+    careful().claim(*(out / name for name in REPORTS))
     return tempfile.TemporaryFile("w+", encoding="utf-8", newline="")
 
 
 def _write(document: Document, table: TextIO, out: Path) -> list[Path]:
     """Nothing is written unless every file that would be replaced is reducer's own."""
-    texts = {"html": html(document), "md": markdown(document, PLOT_FOLDER), "tex": latex(document, floats=True)}
+    texts = {"html": html(document), "md": markdown(document), "tex": latex(document)}
     files = {f"report.{suffix}": text.encode() for suffix, text in texts.items()}
     files |= {name: text.encode() for name, text in float_files(document).items()}
-    for plot in document.plots:
+    for plot in (block for block in document.blocks() if isinstance(block, Plot)):
         files[f"{PLOT_FOLDER}/{plot.name}.svg"] = plot.drawing.svg.encode()
         files[f"{PLOT_FOLDER}/{plot.name}.pdf"] = plot.drawing.pdf
     outputs = careful()

@@ -1,31 +1,22 @@
-"""A document as one HTML file."""
+"""A document as one HTML file. web/report.html has the markup of each kind of block."""
 
 import base64
 import itertools
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from reducer.draw.page import render
 from reducer.draw.svg import svg
-from reducer.report.document import Block, Document, Listing, Plot, spell
+from reducer.report.document import Block, Document, Listing, Plot, parts, spell
 from reducer.version import __version__
 
 
 def html(document: Document) -> str:
-    blocks = (block for section in document.sections for block in section.blocks)
-    listing = next((block for block in blocks if isinstance(block, Listing)), None)
+    listing = next((_listing(block) for block in document.blocks() if isinstance(block, Listing)), None)
+    title, packages = f"{document.headline} | {document.subject}", ["reducer.report", "reducer.draw"]
+    helpers = {"by_kind": _by_kind, "parts": parts, "source": _source, "spell": spell, "svg": svg}
     return render(
-        "report.html",
-        ["reducer.report", "reducer.draw"],
-        title=f"{document.headline} | {document.subject}",
-        document=document,
-        listing=listing and _listing(listing),
-        version=__version__,
-        by_kind=_by_kind,
-        spell=spell,
-        svg=svg,
-        source=_source,
+        "report.html", packages, title=title, document=document, listing=listing, version=__version__, **helpers
     )
 
 
@@ -39,10 +30,6 @@ def _source(plot: Plot) -> str:
 
 
 def _listing(listing: Listing) -> dict[str, Any]:
-    return {
-        "columns": [asdict(column) for column in listing.table.columns],
-        "rows": [[spell(value) for value in row] for row in listing.table.rows],
-        "tones": list(listing.tones),
-        "replays": {row: list(by_run.items()) for row, by_run in listing.replays.items()},
-        "first": listing.first,
-    }
+    """What listing.js takes."""
+    rows = [[*map(spell, row)] for row in listing.rows]
+    return vars(listing) | {"columns": [*map(vars, listing.columns)], "rows": rows}

@@ -1,28 +1,14 @@
 """A document as LaTeX. It compiles as it is, and each table and plot is also a float for a paper."""
 
+import functools
 import re
 import textwrap
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 
 from reducer.draw.tikz import tikz
-from reducer.report.document import (
-    Code,
-    Column,
-    Diagram,
-    Diagrams,
-    Document,
-    Plot,
-    Printed,
-    Prose,
-    Table,
-    Text,
-    Value,
-    on_paper,
-    spell,
-)
+from reducer.report.document import Block, Code, Column, Diagrams, Document, Plot, Table, Text, Value, parts, spell
 from reducer.runs.stored import PLOT_FOLDER, TABLE_FOLDER
 
 _NEEDS = r"""% Needs \usepackage[T1]{fontenc} and \usepackage{array, booktabs, graphicx, longtable}."""
@@ -73,46 +59,52 @@ _PAGE, _OWN = (1.0, r"\linewidth"), (56.0, "em")
 """The width of that line: a long table takes the page's, and any other keeps its own and shrinks as a whole."""
 
 
-def latex(document: Document, *, floats: bool = False) -> str:
-    """With `floats`, each table and plot has a number, a caption and a label, as in `float_files`."""
-    parts = [_PREAMBLE, rf"{{\Large\bfseries\raggedright {escape(document.headline)}\par}}", escape(document.subject)]
-    parts += [rf"\textbf{{{escape(caveat.text)}}}" for caveat in document.caveats]
-    for title, blocks in _sections(document):
-        parts.append(rf"\section*{{{escape(title)}}}")
-        parts += [
-            _float(block, f"{PLOT_FOLDER}/") if floats and isinstance(block, Table | Plot) else _block(block)
-            for block in blocks
-        ]
-    return "\n\n".join([*parts, "\\end{document}\n"])
+def latex(document: Document) -> str:
+    lines = [_PREAMBLE, rf"{{\Large\bfseries\raggedright {escape(document.headline)}\par}}", escape(document.subject)]
+    lines += [rf"\textbf{{{escape(caveat.text)}}}" for caveat in document.caveats]
+    for title, blocks in _sections(document).items():
+        lines += [rf"\section*{{{escape(title)}}}", *map(_block, blocks)]
+    return "\n\n".join([*lines, "\\end{document}\n"])
 
 
 def float_files(document: Document) -> dict[str, str]:
     """Each table and plot as a file for a paper to input, by its path. A plot's PDF must lie beside it."""
-    blocks = (block for _, blocks in _sections(document) for block in blocks if isinstance(block, Table | Plot))
-    folders = {Plot: PLOT_FOLDER, Table: TABLE_FOLDER}
-    return {f"{folders[type(block)]}/{block.name}.tex": f"{_NEEDS}\n{_float(block, _BESIDE)}\n" for block in blocks}
+    blocks = [block for blocks in _sections(document).values() for block in blocks]
+    files = {f"{TABLE_FOLDER}/{block.name}": _table(block) for block in blocks if isinstance(block, Table)}
+    files |= {f"{PLOT_FOLDER}/{block.name}": _figure(block, _BESIDE) for block in blocks if isinstance(block, Plot)}
+    return {f"{path}.tex": f"{_NEEDS}\n{text}\n" for path, text in files.items()}
 
 
-def _sections(document: Document) -> Iterator[tuple[str, list[Printed]]]:
+def _sections(document: Document) -> dict[str, list[Block]]:
     """Each table gets a caption and a name of its own, from its section if need be."""
     taken: Counter[str] = Counter()
 
-    def named(table: Table, title: str) -> Table:
-        caption = table.caption or title
-        name = table.name or re.sub("[^a-z0-9]+", "-", caption.lower())[:40].strip("-") or "table"
+    def named(block: Block, title: str) -> Block:
+        if not isinstance(block, Table):
+            return block
+        caption = block.caption or title
+        name = block.name or file_stem(caption) or "table"
         taken[name] += 1
-        return replace(table, caption=caption, name=name + f"-{taken[name]}" * (taken[name] > 1))
+        return replace(block.on_paper(), caption=caption, name=name + f"-{taken[name]}" * (taken[name] > 1))
 
-    for section in document.sections:
-        blocks = [block for block in on_paper(section.blocks) if not (isinstance(block, Text) and block.about_html)]
-        yield section.title, [named(block, section.title) if isinstance(block, Table) else block for block in blocks]
+    return {
+        title: [named(block, title) for block in blocks if not (isinstance(block, Text) and block.about_html)]
+        for title, blocks in document.sections.items()
+    }
+
+
+def file_stem(text: str) -> str:
+    """A name that is safe in a path and in a label."""
+    return re.sub("[^a-z0-9]+", "-", text.lower())[:40].strip("-")
 
 
 def escape(value: Value) -> str:
     """Text for pdfLaTeX. A long word may break, and a character that it has no glyph for is given by its code."""
-    if isinstance(value, Prose):
-        return "".join(f"${run.translate(_SIGNS)}$" if at % 2 else escape(run) for at, run in enumerate(value.runs))
-    words = unicodedata.normalize("NFC", spell(value)).split(" ")
+    return "".join(f"${part.translate(_SIGNS)}$" if at % 2 else _text(part) for at, part in enumerate(parts(value)))
+
+
+def _text(text: str) -> str:
+    words = unicodedata.normalize("NFC", text).split(" ")
     return _LIGATURE.sub(r"\1{}", " ".join(map(_word, words)))
 
 
@@ -122,10 +114,11 @@ def _word(word: str) -> str:
     glyphs = [*map(_glyph, word)]
     if len(word) <= 2 * _LONGEST_WORD:
         return "".join(glyphs)
-    parts = ("".join(glyphs[start : start + _LONGEST_WORD]) for start in range(0, len(word), _LONGEST_WORD))
-    return r"\allowbreak{}".join(parts)
+    chunks = ("".join(glyphs[start : start + _LONGEST_WORD]) for start in range(0, len(word), _LONGEST_WORD))
+    return r"\allowbreak{}".join(chunks)
 
 
+@functools.cache
 def _glyph(character: str) -> str:
     accented = character <= "\u017e" and unicodedata.normalize("NFD", character)[0].isascii()
     if accented or character in _OTHER_GLYPHS:
@@ -133,96 +126,71 @@ def _glyph(character: str) -> str:
     return rf"\allowbreak{{[}}U+{ord(character):04X}{{]}}"
 
 
-def _block(block: Printed) -> str:
+def _block(block: Block) -> str:
     match block:
         case Text(text, "claim", lead):
             return rf"\medskip\textbf{{{escape(lead)}.}} {{\itshape {escape(text)}}}"
         case Text(text, _, lead):
             return (rf"\textit{{{escape(lead)}.}} " if lead else "") + escape(text)
-        case Diagrams(caption, diagrams, shown):
-            more = f" The first {shown} of {len(diagrams):,} are drawn." if len(diagrams) > shown else ""
-            lines = [
-                r"{\footnotesize\raggedright\setlength{\lineskip}{6pt}",
-                rf"{escape(caption)}{more}\par\nopagebreak",
-            ]
-            return "\n".join([*lines, *map(_diagram, diagrams[:shown]), r"\par}\smallskip"])
         case Code(lines):
             return "\n".join(rf"{{\raggedright\ttfamily\small {escape(line)}\par}}" for line in lines)
+        case Diagrams():
+            return _diagrams(block)
         case Table():
-            return _long_table(block, "") if _is_long(block) else f"{{{_tabular(block)}\\par}}\\medskip"
+            return _table(block)
         case Plot():
-            return _float(block, f"{PLOT_FOLDER}/")
+            return _figure(block, f"{PLOT_FOLDER}/")
 
 
-def _float(block: Table | Plot, folder: str) -> str:
-    """A table that is too long for a page breaks across several, and so stays where it is put."""
-    if isinstance(block, Plot):
-        file = f"{folder}{block.name}.pdf"
-        found, missing = (
-            rf"{_AT_MOST_THE_LINE}{{\includegraphics[scale=0.8]{{{file}}}}}",
-            f"({escape(block.name)}.pdf is missing)",
-        )
-        picture = rf"\IfFileExists{{{file}}}{{{found}}}{{{missing}}}"
-        caption = rf"\caption{{{escape(block.caption)}}}\label{{fig:{block.name}}}"
-        return "\n".join([r"\begin{figure}", r"\centering", picture, caption, r"\end{figure}"])
-    words = " ".join(filter(None, (f"{escape(block.caption.rstrip('.'))}.", escape(block.note))))
-    caption = rf"\caption{{{words}}}\label{{tab:{block.name}}}"
-    if _is_long(block):
-        return _long_table(block, caption)
-    return "\n".join([r"\begin{table}", r"\centering", rf"{caption}\smallskip", _tabular(block), r"\end{table}"])
+def _diagrams(block: Diagrams) -> str:
+    more = f" The first {block.shown} of {len(block.diagrams):,} are drawn." * (len(block.diagrams) > block.shown)
+    lines = [r"{\footnotesize\raggedright\setlength{\lineskip}{6pt}", rf"{escape(block.caption)}{more}\par\nopagebreak"]
+    for diagram in block.diagrams[: block.shown]:
+        picture = tikz(diagram.shapes, "a diagram", _DIAGRAM_CELL)
+        lines.append(rf"{{\scriptsize{_stacked([picture, *map(escape, diagram.labels)], 'c')}}}\hspace{{4pt}}")
+    return "\n".join([*lines, r"\par}\smallskip"])
 
 
-def _is_long(table: Table) -> bool:
+def _stacked(lines: list[str], side: str) -> str:
+    return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}" + r" \\ ".join(lines) + r"\end{tabular}"
+
+
+def _figure(plot: Plot, folder: str) -> str:
+    file = f"{folder}{plot.name}.pdf"
+    found = rf"{_AT_MOST_THE_LINE}{{\includegraphics[scale=0.8]{{{file}}}}}"
+    picture = rf"\IfFileExists{{{file}}}{{{found}}}{{({escape(plot.name)}.pdf is missing)}}"
+    caption = rf"\caption{{{escape(plot.caption)}}}\label{{fig:{plot.name}}}"
+    return "\n".join([r"\begin{figure}", r"\centering", picture, caption, r"\end{figure}"])
+
+
+def _table(table: Table) -> str:
+    """A float. One that is too long for a page breaks across several, and so stays where it is put."""
+    said = " ".join(filter(None, (f"{escape(table.caption.rstrip('.'))}.", escape(table.note))))
+    caption = rf"\caption{{{said}}}\label{{tab:{table.name}}}"
+    head = rf"\toprule {' & '.join(map(_heading, table.columns))} \\ \midrule"
+    rows = [" & ".join(map(escape, row)) + r" \\" for row in table.rows]
     longest = (max((len(spell(cell)) for cell in row), default=0) for row in table.rows)
-    return sum(1 + characters // _WRAPS_AT for characters in longest) > _MOST_LINES
+    if sum(1 + characters // _WRAPS_AT for characters in longest) > _MOST_LINES:
+        begin = rf"\setlength{{\LTcapwidth}}{{\linewidth}}\begin{{longtable}}{{{_alignment(table, _PAGE)}}}"
+        heads = rf"{caption}\\ {head} \endfirsthead {head} \endhead \bottomrule \endfoot"
+        return "\n".join([rf"{{{_TABLE_TYPE}{begin}", heads, *rows, r"\end{longtable}}"])
+    begin = rf"{_TABLE_TYPE}{_AT_MOST_THE_LINE}{{\begin{{tabular}}{{{_alignment(table, _OWN)}}}"
+    tabular = [begin, head, *rows, r"\bottomrule \end{tabular}}"]
+    return "\n".join([r"\begin{table}", r"\centering", rf"{caption}\smallskip", *tabular, r"\end{table}"])
 
 
-def _tabular(table: Table) -> str:
-    opening = rf"{_TABLE_TYPE}{_AT_MOST_THE_LINE}{{\begin{{tabular}}{{{_alignment(table, _OWN)}}}"
-    return "\n".join([opening, _head(table), *_rows(table), r"\bottomrule \end{tabular}}"])
-
-
-def _long_table(table: Table, caption: str) -> str:
-    first = rf"{caption}\\ {_head(table)} \endfirsthead " if caption else ""
-    return "\n".join(
-        [
-            rf"{{{_TABLE_TYPE}\setlength{{\LTcapwidth}}{{\linewidth}}\begin{{longtable}}{{{_alignment(table, _PAGE)}}}",
-            rf"{first}{_head(table)} \endhead \bottomrule \endfoot",
-            *_rows(table),
-            r"\end{longtable}}",
-        ]
-    )
-
-
-def _head(table: Table) -> str:
-    def stacked(column: Column) -> str:
-        first, *others = map(escape, _heading_lines(column))
-        lines, side = r" \\ ".join([first, *others]), "r" if column.numeric else "l"
-        return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{lines}\end{{tabular}}" if others else first
-
-    return rf"\toprule {' & '.join(map(stacked, table.columns))} \\ \midrule"
+def _heading(column: Column) -> str:
+    lines = [*map(escape, _heading_lines(column))]
+    return _stacked(lines, "r" if column.numeric else "l") if len(lines) > 1 else lines[0]
 
 
 def _heading_lines(column: Column) -> list[str]:
     """A long heading breaks after its commas, or else between its words."""
     if len(column.heading) <= _SHORT_HEADING:
         return [column.heading]
-    parts = re.split("(?<=,) ", column.heading)
-    return (
-        parts
-        if len(parts) > 1 or not column.numeric
-        else textwrap.wrap(column.heading, _SHORT_HEADING, break_long_words=False)
-    )
-
-
-def _rows(table: Table) -> Iterator[str]:
-    return (" & ".join(map(escape, row)) + r" \\" for row in table.rows)
-
-
-def _diagram(diagram: Diagram) -> str:
-    picture = tikz(diagram.shapes, "a diagram", _DIAGRAM_CELL)
-    labels = r" \\ ".join(map(escape, diagram.labels))
-    return rf"{{\scriptsize\begin{{tabular}}[b]{{@{{}}c@{{}}}}{picture} \\ {labels}\end{{tabular}}}}\hspace{{4pt}}"
+    if ", " in column.heading or not column.numeric:
+        return re.split("(?<=,) ", column.heading)
+    return textwrap.wrap(column.heading, _SHORT_HEADING, break_long_words=False)
 
 
 def _alignment(table: Table, line: tuple[float, str]) -> str:

@@ -3,7 +3,8 @@
 import re
 from urllib.parse import quote
 
-from reducer.report.document import Code, Diagrams, Document, Plot, Printed, Table, Text, Value, on_paper, spell
+from reducer.report.document import Block, Code, Diagrams, Document, Plot, Table, Text, Value, spell
+from reducer.runs.stored import PLOT_FOLDER
 from reducer.system.text import printable
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -11,12 +12,10 @@ _MARKUP = re.compile(r"[\\`*_\[\]|~$#@{}]|:(?=\S)|(?<=www)\.|^[-+]|(?<=\d)[.)](?
 """Punctuation that makes markup, mathematics, a link, a mention or an emoji; and what starts a list."""
 
 
-def markdown(document: Document, plot_folder: str) -> str:
-    parts = [f"# {escape(document.headline)}", escape(document.subject)]
-    parts += [_block(caveat, plot_folder) for caveat in document.caveats]
-    for section in document.sections:
-        parts.append(f"## {escape(section.title)}")
-        parts += [_block(block, plot_folder) for block in on_paper(section.blocks)]
+def markdown(document: Document) -> str:
+    parts = [f"# {escape(document.headline)}", escape(document.subject), *map(_block, document.caveats)]
+    for title, blocks in document.sections.items():
+        parts += [f"## {escape(title)}", *map(_block, blocks)]
     return "\n\n".join(parts) + "\n"
 
 
@@ -24,7 +23,7 @@ def escape(value: Value) -> str:
     return _MARKUP.sub(r"\\\g<0>", spell(value).strip()).translate(_ENTITIES)
 
 
-def _block(block: Printed, plot_folder: str) -> str:
+def _block(block: Block) -> str:
     match block:
         case Text(text, style, lead, link):
             linked = f"[{escape(link.text)}]({quote(link.file)})" if link else ""
@@ -35,12 +34,14 @@ def _block(block: Printed, plot_folder: str) -> str:
         case Code(lines):
             return "\n".join(f"    {printable(line)}" for line in lines)
         case Plot(name, caption):
-            return f"![{name}]({plot_folder}/{name}.svg)\n\n{escape(caption)}"
-        case Table(caption, columns, rows):
+            return f"![{name}]({PLOT_FOLDER}/{name}.svg)\n\n{escape(caption)}"
+        case Table():
+            table = block.on_paper()
             cells = [
-                [escape(column.heading) for column in columns],
-                ["--:" if column.numeric else "---" for column in columns],
-                *([escape(value) for value in row] for row in rows),
+                [escape(column.heading) for column in table.columns],
+                ["--:" if column.numeric else "---" for column in table.columns],
+                *([escape(value) for value in row] for row in table.rows),
             ]
-            table = "\n".join(f"| {' | '.join(line)} |" for line in cells)
-            return "\n\n".join(filter(None, (caption and f"**{escape(caption)}**", table, escape(block.note))))
+            lines = "\n".join(f"| {' | '.join(line)} |" for line in cells)
+            caption = table.caption and f"**{escape(table.caption)}**"
+            return "\n\n".join(filter(None, (caption, lines, escape(table.note))))

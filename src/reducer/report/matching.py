@@ -2,26 +2,64 @@
 
 import string
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple, TextIO, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
-from reducer.compare.result import Result
+from reducer.compare.result import Result, TimedStage
 from reducer.partition import Instance, prepare
 from reducer.partition.numbers import Number
-from reducer.report.spreadsheet import Field, csv_writer
-from reducer.report.standing import FLAGS, Standing, read_standing
 from reducer.report.survey import Survey
 from reducer.report.wording import spell_option
-from reducer.runs.stored import read_results
 from reducer.system.text import clip
 
 Change = Literal["answer", "verdict", "undecided", "none", "not shared"]
 """YES against NO; the same answers judged otherwise; some run left it open; no change; only one run has it."""
 
 _LABEL_LENGTH = 40
+
+
+def _cpu_seconds(stage: TimedStage, result: Result) -> float | None:
+    return result.cpu_seconds[stage]
+
+
+FIELDS: dict[str, Callable[[Result], Any]] = {
+    "name": lambda result: result.name,
+    "s": lambda result: result.s,
+    "target": lambda result: result.target,
+    "numbers": lambda result: result.numbers,
+    "expected": lambda result: result.expected,
+    "reduction": lambda result: result.reduction,
+    "reconstruction": lambda result: result.reconstruction,
+    "rules": lambda result: result.rules,
+    "scale": lambda result: result.scale,
+    "verdict": lambda result: result.verdict,
+    "kind": lambda result: result.kind,
+    "reason": lambda result: result.reason,
+    "partition_answer": lambda result: result.partition.answer,
+    "partition_method": lambda result: result.partition.method,
+    "partition_effort": lambda result: result.partition.effort,
+    "partition_seconds": lambda result: result.partition.seconds,
+    "partition_certified": lambda result: result.partition.certified,
+    "tetris_answer": lambda result: result.tetris.answer,
+    "tetris_method": lambda result: result.tetris.method,
+    "tetris_states": lambda result: result.tetris.states,
+    "tetris_seconds": lambda result: result.tetris.seconds,
+    "tetris_certified": lambda result: result.tetris.certified,
+    "width": lambda result: result.tetris.width,
+    "height": lambda result: result.tetris.height,
+    "pieces": lambda result: result.tetris.pieces,
+    "entry": lambda result: result.entry,
+    "loss": lambda result: result.loss,
+    "hold": lambda result: result.hold,
+    "own_rotation": lambda result: result.rotation is not None,
+    "tetris_settled": lambda result: result.tetris.settled,
+    "family": lambda result: result.family,
+    **{f"{stage}_cpu_seconds": partial(_cpu_seconds, stage) for stage in get_args(TimedStage)},
+}
+"""The facts of a result, by their headings in the CSV of a run."""
 
 
 class Measured(NamedTuple):
@@ -33,14 +71,14 @@ class Measured(NamedTuple):
     partition_seconds: float
     tetris_seconds: float
     tetris_states: int
-    tetris_settled: int
+    tetris_settled: bool
     tetris_method: str | None
     reason: str | None
     id: str
     partition_method: str | None
     partition_effort: int
-    partition_certified: int
-    tetris_certified: int
+    partition_certified: bool
+    tetris_certified: bool
     scale: int
     pieces: int | None
     width: int | None
@@ -54,28 +92,8 @@ class Measured(NamedTuple):
 
     @classmethod
     def of(cls, result: Result) -> "Measured":
-        direct, game = result.partition, result.tetris
-        return cls(
-            verdict=result.kind or result.verdict,
-            partition_answer=direct.answer,
-            tetris_answer=game.answer,
-            partition_seconds=direct.seconds,
-            tetris_seconds=game.seconds,
-            tetris_states=game.states,
-            tetris_settled=int(game.settled),
-            tetris_method=game.method,
-            reason=result.reason,
-            id=result.id,
-            partition_method=direct.method,
-            partition_effort=direct.effort,
-            partition_certified=int(direct.certified),
-            tetris_certified=int(game.certified),
-            scale=result.scale,
-            pieces=game.pieces,
-            width=game.width,
-            height=game.height,
-            **{f"{stage}_cpu_seconds": seconds for stage, seconds in result.cpu_seconds.items()},
-        )
+        own = {"verdict": result.kind or result.verdict, "id": result.id}
+        return cls._make([own[name] if name in own else FIELDS[name](result) for name in cls._fields])
 
     @property
     def blind_answer(self) -> str:
@@ -84,31 +102,6 @@ class Measured(NamedTuple):
     @property
     def is_mismatch(self) -> bool:
         return self.verdict not in ("agree", "undecided")
-
-
-@dataclass(eq=False)
-class ComparedRun:
-    """`letter` names it in the CSV, and `label` to a reader. `smallest` is the result with the shortest game."""
-
-    letter: str
-    folder: Path
-    standing: Standing
-    survey: Survey = field(default_factory=Survey)
-    smallest: Result | None = None
-    label: str = ""
-
-    @property
-    def options(self) -> Mapping[str, object]:
-        return self.standing.run.options if self.standing.run else {}
-
-    @property
-    def reduction(self) -> str:
-        names = [name for name, _ in self.survey.reductions]
-        return " and ".join(names) or (self.standing.run.reduction if self.standing.run else self.folder.name)
-
-    @property
-    def rules(self) -> str:
-        return " and ".join(self.survey.rules) or str(self.options.get("rules") or "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +113,7 @@ class MatchedInstance:
     target: Number
     numbers: tuple[Number, ...]
     size: int
-    measured: dict[ComparedRun, Measured]
+    measured: dict[Survey, Measured]
 
     @property
     def s(self) -> int:
@@ -150,23 +143,21 @@ class MatchedInstance:
         return self.change in ("answer", "verdict", "undecided") or any(m.is_mismatch for m in self.measured.values())
 
 
-def match_runs(folders: Sequence[Path]) -> tuple[list[ComparedRun], list[MatchedInstance]]:
-    """The runs, and their instances with those that stand out first. Names and the order of numbers do not matter."""
-    letters = zip(string.ascii_uppercase, folders, strict=False)
-    runs = [ComparedRun(letter, folder, read_standing(folder)) for letter, folder in letters]
+def match_runs(runs: Sequence[Survey]) -> list[MatchedInstance]:
+    """Read and label the runs. Instances that stand out come first. Names and the order of numbers do not matter."""
     matched: dict[object, MatchedInstance] = {}
-    for run in runs:
-        seen: Counter[object] = Counter()
-        for result in map(run.survey.count, read_results(run.folder)):
-            if result.tetris.game_file and (run.smallest is None or _shortness(result) < _shortness(run.smallest)):
-                run.smallest = result
+    for run, letter in zip(runs, string.ascii_uppercase, strict=False):
+        run.letter, seen = letter, Counter[object]()
+        for result in run.results():
+            if result.tetris.game_file:
+                run.smallest = min(run.smallest or result, result, key=_shortness)
             seen[instance := (result.target, tuple(sorted(result.numbers)))] += 1
             if (key := (instance, seen[instance])) not in matched:
                 size = _size(result, run)
                 matched[key] = MatchedInstance(result.name, result.family, result.target, result.numbers, size, {})
             matched[key].measured[run] = Measured.of(result)
     _label(runs)
-    return runs, sorted(matched.values(), key=_order)
+    return sorted(matched.values(), key=_order)
 
 
 def _shortness(result: Result) -> tuple[bool, int, str]:
@@ -174,7 +165,7 @@ def _shortness(result: Result) -> tuple[bool, int, str]:
     return result.s == 1, result.tetris.pieces or 0, result.name
 
 
-def _size(result: Result, run: ComparedRun) -> int:
+def _size(result: Result, run: Survey) -> int:
     if not result.steps:
         return int(result.s * result.target)
     bounds = bool(run.options.get("allow_out_of_bounds"))
@@ -187,7 +178,7 @@ def _order(instance: MatchedInstance) -> tuple[object, ...]:
     return not instance.stands_out, change, instance.family, instance.s, instance.target, name
 
 
-def _label(runs: Sequence[ComparedRun]) -> None:
+def _label(runs: Sequence[Survey]) -> None:
     """The reduction and the rules. Where those are the same: the options that differ, or else the folder."""
     plain = {
         run: ", ".join(clip(each, _LABEL_LENGTH) for each in (Path(run.reduction).name, run.rules) if each)
@@ -196,7 +187,7 @@ def _label(runs: Sequence[ComparedRun]) -> None:
     for run in runs:
         twins = [other for other in runs if plain[other] == plain[run]]
         names = [name for name in run.options if len({repr(other.options.get(name)) for other in twins}) > 1]
-        ways: tuple[Callable[[ComparedRun], str], ...] = (
+        ways: tuple[Callable[[Survey], str], ...] = (
             partial(_options, [name for name in names if name not in ("timeout", "memory")]),
             partial(_options, names),
             lambda each: clip(each.folder.resolve().name, _LABEL_LENGTH),
@@ -206,7 +197,7 @@ def _label(runs: Sequence[ComparedRun]) -> None:
         run.label = plain[run] if len(twins) == 1 else f"{plain[run]}, {telling(run)}"
 
 
-def _options(names: Sequence[str], run: ComparedRun) -> str:
+def _options(names: Sequence[str], run: Survey) -> str:
     return ", ".join(_option(name, run.options.get(name)) for name in names[:2])
 
 
@@ -216,25 +207,3 @@ def _option(name: str, value: object) -> str:
     if isinstance(value, bool):
         return typed if value else f"no-{typed}"
     return f"{typed} {clip(spell_option(name, value), _LABEL_LENGTH)}"
-
-
-def write_table(file: TextIO, runs: Sequence[ComparedRun], instances: Sequence[MatchedInstance]) -> None:
-    """report.csv: the instances, and then a row for each input that a run left out."""
-    names = (*Measured._fields, *FLAGS, "reduction", "rules")
-    headings = ("name", "target", "numbers", "change", "family", "s", "size")
-    add = csv_writer(file, [*headings, *(f"{run.letter}_{name}" for run in runs for name in names)])
-    constant = {run: (*run.standing.flags, run.reduction, run.rules) for run in runs}
-    absent = (None,) * len(Measured._fields)
-
-    def by_run(known: Mapping[ComparedRun, Sequence[Field]]) -> Iterator[Field]:
-        for run in runs:
-            yield from (*known.get(run, absent), *constant[run])
-
-    for each in instances:
-        numbers = f"[{', '.join(map(str, each.numbers))}]"
-        add([each.name, each.target, numbers, each.change, each.family, each.s, each.size, *by_run(each.measured)])
-    for run in runs:
-        for how in run.standing.left_out:
-            for line in run.standing.lines(how):
-                fields = [*map({"verdict": how, "reason": line}.get, Measured._fields)]
-                add([None, None, None, "left out", None, None, None, *by_run({run: fields})])

@@ -29,10 +29,8 @@ class Origins:
     counts: dict[str | None, dict[_Series, int]] = field(default_factory=lambda: defaultdict(dict))
     climbs: dict[str | None, set[str]] = field(default_factory=lambda: defaultdict(set))
     mixed: set[str | None] = field(default_factory=set)
-    results: int = 0
 
     def add(self, result: Result) -> None:
-        self.results += 1
         origin = result.origin or {}
         s, target, index, seed = (origin.get(name) for name in ("groups", "target", "index", "seed"))
         fits = (s, target) == (result.s, result.target)  # an origin is the user's text, and may be out of date

@@ -2,8 +2,8 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from reducer.compare.result import Result
@@ -12,11 +12,15 @@ from reducer.draw import Viewer
 from reducer.draw.page import pack
 from reducer.draw.story import MAX_DIAGNOSED, StoryKind
 from reducer.errors import InputError
+from reducer.reductions.reduction import title
 from reducer.report.document import Text
-from reducer.report.survey import ListedResult
-from reducer.report.wording import reduction_title
+from reducer.report.survey import ListedResult, Survey
+from reducer.report.wording import clip_name
 from reducer.runs.stored import with_witness
 from reducer.system.budget import Budget
+
+Place = tuple[int, Survey]
+"""A row of the listing, and one of the runs that have a result there."""
 
 MAX_WORK = 40_000
 """In pieces replayed."""
@@ -29,16 +33,45 @@ _DIAGNOSIS_SECONDS = 10
 """After this long, no more games are searched for the play that gets furthest."""
 
 
-@dataclass
 class Replays:
-    """By place in the list given: packed viewer data, or else why it is absent and how to see it.
+    """For each result with a game: its `packed` viewer data, or else why that is `absent` and how to see it.
 
     `causes` has the fact that decides each mismatch that was looked into.
     """
 
-    packed: dict[int, str] = field(default_factory=dict)
-    absent: dict[int, str] = field(default_factory=dict)
-    causes: dict[int, str] = field(default_factory=dict)
+    def __init__(self, entries: Mapping[Place, ListedResult]) -> None:
+        self.packed: dict[Place, str] = {}
+        self.absent: dict[Place, str] = {}
+        self.causes: dict[Place, str] = {}
+        work, room, clock = MAX_WORK, MAX_BYTES, Budget()
+        for place in _by_interest({place: entry.result for place, entry in entries.items()}):
+            folder, entry = place[1].folder, entries[place]
+            self.absent[place] = show_command(folder, entry.result.id)
+            if (cost := _work(entry.result)) > work:  # a game's size is on record, so one too large is never read
+                continue
+            try:
+                viewer = viewer_of(folder, entry)
+            except InputError as error:
+                self.absent[place] = str(error).removeprefix(f"{folder}/")
+                work -= _WORK_TO_OPEN
+                continue
+            work -= cost
+            if viewer.finding == "yes-became-no" and clock.elapsed > _DIAGNOSIS_SECONDS:
+                viewer = replace(viewer, finding="unexplained")
+            data = viewer.data()
+            if data["facts"] and viewer.finding != "unexplained":
+                self.causes[place] = data["facts"][0]
+            if len(packed := pack(data)) <= room:
+                self.packed[place] = packed
+                room -= len(packed)
+                del self.absent[place]
+
+    def by_row(self) -> dict[int, list[tuple[str, str]]]:
+        """As a Listing has them."""
+        rows: dict[int, list[tuple[str, str]]] = {}
+        for row, run in sorted(self.packed, key=lambda place: place[1].letter):
+            rows.setdefault(row, []).append((run.label, self.packed[row, run]))
+        return rows
 
     def note(self) -> Iterator[Text]:
         if self.absent:
@@ -51,47 +84,17 @@ class Replays:
             )
 
 
-def replays(stored: Sequence[tuple[Path, ListedResult]]) -> Replays:
-    """A game's size is on record, so one that is too large is never read."""
-    found, work, room = Replays(), MAX_WORK, MAX_BYTES
-    clock = Budget()
-    for place in _by_interest([entry for _, entry in stored]):
-        folder, entry = stored[place]
-        found.absent[place] = show_command(folder, entry.result.id)
-        if (cost := _work(entry.result)) > work:
-            continue
-        try:
-            viewer = viewer_of(folder, entry)
-        except InputError as error:
-            found.absent[place] = str(error).removeprefix(f"{folder}/")
-            work -= _WORK_TO_OPEN
-            continue
-        work -= cost
-        if viewer.finding == "yes-became-no" and clock.elapsed > _DIAGNOSIS_SECONDS:
-            viewer = replace(viewer, finding="unexplained")
-        data = viewer.data()
-        if data["facts"] and viewer.finding != "unexplained":
-            found.causes[place] = data["facts"][0]
-        if len(packed := pack(data)) <= room:
-            found.packed[place] = packed
-            room -= len(packed)
-            del found.absent[place]
-    return found
-
-
 def show_command(folder: Path, identity: str) -> str:
     return shlex.join(["reducer", "show", str(folder), "--name", identity, "--html", "replay.html"])
 
 
-def _by_interest(entries: Sequence[ListedResult]) -> list[int]:
+def _by_interest(results: Mapping[Place, Result]) -> list[Place]:
     """Mismatches first. Each size and answer then gets its smallest game before any gets a second."""
-    rows = [row for row, entry in enumerate(entries) if entry.result.tetris.game_file or entry.result.tetris.game]
-    taken: Counter[object] = Counter()
-    interest = {}
-    for row in sorted(rows, key=lambda row: _work(entries[row].result)):
-        result = entries[row].result
-        taken[kind := (result.kind, result.s, result.tetris.answer)] += 1
-        interest[row] = (result.verdict != "mismatch", result.tetris.answer == "unknown", taken[kind])
+    taken, interest = Counter[object](), {}
+    for place, result in sorted(results.items(), key=lambda each: _work(each[1])):
+        if result.tetris.game_file or result.tetris.game:
+            taken[kind := (result.kind, result.s, result.tetris.answer)] += 1
+            interest[place] = (result.verdict != "mismatch", result.tetris.answer == "unknown", taken[kind])
     return sorted(interest, key=interest.__getitem__)
 
 
@@ -107,7 +110,8 @@ def viewer_of(folder: Path, entry: ListedResult) -> Viewer:
     tetris = result.tetris
     if tetris.game is None:
         raise InputError(f"{folder}: {result.name} has no game: {result.reason}")
-    game = replace(tetris.game, name=f"{result.name}, by {reduction_title(result.reduction, result.reconstruction)}")
+    reduction = title(clip_name(result.reduction), result.reconstruction)
+    game = replace(tetris.game, name=f"{result.name}, by {reduction}")
     groups = tetris.groups if tetris.groups and result.backward_map == "passed" else ()
     if not (result.steps or blocks(game)) and len(game.pieces) <= MAX_DIAGNOSED:
         scaled = [int(result.scale * number) for number in result.numbers]

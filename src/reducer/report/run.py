@@ -1,152 +1,89 @@
-"""The report of one run: the conclusion, then what went wrong, every result, the effort, and how to repeat it."""
+"""The report of one run: the conclusion, then what went wrong, every result, and the effort."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
 from reducer.compare.result import Result, Verdict
 from reducer.grundy import Comparison
-from reducer.report import plots
-from reducer.report.cutting import cutting_conclusion, cutting_section
-from reducer.report.document import (
-    Block,
-    Column,
-    Counts,
-    Document,
-    Finding,
-    Findings,
-    HeadlineCount,
-    Link,
-    Section,
-    Table,
-    Text,
-    Tone,
-    Value,
-)
+from reducer.reductions.reduction import title
+from reducer.report import frame, plots
+from reducer.report.cutting import CUTTING
+from reducer.report.document import Block, Counts, Document, Link, Table, Text, Tone, Value, figures, words
 from reducer.report.listing import listing
-from reducer.report.replays import Replays, replays
-from reducer.report.reproduce import Recipe, commands
-from reducer.report.standing import Standing
-from reducer.report.survey import Size, Survey
-from reducer.report.terms import terms_section
-from reducer.report.theorem.prose import say
+from reducer.report.replays import Replays
+from reducer.report.survey import ListedResult, Size, Survey
 from reducer.report.wording import (
     ANSWERS,
-    CONTRADICTED,
-    EVIDENCE,
     MAX_FINDINGS,
-    NAME_LENGTH,
-    PROVED,
     SEARCHED,
-    TEXT_LENGTH,
-    TONES,
-    reduction_cautions,
-    reduction_title,
+    clip_name,
+    clip_text,
+    findings,
     spell_instance,
-    spell_option,
+    spell_range,
 )
-from reducer.runs.stored import Run
-from reducer.system.text import clip, counted
+from reducer.system.text import counted
 
 
-def run_document(
-    folder: Path, survey: Survey, standing: Standing, grundy: Comparison | None, proof: Link | None
-) -> Document:
-    run, results = standing.run, [entry.result for entry in survey.entries]
-    found = replays([(folder, entry) for entry in survey.entries])
-    sections = [
-        Section("Conclusion", [*_conclusion(survey, standing, grundy)]),
-        Section("Mismatches", [*_findings(survey, "mismatch", survey.tally.mismatched, found)]),
-        Section("Undecided", [*_findings(survey, "undecided", survey.tally.undecided, found)]),
-        Section("Left out", [*standing.omissions()]),
-    ]
-    if results:
-        sections += [
-            Section("Results", [*_results(survey, found)]),
-            Section("Effort", [*plots.effort(results), *plots.engines(results)]),
-        ]
-    sections += [cutting_section(grundy)] if grundy else []
-    sections += (
-        [Section("Reproduce", [*_reproduce(Recipe(folder, standing, survey.origins), grundy)])]
-        if run or results
-        else []
-    )
-    sections += [terms_section([survey])] if results else []
-    caveats = [*standing.warnings(), *_proof(survey, standing, proof)]
-    headline, tone = _headline(survey, standing, grundy)
-    return Document(_subject(survey, run), headline, tone, caveats, [one for one in sections if one.blocks])
+def run_document(run: Survey, entries: list[ListedResult], grundy: Comparison | None, proof: Link | None) -> Document:
+    results, found = [entry.result for entry in entries], Replays({(row, run): one for row, one in enumerate(entries)})
+    sections = {
+        "Conclusion": [*_conclusion(run, results), *frame.cautions([run], grundy if results else None)],
+        "Mismatches": _findings(run, results, "mismatch", found),
+        "Undecided": _findings(run, results, "undecided", found),
+        "Left out": frame.left_out([run]),
+        "Results": listing(run, entries, found) if entries else (),
+        "Effort": [*plots.effort(results), *plots.engines(results)],
+        **frame.closing([run], grundy, run.folder),
+    }
+    return Document(_subject(run, results), *_headline(run, grundy), frame.caveats([run], proof), sections)
 
 
-def _subject(survey: Survey, run: Run | None) -> str:
-    reductions = list(survey.reductions) or ([(run.reduction, run.reconstruction)] if run else [])
+def _subject(run: Survey, results: Sequence[Result]) -> str:
+    reductions = run.reductions or ({run.record.reduction: run.record.reconstruction} if run.record else {})
     if not reductions:
         return "Stored results"
-    played = dict.fromkeys(_named_rules(entry.result) for entry in survey.entries if entry.result.rules)
-    rules = ", under " + " and ".join(played) if played else ""
-    return f"3-Partition to Tetris by {' and '.join(reduction_title(*one) for one in reductions)}{rules}"
+    by = " and ".join(title(clip_name(name), reconstructed) for name, reconstructed in reductions.items())
+    played = dict.fromkeys((result.rules, " and ".join(result.variants)) for result in results if result.rules)
+    under = " and ".join(f"{rules} rules" + f" with {variants}" * bool(variants) for rules, variants in played)
+    return f"3-Partition to Tetris by {by}" + f", under {under}" * bool(under)
 
 
-def _named_rules(result: Result) -> str:
-    """Such as "srs rules with a hold"."""
-    return f"{result.rules} rules" + f" with {' and '.join(result.variants)}" * bool(result.variants)
-
-
-def _headline(survey: Survey, standing: Standing, grundy: Comparison | None) -> tuple[str, Tone]:
-    """It says "all" only if nothing is missing, and is good only if nothing is open."""
-    tally, instances = survey.tally, counted(survey.tally.total, "instance")
-    whole = not (standing.partial or standing.left_out)
-    tone: Tone = "open" if standing.partial or tally.undecided or not tally.total else "good"
+def _headline(run: Survey, grundy: Comparison | None) -> tuple[str, Tone]:
+    """It says "all" only if nothing is missing."""
+    tally, instances = run.tally, counted(run.tally.total, "instance")
+    whole = not (run.partial or run.left_out)
     if tally.mismatched:
-        parts, tone = [f"{counted(tally.mismatched, 'mismatch', 'mismatches')} in {instances}"], "bad"
+        opening = f"{counted(tally.mismatched, 'mismatch', 'mismatches')} in {instances}"
     elif not tally.total and grundy and whole:
-        return cutting_conclusion(grundy).text[:-1], TONES[grundy.verdict]
+        return CUTTING[grundy.verdict]
     elif not tally.total:
-        parts = ["Nothing was tested" if standing.finished and standing.left_out else "No results yet"]
+        opening = "Nothing was tested" if run.finished and run.left_out else "No results yet"
     elif tally.undecided:
-        parts = [f"{tally.agreed.total():,} of {instances} agreed", f"{tally.undecided:,} undecided"]
+        opening = f"{tally.agreed.total():,} of {instances} agreed; {tally.undecided:,} undecided"
     elif whole:
-        parts = [f"All {instances} agree" if tally.total > 1 else "The one instance agrees"]
+        opening = f"All {instances} agree" if tally.total > 1 else "The one instance agrees"
     else:
-        parts = [f"{instances} agreed"]
-    parts += [f"{tally.settled:,} not found blind"] if tally.settled else []
-    if tally.not_certified:
-        parts.append(clip(tally.not_certified, TEXT_LENGTH))
-        tone = tone if tone == "bad" else "open"
-    parts += [f"{count:,} {how}" for how, count in standing.left_out.items()]
-    parts += ["the run is unfinished"] if standing.finished is False else []
-    if grundy and grundy.verdict != "agree":
-        parts.append(f"the Cutting Game's check {'failed' if grundy.verdict == 'mismatch' else 'is undecided'}")
-        tone = tone if tone == "bad" else TONES[grundy.verdict]
-    return "; ".join(parts), tone
+        opening = f"{instances} agreed"
+    return frame.headline(opening, "bad" if tally.mismatched else "good" if tally.total else "open", [run], grundy)
 
 
-def _proof(survey: Survey, standing: Standing, link: Link | None) -> Iterator[Text]:
-    if standing.theorem:
-        yield Text(f"The reduction is {PROVED} No proof assistant has checked it.", "caution", link=link)
-        if survey.tally.mismatched:
-            yield CONTRADICTED
-    elif survey.tally.total:
-        yield EVIDENCE
-
-
-def _conclusion(survey: Survey, standing: Standing, grundy: Comparison | None) -> Iterator[Block]:
-    tally, run = survey.tally, standing.run
-    if tally.total or standing.left_out:
-        yield Counts(
+def _conclusion(run: Survey, results: Sequence[Result]) -> Iterator[Block]:
+    tally = run.tally
+    if tally.total or run.left_out:
+        yield Counts.of(
             [
-                HeadlineCount("Agreed", tally.agreed.total(), "open" if standing.partial else "good"),
-                HeadlineCount("Mismatched", tally.mismatched, "bad"),
-                HeadlineCount("Undecided", tally.undecided, "open"),
-                HeadlineCount("Certified", tally.certified),
-                *standing.counts,
+                ("Agreed", tally.agreed.total(), "open" if run.partial else "good"),
+                ("Mismatched", tally.mismatched, "bad"),
+                ("Undecided", tally.undecided, "open"),
+                ("Certified", tally.certified, "plain"),
+                *((how.title(), count, "open" if how == "refused" else "plain") for how, count in run.left_out.items()),
             ]
         )
-    if standing.theorem:
-        yield standing.theorem.statement
-        if scaling := standing.theorem.scaling:
-            scaled = sum(entry.result.scale != 1 for entry in survey.entries)
-            yield Text(say("{}{}", scaling, f" That was done to {scaled:,} of the instances listed." * bool(scaled)))
-    if standing.doubt:
-        yield Text(standing.doubt, "caution")
+    if run.theorem:
+        yield run.theorem.statement
+        if scaling := run.theorem.scaling:
+            scaled = sum(result.scale != 1 for result in results)
+            yield Text(scaling + f" That was done to {scaled:,} of the instances listed." * bool(scaled))
     if not tally.total:
         yield Text("No 3-Partition instance has been compared with its game in this folder.")
         return
@@ -154,7 +91,7 @@ def _conclusion(survey: Survey, standing: Standing, grundy: Comparison | None) -
         "An instance asks whether 3s numbers split into s triples that each sum to T. Each was solved directly, and "
         "its game was given to a blind search, which knows nothing of 3-Partition. "
         "Certified means that both answers have a certificate that a separate checker accepted."
-        + ("" if run is None or run.options.get("certify") else " This run asked for none for a NO.")
+        + ("" if run.record is None or run.options.get("certify") else " This run asked for none for a NO.")
     )
     if tally.settled:
         yield Text(
@@ -162,86 +99,29 @@ def _conclusion(survey: Survey, standing: Standing, grundy: Comparison | None) -
             "The checker replayed that play, so the answer is YES, but it was not found blind.",
             "caution",
         )
-    yield _answers(survey)
-    yield _coverage(survey)
-    yield from _cautions(survey, run)
-    if grundy:
-        yield cutting_conclusion(grundy)
-
-
-def _answers(survey: Survey) -> Table:
-    found = SEARCHED if survey.tally.settled else ANSWERS
-    columns = [Column(""), *(Column(f"Tetris {answer}", numeric=True) for answer in found.values())]
+    found = SEARCHED if tally.settled else ANSWERS
     rows: list[list[Value]] = [
-        [f"3-Partition {name}", *(survey.answers[direct, searched] for searched in found)]
+        [f"3-Partition {name}", *(run.answers[direct, searched] for searched in found)]
         for direct, name in ANSWERS.items()
     ]
-    return Table("The two answers", columns, rows)
+    yield Table("The two answers", words("") + figures(*(f"Tetris {name}" for name in found.values())), rows)
+    counts = figures("Agreed YES", "Agreed NO", "Mismatched", "Undecided")
+    columns = figures("s") + words("T") + counts + words("Largest decided blind")
+    yield Table("Sizes covered", columns, [_covered(s, run.sizes[s]) for s in sorted(run.sizes)])
 
 
-def _coverage(survey: Survey) -> Table:
-    def row(s: int, size: Size) -> list[Value]:
-        tally, targets = (
-            size.tally,
-            " to ".join(clip(str(target), NAME_LENGTH) for target in dict.fromkeys(size.targets)),
-        )
-        largest = size.largest and "{1:,} x {2:,}, {0:,} pieces".format(*size.largest)
-        return [s, targets, tally.agreed_on("yes"), tally.agreed_on("no"), tally.mismatched, tally.undecided, largest]
-
-    counts = [Column(heading, numeric=True) for heading in ("Agreed YES", "Agreed NO", "Mismatched", "Undecided")]
-    columns = [Column("s", numeric=True), Column("T"), *counts, Column("Largest decided blind")]
-    return Table("Sizes covered", columns, [row(s, survey.sizes[s]) for s in sorted(survey.sizes)])
+def _covered(s: int, size: Size) -> list[Value]:
+    counts = size.tally.agreed_on("yes"), size.tally.agreed_on("no"), size.tally.mismatched, size.tally.undecided
+    return [s, spell_range(size.targets), *counts, size.largest and "{1:,} x {2:,}, {0:,} pieces".format(*size.largest)]
 
 
-def _cautions(survey: Survey, run: Run | None) -> Iterator[Text]:
-    yield from reduction_cautions(survey)
-    for answer, claim in (("no", "sound"), ("yes", "complete")):
-        if not any(survey.answers[answer, found] for found in ("yes", "no", "settled")):
-            missing = f"No {ANSWERS[answer]} instance had its game decided"
-            yield Text(f"{missing}, so this run does not test whether the reduction is {claim}.", "caution")
-    if run and run.options.get("allow_out_of_bounds"):
-        yield Text("Numbers outside T/4 < a < T/2 were allowed. A reduction makes no claim about those.", "caution")
+def _findings(run: Survey, results: Sequence[Result], verdict: Verdict, found: Replays) -> Iterator[Block]:
+    def card(row: int, result: Result) -> list[Value]:
+        lines = tuple(clip_text(line) for line in (result.reason, found.causes.get((row, run))) if line)
+        return [clip_name(result.name), result.kind or verdict, spell_instance(result.target, result.numbers), lines]
 
-
-def _findings(survey: Survey, verdict: Verdict, total: int, found: Replays) -> Iterator[Block]:
-    rows = [(row, entry.result) for row, entry in enumerate(survey.entries) if entry.result.verdict == verdict]
-    if not rows:
-        return
-    if verdict == "mismatch":
-        yield Text(f"By kind: {', '.join(f'{count:,} {kind}' for kind, count in survey.kinds.most_common())}.")
-    rows.sort(key=lambda pair: (pair[1].s, pair[1].target))
-    yield Findings(
-        [
-            Finding(
-                clip(result.name, NAME_LENGTH),
-                result.kind or verdict,
-                spell_instance(result.target, result.numbers),
-                [clip(line, TEXT_LENGTH) for line in (result.reason, found.causes.get(row)) if line],
-                row,
-            )
-            for row, result in rows[:MAX_FINDINGS]
-        ]
-    )
-    if total > MAX_FINDINGS:
-        yield Text(f"These are the smallest {MAX_FINDINGS} of those listed; there are {total:,} in all.", "small")
-
-
-def _results(survey: Survey, found: Replays) -> Iterator[Block]:
-    if (listed := len(survey.entries)) < survey.tally.total:
-        yield Text(
-            f"The table and the plots hold {listed:,} of the {survey.tally.total:,} results: mismatches and undecided "
-            "ones first, then a sample of the rest. The counts above and report.csv cover all."
-        )
-    yield from listing(survey.entries, found)
-
-
-def _reproduce(recipe: Recipe, grundy: Comparison | None) -> Iterator[Block]:
-    if (run := recipe.standing.run) is None:
-        yield Text("The folder has no run.json, so the command, options and versions are not known.")
-        return
-    source = f" The reduction's source: {run.source.rstrip('.')}." if run.source else ""
-    yield Text(f"The run began at {run.started.replace('T', ' ').replace('+00:00', ' UTC')}.{source}")
-    yield from commands([recipe], grundy, recipe.folder)
-    options = [(name.replace("_", "-"), spell_option(name, value)) for name, value in run.options.items()]
-    yield Table("Options", [Column("Option"), Column("Value")], options)
-    yield Table("Versions", [Column("Software"), Column("Version")], list(run.versions.items()))
+    rows = sorted((result.s, result.target, row) for row, result in enumerate(results) if result.verdict == verdict)
+    if rows and verdict == "mismatch":
+        yield Text(f"By kind: {', '.join(f'{count:,} {kind}' for kind, count in run.kinds.most_common())}.")
+    cards = {row: card(row, results[row]) for _, _, row in rows[:MAX_FINDINGS]}
+    yield from findings(cards, run.tally.mismatched if verdict == "mismatch" else run.tally.undecided, "smallest")

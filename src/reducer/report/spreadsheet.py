@@ -1,6 +1,7 @@
 """Rows of CSV in which text stays text when a spreadsheet opens them."""
 
 import csv
+import itertools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
@@ -8,7 +9,7 @@ from typing import TextIO
 
 from reducer.system.text import printable
 
-Field = str | int | float | Decimal | None
+Field = str | int | float | Decimal | tuple[int | Decimal, ...] | None
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}+"
 _CONVERTED = re.compile(
@@ -24,16 +25,14 @@ def csv_writer(file: TextIO, headings: Sequence[str]) -> Callable[[Iterable[Fiel
     so the first column only counts the rows.
     """
     file.write("\ufeff" + ",".join(["row", *headings]) + "\r\n")
-    writer, count = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC), 0
-
-    def add(row: Iterable[Field]) -> None:
-        nonlocal count
-        count += 1
-        writer.writerow([count, *(_as_text(field) if isinstance(field, str) else field for field in row)])
-
-    return add
+    writer, count = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC), itertools.count(1)
+    return lambda row: writer.writerow([next(count), *map(_cell, row)])
 
 
-def _as_text(text: str) -> str:
-    text = printable(text)
-    return f"'{text}" if _CONVERTED.fullmatch(text) else text
+def _cell(field: Field) -> Field:
+    if isinstance(field, str):
+        text = printable(field)
+        return f"'{text}" if _CONVERTED.fullmatch(text) else text
+    if isinstance(field, tuple):
+        return f"[{', '.join(map(str, field))}]"
+    return int(field) if isinstance(field, bool) else field

@@ -8,10 +8,10 @@ from reducer.check.scheme.format import Complete, Sound
 from reducer.check.scheme.judge import Workings
 from reducer.check.scheme.lock import LockKind
 from reducer.check.scheme.roles import Played
-from reducer.report.document import Block, Document, Link, Prose, Section, Text, Value
+from reducer.report.document import Block, Document, Link, Table, Text, Value, words
+from reducer.report.prose import A, T, formula, often, pieces
 from reducer.report.theorem import cases
 from reducer.report.theorem.claim import ProvedScheme, game, trust
-from reducer.report.theorem.prose import joined, often, pieces, say, table
 from reducer.report.theorem.walk import Walkthrough
 from reducer.schemes import Scheme
 from reducer.schemes.affine import parse_affine
@@ -36,19 +36,18 @@ def proof_document(theorem: ProvedScheme, back: Link | None = None) -> Document:
         *_invariant(sound, walks, lemmas),
         *_arithmetic(scheme, sound, found, lemmas),
     ]
-    sections = [
-        Section("The theorem", [*_opening(theorem)]),
-        Section("What is trusted", [*trust(theorem)]),
-        Section("The game", [*game(scheme)]),
-        Section("One block, piece by piece", [*cases.one_stretch(block)] if block.strides else []),
-        Section("A win gives groups", win),
-        Section("Groups give a win", [*_complete(scheme, proof.complete, judgement.played, lemmas)]),
-        Section("The cases", [each for walk in walks for each in _cases(walk, sound)]),
-    ]
+    sections = {
+        "The theorem": _opening(theorem),
+        "What is trusted": trust(theorem),
+        "The game": game(scheme),
+        "One block, piece by piece": cases.one_stretch(block) if block.strides else (),
+        "A win gives groups": win,
+        "Groups give a win": _complete(scheme, proof.complete, judgement.played, lemmas),
+        "The cases": [each for walk in walks for each in _cases(walk, sound)],
+    }
     headline = f"{theorem.name} is right for every instance"
     subject = f"A proof that 3-Partition reduces to Tetris, under {scheme.rules} rules"
-    caveats = [Text("", link=back)] if back else []
-    return Document(subject, headline, "good", caveats, [each for each in sections if each.blocks])
+    return Document(subject, headline, "good", [Text("", link=back)] if back else [], sections)
 
 
 def _opening(theorem: ProvedScheme) -> Iterator[Block]:
@@ -57,7 +56,7 @@ def _opening(theorem: ProvedScheme) -> Iterator[Block]:
     source = f"The construction's source: {scheme.source.rstrip('.')}." if scheme.source else ""
     doubt = "It is a reconstruction from secondary descriptions." * scheme.reconstruction
     if remarks := [*filter(None, (theorem.scaling, source, doubt))]:
-        yield Text(joined(remarks, " "))
+        yield Text(" ".join(remarks))
 
 
 def _lemma(name: str, claim: str, proof: str) -> Iterator[Block]:
@@ -65,7 +64,7 @@ def _lemma(name: str, claim: str, proof: str) -> Iterator[Block]:
     yield Text(proof, lead="Proof")
 
 
-def _cells(queue: Sequence[Lot]) -> Prose:
+def _cells(queue: Sequence[Lot]) -> str:
     """The cells of some lots, multiplied out."""
     terms: dict[str, Fraction] = dict.fromkeys(("s²", "sT", "T²", "s", "T", ""), Fraction())
     for lot in queue:
@@ -73,19 +72,16 @@ def _cells(queue: Sequence[Lot]) -> Prose:
         for (u, p), (v, q) in itertools.product(*factors):
             terms[f"{u}²" if u == v != "" else "".join(sorted(u + v, reverse=True))] += p * q
     spelled = [f"{'' if times == 1 and name else times}{name}" for name, times in terms.items() if times]
-    return say(f"${' + '.join(spelled).replace('+ -', '- ') or 0}$")
+    return formula(" + ".join(spelled).replace("+ -", "- ") or "0")
 
 
 def _count(scheme: Scheme, queue: Sequence[Lot], name: str) -> Iterator[Block]:
     return _lemma(
         name,
         "A winning play uses every piece, and every cell lands in a gap of the gadgets.",
-        say(
-            "The numbers sum to $sT$, so the queue has {} cells, and the gadgets have just as many gaps. A win clears "
-            "{} rows, and an empty row needs more cells than any row of the gadgets. So no other rows can be paid "
-            "for, and no cell is spare.",
-            *(_cells(queue), scheme.height),
-        ),
+        f"The numbers sum to {formula('sT')}, so the queue has {_cells(queue)} cells, and the gadgets have just as "
+        f"many gaps. A win clears {formula(scheme.height)} rows, and an empty row needs more cells than any row of the "
+        "gadgets. So no other rows can be paid for, and no cell is spare.",
     )
 
 
@@ -100,45 +96,37 @@ def _limit(scheme: Scheme, name: str) -> Iterator[Block]:
     return _lemma(
         name,
         "While only the wells hold pieces, a piece of the prefix that sticks out above the gadgets loses.",
-        say("The limit of {} rows is the top of the gadgets. {}", scheme.height, reason),
+        f"The limit of {formula(scheme.height)} rows is the top of the gadgets. {reason}",
     )
 
 
 def _wells(scheme: Scheme, sound: Sound, lock: LockKind, lemmas: Lemmas) -> Iterator[Block]:
     queue = lots(scheme, sound.whole)
     prefix = queue[: sound.prefix]
-    wells = joined((scheme.gadgets[index].name for index in sound.wells), " or the ")
-    locks = joined(each.name for index, each in enumerate(scheme.gadgets) if index not in sound.wells)
-    yield Text(
-        say(
-            "Call each copy of the {} a well. Call this start of the queue the prefix: {}.",
-            *(wells, joined(say("{} ({})", lot.name, often(lot.times)) for lot in prefix)),
-        )
-    )
+    wells = " or the ".join(scheme.gadgets[index].name for index in sound.wells)
+    locks = ", ".join(each.name for index, each in enumerate(scheme.gadgets) if index not in sound.wells)
+    start = ", ".join(f"{lot.name} ({often(lot.times)})" for lot in prefix)
+    yield Text(f"Call each copy of the {wells} a well. Call this start of the queue the prefix: {start}.")
     yield from _limit(scheme, next(lemmas)) if scheme.objective == "pieces" else _count(scheme, queue, next(lemmas))
     if lock == "closed":
-        reason = say(
-            "No move jumps a wall, so a piece first lies wholly in a gadget within its top seven rows. Trying every "
-            "position there shows that none of {} gets into the other gadgets ({}), even if it may use any kick that "
-            "fits.",
-            *(_letters(prefix), locks),
+        reason = (
+            "until a row clears each piece lies in one of them. No move jumps a wall, so a piece first lies wholly in "
+            f"a gadget within its top seven rows. Trying every position there shows that none of {_letters(prefix)} "
+            f"gets into the other gadgets ({locks}), even if it may use any kick that fits."
         )
     else:
-        reason = say(
-            "Each gadget ends full. Apart from the very last piece, the queue has only {} after the prefix, and trying "
-            "every move shows that none takes such a piece into a gadget's last four gaps. So every piece after the "
-            "prefix goes into the gadget that takes the last one. They have more cells than any well has gaps, and "
-            "just as many as the other gadgets have ({}). So no piece of the prefix goes into those.",
-            *(_letters(queue[sound.prefix : -1]) or "nothing", locks),
+        reason = (
+            "each piece lies in one of them. Each gadget ends full. Apart from the very last piece, the queue has only "
+            f"{_letters(queue[sound.prefix : -1]) or 'nothing'} after the prefix, and trying every move shows that "
+            "none takes such a piece into a gadget's last four gaps. So every piece after the prefix goes into the "
+            "gadget that takes the last one. They have more cells than any well has gaps, and just as many as the "
+            f"other gadgets have ({locks}). So no piece of the prefix goes into those."
         )
     yield from _lemma(
         next(lemmas),
         "In a winning play the prefix fills the wells exactly, and clears no row.",
-        say(
-            "Walls part the gadgets, so {}each piece lies in one of them. {} One of those has a gap in every row, so "
-            "no row clears. The prefix has {} cells, which is the number of gaps in the wells.",
-            *("until a row clears " * (lock == "closed"), reason, _cells(prefix)),
-        ),
+        f"Walls part the gadgets, so {reason} One of those has a gap in every row, so no row clears. The prefix has "
+        f"{_cells(prefix)} cells, which is the number of gaps in the wells.",
     )
 
 
@@ -172,11 +160,8 @@ def _invariant(sound: Sound, walks: Sequence[Walkthrough], lemmas: Lemmas) -> It
         lot, idle = walk.lot, walk.lemma.idle
         yield from _lemma(
             next(lemmas),
-            say(
-                "In a winning play each {} ({}) goes whole into one well, and before and after it every well is in "
-                "one of {}.",
-                *(lot.name, pieces(lot.parts), counted(len(idle), "idle state")),
-            ),
+            f"In a winning play each {lot.name} ({pieces(lot.parts)}) goes whole into one well, and before and after "
+            f"it every well is in one of {counted(len(idle), 'idle state')}.",
             f"By induction over the pieces. Call a well busy if it has taken a piece of the current {lot.name}. A case "
             "gives the state of each busy well. The invariant is that the busy wells are in one of the cases that the "
             "proof lists for the step, and all others are idle. The next piece goes into a busy well or an idle one. "
@@ -206,18 +191,16 @@ def _arithmetic(scheme: Scheme, sound: Sound, found: Workings, lemmas: Lemmas) -
     queue = lots(scheme, sound.whole)
     followed, names = queue[: len(sound.lemmas)], [scheme.gadgets[index].name for index in sound.wells]
     block = next(lot for lot in followed if lot.numbered)
-    rests = joined(say("{} in each {}", rest, name) for rest, name in zip(sound.rests, names, strict=True))
+    rests = ", ".join(f"{rest} in each {name}" for rest, name in zip(sound.rests, names, strict=True))
     yield from _lemma(
         next(lemmas),
-        say("A well that takes any numbers takes three, and they sum to $T$."),
-        say(
-            "An idle state has at least this many gaps: {}. The rest of the prefix has {} cells, which is the sum of "
-            "these over all wells. So each well is left with just so many. A well's load says how many it takes of "
-            "each kind ({}). The {} of a number $a$ has {} cells. By the bounds on $a$, and by the states that can "
-            "follow one another, only the loads in the table leave a well with those gaps.",
-            *(rests, _cells(queue[len(followed) : sound.prefix]), joined(lot.name for lot in followed)),
-            *(block.name, block.cells),
-        ),
+        f"A well that takes any numbers takes three, and they sum to {T}.",
+        f"An idle state has at least this many gaps: {rests}. The rest of the prefix has "
+        f"{_cells(queue[len(followed) : sound.prefix])} cells, which is the sum of these over all wells. So each well "
+        "is left with just so many. A well's load says how many it takes of each kind "
+        f"({', '.join(lot.name for lot in followed)}). The {block.name} of a number {A} has {formula(block.cells)} "
+        f"cells. By the bounds on {A}, and by the states that can follow one another, only the loads in the table "
+        "leave a well with those gaps.",
     )
     rows: list[list[Value]] = []
     for index, loads in found.loads[0].items():
@@ -225,7 +208,7 @@ def _arithmetic(scheme: Scheme, sound: Sound, found: Workings, lemmas: Lemmas) -
             kept = sum(load in stage[index] for stage in found.loads)
             fate = "possible" if kept == len(found.loads) else f"too light in weighing {kept}"
             rows.append([scheme.gadgets[index].name, *load, fate])
-    yield table(("Well", *(f"Load: {lot.name}" for lot in followed), "Fate"), rows)
+    yield Table("The loads", words("Well", *(f"Load: {lot.name}" for lot in followed), "Fate"), rows)
     for number, weighing in enumerate(sound.weighings, 1):
         weights = (f"{weight} for each {lot.name}" for weight, lot in zip(weighing.weights, followed, strict=True))
         bounds = (f"{bound} in each {name}" for bound, name in zip(weighing.bounds, names, strict=True))
@@ -234,10 +217,8 @@ def _arithmetic(scheme: Scheme, sound: Sound, found: Workings, lemmas: Lemmas) -
             "these bounds add up to the weight of the queue. So every well meets its bound."
         )
     yield Text(
-        say(
-            "Each load that remains has three numbers or none. Its cells change with the sum of its numbers, and they "
-            "fill the well when that sum is $T$. So the sum is $T$, and the wells split the numbers into groups."
-        )
+        "Each load that remains has three numbers or none. Its cells change with the sum of its numbers, and they "
+        f"fill the well when that sum is {T}. So the sum is {T}, and the wells split the numbers into groups."
     )
 
 
@@ -251,9 +232,9 @@ def _complete(scheme: Scheme, complete: Complete, played: list[list[Played]], le
     rows = []
     for name, role in zip(names, complete.roles, strict=True):
         shares = zip(queue, map(parse_affine, role.shares), strict=True)
-        taken = [say("{} ({}) {}", lot.name, pieces(lot.parts), often(n)) for lot, n in shares if any(n.terms)]
-        rows.append((name, parse_affine(role.copies), joined(taken, "; ") or "nothing"))
-    yield table(("Gadget", "Copies", "Each gets"), rows)
+        taken = [f"{lot.name} ({pieces(lot.parts)}) {often(n)}" for lot, n in shares if any(n.terms)]
+        rows.append((name, formula(parse_affine(role.copies)), "; ".join(taken) or "nothing"))
+    yield Table("The deal", words("Gadget", "Copies", "Each gets"), rows)
     yield from _lemma(
         next(lemmas),
         "Each gadget can take its pieces by the exact moves, at every size and whatever the others hold.",
@@ -275,4 +256,4 @@ def _complete(scheme: Scheme, complete: Complete, played: list[list[Played]], le
     if scheme.objective == "pieces":
         yield Text("Every piece is fixed within the gadgets' rows, so none loses. This proves the theorem.")
     else:
-        yield Text(say("No gap is left, so all {} rows have cleared. This proves the theorem.", scheme.height))
+        yield Text(f"No gap is left, so all {formula(scheme.height)} rows have cleared. This proves the theorem.")

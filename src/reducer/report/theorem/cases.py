@@ -11,9 +11,9 @@ from reducer.check.scheme.lemmas import Invariant
 from reducer.check.scheme.roles import Played
 from reducer.check.trajectory import spell
 from reducer.draw import palette
-from reducer.report.document import Block, Diagrams, Table, Text
+from reducer.report.document import Block, Diagrams, Table, Text, words
+from reducer.report.prose import pieces
 from reducer.report.theorem import sketches
-from reducer.report.theorem.prose import pieces, say, table
 from reducer.report.theorem.walk import Stride, Walkthrough
 from reducer.system.text import counted
 
@@ -44,13 +44,11 @@ def one_stretch(walk: Walkthrough) -> Iterator[Block]:
     well, placed = walk.well(strides[0].before), [stride.cells for stride in strides]
     name = walk.invariant.heights[walk.invariant.states[strides[0].before][0]].name
     yield Text(
-        say(
-            "Each {} is {}. Here is one with {} pieces, going into one {}. Each piece is a step. Under its picture is "
-            "the state that it leaves: the shape of the {}, whatever its height. The proof lists and numbers all the "
-            "states that can arise. The last one here is idle, which means ready for another {} or for what follows. "
-            "The section on cases shows where else each piece could go, and what becomes of that.",
-            *(walk.lot.name, pieces(walk.lot.parts), len(strides), name, name, walk.lot.name),
-        )
+        f"Each {walk.lot.name} is {pieces(walk.lot.parts)}. Here is one with {len(strides)} pieces, going into one "
+        f"{name}. Each piece is a step. Under its picture is the state that it leaves: the shape of the {name}, "
+        "whatever its height. The proof lists and numbers all the states that can arise. The last one here is idle, "
+        f"which means ready for another {walk.lot.name} or for what follows. The section on cases shows where else "
+        "each piece could go, and what becomes of that."
     )
     everything = tuple(itertools.chain(*placed))
     drawn = [sketches.placed(well, (), everything).labelled("Before", f"state {strides[0].before}")]
@@ -119,7 +117,8 @@ def invariant_table(walk: Walkthrough) -> Table:
         shown = [f"({', '.join(map(str, case))})" for case in sorted(cases, key=len)[:_SAMPLE_CASES]]
         some = " ".join(shown) + " ..." * (len(cases) > _SAMPLE_CASES)
         rows.append((step, letter, then, len(cases), max(map(len, cases), default=0), some))
-    return table(("Step", "Piece", "Next step", "Cases", "Most wells busy", "The first cases"), rows)
+    columns = words("Step", "Piece", "Next step", "Cases", "Most wells busy", "The first cases")
+    return Table("The cases before each step", columns, rows)
 
 
 def plays(played: Sequence[Played], name: str) -> Iterator[Block]:

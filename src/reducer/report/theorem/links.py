@@ -38,5 +38,5 @@ def _page(theorem: ProvedScheme, folder: Path, out: Path) -> Path:
     """`reducer prove` writes a run's reports again when it changes the PAGE beside them. Anywhere else, and where that
     name is taken, the page is named by its fingerprint, so that no other proof can come to stand in its place."""
     page = out / PAGE
-    free = not page.exists() or (page.is_file() and theorem.fingerprint.encode() in page.read_bytes())
+    free = not page.exists() or theorem.is_on(page)
     return page if free and out.resolve() == folder.resolve() else out / f"proof-{theorem.fingerprint}.html"

@@ -7,7 +7,7 @@ from reducer.check.board import Cells
 from reducer.check.scheme.heights import Heights, WellRows, occurrences
 from reducer.draw import palette
 from reducer.draw.moment import EMPTY, WALL
-from reducer.draw.shapes import EDGE, FRAME, GRID, LATEST, Corners, Linework, Word, add_outlines, runs
+from reducer.draw.shapes import EDGE, LATEST, Corners, Linework, Word
 from reducer.report.document import Diagram
 from reducer.schemes import Gadget
 
@@ -66,16 +66,8 @@ def _shapes(sketch: Vignette) -> Linework:
     for number, (cells, _) in enumerate(sketch.pieces, 1):
         for x, y in cells:
             grid[-1 - y][x] = number
-    for y, row in enumerate(grid, 1):
-        for holds, start, end in runs(row):
-            if holds != EMPTY:
-                colour = palette.WALL if holds == WALL else sketch.pieces[holds - 1][1]
-                found.areas[colour].append(Corners(start + 1, y, end + 1, y + 1))
-    add_outlines(found, Corners(1, 1, right, floor), grid, lambda a, b: EDGE if a != b and max(a, b) > 0 else None)
-    found.lines[GRID] += [Corners(1, y, right, y) for y in range(2, floor)]
-    found.lines[GRID] += [Corners(x, 1, x, floor) for x in range(2, right)]
-    found.lines[FRAME] += [Corners(x, 1, x, floor) for x in (1, right)]
-    found.lines[FRAME] += [Corners(1, y, right, y) for y, cut in zip((floor, 1), sketch.cut, strict=True) if not cut]
+    colours = {number: colour for number, (_, colour) in enumerate(sketch.pieces, 1)}
+    found.add_board(Corners(1, 1, right, floor), grid, colours.__getitem__, lambda one, other: EDGE, sketch.cut)
     for low, high, words in sketch.bars:
         found.lines[LATEST].append(Corners(right, floor - high, right, floor - low))
         if words:

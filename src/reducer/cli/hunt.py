@@ -26,9 +26,9 @@ from reducer.cli.common import (
 from reducer.cli.reduce import ReductionName, Scale, typed_reduction
 from reducer.compare.options import Options
 from reducer.counterexamples.suspects import MOST_GROUPS
+from reducer.diagnosis.facts import Diagnosis
 from reducer.diagnosis.labels import labelled
 from reducer.diagnosis.layout import lay_out
-from reducer.diagnosis.mismatch import Diagnosis
 from reducer.draw import Picture
 from reducer.draw.causes import ledger_lines, piece_lines, region_lines, share_lines
 from reducer.reductions.reduction import title

@@ -21,8 +21,8 @@ _FOCUS_GROWTH, _FOCUS_SHARE = 10, 0.8
 _LEAST_SECONDS = 0.01
 _SKIP_TURN = 0.01
 
-Lane = Iterator[tuple[Instance, float]]
-"""Instances of one kind, each with the seconds that it is given."""
+Attempts = Iterator[tuple[Instance, float]]
+"""A lane: instances of one kind, each with the seconds that it is given."""
 
 
 class Trial(NamedTuple):
@@ -33,7 +33,7 @@ class Trial(NamedTuple):
     settled: bool
 
 
-class Finder:
+class CounterexampleFinder:
     """What has been learned so far, by a `compare` that runs in this process or in a worker.
 
     `wrong` is the smallest mismatch of the game itself, and `map_fault` the smallest of a certificate map. The
@@ -60,13 +60,13 @@ class Finder:
     def at_most(self, seconds: float) -> float:
         return max(_LEAST_SECONDS, min(seconds, self.deadline - self._budget.elapsed))
 
-    def fresh(self, instances: Iterable[Instance]) -> Lane:
+    def fresh(self, instances: Iterable[Instance]) -> Attempts:
         """Those that no lane has had yet."""
         for instance in instances:
             if (key := rank(instance)) not in self.trials and key not in self.skipped:
                 yield instance, self._first_try
 
-    def retries(self, answers: Collection[Answer], otherwise: Iterable[Instance]) -> Lane:
+    def retries(self, answers: Collection[Answer], otherwise: Iterable[Instance]) -> Attempts:
         """The instances with these answers that ran out of time, with more of it; the small ones most often."""
         fresh = self.fresh(otherwise)
         while True:
@@ -78,7 +78,7 @@ class Finder:
             else:
                 return
 
-    def turns(self, spent: dict[Lane, float], *, counting: bool = False) -> Iterator[None]:
+    def turns(self, spent: dict[Attempts, float], *, counting: bool = False) -> Iterator[None]:
         """Until the deadline, try one instance at a time, from the lane that has `spent` least.
 
         With `counting` that is in instances and not in seconds, which makes the series repeatable.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from reducer.board.counts import cheapest, deficits, rows_needed
+from reducer.board.counts import cheapest_rows, deficits, rows_needed
 from reducer.system.budget import Budget
 from reducer.tetris import Game
 
@@ -57,12 +57,18 @@ class Basin:
         return basin
 
 
+def dearest_row(game: Game) -> int | None:
+    """If no cell is to spare, no win puts a piece into a row of the starting board that lacks more cells than this."""
+    rows = rows_needed(game)
+    if not rows or rows > len(game.board) or (least := cheapest_rows(game, rows)).cells < 4 * len(game.pieces):
+        return None
+    return least.dearest
+
+
 def counted_top(game: Game) -> int:
     """The top of the stack; or, if no cell is to spare, of the rows that every win clears."""
-    rows, lacks = rows_needed(game), deficits(game.board, game.width)
-    if not rows or rows >= len(lacks) or (least := cheapest(lacks, rows, game.width)).cells < 4 * len(game.pieces):
-        return len(lacks)
-    return 1 + max(y for y, lack in enumerate(lacks) if lack <= least.dearest)
+    lacks, dearest = deficits(game.board, game.width), dearest_row(game)
+    return len(lacks) if dearest is None else 1 + max(y for y, lack in enumerate(lacks) if lack <= dearest)
 
 
 def find_basins(game: Game, budget: Budget) -> list[Basin]:

@@ -2,43 +2,32 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
 from reducer.board.counts import cheapest_rows, rows_needed, spare_cells
 from reducer.check import Replay
-from reducer.diagnosis.facts import Fact, series
+from reducer.diagnosis.facts import Diagnosis, Fact
 from reducer.diagnosis.labels import labelled, name_piece
 from reducer.diagnosis.ledger import BlockPiece, Ledger, amount, keep_ledger
 from reducer.diagnosis.regions import leak_words, span
-from reducer.system.text import counted
+from reducer.system.text import counted, series
 from reducer.tetris import Cell, Game
 
 
-@dataclass(frozen=True)
-class Cheat:
-    """The `facts` come in order of weight, so the first is the one that decides. There may be none."""
-
-    ledger: Ledger
-    facts: tuple[Fact, ...]
-
-    @property
-    def piece(self) -> int | None:
-        """The decisive piece, by its number in the play, from 1."""
-        return next((fact.piece for fact in self.facts if fact.piece), None)
-
-
-def find_cheat(game: Game, replay: Replay, numbers: Sequence[int] = ()) -> Cheat:
-    """What a winning replay does that no such proof intends. The scaled `numbers` serve if the game has no labels.
+def find_cheat(game: Game, replay: Replay) -> Diagnosis:
+    """What a winning replay does that no such proof intends.
 
     A fault of the board comes before what it let the play do: with spare cells, a leak or an early clear, a block
     will often be split too, but to mend the split would not help.
     """
-    game = labelled(game, numbers)
+    game = labelled(game)
     ledger = keep_ledger(game, replay)
     lock = sorted([*_early(game, replay, ledger), *_leak(game, ledger)], key=lambda fact: fact.piece or 0)
     play = _won_early(replay, ledger), _splits(ledger), _overfull(ledger), _outside(game, ledger)
-    return Cheat(ledger, (*_spare(game, replay, ledger), *lock, *itertools.chain(*play)))
+    facts = (*_spare(game, replay, ledger), *lock, *itertools.chain(*play))
+    why = "each block keeps to a bucket" if ledger.blocks else "the queue shows no block for each number"
+    otherwise = f"No single piece stands out: {why}. Certificate maps would tell what is intended."
+    return Diagnosis(facts, otherwise, ledger if ledger.blocks else None)
 
 
 def _spans(rows: Iterable[int]) -> str:

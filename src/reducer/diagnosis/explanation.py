@@ -6,7 +6,7 @@ from typing import Any
 
 from reducer.board.counts import rows_needed, spare_cells
 from reducer.diagnosis.facts import Fact
-from reducer.diagnosis.labels import blocks, labelled, name_piece
+from reducer.diagnosis.labels import end_of_blocks, labelled, name_piece
 from reducer.diagnosis.layout import lay_out
 from reducer.diagnosis.locks import FirstClear, Leak, find_leaks, first_clear
 from reducer.diagnosis.obstacle import faulty_counts
@@ -40,7 +40,7 @@ class Explanation:
         game, least, play = self.game, self.first_clear.piece, self.first_clear.play
         if least is None:
             return "No row can clear in a play that can still win."
-        end = max((block.end for block in blocks(game)), default=0)
+        end = end_of_blocks(game)
         if play is not None and len(play) == least:
             text = f"A row can first clear at {name_piece(game, least - 1)}."
         else:

@@ -1,8 +1,10 @@
-"""One thing that a diagnosis has to say."""
+"""A diagnosis, and the facts that it is made of."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from reducer.diagnosis.furthest import Furthest
+from reducer.diagnosis.ledger import Ledger
 
 Cause = Literal[
     "spare-cells",
@@ -31,9 +33,24 @@ class Fact:
     figures: dict[str, Any] = field(default_factory=dict)
 
 
-def series(items: Iterable[object], most: int = 8) -> str:
-    """Such as "12, 57 and 3"."""
-    words = list(map(str, items))
-    if len(words) > most:
-        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+@dataclass(frozen=True)
+class Diagnosis:
+    """The `facts` come in order of weight. If there are none, `otherwise` says so in words.
+
+    A NO that became a YES has a `ledger`, if its queue has blocks. A YES that became a NO has the `furthest` play,
+    unless a count does not add up.
+    """
+
+    facts: tuple[Fact, ...]
+    otherwise: str = ""
+    ledger: Ledger | None = None
+    furthest: Furthest | None = None
+
+    @property
+    def text(self) -> str:
+        return self.facts[0].text if self.facts else self.otherwise
+
+    @property
+    def piece(self) -> int | None:
+        """The decisive piece, by its number in the play, from 1."""
+        return next((fact.piece for fact in self.facts if fact.piece), None)

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reducer.board.counts import rows_needed
-from reducer.diagnosis.labels import blocks
+from reducer.diagnosis.labels import end_of_blocks
 from reducer.diagnosis.plays import Opening, Openings
 from reducer.diagnosis.regions import Layout
 from reducer.system.budget import Budget, OutOfBudget
-from reducer.tetris import Cell, Game, Play
+from reducer.tetris import Cell, Play
 from reducer.tetris.rules import PIECES
 
 Harm = Literal["hole", "unreachable", "sticks-out", "limit", "no-room", "queue-ends"]
@@ -49,12 +49,12 @@ def find_furthest(openings: Openings, layout: Layout, budget: Budget) -> Furthes
     Pieces that hang on a wall, far above a floor, only put the end off. So such plays count only if they get further
     than the blocks, and then the hanging is likely to be meant.
     """
-    judge, best, exhaustive = _Judge(openings, layout), openings.start, False
+    harms, best, exhaustive = _Harms(openings, layout), openings.start, False
     unhurried, openings.budget = openings.budget, budget
     ended = False  # whether the beam that found `best` died out, so that the clock is not taken for a cause
     with contextlib.suppress(OutOfBudget):
         for width in (_FIRST_WIDTH * 4**step for step in itertools.count()):
-            for level, whole in openings.beam(width, judge.is_tidy, openings.edges):
+            for level, whole in openings.beam(width, harms.is_tidy, openings.edges):
                 if not level:
                     ended, exhaustive = True, whole
                 elif level[0].length > best.length:
@@ -63,25 +63,23 @@ def find_furthest(openings: Openings, layout: Layout, budget: Budget) -> Furthes
                     break
             if exhaustive or openings.work > _WORK:
                 break
-        for level, _ in openings.beam(_FIRST_WIDTH, judge.is_alive, openings.edges) if judge.passed_over else ():
+        for level, _ in openings.beam(_FIRST_WIDTH, harms.is_alive, openings.edges) if harms.passed_over else ():
             if not level:
                 ended = True
-            elif level[0].length > max(best.length, _end_of_blocks(openings.game) - 1):
+            elif level[0].length > max(best.length, end_of_blocks(openings.game) - 1):
                 best, ended, exhaustive = level[0], False, False
     openings.budget = unhurried
-    return judge.ending(best, "some" if not exhaustive else "tidy" if judge.passed_over else "all") if ended else None
-
-
-def _end_of_blocks(game: Game) -> int:
-    return max((block.end for block in blocks(game)), default=0)
+    return harms.ending(best, "some" if not exhaustive else "tidy" if harms.passed_over else "all") if ended else None
 
 
 def is_locked(openings: Openings) -> bool:
     """Whether no row can clear while the blocks are placed, so that a cell which they shut in stays so."""
-    return openings.earliest_clear is None or openings.earliest_clear > (_end_of_blocks(openings.game) or math.inf)
+    return openings.earliest_clear is None or openings.earliest_clear > (end_of_blocks(openings.game) or math.inf)
 
 
-class _Judge:
+class _Harms:
+    """What ends a play, as far as that can be seen without looking ahead."""
+
     def __init__(self, openings: Openings, layout: Layout) -> None:
         self._openings, game, board = openings, openings.game, openings.frame
         self._survival = rows_needed(game) is None

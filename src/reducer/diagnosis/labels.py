@@ -13,6 +13,10 @@ _MOST_RUNS = 8
 _RUN = re.compile("|".join(f"{letter}+" for letter in PIECES))
 
 
+class Unnamed(Label):
+    """A label that says no more than which pieces it covers."""
+
+
 def tidy_labels(game: Game) -> list[Label]:
     """The game's labels in queue order, cut to the queue and to each other."""
     found: list[Label] = []
@@ -35,6 +39,10 @@ def labelled(game: Game, numbers: Sequence[int] = ()) -> Game:
 
 def blocks(game: Game) -> list[Label]:
     return [label for label in tidy_labels(game) if label.number is not None]
+
+
+def end_of_blocks(game: Game) -> int:
+    return max((block.end for block in blocks(game)), default=0)
 
 
 def find_blocks(pieces: str, numbers: Sequence[int]) -> tuple[Label, ...]:
@@ -60,16 +68,8 @@ def letter_runs(pieces: str, start: int, end: int) -> list[tuple[int, int]]:
 
 
 def _unnamed(pieces: str, start: int, end: int) -> list[Label]:
-    return [Label(*run, _by_number(*run)) for run in letter_runs(pieces, start, end)]
-
-
-def _by_number(start: int, end: int) -> str:
-    return f"pieces {start + 1} to {end}" if end > start + 1 else f"piece {end}"
-
-
-def is_named(label: Label) -> bool:
-    """Whether the label says more than which pieces it covers."""
-    return label.text != _by_number(label.start, label.end)
+    runs = letter_runs(pieces, start, end)
+    return [Unnamed(a, b, f"pieces {a + 1} to {b}" if b > a + 1 else f"piece {b}") for a, b in runs]
 
 
 def name_piece(game: Game, index: int, piece: int | None = None) -> str:
@@ -80,6 +80,6 @@ def name_piece(game: Game, index: int, piece: int | None = None) -> str:
     where = (
         f", number {index - label.start + 1} of {label.end - label.start} in '{label.text}'"
         for label in game.labels
-        if label.start <= index < label.end and is_named(label)
+        if label.start <= index < label.end and not isinstance(label, Unnamed)
     )
     return f"piece {piece or index + 1} ({game.pieces[index]}{next(where, '')})"

@@ -15,7 +15,7 @@ from operator import and_
 from typing import NamedTuple
 
 from reducer.diagnosis.basins import Basin, find_basins
-from reducer.diagnosis.labels import blocks, is_named, letter_runs, tidy_labels
+from reducer.diagnosis.labels import Unnamed, blocks, letter_runs, tidy_labels
 from reducer.diagnosis.regions import Layout, Region, Share, row_masks
 from reducer.system.budget import Budget
 from reducer.tetris import Game, Label
@@ -83,7 +83,8 @@ def _share_out(game: Game, regions: list[Region]) -> tuple[_Misfit, tuple[Share,
         alike[region.bucket or (region.cells, right - left, high - low, region.sealed)].append(region)
     shares = [Share(tuple(group)) for group in alike.values()]
     shares.sort(key=lambda share: (not share.regions[0].bucket, -share.cells))
-    if not shares or not (shares[0].regions[0].bucket or any(map(is_named, game.labels))):
+    named = any(not isinstance(label, Unnamed) for label in game.labels)
+    if not shares or not (shares[0].regions[0].bucket or named):
         return (), tuple(shares)
     parts = defaultdict(list)
     for label in tidy_labels(game):

@@ -3,18 +3,15 @@
 import contextlib
 import itertools
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
 
-from reducer.board.counts import spare_cells
 from reducer.check import Replay, check_play
 from reducer.check.trajectory import spell_cells
 from reducer.compare.result import Result
 from reducer.diagnosis.cheat import find_cheat
-from reducer.diagnosis.facts import Fact
-from reducer.diagnosis.furthest import Furthest
+from reducer.diagnosis.facts import Diagnosis, Fact
 from reducer.diagnosis.labels import labelled, name_piece
-from reducer.diagnosis.ledger import Ledger
 from reducer.diagnosis.locks import find_leaks
 from reducer.diagnosis.obstacle import find_obstacle, uneven_counts
 from reducer.diagnosis.plays import Openings
@@ -25,22 +22,6 @@ from reducer.system.budget import Budget
 from reducer.tetris import Game, Play, play_to_dict
 
 _MAP_ERRORS = (MalformedGame, ReductionFailed, InputError)
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    """`text` is the fact that decides, and the first of the `facts`. `piece` counts from 1, if one piece shows it.
-
-    A NO that became a YES has a `ledger`, if its queue has blocks. A YES that became a NO has the `furthest` play,
-    unless a count does not add up.
-    """
-
-    piece: int | None
-    text: str
-    facts: tuple[Fact, ...] = ()
-    spare_cells: int | None = None
-    ledger: Ledger | None = None
-    furthest: Furthest | None = None
 
 
 def diagnose(result: Result, reduction: Reduction | None, *, timeout: float | None = None) -> Diagnosis | None:
@@ -56,16 +37,7 @@ def diagnose(result: Result, reduction: Reduction | None, *, timeout: float | No
     if play is not None:
         return _cheat(game, play, reduction, numbers, target)
     obstacle = find_obstacle(game, timeout=timeout)
-    facts = (*obstacle.facts, *_intended_fault(game, reduction, numbers, target))
-    nothing = "Every count adds up, and no play was followed to its end in the time allowed."
-    return _diagnosis(game, facts, nothing, furthest=obstacle.furthest)
-
-
-def _diagnosis(
-    game: Game, facts: tuple[Fact, ...], nothing: str, ledger: Ledger | None = None, furthest: Furthest | None = None
-) -> Diagnosis:
-    piece = next((fact.piece for fact in facts if fact.piece), None)
-    return Diagnosis(piece, facts[0].text if facts else nothing, facts, spare_cells(game), ledger, furthest)
+    return replace(obstacle, facts=(*obstacle.facts, *_intended_fault(game, reduction, numbers, target)))
 
 
 def _cheat(game: Game, play: Play, reduction: Reduction | None, numbers: list[int], target: int) -> Diagnosis:
@@ -75,14 +47,12 @@ def _cheat(game: Game, play: Play, reduction: Reduction | None, numbers: list[in
     if reduction is not None and cheat.piece is None:
         with contextlib.suppress(*_MAP_ERRORS):  # a map need not take a NO's play
             facts += itertools.islice(_unintended(game, replay, reduction, numbers, target), 1)
-    if all(fact.cause != "leak" for fact in facts):  # another play would use it, so it needs mending too
+    if ledger and all(fact.cause != "leak" for fact in facts):  # another play would use it, so it needs mending too
         unused = (leak.fact(game) for leak in find_leaks(Openings(game, Budget()), ledger.layout))
         facts[1:1] = [replace(fact, text=f"{fact.text} This play wins without it.") for fact in unused][:1]
-    if facts and facts[0].cause == "spare-cells":  # where they come from
+    if ledger and facts and facts[0].cause == "spare-cells":  # where they come from
         facts[1:1] = uneven_counts(game, ledger.layout)[:1]
-    why = "each block keeps to a bucket" if ledger.blocks else "the queue shows no block for each number"
-    nothing = f"No single piece stands out: {why}. Certificate maps would tell what is intended."
-    return _diagnosis(game, tuple(facts), nothing, ledger if ledger.blocks else None)
+    return replace(cheat, facts=tuple(facts))
 
 
 def _intended_fault(game: Game, reduction: Reduction | None, numbers: list[int], target: int) -> Iterator[Fact]:

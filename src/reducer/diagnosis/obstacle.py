@@ -1,12 +1,11 @@
 """Why the game of a YES instance cannot be won: a count that does not add up, or else where the best play sticks."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from reducer.board.counts import cheapest_rows, rows_needed, spare_cells
 from reducer.diagnosis.basins import counted_top
-from reducer.diagnosis.facts import Fact
-from reducer.diagnosis.furthest import Furthest, find_furthest, is_locked
+from reducer.diagnosis.facts import Diagnosis, Fact
+from reducer.diagnosis.furthest import find_furthest, is_locked
 from reducer.diagnosis.labels import labelled, name_piece
 from reducer.diagnosis.layout import lay_out
 from reducer.diagnosis.plays import Openings
@@ -30,25 +29,17 @@ _ENDS = {
 }
 
 
-@dataclass(frozen=True)
-class Obstacle:
-    """The first of the `facts` decides. `furthest` is looked for only if the counts leave a win possible."""
-
-    facts: tuple[Fact, ...]
-    furthest: Furthest | None = None
-
-
-def find_obstacle(game: Game, numbers: Sequence[int] = (), *, timeout: float | None = None) -> Obstacle:
-    """What stands in the way in a game that is known to be lost. The scaled `numbers` serve if it has no labels.
+def find_obstacle(game: Game, *, timeout: float | None = None) -> Diagnosis:
+    """What stands in the way in a game that is known to be lost.
 
     After `timeout` seconds, the furthest play found so far stands.
     """
-    game = labelled(game, numbers)
+    game = labelled(game)
     layout, openings = lay_out(game), Openings(game, Budget())
     if facts := tuple(faulty_counts(openings, layout)):
-        return Obstacle(facts)
+        return Diagnosis(facts)
     if (furthest := find_furthest(openings, layout, Budget(timeout))) is None:
-        return Obstacle(())
+        return Diagnosis((), "Every count adds up, and no play was followed to its end in the time allowed.")
     cell = furthest.cell
     region = layout.at(*cell) if cell and (openings.earliest_clear or len(game.pieces)) >= furthest.piece else None
     piece = name_piece(game, furthest.index, furthest.piece) if furthest.piece else "the start"
@@ -57,7 +48,7 @@ def find_obstacle(game: Game, numbers: Sequence[int] = (), *, timeout: float | N
     if furthest.end in ("hole", "unreachable") and not is_locked(openings):
         text += " Plays that open such a cell again, by clearing the rows above it, were left aside."
     stuck = Fact("stuck", text, furthest.piece or None, {"end": furthest.end, "cell": cell})
-    return Obstacle((stuck, *uneven_counts(game, layout)), furthest)
+    return Diagnosis((stuck, *uneven_counts(game, layout)), furthest=furthest)
 
 
 def uneven_counts(game: Game, layout: Layout, but_for: int = 0) -> list[Fact]:

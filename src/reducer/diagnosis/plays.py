@@ -9,6 +9,7 @@ from reducer.board.beam import narrow
 from reducer.board.counts import cheapest, deficits, rows_needed
 from reducer.board.hold import choices, with_holds
 from reducer.board.moves import bits, frame
+from reducer.diagnosis.basins import dearest_row
 from reducer.diagnosis.regions import Region, row_masks
 from reducer.system.budget import Budget
 from reducer.tetris import Game, Placement, Play
@@ -85,12 +86,9 @@ class Openings:
 
     def room(self) -> int:
         """The cells of the starting board in which a piece can lie, in a win, until a row clears."""
-        board, game, gaps = self.frame, self.game, self.start.gaps
-        if not self._rows or self._rows > len(game.board):
-            return board.everything
-        if (least := cheapest(gaps, self._rows, game.width)).cells < 4 * len(game.pieces):
-            return board.everything
-        return board.pack([(1 << game.width) - 1 if gap <= least.dearest else 0 for gap in gaps])
+        if (dearest := dearest_row(self.game)) is None:
+            return self.frame.everything
+        return self.frame.pack([(1 << self.game.width) - 1 if gap <= dearest else 0 for gap in self.start.gaps])
 
     def spare_room(self) -> int | None:
         """For survival when no row can clear: the cells within reach below the limit, less those of k pieces."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reducer.diagnosis.basins import Box
-from reducer.diagnosis.facts import series
+from reducer.system.text import series
 from reducer.tetris import Game, Label
 
 

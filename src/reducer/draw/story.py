@@ -72,7 +72,7 @@ def _cheat(game: Game, play: Play, replay: Replay, claim: str) -> Story:
         return Story(play, replay, claim, True, (_UNDIAGNOSED,))
     cheat = find_cheat(game, replay)
     facts = tuple(_plain(fact.text) for fact in cheat.facts)
-    return Story(play, replay, claim, True, facts, cheat.piece, ledger=cheat.ledger if cheat.ledger.blocks else None)
+    return Story(play, replay, claim, True, facts, cheat.piece, ledger=cheat.ledger)
 
 
 def _obstacle(game: Game, looked_for: bool) -> Story:

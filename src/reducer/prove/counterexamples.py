@@ -11,7 +11,7 @@ from functools import partial
 
 from reducer.compare.options import Options
 from reducer.compare.verification import compare
-from reducer.counterexamples.finder import Finder
+from reducer.counterexamples.finder import CounterexampleFinder
 from reducer.counterexamples.suspects import named
 from reducer.partition import Instance, solve
 from reducer.partition.generators import bounds
@@ -49,7 +49,7 @@ def find_counterexample(
 ) -> Counterexample | None:
     """Try the instance that the loads point to, and then a spread of those with these `answers`."""
     options = Options(reduction=Reduction(scheme.name, parsed=scheme), memory=budget.memory)
-    finder = Finder(partial(compare, cache=Cache()), options, budget, _FIRST_TRY_SECONDS)
+    finder = CounterexampleFinder(partial(compare, cache=Cache()), options, budget, _FIRST_TRY_SECONDS)
     with contextlib.suppress(OutOfBudget):
         if possible and (packed := _Draws(scheme, Budget(finder.at_most(_BRIEFLY), budget.memory)).packed(possible)):
             finder.attempt(packed, min(_LONGEST, 0.9 * finder.at_most(math.inf)))

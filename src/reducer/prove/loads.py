@@ -15,7 +15,7 @@ from reducer.schemes.sizes import least
 _MOST = 17
 
 
-class WellLoad(NamedTuple):
+class GadgetLoad(NamedTuple):
     """A copy of a `gadget` takes `counts[i]` stretches of lot i. `room` must then be 0, with a as its blocks' mean."""
 
     gadget: int
@@ -25,14 +25,14 @@ class WellLoad(NamedTuple):
 
 def find_loads(
     scheme: Scheme, lots: Sequence[Lot], stretches: Sequence[Looped], states: WellStates, gadget: int, rest: int
-) -> list[WellLoad]:
+) -> list[GadgetLoad]:
     """The loads with which the gadget can get from a first state to `rest` gaps, unless the cells rule them out."""
     found, multiple = [], scheme.target_multiple
 
     def extend(counts: tuple[int, ...], wells: set[int], room: Affine) -> None:
         if len(counts) == len(lots):
             if least(room, multiple) <= 0 and any(area(states.listed[well][1]) == rest for well in wells):
-                found.append(WellLoad(gadget, counts, room))
+                found.append(GadgetLoad(gadget, counts, room))
             return
         lot, stretch = lots[len(counts)], stretches[len(counts)]
         for count in range(min(_MOST, int(lot.times.one)) + 1 if lot.times.constant else _MOST + 1):
@@ -47,7 +47,9 @@ def find_loads(
     return found
 
 
-def find_weighings(scheme: Scheme, lots: Sequence[Lot], wells: Sequence[int], loads: list[WellLoad]) -> list[Weighing]:
+def find_weighings(
+    scheme: Scheme, lots: Sequence[Lot], wells: Sequence[int], loads: list[GadgetLoad]
+) -> list[Weighing]:
     """Small weights under which the queue is just as heavy as the wells can be, so that lighter loads drop out."""
     choices = itertools.product(range(-4, 5) if len(lots) < 5 else range(-1, 2), repeat=min(len(lots), 8))
     simplest = sorted(choices, key=lambda weights: sum(map(abs, weights)))

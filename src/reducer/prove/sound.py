@@ -8,7 +8,7 @@ from reducer.check.scheme.faults import Unproved
 from reducer.check.scheme.format import Lemma, Sound
 from reducer.check.scheme.lock import check_count, check_lock
 from reducer.prove.invariant import WellStates, find_lemma
-from reducer.prove.loads import WellLoad, find_loads, find_weighings
+from reducer.prove.loads import GadgetLoad, find_loads, find_weighings
 from reducer.prove.loops import Grain, Looped, grains, readings
 from reducer.prove.wells import Growth, area
 from reducer.prove.windows import Windows
@@ -32,7 +32,7 @@ class PossibleLoads(NamedTuple):
 
     lots: Sequence[Lot]
     wells: Sequence[int]
-    loads: list[WellLoad]
+    loads: list[GadgetLoad]
 
 
 def _cells(queue: Sequence[Lot]) -> Rational:

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 
-from reducer.board.moves import Frame, frame
-from reducer.formats.refutation import DeadWindow, Split
+import msgspec
+
+from reducer.board.moves import frame
+from reducer.formats.refutation import DeadWindow
 from reducer.prove.wells import SOLID
-from reducer.search.wells.windows import CUT, Cases, Window
+from reducer.search.wells.log import drawn_window
+from reducer.search.wells.windows import CUT, Window
 from reducer.system.budget import Budget
 from reducer.tetris.rules import RuleSet, Shape
 
@@ -44,18 +47,9 @@ class Windows:
         if sky is not None:
             mouth = sum(1 << space.index(SIDE + x, top - 1) for x in range(width))
             outside = space.rows(top - 1, top + sky) ^ mouth
-        split = None
-        if Window(space, gaps, outside, False).reaches((letter, piece // (piece & -piece), piece)):
-            if (cases := Window(space, gaps ^ piece, outside, False).refute(self._letters)) is None:
+        window, cases = Window(space, gaps, outside, False), None
+        if window.reaches((letter, piece // (piece & -piece), piece)):
+            cases = Window(space, gaps ^ piece, outside, False).refute(self._letters)
+            if cases is None:
                 return None
-            split = _split(space, cases)
-        picture = [["#"] * space.width + [" "] for _ in range(space.height)]
-        for mark, cells in ((".", gaps), ("o", outside), ("*", piece)):
-            for x, y in space.cells(cells):
-                picture[-1 - y][x] = mark
-        return DeadWindow(letter, "".join(map("".join, picture[CUT:-CUT])), False, split)
-
-
-def _split(space: Frame, cases: Cases) -> Split:
-    covers = tuple((space.cells(cells), _split(space, later)) for cells, later in cases.covers)
-    return Split(space.cell(cases.cell), covers)
+        return msgspec.convert(drawn_window(letter, window, piece, cases), DeadWindow)

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reducer.diagnosis.facts import series
 from reducer.grundy import Comparison
 from reducer.report import frame, measures
 from reducer.report.constructions import construction_blocks, solver_blocks
@@ -19,7 +18,7 @@ from reducer.report.survey import MAX_LISTED, ListedResult
 from reducer.report.theorem.links import PAGE
 from reducer.report.wording import ANSWERS, MAX_FINDINGS, SEARCHED, clip_name, clip_text, findings, spell_instance
 from reducer.runs.stored import read_results
-from reducer.system.text import counted
+from reducer.system.text import counted, series
 
 _MOST_REPLAYED = 400
 """The first rows, whose games are considered for a replay."""

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reducer.compare.result import Result
-from reducer.diagnosis.facts import series
 from reducer.draw.moment import describe_game
 from reducer.errors import InputError
 from reducer.report import plots
@@ -21,7 +20,7 @@ from reducer.report.wording import TEXT_LENGTH, clip_name, clip_text
 from reducer.runs.stored import with_witness
 from reducer.schemes import parse_scheme
 from reducer.schemes.scheme import Section
-from reducer.system.text import clip, counted
+from reducer.system.text import clip, counted, series
 from reducer.tetris import Game
 
 _MOST_CELLS_READ = 20_000_000

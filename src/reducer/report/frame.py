@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
-from reducer.diagnosis.facts import series
 from reducer.grundy import Comparison
 from reducer.reductions.reduction import BUILT_IN, find_reduction
 from reducer.report.cutting import CUTTING, cutting_blocks
@@ -13,7 +12,7 @@ from reducer.report.reproduce import reproduce
 from reducer.report.survey import Omission, Survey
 from reducer.report.wording import ANSWERS, clip_name, clip_text
 from reducer.runs.stored import Batch
-from reducer.system.text import counted
+from reducer.system.text import counted, series
 
 Runs = Sequence[Survey]
 

@@ -25,6 +25,14 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def series(items: Iterable[object], most: int = 8) -> str:
+    """Such as "12, 57 and 3"."""
+    words = list(map(str, items))
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
 def chosen(what: str, typed: str, names: Collection[Name]) -> Name:
     """The one of `names` that was typed, in any case. Raises InputError."""
     word = str(typed).strip().lower()

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from reducer.board.counts import spare_cells
 from reducer.compare.result import Result, result_to_json
 from reducer.counterexamples.finder import without_witnesses
 from reducer.diagnosis.mismatch import diagnosis_to_dict
@@ -41,7 +42,7 @@ def hunt_to_dict(hunt: Hunt) -> dict[str, Any]:
     rest |= {
         "ledger": [list(row) for row in found.ledger.rows] if found and found.ledger else None,
         "stuck_at": found.furthest.piece if found and found.furthest else None,
-        "spare_cells": found and found.spare_cells,
+        "spare_cells": spare_cells(game) if found and (game := hunt.mismatch.tetris.game) else None,
     }
     return _as_dict(hunt.mismatch) | {"hunt": rest}
 

@@ -8,9 +8,10 @@ from functools import partial
 
 from reducer.compare.options import Options
 from reducer.compare.result import Result, Verdict
-from reducer.counterexamples.finder import Finder, Lane
+from reducer.counterexamples.finder import Attempts, CounterexampleFinder
 from reducer.counterexamples.suspects import Census, Rank, at_random, instance_of, named, nearly_yes, rank, simpler
-from reducer.diagnosis.mismatch import Diagnosis, diagnose
+from reducer.diagnosis.facts import Diagnosis
+from reducer.diagnosis.mismatch import diagnose
 from reducer.partition import Instance
 from reducer.runs.job import compare_in
 from reducer.runs.provenance import ReductionInfo, describe_in
@@ -123,7 +124,10 @@ class Hunter:
         self, pool: Pool, options: Options, about: ReductionInfo, budget: Budget, progress: Callable[[Result], None]
     ) -> None:
         self._pool, self._options, self._about, self._budget, self._progress = pool, options, about, budget, progress
-        self._finder, self._census = Finder(self._compare, options, budget, FIRST_TRY_SECONDS), Census(about.distinct)
+        self._finder, self._census = (
+            CounterexampleFinder(self._compare, options, budget, FIRST_TRY_SECONDS),
+            Census(about.distinct),
+        )
         self._theorem: str | None = None
         self._beam_won = False
 
@@ -206,10 +210,10 @@ class Hunter:
         self._progress(result)
         return result
 
-    def _census_lanes(self, below: Rank | None = None) -> list[Lane]:
+    def _census_lanes(self, below: Rank | None = None) -> list[Attempts]:
         return [self._finder.fresh(self._census.having(answer, below)) for answer in ("yes", "no")]
 
-    def _from_the_prover(self) -> Lane:
+    def _from_the_prover(self) -> Attempts:
         """Where a scheme's proof fails may point far beyond the census. That instance is compared like any other."""
         seconds = self._finder.at_most(min(_PROVER_SECONDS, self._finder.deadline / 2))
         self._theorem, numbers = ask_prover(self._pool, replace(self._options, timeout=seconds), refute=True)

@@ -1,11 +1,26 @@
 import gzip
 import json
+import subprocess
 
 import known
 import pytest
 
 from reducer.cli import run
 from reducer.partition import format_instances, hard_yes
+
+
+@pytest.fixture
+def reducer(tmp_path, monkeypatch, capfd):
+    """As the shared fixture, but in this process."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments, stdin=""):
+        (tmp_path / "stdin").write_text(stdin)
+        with (tmp_path / "stdin").open() as file:
+            monkeypatch.setattr("sys.stdin", file)
+            return subprocess.CompletedProcess(arguments, run(arguments), *capfd.readouterr())
+
+    return command
 
 
 def lines(done):

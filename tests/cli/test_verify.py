@@ -77,10 +77,10 @@ def test_limits_and_deaths_are_unknown_and_the_rest_still_runs(verify, tmp_path)
         """
         if target == 3: stick()
         if target == 6: os.kill(os.getpid(), signal.SIGKILL)
-        if target == 9: held = b"x" * (400 << 20); stick()
+        if target == 9: held = b"x" * (250 << 20); stick()
         """,
     )
-    code, output, _ = verify(triples(4), "--reduction", plugin, "--timeout", 2, "--memory", 350, "--json")
+    code, output, _ = verify(triples(4), "--reduction", plugin, "--timeout", 2, "--memory", 200, "--json")
     results = records(output)
     assert code == 3
     assert [result["tetris"]["answer"] for result in results] == ["unknown", "unknown", "unknown", "yes"]

@@ -39,8 +39,8 @@ def test_a_winning_forward_map_settles_a_yes_and_says_so(answer):
     assert json.loads(result_to_json(result))["format"] == "reducer-result/2"
 
 
-def test_what_the_search_finds_is_not_settled():
-    result = compare(YES)
+def test_what_the_search_finds_is_not_settled(tmp_path):
+    result = compare(toy.YES, Options(reduction=toy.plugin(tmp_path, after=FORWARD)))
     assert (result.tetris.answer, result.tetris.settled, result.format) == ("yes", False, "reducer-result/2")
 
 
@@ -69,12 +69,12 @@ def test_a_map_that_is_killed_after_the_search_gave_up_is_named_too():
 
 
 def test_a_search_that_is_killed_for_its_memory_is_settled_in_another_worker(tmp_path):
-    greedy = "from reducer import search\nsearch.search = lambda *_, **__: (b'x' * (400 << 20), stick())"
-    options = Options(reduction=toy.plugin(tmp_path, after=FORWARD + greedy), memory=350, timeout=60)
+    greedy = "from reducer import search\nsearch.search = lambda *_, **__: (b'x' * (250 << 20), stick())"
+    options = Options(reduction=toy.plugin(tmp_path, after=FORWARD + greedy), memory=200, timeout=60)
     with Pool() as pool:
         result, unsettled = (compare_in(pool, toy.YES, replace(options, settle=each)) for each in (True, False))
     assert (result.verdict, result.tetris.settled, unsettled.verdict) == ("agree", True, "undecided")
-    assert result.tetris.reason.startswith("memory limit of 350 MB")
+    assert result.tetris.reason.startswith("memory limit of 200 MB")
 
 
 def test_the_search_leaves_time_for_the_map_and_the_command_counts_it_apart(tmp_path, capfd):

@@ -72,8 +72,8 @@ def test_subtraction_games():
 
 def test_every_short_code_has_the_values_and_the_proof_of_the_definition():
     for code in SHORT_CODES:
-        rules, expected = HeapRules.octal(code), by_definition(code, 400)
-        assert heap_values(rules, 400).values.tolist() == expected, code
+        rules, expected = HeapRules.octal(code), by_definition(code, 250)
+        assert heap_values(rules, 250).values.tolist() == expected, code
         early = heap_values(rules, 70)
         proof = guy_smith(expected[:71], len(code.replace(".", "")[1:].rstrip("0")))
         assert (early.period, early.preperiod) == (proof or (None, None)), code

@@ -37,12 +37,18 @@ def test_planted_instances_with_large_numbers_are_a_yes(method):
         assert solve(Instance(numbers), method=method, allow_out_of_bounds=True).answer == "yes", numbers
 
 
+@pytest.fixture(scope="module")
+def truths():
+    instances = [Instance([4, 5, 5, 4, 4, 4]), next(hard_no(8)), *uniform(6, 60, count=6)]
+    return [(instance, solve(instance, method="sat").answer) for instance in instances]
+
+
 @pytest.mark.parametrize("lie", [("no", None), ("unknown", None), ("yes", ((0, 1, 2), (3, 4, 5)))])
 @pytest.mark.parametrize("method", ["ilp", "assignment"])
-def test_whatever_highs_says_the_answer_is_right(monkeypatch, method, lie):
+def test_whatever_highs_says_the_answer_is_right(monkeypatch, truths, method, lie):
     monkeypatch.setattr(ilp, "solve_program", lambda *arguments: Solution(lie[0], method, lie[1]))
-    for instance in [Instance([4, 5, 5, 4, 4, 4]), next(hard_no(8)), *uniform(6, 60, count=6)]:
-        assert solve(instance, method=method).answer == solve(instance, method="sat").answer
+    for instance, answer in truths:
+        assert solve(instance, method=method).answer == answer
 
 
 def test_an_lp_that_is_wrongly_called_infeasible_closes_nothing(monkeypatch):

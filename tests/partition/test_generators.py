@@ -1,4 +1,5 @@
 import itertools
+import json
 from collections import Counter
 
 import known
@@ -27,8 +28,9 @@ def test_a_seed_gives_the_same_bytes_and_a_larger_count_appends(kind):
     def text(**options):
         return "".join(format_instances(kind(12, **options)))
 
-    assert text(count=2, seed=5).startswith(text(seed=5))
-    assert next(kind(12, seed=5)).numbers != next(kind(12, seed=6)).numbers
+    one = text(seed=5)
+    assert text(count=2, seed=5).startswith(one)
+    assert json.loads(one)["numbers"] != json.loads(text(seed=6))["numbers"]
 
 
 @pytest.mark.parametrize("kind", [planted, uniform])
@@ -80,7 +82,8 @@ def test_a_pair_differs_by_one_in_two_places(s):
         (lambda: pairs(2, 12), "use --target 26"),
     ],
 )
-def test_an_impossible_request_says_what_would_work(make, advice):
+def test_an_impossible_request_says_what_would_work(monkeypatch, make, advice):
+    monkeypatch.setattr("reducer.partition.hard.HARD_NO_TRIES", 20)
     with pytest.raises(InputError, match=advice):
         next(make())
 

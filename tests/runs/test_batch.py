@@ -41,11 +41,11 @@ def test_results_and_faults_come_in_the_order_given(tmp_path):
     assert all(toy.gone(pid) for _, pid in calls(tmp_path))
 
 
-def test_only_what_is_missing_is_run_again(tmp_path):
+def test_only_what_is_missing_is_run_again(tmp_path, warm):
     options, out = Options(reduction=toy.plugin(tmp_path)), tmp_path / "out"
-    first = list(verify([triple(1), triple(2)], options, jobs=1, out=out))
+    first = list(verify([triple(1), triple(2)], options, jobs=warm, out=out))
     edited = replace(triple(3), name="triple-1")
-    second = list(verify([triple(2), triple(2), triple(1), edited], options, jobs=1, out=out))
+    second = list(verify([triple(2), triple(2), triple(1), edited], options, jobs=warm, out=out))
     assert (second[0], second[2]) == (first[1], first[0])
     assert [result.attempt for result in second] == [1, 1, 1, 1]
     assert sorted(result.target for result in read_results(out)) == [3, 6, 6, 9]

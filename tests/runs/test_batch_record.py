@@ -13,7 +13,7 @@ from reducer.verify import Options, read_run, verify
 RUN = Run(fingerprint="A", started="now", options={}, reduction="toy", versions={})
 
 
-def test_refused_and_skipped_instances_are_counted_and_listed(tmp_path):
+def test_refused_and_skipped_instances_are_counted_and_listed(tmp_path, warm):
     options, out = Options(reduction=toy.plugin(tmp_path, after="DISTINCT = True")), tmp_path / "out"
     given = [
         Instance([4, 5, 6]),
@@ -21,25 +21,25 @@ def test_refused_and_skipped_instances_are_counted_and_listed(tmp_path):
         Instance([1, 1, 8], name="wide", origin={"kind": "bin-packing"}),
         triple(1),
     ]
-    *_, skipped = verify(given, options, jobs=1, out=out)
+    *_, skipped = verify(given, options, jobs=warm, out=out)
     run = read_run(out)
     assert isinstance(skipped, Skipped)
     assert (run.finished, run.batches[0].done, run.refused, run.skipped) == (True, 1, 2, 1)
     assert [line.split(":")[0] for line in run.refusals + run.skips] == ["unreadable", "wide", "triple-1"]
-    list(verify(given[:1], options, jobs=1, out=out))
+    list(verify(given[:1], options, jobs=warm, out=out))
     assert (read_run(out).finished, read_run(out).refusals, read_run(out).skips) == (True, (), ())
 
 
-def test_a_run_is_unfinished_from_its_start_until_its_own_inputs_are_read_to_the_end(tmp_path):
+def test_a_run_is_unfinished_from_its_start_until_its_own_inputs_are_read_to_the_end(tmp_path, warm):
     options, out = Options(reduction=toy.plugin(tmp_path)), tmp_path / "out"
     given = [triple(1), triple(2)]
-    results = verify(given, options, jobs=1, out=out)
+    results = verify(given, options, jobs=warm, out=out)
     next(results)
     assert read_run(out).finished is False
     results.close()
-    list(verify([triple(3)], options, jobs=1, out=out))
+    list(verify([triple(3)], options, jobs=warm, out=out))
     assert [batch.finished for batch in read_run(out).batches] == [False, True] and read_run(out).finished is False
-    list(verify(given, options, jobs=1, out=out))
+    list(verify(given, options, jobs=warm, out=out))
     assert read_run(out).finished is True
 
 

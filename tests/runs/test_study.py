@@ -47,11 +47,11 @@ def test_each_instance_is_solved_and_certified_once_however_the_study_grows(tmp_
         assert result.certified and result.attempt == 1 and check_no(toy.NO, cnf, proof).certified
 
 
-def test_a_certificate_that_has_gone_is_made_again_for_a_new_run(tmp_path):
+def test_a_certificate_that_has_gone_is_made_again_for_a_new_run(tmp_path, warm):
     runs, out = combinations(Options(), [toy.plugin(tmp_path)], ["srs", "20g"]), tmp_path / "study"
-    list(verify([toy.NO], runs["plugin-srs"], jobs=1, out=out / "plugin-srs"))
+    list(verify([toy.NO], runs["plugin-srs"], jobs=warm, out=out / "plugin-srs"))
     next(out.glob("*/witnesses/*.drat")).unlink()
-    _, (name, result) = study([toy.NO], runs, jobs=1, out=out)
+    _, (name, result) = study([toy.NO], runs, jobs=warm, out=out)
     assert (
         result.certified and [(out / name / file).exists() for file in result.partition.certificate_files] == [True] * 2
     )
@@ -89,9 +89,13 @@ def test_the_command_tells_bad_input_once_and_each_run_apart(tmp_path, capfd):
     assert output.splitlines()[1].startswith("temprano2015-hard-drop  ")
 
 
-def test_a_large_instance_lets_the_small_ones_go_first(tmp_path):
+def test_a_large_instance_lets_the_small_ones_go_first(tmp_path, warm):
     given = [toy.triple(900), toy.triple(1), toy.triple(2)]
-    assert [result.target for result in verify(given, Options(reduction=toy.plugin(tmp_path)), jobs=1)] == [2700, 3, 6]
+    assert [result.target for result in verify(given, Options(reduction=toy.plugin(tmp_path)), jobs=warm)] == [
+        2700,
+        3,
+        6,
+    ]
     assert [target for target, _ in toy.calls(tmp_path)] == [3, 6, 2700]
 
 
@@ -108,12 +112,12 @@ def test_a_stopped_run_records_where_it_stood(tmp_path):
     assert (batch.done, batch.total, batch.stopped_at) == (1, 2, ("in.txt, line 2 (triple-2): reducing",))
 
 
-def test_a_result_keeps_its_origin_and_a_time_for_each_stage(tmp_path):
+def test_a_result_keeps_its_origin_and_a_time_for_each_stage(tmp_path, warm):
     plugin = toy.plugin(
         tmp_path, "end = time.process_time() + 0.2\nwhile time.process_time() < end: pass\ntime.sleep(0.5)"
     )
     origin = json.loads('{"kind": "pair", "mine": [1.5, {"a": null}]}')
-    list(verify([Instance(toy.NO.numbers, origin=origin)], Options(reduction=plugin), jobs=1, out=tmp_path / "out"))
+    list(verify([Instance(toy.NO.numbers, origin=origin)], Options(reduction=plugin), jobs=warm, out=tmp_path / "out"))
     (result,) = read_results(tmp_path / "out")
     assert (result.origin, result.family) == (origin, "pairs")
     assert [stage for stage, seconds in result.cpu_seconds.items() if seconds is None] == ["mapping"]
@@ -142,12 +146,12 @@ def test_what_is_left_of_a_timeout_names_the_whole():
         Budget(Budget(Budget(70).leaving(70)).remaining).check()
 
 
-def test_a_comparison_goes_when_a_run_gets_the_results_of_other_options_back(tmp_path):
+def test_a_comparison_goes_when_a_run_gets_the_results_of_other_options_back(tmp_path, warm):
     runs, out = combinations(Options(), [toy.plugin(tmp_path)], ["srs", "20g"]), tmp_path / "study"
     held = replace(runs["plugin-srs"], hold=True)
-    list(verify([toy.YES], held, jobs=1, out=out / "plugin-srs"))
-    list(study([toy.YES], runs, jobs=1, out=out))
+    list(verify([toy.YES], held, jobs=warm, out=out / "plugin-srs"))
+    list(study([toy.YES], runs, jobs=warm, out=out))
     with Outputs().writing(out / "report.md") as file:
         file.write(b"Both runs agree")
-    list(verify([toy.YES], held, jobs=1, out=out / "plugin-srs"))
+    list(verify([toy.YES], held, jobs=warm, out=out / "plugin-srs"))
     assert not (out / "report.md").exists()

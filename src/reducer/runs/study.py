@@ -44,7 +44,7 @@ def verify(
     instances: Iterable[Instance | InputError],
     options: Options | None = None,
     *,
-    jobs: int | None = None,
+    jobs: int | Pool | None = None,
     out: str | Path | None = None,
     scheduler: str | None = None,
     command: str | None = None,
@@ -54,11 +54,11 @@ def verify(
     """Compare each instance in a worker, and yield its result, or the fault that kept it from running.
 
     They come in the order given, except that a slow one holds back no more than 200 others. `jobs` workers run
-    here, or the instances go to the Dask `scheduler`. With `out`, each result is stored in that folder as it
-    finishes. One that is there already is kept if its game is still the same, and gains only what it lacks. The
-    folder records `command`, what was left out, and whether the batch finished. That replaces what an earlier batch
-    got from the same `sources`, which are the paths that the instances come from. An instance that breaks a
-    precondition yields `Skipped`, an InputError. To stop early, close the generator.
+    here, or those of a pool, or the instances go to the Dask `scheduler`. With `out`, each result is stored in that
+    folder as it finishes. One that is there already is kept if its game is still the same, and gains only what it
+    lacks. The folder records `command`, what was left out, and whether the batch finished. That replaces what an
+    earlier batch got from the same `sources`, which are the paths that the instances come from. An instance that
+    breaks a precondition yields `Skipped`, an InputError. To stop early, close the generator.
 
     Raises InputError if the reduction, the folder or the scheduler cannot be used, and OSError if the disk is full.
     """
@@ -85,8 +85,7 @@ def study(
     """As `verify` for each of the `runs` that `combinations` gives, whose name comes with each value.
 
     Each instance is solved directly only once. Several runs each get a folder in `out`, of which `write_reports`
-    then writes the comparison. A slow instance holds back the others for no more than `patience` seconds. `jobs` may
-    be a pool of the caller's.
+    then writes the comparison. A slow instance holds back the others for no more than `patience` seconds.
     """
     if len({(options.method, options.allow_out_of_bounds) for options in runs.values()}) != 1:
         raise InputError("the runs of a study share their answers to 3-Partition, so they need one method and bounds")

@@ -3,6 +3,7 @@ import re
 import shlex
 
 import known
+from commands import in_process  # noqa: F401
 
 from reducer.reductions import load_reduction
 

@@ -1,3 +1,4 @@
+import errno
 import json
 import shutil
 import subprocess
@@ -31,6 +32,15 @@ def test_a_proof_is_written_and_checked(command):
         code, out, _ = command(f"check {other} out/proof.json --json")
         assert (code, json.loads(out)["proves"]) == (1, False)
     assert command("check mine.toml out/proof.json --timeout 1e-9")[0] == 3
+
+
+def test_a_proof_is_stored_when_nobody_reads_the_output(command, monkeypatch):
+    def gone(lines):
+        raise BrokenPipeError(errno.EPIPE, "Broken pipe")
+
+    monkeypatch.setattr("reducer.cli.prove.print_lines", gone)
+    command("prove --reduction mine.toml --certificate proof.json")
+    assert command("check mine.toml proof.json")[0] == 0
 
 
 def test_refuted(command, tmp_path):

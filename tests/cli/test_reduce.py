@@ -1,6 +1,7 @@
 import json
 
 import toy
+from commands import in_process  # noqa: F401
 
 from reducer.tetris import game_from_dict
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import known
 import pytest
+from commands import in_process  # noqa: F401
 from diagnosed import game_of, mirrored, path
 
 from reducer.check import check_play

@@ -9,12 +9,14 @@ import msgspec
 import pytest
 
 from reducer.cli import run
-from reducer.discover import Aim
+from reducer.discover import Aim, Discovery
 from reducer.discover.aims import subsets
 from reducer.discover.catalogue import Catalogue, Checkpoint
 from reducer.discover.designs import Design
 from reducer.discover.finder import Searched
+from reducer.discover.locks import Lock
 from reducer.discover.standings import standings
+from reducer.discover.theorems import settle
 
 JOT = Design(("..#", "..#"), ("...",), "O", "JTT", "JJ", "O")
 ALL = "discover --all --objective pieces --out out --jobs 1"
@@ -36,10 +38,13 @@ def test_one_set_is_found_and_its_files_check(command, tmp_path):
     assert (code, json.loads(out)["answer"]) == (3, "unknown") and not list((tmp_path / "out").glob("[a-z]*"))
 
 
-def test_a_theorem_is_stored_when_nobody_reads_the_output(command, tmp_path, monkeypatch):
+def test_a_theorem_is_stored_when_nobody_reads_the_output(command, monkeypatch):
     def gone(*_):
         raise BrokenPipeError(errno.EPIPE, "Broken pipe")
 
+    theorem = settle(Aim("JOT", objective="pieces"), JOT, Lock(""))
+    monkeypatch.setattr(Discovery, "run", lambda self, **limits: self)
+    monkeypatch.setattr(Discovery, "theorems", {"JOT": theorem})
     monkeypatch.setattr("reducer.cli.discover._found", lambda *_: map(gone, [0]))
     command("discover --pieces OTJ --objective pieces --out out --jobs 1")
     assert command("check out/scheme.toml out/proof.json.gz")[0] == 0

@@ -15,6 +15,7 @@ from reducer import InputError
 from reducer.check.scheme import check_proof
 from reducer.partition import Instance
 from reducer.prove import prove
+from reducer.search import Cache
 from reducer.verify import Options, compare, hunt
 
 SEEDS = int(os.environ.get("REDUCER_SEEDS", 5))
@@ -48,8 +49,9 @@ def trial(seed):
 def test_each_half_that_is_proved_agrees_at_small_sizes_and_past_the_cutoff(seed, tmp_path):
     text, sound, complete = trial(seed)
     (tmp_path / "mine.toml").write_text(text)
+    options, learned = Options(reduction=tmp_path / "mine.toml", certify=False), Cache()
     for instance in NO * sound + YES * complete:
-        assert compare(instance, Options(reduction=str(tmp_path / "mine.toml"))).verdict == "agree", (instance, text)
+        assert compare(instance, options, cache=learned).verdict == "agree", (instance, text)
 
 
 def test_the_alterations_give_every_outcome():

@@ -5,6 +5,7 @@ from designs import JOURNAL, PADDED, RIGHT, SURVIVAL, TEMPRANO, WRONG, changed, 
 
 from reducer import InputError
 from reducer.check.scheme import check_proof
+from reducer.compare.verification import blank_result, compare
 from reducer.partition import Instance, solve
 from reducer.prove import prove, write_proof
 from reducer.reductions import load_reduction
@@ -43,6 +44,16 @@ def test_a_scheme_that_is_right_at_small_sizes_is_refuted_by_its_loads():
     conclusion = prove(scheme(WRONG["padded a little"]))
     assert (conclusion.answer, conclusion.counterexample.kind) == ("refuted", "no-became-yes")
     assert conclusion.counterexample.target > 20
+
+
+def test_a_game_that_ran_out_of_time_is_tried_again_for_longer(monkeypatch):
+    def slow_at_first(instance, options, cache):
+        if options.timeout > 2:
+            return compare(instance, options)
+        return replace(blank_result(instance, options, options.find_reduction()), seconds=options.timeout)
+
+    monkeypatch.setattr("reducer.prove.counterexamples.compare", slow_at_first)
+    assert prove(scheme(WRONG["low_ceiling"])).counterexample.numbers == (1, 1, 1)
 
 
 def test_the_theorem_states_its_hypotheses():

@@ -1,11 +1,13 @@
 import itertools
 import json
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import replace
 from types import SimpleNamespace
 
 import known
 import pytest
+from commands import in_process  # noqa: F401
 
 from reducer.compare.result import PartitionSide, TetrisSide
 from reducer.compare.verdict import judge
@@ -13,6 +15,7 @@ from reducer.compare.verification import blank_result
 from reducer.counterexamples.suspects import at_random, nearly_yes, rank, simpler
 from reducer.errors import InputError
 from reducer.partition import Instance, prepare, solve
+from reducer.runs.workers import Pool
 from reducer.verify import Options, compare
 from reducer.verify import hunting as module
 from reducer.verify.findings import hunt_to_dict
@@ -33,8 +36,17 @@ def reduce(numbers, target):
 """
 
 
+@pytest.fixture(scope="module")
+def pool():
+    with Pool(1) as shared:
+        yield shared
+
+
 @pytest.fixture
-def hunted(tmp_path):
+def hunted(tmp_path, monkeypatch, pool):
+    """The hunts share a worker, as to start one takes longer than most of them."""
+    monkeypatch.setattr(module, "Pool", lambda: nullcontext(pool))
+
     def run(twist, timeout=60, more="", **arguments):
         (tmp_path / "mine.py").write_text(ORACLE.format(twist=twist) + more)
         return hunt(Options(reduction=tmp_path / "mine.py", timeout=timeout), **arguments)
@@ -132,9 +144,10 @@ def test_an_instance_that_the_prover_points_to_is_compared_and_not_believed(hunt
     monkeypatch.setattr(module, "_HEAD_START_SECONDS", 0)
     monkeypatch.setattr(module, "_BEFORE_PROVER_SECONDS", 0)
     monkeypatch.setattr(module, "_SHRINK_SECONDS", 0)
-    monkeypatch.setattr(module, "ask_prover", lambda *_, refute: ProverAnswer(None, (100, 100, 100, 102, 198, 198)))
+    monkeypatch.setattr(module, "ask_prover", lambda *_, refute: ProverAnswer("a lie", (100, 100, 100, 102, 198, 198)))
     assert hunted("yes = yes or target == 399").mismatch.target == 399
-    assert hunted("", timeout=3).mismatch is None
+    found = hunted("")
+    assert found.mismatch is None and max(row.largest_target for row in found.covered) == 399
 
 
 def test_the_headline_says_that_soundness_went_untested_and_under_which_rules(reducer, tmp_path):
@@ -192,6 +205,7 @@ def test_each_gadget_is_broken_as_it_says(path):
     assert compare(Instance(numbers), options).kind == kind
 
 
+@pytest.mark.usefixtures("hunted")
 def test_nothing_is_found_in_a_mirrored_dhl2002():
     found = hunt(Options(reduction=known.ROOT / "examples" / "mirrored_dhl2002.py"), count=2)
     assert found.mismatch is None and found.covered
@@ -213,12 +227,14 @@ def test_a_mismatch_is_certified_before_it_is_told(hunted):
     assert hunted("yes = target < 6").mismatch.certified and hunted("yes = True").mismatch.certified
 
 
-def test_a_mismatch_that_rests_on_a_false_no_is_withdrawn(hunted):
+def test_a_mismatch_that_rests_on_a_false_no_is_withdrawn(hunted, monkeypatch):
+    monkeypatch.setattr(module, "Pool", Pool)  # this spoils its worker
     broken = "from reducer import search\nsearch.search = lambda game, **_: search.Outcome('no', 'broken')"
     found = hunted("", more=broken, count=2)
     assert (found.mismatch, found.rejected, found.verdict) == (None, True, "undecided")
 
 
+@pytest.mark.usefixtures("hunted")
 def test_a_scheme_that_is_proved_ends_the_hunt():
     found = hunt(Options(reduction="temprano2015", timeout=3000))
     assert (found.verdict, found.untested) == ("agree", ()) and hunt_to_dict(found)["theorem"]

@@ -2,6 +2,7 @@ import json
 
 import known
 import pytest
+from commands import in_process  # noqa: F401
 
 from reducer.check import check_play
 from reducer.compare.result import PartitionSide, Result, TetrisSide

@@ -12,12 +12,11 @@ from reducer.board.turns import Turns
 from reducer.formats.refutation import FORMAT, binding
 from reducer.search import search
 from reducer.search.boards import UNCHECKED_STEPS
-from reducer.search.cache import Cache
 from reducer.search.counters import search_counters
 from reducer.search.decide import decide
 from reducer.search.effort import Effort
 from reducer.search.outcome import Unsuited
-from reducer.search.task import Ending, Task
+from reducer.search.task import Cache, Task
 from reducer.system.budget import Budget
 from reducer.tetris import RULES, Game
 
@@ -89,12 +88,13 @@ def planted(rng):
 def alone(run, game, without=(), log=False):
     """What one engine makes of the game; None if it is unsuited. A short ending is searched on whole boards."""
 
+    def on_whole_boards(ending):
+        if len(ending.game.pieces) > 6:
+            raise Unsuited
+        return decide(ending.game, ending.effort, "boards", UNCHECKED_STEPS, log=log)
+
     try:
-        found = run(Task(game, effort := Effort(Budget()), without, Cache(), log))
-        if not isinstance(found, Ending):
-            return found
-        if len(found.game.pieces) <= 6:
-            return found.then(decide(found.game, effort, "boards", UNCHECKED_STEPS, log=log))
+        return run(Task(game, Effort(Budget()), without, Cache(), on_whole_boards))
     except Unsuited:
         return None
 

@@ -9,9 +9,14 @@ from reducer.errors import InputError
 from reducer.partition import Instance
 from reducer.reductions import reduce
 from reducer.search import Cache, Outcome, decide, effort, search
+from reducer.search.task import Engine
 from reducer.tetris import Game, Label, Placement
 
 HARD = Game(width=21, height=20, rows=(), pieces="O" * 22, k=4, rules="srs")
+
+
+def plain_is(monkeypatch, run):
+    monkeypatch.setattr(decide, "_ON_REQUEST", [Engine("plain", run)])
 
 
 @pytest.mark.parametrize("name", ["small-games", "trap-games"])
@@ -51,7 +56,7 @@ def test_progress_is_reported(engine):
 
 def test_a_play_that_the_checker_rejects_is_no_yes(monkeypatch):
     floating = (Placement(((0, 3), (0, 4), (1, 3), (1, 4))),)
-    monkeypatch.setattr(decide, "search_plain", lambda *_: Outcome("yes", "plain", floating))
+    plain_is(monkeypatch, lambda *_: Outcome("yes", "plain", floating))
     outcome = search(Game(width=4, height=6, rows=(), pieces="O", k=1, objective="pieces"), engine="plain")
     assert (outcome.answer, outcome.play) == ("unknown", None)
     assert "the checker rejected" in outcome.reason
@@ -59,7 +64,7 @@ def test_a_play_that_the_checker_rejects_is_no_yes(monkeypatch):
 
 def test_an_engine_sees_neither_name_nor_labels(monkeypatch):
     seen = []
-    monkeypatch.setattr(decide, "search_plain", lambda game, _: seen.append(game) or Outcome("no", "plain"))
+    plain_is(monkeypatch, lambda task: seen.append(task.game) or Outcome("no", "plain"))
     search(replace(HARD, name="a-yes", labels=(Label(0, 1, "key"),)), engine="plain")
     assert seen == [HARD]
 
@@ -71,7 +76,7 @@ def test_an_unknown_engine_or_step_is_refused(options):
 
 
 def test_an_exception_in_an_engine_is_a_crash(monkeypatch):
-    monkeypatch.setattr(decide, "search_plain", lambda *_: 1 / 0)
+    plain_is(monkeypatch, lambda *_: 1 / 0)
     outcome = search(HARD, engine="plain")
     assert (outcome.answer, outcome.crashed) == ("unknown", True) and "ZeroDivisionError" in outcome.reason
 

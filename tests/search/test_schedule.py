@@ -8,7 +8,7 @@ import pytest
 from reducer.search import Cache, Outcome, schedule
 from reducer.search.effort import Effort
 from reducer.search.outcome import Unsuited
-from reducer.search.task import Ending, Engine, Task
+from reducer.search.task import Engine, Task
 from reducer.system import budget
 from reducer.system.budget import Budget, OutOfBudget
 from reducer.tetris import Game
@@ -33,9 +33,10 @@ def _machine(monkeypatch):
 def run(*engines, timeout=1000, share=True, effort=None, endings=(), cache=None):
     def decide(task, engines, share=True):
         rows = [Engine(engine.__name__, engine) for engine in engines]
-        return schedule.Schedule(rows, task, lambda ending: decide(ending, endings), share).decide()
+        return schedule.Schedule(rows, task, share).decide()
 
-    return decide(Task(GAME, effort or Effort(Budget(timeout)), (), cache or Cache(), False), engines, share)
+    effort = effort or Effort(Budget(timeout))
+    return decide(Task(GAME, effort, (), cache or Cache(), lambda ending: decide(ending, endings)), engines, share)
 
 
 def work(task, states):
@@ -154,7 +155,7 @@ def test_an_error_in_any_engine_reaches_the_caller(error):
 
 def test_time_is_shared_inside_an_ending():
     def leaves(task):
-        return Ending(GAME, lambda ending: Outcome("no", f"after {ending.method}"))
+        return Outcome("no", f"after {task.decide_ending(GAME).method}")
 
     assert run(leaves, leaves, slow, endings=[endless, endless]).method == "slow"
     assert run(endless, leaves, endings=[endless, slow]).method == "after slow"

@@ -153,7 +153,7 @@ def test_the_relaxation_goes_on_past_a_slice_of_iterations(monkeypatch):
 
 
 def test_an_engine_that_fails_gives_unknown(monkeypatch):
-    monkeypatch.setattr("reducer.search.decide.search_plain", lambda *_: 1 / 0)
+    monkeypatch.setattr("reducer.search.plain.Turns", lambda *_: 1 / 0)
     outcome = search(Game(width=4, height=4, rows=(), pieces="I", k=1), engine="plain")
     assert (outcome.answer, outcome.crashed) == ("unknown", True) and "ZeroDivisionError" in outcome.reason
 

@@ -102,6 +102,18 @@ class Frame:
     def cells(self, mask: int) -> tuple[Cell, ...]:
         return tuple(sorted(map(self.cell, bits(mask))))
 
+    def at(self, cells: Iterable[Cell]) -> int:
+        """The inverse of `cells`."""
+        return sum(1 << self.index(x, y) for x, y in cells)
+
+    def column(self, x: int, low: int, high: int) -> int:
+        """The cells of column `x` with low <= y < high."""
+        return self.rows(low, high) & (1 << self.stride) - 1 << x * self.stride
+
+    def columns(self, cells: int) -> range:
+        """From the leftmost of `cells` to the rightmost."""
+        return range(self.cell((cells & -cells).bit_length() - 1)[0], self.cell(cells.bit_length() - 1)[0] + 1)
+
     def rows(self, low: int, high: int) -> int:
         """Every cell with low <= y < high."""
         low, high = max(low, 0), min(high, self.height)
@@ -117,6 +129,10 @@ class Frame:
         """The inverse of `pack`, with all `height` rows."""
         text = f"{mask:0{self.width * self.stride}b}"
         return [int(text[y :: self.stride], 2) for y in range(self.stride - self.height, self.stride)]
+
+    def drawn(self, mask: int) -> list[str]:
+        """The rows as a game has them, in "#" and ".", but bottom first."""
+        return [f"{row:0{self.width}b}"[::-1].replace("0", ".").replace("1", "#") for row in self.unpack(mask)]
 
     def clear(self, filled: int) -> tuple[int, tuple[int, ...]]:
         """The board once its full rows have gone, and the y of each, highest first."""
@@ -210,6 +226,18 @@ class Frame:
             cells |= here | here << b | here << c | here << d
         return cells
 
+    def pieces(self, letter: str, positions: Iterable[int]) -> Iterator[int]:
+        """The cells of the piece in each of these positions. Orientations of one shape give theirs once."""
+        for mask, here in self.by_shape(letter, positions).items():
+            yield from (mask << index for index in bits(here))
+
+    def by_shape(self, letter: str, positions: Iterable[int]) -> dict[int, int]:
+        """The positions of all the orientations of each shape, by its mask."""
+        shapes: dict[int, int] = {}
+        for form, here in zip(self.forms[letter], positions, strict=True):
+            shapes[form.mask] = shapes.get(form.mask, 0) | here
+        return shapes
+
     def coverable(self, letters: Iterable[str], free: int, inside: int = -1) -> int:
         """The cells that one of `letters` covers in some `reachable` position."""
         cells = 0
@@ -233,7 +261,7 @@ class Frame:
                 reached[after] |= new
                 if falls and not fallen:
                     arrive(after, fall(new, fits[after]), fallen=True)
-                fresh[after] |= new & ~(fits[after] >> 1) if falls else new
+                fresh[after] |= at_rest(new, fits[after]) if falls else new
 
         for o, seed in enumerate(start):
             arrive(o, seed)
@@ -260,10 +288,7 @@ class Frame:
     def resting(self, letter: str, filled: int, check: Callable[[], None] | None = None) -> dict[int, int]:
         """The positions in which the rules let the piece be fixed, by the mask of their shape. `check` is as above."""
         fits = self.fits(letter, self.everything ^ filled)
-        shapes: dict[int, int] = {}
-        for form, fit, here in zip(self.forms[letter], fits, self.exact(letter, fits, check=check), strict=True):
-            shapes[form.mask] = shapes.get(form.mask, 0) | here & ~(fit >> 1)
-        return shapes
+        return self.by_shape(letter, map(at_rest, self.exact(letter, fits, check), fits))
 
     def placements(self, letter: str, filled: int) -> list[int]:
         """The cells of every placement that the rules allow on this board; none if the piece cannot enter."""
@@ -278,6 +303,11 @@ def frame(rules: RuleSet, width: int, height: int) -> Frame:
 def fall(positions: int, fit: int) -> int:
     """`positions` and all below them in `fit`: adding sends a carry down each run."""
     return (fit + positions ^ fit) & fit | positions
+
+
+def at_rest(positions: int, fit: int) -> int:
+    """Those of `positions` that cannot move down in `fit`."""
+    return positions & ~(fit >> 1)
 
 
 def _rise(positions: int, fit: int) -> int:

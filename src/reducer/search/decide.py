@@ -8,12 +8,12 @@ from dataclasses import replace
 from reducer.check import check_play
 from reducer.errors import InputError
 from reducer.search import boards, chambers, counters, spare, wells
-from reducer.search.cache import Cache
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome, Progress
 from reducer.search.plain import search_plain
+from reducer.search.sat import search_sat
 from reducer.search.schedule import Schedule, Undecided
-from reducer.search.task import Engine, Task
+from reducer.search.task import Cache, Engine, Task
 from reducer.system.budget import Budget, Limit, OutOfBudget
 from reducer.tetris import Game
 
@@ -21,29 +21,19 @@ _MANY_PIECES = 11
 """A shorter queue is decided sooner on whole boards."""
 
 
-def _sat(task: Task) -> Outcome:
-    from reducer.search.sat import search_sat
-
-    return search_sat(task.game, task.effort)
-
-
 _SPECIAL = (
-    Engine("shafts", boards.search_shafts, (), _MANY_PIECES),  # nearly all the pieces go down one shaft
-    Engine("probe", boards.probe_boards, (), _MANY_PIECES),  # the queue hardly repeats itself
-    Engine("chambers", chambers.search_chambers, chambers.STEPS, _MANY_PIECES),  # wells that branch from a corridor
-    Engine("wells", wells.search_wells, wells.STEPS, _MANY_PIECES),  # a prefix must fill some regions exactly
-    Engine("counters", counters.search_counters, counters.STEPS, _MANY_PIECES),  # deep columns under a limit
-    Engine("spare", spare.search_spare, spare.STEPS, _MANY_PIECES),  # a few cells to spare, or a hold
+    Engine("shafts", boards.search_shafts),  # nearly all the pieces go down one shaft
+    Engine("probe", boards.probe_boards),  # the queue hardly repeats itself
+    Engine("chambers", chambers.search_chambers, chambers.STEPS),  # wells that branch from a corridor
+    Engine("wells", wells.search_wells, wells.STEPS),  # a prefix must fill some regions exactly
+    Engine("counters", counters.search_counters, counters.STEPS),  # deep columns under a limit
+    Engine("spare", spare.search_spare, spare.STEPS),  # a few cells to spare, or a hold
 )
 """Engines whose argument holds for some games only, the most telling first. Each one's name switches it off."""
 
 _GENERAL = Engine("boards", boards.search_boards, boards.STEPS, weight=4)
 
-_ON_REQUEST = (
-    Engine("plain", lambda task: search_plain(task.game, task.effort)),
-    Engine("sat", _sat),
-    Engine("beam", boards.search_beams),
-)
+_ON_REQUEST = (Engine("plain", search_plain), Engine("sat", search_sat), Engine("beam", boards.search_beams))
 
 ENGINES = ("auto", *(engine.name for engine in (*_SPECIAL, _GENERAL, *_ON_REQUEST)))
 
@@ -85,9 +75,9 @@ def decide(
     cache: Cache | None = None,
     log: bool = False,
 ) -> Outcome:
-    """As `search`. With `log`, a no carries the `argument` of the engine that came to it."""
+    """As `search`, with the budget and the count of states of an `effort`."""
     check_choices(engine, without)
-    task = Task(game.blind(), effort, without, cache or Cache(), log)
+    task = Task(game.blind(), effort, without, cache or Cache(), _answer)
     try:
         outcome = _replayed(task.game, _answer(task, engine))
     except OutOfBudget as stop:
@@ -120,11 +110,11 @@ def _answer(task: Task, name: str = "auto") -> Outcome:
     """Under "auto" the engines share the time. A special engine asked for by name has it all, until it gives up."""
     special = [engine for engine in _SPECIAL if engine.name not in task.without]
     if name == "auto":
-        engines = [*(engine for engine in special if len(task.game.pieces) >= engine.fewest_pieces), _GENERAL]
+        engines = [*special, _GENERAL] if len(task.game.pieces) >= _MANY_PIECES else [_GENERAL]
     else:
         engines = [engine for engine in _ON_REQUEST if engine.name == name]
         engines = engines or [*(engine for engine in special if engine.name == name), _GENERAL]
-    return Schedule(engines, task, _answer, share=name == "auto").decide()
+    return Schedule(engines, task, share=name == "auto").decide()
 
 
 def _replayed(game: Game, outcome: Outcome) -> Outcome:

@@ -6,9 +6,9 @@ from functools import partial
 
 from reducer.board.counts import most_points
 from reducer.check import check_play
-from reducer.search.cache import Cache
 from reducer.search.decide import check_choices, search
 from reducer.search.outcome import Outcome, Progress
+from reducer.search.task import Cache
 from reducer.system.budget import Answer, Budget
 from reducer.tetris import Game, Play
 
@@ -50,6 +50,7 @@ def maximize(
 
     A play that reaches k reaches less too, so each yes raises the lower bound and each no cuts the upper one.
     Values near the best are the hard ones. So every round gives each value a slice of time, longer than the last.
+    A slice is a whole search with a timeout, so that the head starts of its engines shrink with it.
     """
     check_choices(engine, without)
     budget, bounds = Budget(timeout), _Bounds(0, most_points(game))

@@ -1,6 +1,6 @@
 """What a search reports, while it runs and when it ends."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from reducer.system.budget import Answer, Limit
@@ -16,6 +16,14 @@ class Argument:
 
     name: str
     lines: Callable[[], Iterable[object]]
+
+    def named_lines(self) -> Iterator[object]:
+        yield {"argument": self.name}
+        yield from self.lines()
+
+    def after(self, name: str, line: object) -> "Argument":
+        """The argument `name`, whose one `line` leaves the ending that this one refutes."""
+        return Argument(name, lambda: [line, *self.named_lines()])
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 from reducer.board.hold import choices
 from reducer.board.turns import Trail, Turns
-from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome
-from reducer.tetris import Game
+from reducer.search.task import Task
 
 
-def search_plain(game: Game, effort: Effort) -> Outcome:
-    """Decide `game`. A state is a board, its score and the letter that waits. Raises OutOfBudget."""
+def search_plain(task: Task) -> Outcome:
+    """A state is a board, its score and the letter that waits. Raises OutOfBudget."""
+    game, effort = task.game, task.effort
     if game.k == 0:
         return Outcome("yes", "plain", ())
     turns = Turns(game)

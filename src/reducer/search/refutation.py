@@ -31,16 +31,17 @@ def write_refutation(
 
     Any other answer leaves `path` alone. The file is not checked here. Raises InputError if it cannot be written.
     """
-    budget = Budget(timeout, memory)
-    outcome = decide(game, Effort(budget, progress), without=UNCHECKED_STEPS, log=True)
+    return write_for_no(game, None, path, Budget(timeout, memory), progress)
+
+
+def write_for_no(
+    game: Game, outcome: Outcome | None, path: str | Path, budget: Budget, progress: Progress | None
+) -> Outcome:
+    """As `write_refutation`, for a game whose `outcome` was a no. It is searched again only if that kept no log."""
+    if outcome is None or outcome.argument is None:
+        effort = Effort(Budget(budget.remaining, budget.memory), progress)
+        outcome = decide(game, effort, without=UNCHECKED_STEPS, log=True)
     return write_steps(game, outcome, path, budget)
-
-
-def write_for_no(game: Game, found: Outcome | None, path: Path, budget: Budget, progress: Progress) -> Outcome:
-    """As `write_refutation`, for a game that was `found` to be a no. It is searched again only if that kept no log."""
-    if found is not None and found.argument is not None:
-        return write_steps(game, found, path, budget)
-    return write_refutation(game, path, timeout=budget.remaining, memory=budget.memory, progress=progress)
 
 
 def write_steps(game: Game, outcome: Outcome, path: str | Path, budget: Budget) -> Outcome:
@@ -51,7 +52,7 @@ def write_steps(game: Game, outcome: Outcome, path: str | Path, budget: Budget) 
         return replace(outcome, answer="unknown", reason=f"the engine {outcome.method} keeps no log", alive=())
     header = {"format": limits.FORMAT, "game": limits.binding(game), "writer": f"reducer {__version__}"}
     try:
-        data = _packed(itertools.chain([header, {"argument": outcome.argument.name}], outcome.argument.lines()), budget)
+        data = _packed(itertools.chain([header], outcome.argument.named_lines()), budget)
     except OutOfBudget as stop:
         return replace(outcome, answer="unknown", reason=str(stop), limit=stop.limit, alive=(), argument=None)
     write_bytes(path, data)

@@ -9,12 +9,11 @@ import gc
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from reducer.search.cache import Cache
 from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome, Unsuited
-from reducer.search.task import Ending, Engine, Task
+from reducer.search.task import Cache, Engine, Task
 from reducer.system.budget import UNCHARGED, Budget, Limit, OutOfBudget, resident_megabytes
 from reducer.system.text import counted
 
@@ -38,7 +37,7 @@ class Undecided(OutOfBudget):
 
 
 @dataclass(eq=False)
-class _Try:
+class _Attempt:
     """An engine's latest run on the game. It ended with an `outcome`, with a reason to `stop`, or with its slice."""
 
     engine: Engine
@@ -55,7 +54,7 @@ class _Try:
 class _Interrupt(BaseException):
     """Ends the run of one attempt, and of the engines on its endings. No engine catches it."""
 
-    def __init__(self, attempt: _Try) -> None:
+    def __init__(self, attempt: _Attempt) -> None:
         self.attempt = attempt
 
 
@@ -96,16 +95,11 @@ class _Alarm(Budget):
 
 
 class Schedule:
-    """The `engines`' attempts on a task. If they do not `share` the time, each waits for those before it to give up.
+    """The attempts of `engines` on a task. Unless they `share` the time, each waits for those before it to give up."""
 
-    `decide_ending` is given the task of each Ending.
-    """
-
-    def __init__(
-        self, engines: Sequence[Engine], task: Task, decide_ending: Callable[[Task], Outcome], share: bool = True
-    ) -> None:
-        self._task, self._budget, self._decide_ending, self._share = task, task.effort.budget, decide_ending, share
-        self._attempts = [_Try(engine) for engine in engines]
+    def __init__(self, engines: Sequence[Engine], task: Task, share: bool = True) -> None:
+        self._task, self._budget, self._share = task, task.effort.budget, share
+        self._attempts = [_Attempt(engine) for engine in engines]
         self._slice = FIRST_SLICE_SECONDS
 
     def decide(self) -> Outcome:
@@ -125,14 +119,14 @@ class Schedule:
             counted_in = [winner] if winner else self._attempts
             self._task.effort.states += sum(attempt.effort.states for attempt in counted_in if attempt.effort)
 
-    def _lead(self, leader: _Try) -> None:
+    def _lead(self, leader: _Attempt) -> None:
         budget, seconds = self._budget, HEAD_START_SECONDS + HEAD_START_PER_PIECE * len(self._task.game.pieces)
         if self._share and leader is not self._attempts[-1]:
             quarter = (budget.remaining or math.inf) / 4
             budget = _Alarm(budget, lambda: self._round(leader), quarter, head_start=seconds)
         self._run(leader, Effort(budget, self._task.effort.progress), self._task.cache)
 
-    def _round(self, leader: _Try) -> float:
+    def _round(self, leader: _Attempt) -> float:
         """Give a slice to each engine after the leader, and return the seconds that the leader gets for that."""
         start = self._budget.elapsed
         for attempt in self._attempts[self._attempts.index(leader) + 1 :]:
@@ -144,7 +138,7 @@ class Schedule:
         self._slice *= 2
         return seconds
 
-    def _give_slice(self, attempt: _Try) -> None:
+    def _give_slice(self, attempt: _Attempt) -> None:
         """An engine that runs out of its share of the memory waits until it leads."""
 
         def ring() -> float:
@@ -159,13 +153,10 @@ class Schedule:
         if attempt.limit == "memory":
             attempt.stop, attempt.too_large_for_a_slice = None, True
 
-    def _run(self, attempt: _Try, effort: Effort, cache: Cache) -> None:
-        attempt.effort, without, log = effort, self._task.without, self._task.log
+    def _run(self, attempt: _Attempt, effort: Effort, cache: Cache) -> None:
+        attempt.effort = effort
         try:
-            found = attempt.engine.run(Task(self._task.game, effort, without, cache, log))
-            while isinstance(found, Ending):
-                found = found.then(self._decide_ending(Task(found.game, effort, without, cache, log)))
-            attempt.outcome = found
+            attempt.outcome = attempt.engine.run(replace(self._task, effort=effort, cache=cache))
         except _Interrupt as interrupt:
             if interrupt.attempt is not attempt:
                 raise
@@ -181,7 +172,7 @@ class Schedule:
             gc.collect()
 
 
-def _undecided(attempts: Sequence[_Try], task: Task) -> Undecided:
+def _undecided(attempts: Sequence[_Attempt], task: Task) -> Undecided:
     """More time is the likeliest help, and then more memory."""
     budget, pieces, last = task.effort.budget, len(task.game.pieces), attempts[-1]
     obstacles = tuple(f"{attempt.engine.name}: {text}" for attempt in attempts if (text := _account(attempt, pieces)))
@@ -198,7 +189,7 @@ def _undecided(attempts: Sequence[_Try], task: Task) -> Undecided:
     return Undecided(causes[limit], limit, detail, obstacles)
 
 
-def _account(attempt: _Try, pieces: int) -> str:
+def _account(attempt: _Attempt, pieces: int) -> str:
     """What was in one engine's way. An engine that gave up without a word has none."""
     if (effort := attempt.effort) is None:
         return "had no turn"

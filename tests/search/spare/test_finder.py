@@ -6,14 +6,13 @@ from spare_games import NO, SMALLEST_NO, YES, draft, mirrored
 from reducer.check import check_play
 from reducer.reductions import load_reduction
 from reducer.search import search
-from reducer.search.cache import Cache
 from reducer.search.effort import Effort
 from reducer.search.outcome import Unsuited
 from reducer.search.spare import STEPS, search_spare
 from reducer.search.spare.debts import Credit, Debt
 from reducer.search.spare.finder import Finder
 from reducer.search.spare.lanes import cut
-from reducer.search.task import Task
+from reducer.search.task import Cache, Task
 from reducer.system.budget import Budget
 from reducer.tetris import Game
 
@@ -54,9 +53,9 @@ def test_the_finder_never_says_no_and_each_step_has_a_switch():
     game = draft("capped_shaft", NO)
     assert search(game, engine="spare", without=["lanes"]).method == "spare"
     with pytest.raises(Unsuited, match="no win by giving up rows"):
-        search_spare(Task(game, Effort(Budget()), ["stranded"], Cache(), False))
+        search_spare(Task(game, Effort(Budget()), ["stranded"], Cache(), None))
     with pytest.raises(Unsuited, match="no step applies"):
-        search_spare(Task(game, Effort(Budget()), STEPS, Cache(), False))
+        search_spare(Task(game, Effort(Budget()), STEPS, Cache(), None))
 
 
 def test_walls_join_the_side_that_makes_lanes_alike():

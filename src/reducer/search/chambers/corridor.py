@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from reducer.board.moves import bits
 from reducer.search.chambers.panes import Panes
 
 
@@ -57,10 +56,7 @@ def corridors(prefix: str, panes: Panes) -> Iterator[Corridor]:
         late, cells = types(prefix[split:]), 0
         earlier = "".join(letter for letter in letters if letter not in late)
         for letter in late:
-            for form, positions in zip(
-                board.forms[letter], board.reachable(letter, panes.free, panes.wells), strict=True
-            ):
-                for piece in (form.mask << index for index in bits(positions)):
-                    if piece & ~cells and not panes.too_late(piece, letter, letters, earlier):
-                        cells |= piece
+            for piece in board.pieces(letter, board.reachable(letter, panes.free, panes.wells)):
+                if piece & ~cells and not panes.too_late(piece, letter, letters, earlier):
+                    cells |= piece
         yield Corridor(prefix, split, cells)

@@ -6,12 +6,8 @@ from reducer.search.chambers.corridor import Corridor
 from reducer.search.chambers.panes import Panes
 from reducer.search.chambers.rooms import STOREY
 from reducer.search.chambers.walk import PrefixWalk
-from reducer.search.wells.log import drawn_window, picture
-from reducer.search.wells.structure import Structure, Well
-
-
-def claim(structure: Structure) -> dict[str, object]:
-    return {"by": structure.counted.by, "prefix": len(structure.prefix), "wells": list(map(_well, structure.wells))}
+from reducer.search.wells.log import claim, drawn_window
+from reducer.search.wells.structure import Structure
 
 
 def steps(structure: Structure, panes: Panes, corridor: Corridor, walk: PrefixWalk) -> Iterator[object]:
@@ -31,8 +27,3 @@ def steps(structure: Structure, panes: Panes, corridor: Corridor, walk: PrefixWa
     for question, cases in dead:
         window = drawn_window(question.letter or question.letters[0], question.window(), question.piece, cases)
         yield {"letters": question.letters, "earlier": question.earlier, "window": window}
-
-
-def _well(well: Well) -> dict[str, object]:
-    rows = well.repeat.whole([(*row, 0) for row in zip(well.cells, well.outside, strict=True)])
-    return {"x": well.x, "y": well.y, "top": picture(rows, well.width), "unit": "", "repeats": 0, "floor": ""}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reducer.board.moves import Frame, bits, frame
 from reducer.search.wells.structure import PAD
-from reducer.search.wells.windows import CUT, Cases, Homes, Placed, Window
+from reducer.search.wells.windows import CUT, Cases, Placed, Window
 from reducer.system.budget import Budget
 
 MARGINS = (2, 8)
@@ -47,7 +47,7 @@ class Question(NamedTuple):
 class _LateWindow(Window):
     """Each cell that these tests keep out of the corridor saves many states, so they are given far more room."""
 
-    most_nodes, most_pieces = 600, 14
+    most_nodes = 600
 
     def __init__(self, question: Question) -> None:
         super().__init__(question.space, question.cells, question.outside, question.leaks)
@@ -57,16 +57,15 @@ class _LateWindow(Window):
     def refute(self, letters: str) -> Cases | None:
         return self._cases(self.homes(letters), [self._late], self._late[2])
 
-    def scarcest(self, homes: Homes, taken: int) -> int:
-        """Among the empty cells nearest to the late piece, where a cover is most likely to get in its way."""
+    def to_cover(self, taken: int) -> int:
+        """The empty cells nearest to the late piece, where a cover is most likely to get in its way."""
         near, before = self._late[2], 0
         while near != before and not near & ~taken:
             before, near = near, self._spread(near)
-        near = self._spread(self._spread(near))
-        return self.scarcest_of(homes, taken, near & ~taken or self.cells & ~taken)
+        return self._spread(self._spread(near)) & ~taken or self.cells & ~taken
 
     def _spread(self, cells: int) -> int:
-        return cells | (cells << 1 | cells >> 1 | cells << self.frame.stride | cells >> self.frame.stride) & self.cells
+        return cells | self.frame.neighbours(cells) & self.cells
 
     def ordered(self, order: list[Placed], taken: int, cover: Placed) -> list[Placed] | None:
         in_the_way = sum(cells for letter, _, cells in (*order, cover) if letter in self._earlier)
@@ -94,9 +93,9 @@ class Panes:
             if (cells := region & board.rows(low, high)) & self.wells:
                 under = board.connected(cells, self.free & board.rows(0, low), check) ^ cells
                 leaks = bool(under & ~self.wells or under >> 1 & self.free & ~under & ~cells)
-                left, right = (board.cell(part.bit_length() - 1)[0] for part in (cells & -cells, cells))
-                space = frame(board.rules, right - left + 1 + 2 * PAD, high - low + 2 * CUT)
-                panes.append(Pane(cells, low, left, space, leaks))
+                columns = board.columns(cells)
+                space = frame(board.rules, len(columns) + 2 * PAD, high - low + 2 * CUT)
+                panes.append(Pane(cells, low, columns.start, space, leaks))
         return panes
 
     def _around(self, piece: int) -> list[Pane]:
@@ -112,14 +111,11 @@ class Panes:
 
     def too_late(self, piece: int, letter: str, letters: str, earlier: str) -> bool:
         """Whether no winning play can fix `piece` after all the pieces of the types `earlier`."""
-        return any(
-            self._is_dead(
-                self._question(pane, 0, letters)._replace(
-                    piece=self._moved(pane, piece), letter=letter, earlier=earlier
-                )
-            )
-            for pane in self.around(piece)
-        )
+        for pane in self.around(piece):
+            question = self._question(pane, 0, letters)
+            if self._is_dead(question._replace(piece=self._moved(pane, piece), letter=letter, earlier=earlier)):
+                return True
+        return False
 
     def _question(self, pane: Pane, filled: int, letters: str) -> Question:
         cells, outside = self._moved(pane, self.wells & ~filled), self._moved(pane, ~self.wells)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from functools import cache, partial
 
-from reducer.board.moves import bits
+from reducer.board.moves import at_rest
 from reducer.search.chambers.corridor import Corridor, types
 from reducer.search.chambers.panes import Panes
 
@@ -61,12 +61,10 @@ class Rooms:
 
     def _placements(self, room: int, letter: str, early: bool, filled: int) -> list[int]:
         """Those that lie in the room, rest on something, and leave no pane with cells that cannot be covered."""
-        panes, found = self._panes, set[int]()
+        panes, free = self._panes, self._panes.free ^ filled
         panes.budget.check()
-        free = panes.free ^ filled
-        fits, reached = panes.board.fits(letter, free), panes.board.reachable(letter, free, panes.wells)
-        for form, positions, fit in zip(panes.board.forms[letter], reached, fits, strict=True):
-            found.update(form.mask << index for index in bits(positions & room & ~(fit >> 1)))
+        resting = map(at_rest, panes.board.reachable(letter, free, panes.wells), panes.board.fits(letter, free))
+        found = panes.board.pieces(letter, [positions & room for positions in resting])
         alive = [piece for piece in found if "windows" in self._without or self._passes(piece, filled | piece, early)]
         return sorted(alive, key=lambda piece: (panes.around(piece)[0].low, piece))
 

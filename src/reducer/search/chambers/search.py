@@ -7,8 +7,9 @@ from reducer.search.chambers.panes import Panes
 from reducer.search.chambers.rooms import Rooms
 from reducer.search.chambers.walk import PrefixWalk
 from reducer.search.outcome import Argument, Outcome, Unsuited
-from reducer.search.task import Ending, Task
+from reducer.search.task import Task
 from reducer.search.wells import find_wells
+from reducer.search.wells.log import claim
 from reducer.search.wells.structure import Well
 from reducer.tetris import Placement
 
@@ -21,7 +22,7 @@ BESIDE = 4
 """A well branches if it has two parts side by side in so many rows running."""
 
 
-def search_chambers(task: Task) -> Outcome | Ending:
+def search_chambers(task: Task) -> Outcome:
     """Raises Unsuited and OutOfBudget."""
     game, effort = task.game, task.effort
     if len(game.pieces) > MOST_PIECES:
@@ -40,24 +41,19 @@ def search_chambers(task: Task) -> Outcome | Ending:
     if (pieces := ("tidy" not in task.without and tidy.with_exact_moves()) or walk.with_exact_moves()) is None:
         why = Argument("chambers", lambda: log.steps(structure, panes, corridor, walk))
         return Outcome("no", "chambers", alive=walk.alive(), argument=why)
-
-    def after_ending(ending: Outcome) -> Outcome:
-        if ending.play is not None:
-            return Outcome("yes", "chambers", tuple(Placement(board.cells(piece)) for piece in pieces) + ending.play)
-        then = ending.argument
-        argument = then and Argument("ending", lambda: [log.claim(structure), {"argument": then.name}, *then.lines()])
-        return Outcome("no", "chambers", argument=argument)
-
-    return Ending(structure.ending, after_ending)
+    ending = task.decide_ending(structure.ending)
+    if ending.play is None:
+        return Outcome("no", "chambers", argument=ending.argument and ending.argument.after("ending", claim(structure)))
+    return Outcome("yes", "chambers", tuple(Placement(board.cells(piece)) for piece in pieces) + ending.play)
 
 
 def _branches(well: Well) -> bool:
-    parts = ["12"[(row & ~(row << 1)).bit_count() > 1] for row in well.cells]
-    return "2" * BESIDE in "".join(parts)
+    split = bytes((row & ~(row << 1)).bit_count() > 1 for row in well.cells)  # a row with several left edges
+    return bytes([True] * BESIDE) in split
 
 
 def _narrowest(prefix: str, panes: Panes, wanted: bool) -> Corridor:
-    """The corridor with the fewest cells to spare. Raises Unsuited."""
+    """The corridor with the fewest cells to spare."""
     whole = Corridor(prefix, len(prefix), panes.wells)
     found = corridors(prefix, panes) if wanted else ()
     return min([*found, whole], key=lambda corridor: corridor.cells.bit_count() - corridor.late_cells)

@@ -1,8 +1,9 @@
 """Follow the prefix depth first with granted moves, and hold each way that fills the wells to the exact ones."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import pairwise
 
 from reducer.search.chambers.panes import Panes
 from reducer.search.effort import Effort
@@ -21,20 +22,19 @@ class PrefixWalk:
         self._granted, self._prefix, self._effort = successors, prefix, effort
         board = panes.board
         self._legal = cache(lambda letter, filled: board.placements(letter, board.everything ^ panes.free | filled))
-        self._lost = defaultdict[int, set[Hashable]](set)
+        self._lost = defaultdict[int, set[int]](set)
         self.banned: dict[int, set[int]] = {}
 
     def with_exact_moves(self) -> list[int] | None:
         """The cells of each piece, in some way to fill the wells that the rules allow."""
-        while (path := find_path(0, len(self._prefix), self._successors, lost=self._lost)) is not None:
-            steps = list(zip([0, *path], path, strict=False))
-            for letter, (before, after) in zip(self._prefix, steps, strict=True):
+        while path := find_path(0, lambda played, _: played == len(self._prefix), self._successors, lost=self._lost):
+            for letter, (before, after) in zip(self._prefix, pairwise(path), strict=True):
                 self._effort.budget.check()
                 if before ^ after not in self._legal(letter, before):
                     self.banned.setdefault(before, set()).add(after)
                     break
             else:
-                return [before ^ after for before, after in steps]
+                return [before ^ after for before, after in pairwise(path)]
         return None
 
     def alive(self) -> tuple[int, ...]:

@@ -53,14 +53,9 @@ def find_columns(game: Game, budget: Budget) -> Columns:
     )
     counters = tuple(sorted(Counter(*run) for run in clipped if run[2] > 0))
     for counter in counters:
-        under ^= cells_of(board, counter.x, counter.floor, counter.mouth)
+        under ^= board.column(counter.x, counter.floor, counter.mouth)
     lowest = next((y for y, row in enumerate(board.unpack(under)) if row), line)
     return Columns(counters, line, min([lowest, *(counter.mouth - 4 for counter in counters)]))
-
-
-def cells_of(board: Frame, x: int, low: int, high: int) -> int:
-    """The cells of column `x` with low <= y < high."""
-    return board.rows(low, high) & (1 << board.stride) - 1 << x * board.stride
 
 
 def _turns_upright(game: Game) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reducer.board.turns import Trail, Turns
-from reducer.search.counters.columns import cells_of
 from reducer.search.counters.segments import Load, ScoredTop, Segments, changed
 from reducer.search.counters.tops import TopMove, Tops
 from reducer.search.effort import Effort
@@ -31,9 +30,9 @@ def follow_exactly(
         """The piece on the whole board. An I that goes into a counter lands on those before it."""
         if move.uses is not None and move.piece == tops.windows[move.uses]:
             counter = columns.counters[move.uses]
-            floor = counter.floor + (board & cells_of(whole, counter.x, counter.floor, counter.mouth)).bit_count()
-            return cells_of(whole, counter.x, floor, floor + 4)
-        return sum(1 << whole.index(x, columns.base + y) for x, y in tops.frame.cells(move.piece))
+            floor = counter.floor + (board & whole.column(counter.x, counter.floor, counter.mouth)).bit_count()
+            return whole.column(counter.x, floor, floor + 4)
+        return whole.at((x, columns.base + y) for x, y in tops.frame.cells(move.piece))
 
     def successors(piece: int, at: RealState) -> Iterator[RealState]:
         effort.visit(piece, 1)
@@ -46,5 +45,5 @@ def follow_exactly(
                 yield RealState(state, owed.get(piece + 1, left), board, (at.trail, shape, position))
 
     start = RealState(ScoredTop(tops.start, 0), chosen[0], turns.start, None)
-    path = find_path(start, segments.cuts[-1], successors, lambda at: at[:3])
+    path = find_path(start, lambda piece, _: piece == segments.cuts[-1], successors, lambda at: at[:3])
     return path[-1] if path else None

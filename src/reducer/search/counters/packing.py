@@ -1,6 +1,7 @@
 """Choose one outcome for each segment, so that no counter overflows and those shown to be full are full."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from operator import sub
 
 from reducer.search.counters.segments import Load
@@ -45,10 +46,10 @@ class Packing:
             rooms = (tuple(map(sub, room, load)) for load in self._outcomes[done])
             return (left for left in rooms if min(left) >= 0 and self._can_take(len(self.order) - done - 1, left))
 
-        path = find_path(self._capacities, len(self.order), successors, self._key)
+        path = find_path(self._capacities, lambda done, _: done == len(self.order), successors, self._key)
         if path is None:
             return None
-        loads = [tuple(map(sub, room, left)) for room, left in zip([self._capacities, *path], path, strict=False)]
+        loads = [tuple(map(sub, room, left)) for room, left in pairwise(path)]
         return [load for _, load in sorted(zip(self.order, loads, strict=True))]
 
     def _alike(self, kinds: set[frozenset[Load]], one: int, other: int) -> bool:

@@ -14,9 +14,9 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from reducer.board.moves import bits, frame
+from reducer.board.moves import at_rest, frame
 from reducer.board.turns import Turns
-from reducer.search.counters.columns import Columns, cells_of
+from reducer.search.counters.columns import Columns
 from reducer.tetris import Game
 
 
@@ -49,13 +49,13 @@ class Tops:
     def __init__(self, game: Game, columns: Columns, turns: Turns) -> None:
         self._game, self.columns, self._points, base = game, columns, turns.points, columns.base
         self.frame = board = frame(game.rule_set, game.width, game.height - base)
-        self.windows = [cells_of(board, c.x, c.mouth - 4 - base, c.mouth - base) for c in columns.counters]
+        self.windows = [board.column(c.x, c.mouth - 4 - base, c.mouth - base) for c in columns.counters]
         self._all_windows = sum(self.windows)
         self.start = board.pack(game.board[base:])
-        self.start |= sum(cells_of(board, c.x, c.floor - base, c.mouth - 4 - base) for c in columns.counters)
+        self.start |= sum(board.column(c.x, c.floor - base, c.mouth - 4 - base) for c in columns.counters)
         self._low, self._losing = board.rows(0, columns.line - base), board.rows((game.limit or 0) - base, board.height)
         whole = turns.frame
-        counted = sum(cells_of(whole, c.x, c.floor, c.mouth) for c in columns.counters)
+        counted = sum(whole.column(c.x, c.floor, c.mouth) for c in columns.counters)
         unlocked = [y for y in whole.clear(turns.start | counted)[1] if y < base]
         self._deep_cost = min((self._cost(y, 0) for y in unlocked), default=inf)
         self._moves: dict[tuple[str, int], TopMoves] = {}
@@ -82,12 +82,10 @@ class Tops:
     def _placements(self, letter: str, top: int) -> Iterator[tuple[int, int, int | None]]:
         """The cells of each placement, the top with it before any row goes, and the counter that it uses."""
         board, free = self.frame, self.frame.everything ^ top
-        fits, shapes = board.fits(letter, free), defaultdict[int, int](int)
-        reached = board.granted(letter, fits, board.entry(letter, fits))
-        floating = board.fits(letter, free & ~self._all_windows)
-        for form, here, fit, clear in zip(board.forms[letter], reached, fits, floating, strict=True):
-            shapes[form.mask] |= here & ~(fit >> 1) | here & clear & ~(clear >> 1)
-        for piece in (mask << index for mask, positions in shapes.items() for index in bits(positions)):
+        fits, outside = board.fits(letter, free), board.fits(letter, free & ~self._all_windows)
+        reached = zip(board.granted(letter, fits, board.entry(letter, fits)), fits, outside, strict=True)
+        resting = [at_rest(here, fit) | at_rest(here & out, out) for here, fit, out in reached]
+        for piece in board.pieces(letter, resting):
             touched = [n for n, window in enumerate(self.windows) if window & piece] if piece & self._low else []
             if touched:
                 yield piece, top if piece == self.windows[touched[0]] else top | piece, touched[0]

@@ -1,15 +1,16 @@
 """Deciding a game's formula with a SAT solver."""
 
 from reducer.board.hold import with_holds
-from reducer.search.effort import Effort
 from reducer.search.outcome import Outcome
 from reducer.search.sat.encoding import encode_game
+from reducer.search.task import Task
 from reducer.system.satsolver import solve_cnf
-from reducer.tetris import Game, Placement
+from reducer.tetris import Placement
 
 
-def search_sat(game: Game, effort: Effort) -> Outcome:
-    """Decide `game`, counting conflicts as its effort. Raises InputError past the size limit, and OutOfBudget."""
+def search_sat(task: Task) -> Outcome:
+    """Its states are the solver's conflicts. Raises InputError past the size limit, and OutOfBudget."""
+    game, effort = task.game, task.effort
 
     def note(conflicts: int, _: int) -> None:
         effort.states = conflicts

@@ -7,6 +7,7 @@ from reducer.board.counts import cheapest, deficits
 from reducer.board.hold import choices
 from reducer.board.moves import bits
 from reducer.board.turns import Successor, Trail, Turns
+from reducer.search.paths import find_path
 from reducer.system.budget import Budget
 from reducer.tetris import Cell, Game, Play
 
@@ -38,7 +39,7 @@ class Finisher:
     def finish(self, plan: Plan, waiting: str) -> Play | None:
         """A winning play that starts as the plan does, if a short search finds one."""
         turns, frame = self._turns, self._turns.frame
-        pieces = [sum(1 << frame.index(x, y) for x, y in cells if y < frame.height) for _, cells in plan]
+        pieces = [frame.at((x, y) for x, y in cells if y < frame.height) for _, cells in plan]
         board, score, later = turns.start, 0, sum(pieces)
         trail: Trail = None
         for played, (letter, _) in enumerate(plan):
@@ -64,17 +65,16 @@ class Finisher:
 
     def _end(self, start: _Finish) -> Play | None:
         """Depth first, the lowest placement first."""
-        stack = [iter([start])]
-        seen: set[tuple[int, int, int, str]] = set()
-        while stack and len(seen) < len(self._game.pieces) - start.played + _DETOURS:
-            if (node := next(stack[-1], None)) is None:
-                stack.pop()
-            elif node.score >= self._game.k:
-                return self._turns.play(node.trail)
-            elif node[:4] not in seen and self._enough(node):
-                seen.add(node[:4])
-                stack.append(self._after(node))
-        return None
+        game, tries_left = self._game, len(self._game.pieces) - start.played + _DETOURS
+
+        def successors(_: int, node: _Finish) -> Iterator[_Finish]:
+            nonlocal tries_left
+            if tries_left > 1 and self._enough(node):
+                tries_left -= 1
+                yield from self._after(node)
+
+        path = find_path(start, lambda _, node: node.score >= game.k, successors, lambda node: node[:4])
+        return self._turns.play(path[-1].trail) if path else None
 
     def _after(self, node: _Finish) -> Iterator[_Finish]:
         options = choices(self._game, node.played, node.waiting)

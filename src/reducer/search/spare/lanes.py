@@ -93,8 +93,7 @@ class Lane:
             base = frame.height - (rows & (1 << frame.stride) - 1).bit_length()
             edges = (taken << frame.stride, taken >> frame.stride, taken >> 1, taken << 1, taken << 1)
             rough = sum((cells & edge).bit_count() for edge in edges)
-            known = Surface(self, cells, spilt, min(base, self.rim), rough, len(self._surfaces))
-            self._surfaces[cells, spilt] = known
+            known = self._surfaces[cells, spilt] = Surface(self, cells, spilt, min(base, self.rim), rough)
         return known
 
 
@@ -104,11 +103,11 @@ class Surface(dict[str, list[Landing]]):
     `rough` counts the edges between open and placed cells, an overhang twice.
     """
 
-    __slots__ = ("base", "lane", "number", "open", "rough", "spilt")
+    __slots__ = ("base", "lane", "open", "rough", "spilt")
     __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
 
-    def __init__(self, lane: Lane, cells: int, spilt: int, base: int, rough: int, number: int) -> None:
-        self.lane, self.open, self.spilt, self.base, self.rough, self.number = lane, cells, spilt, base, rough, number
+    def __init__(self, lane: Lane, cells: int, spilt: int, base: int, rough: int) -> None:
+        self.lane, self.open, self.spilt, self.base, self.rough = lane, cells, spilt, base, rough
 
     def __missing__(self, letter: str) -> list[Landing]:
         self[letter] = moves = self.lane.moves(self, letter)

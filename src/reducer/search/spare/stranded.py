@@ -25,7 +25,7 @@ class Shaft:
 
     def __init__(self, frame: Frame, x: int) -> None:
         self._frame, self.x = frame, x
-        self._column = (1 << frame.height) - 1 << x * frame.stride
+        self._column = frame.column(x, 0, frame.height)
 
     def depth(self, board: int) -> int:
         frame = self._frame

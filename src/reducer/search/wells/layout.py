@@ -7,7 +7,7 @@ from reducer.search.effort import Effort
 from reducer.search.wells.looks import Looks
 from reducer.search.wells.memo import Memo
 from reducer.search.wells.rows import RowLists
-from reducer.search.wells.stages import SinglePieces, Stages, TooManyStates, Wells
+from reducer.search.wells.stages import Stages, TooManyStates, Wells
 from reducer.search.wells.stretches import Stretches
 from reducer.search.wells.strips import LINK, Geometry, Strips
 from reducer.search.wells.structure import Structure
@@ -69,4 +69,4 @@ def lay_out(structure: Structure, without: Collection[str], tables: WellTables, 
                 words = replace(words, longer=words.longer | {hanging.word})
         except TooManyStates:
             break
-    return tables.empty_wells(structure, words, without, False), SinglePieces(words)
+    return tables.empty_wells(structure, words, without, False), Stages(words)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
@@ -24,45 +23,42 @@ _PROOF_LINE = 2**20
 """Characters of a SAT proof on one line of the file."""
 
 
-@dataclass(frozen=True)
-class WellsLog:
-    """The arguments for a no, by a search that `used` these grounds. No work is done until their lines are read."""
+def claim(structure: Structure, folded: Wells = ()) -> dict[str, object]:
+    """The wells are drawn whole, or `folded` as the search had them."""
+    wells = list(map(_folded_well, structure.wells, folded) if folded else map(_whole_well, structure.wells))
+    return {"by": structure.counted.by, "prefix": len(structure.prefix), "wells": wells}
 
-    structure: Structure
-    wells: Wells
-    stages: Stages
-    used: Collection[Grounds]
-    budget: Budget
 
-    def ending(self, then: Argument) -> Argument:
-        return Argument("ending", lambda: [self._claim(), {"argument": then.name}, *then.lines()])
+def argument(
+    structure: Structure,
+    wells: Wells,
+    stages: Stages,
+    used: Collection[Grounds],
+    budget: Budget,
+    cover: NoCover | None = None,
+    exact: bool = False,
+) -> Argument:
+    """For a search that has `used` these grounds so far. No work is done until the lines are read."""
+    grounds, words = tuple(used), stages.words
 
-    def walk(self, exact: bool) -> Argument:
-        return Argument("walk", lambda: [*self._opening(), {"exact": exact}])
-
-    def stretches(self, cover: NoCover) -> Argument:
-        return Argument("stretches", lambda: self._stretches(cover))
-
-    def _stretches(self, cover: NoCover) -> Iterator[object]:
-        """The formula is the checker's own, and is solved here only for its proof. The no did not rest on it."""
-        yield from self._opening()
-        yield {"probe": PROBE, "lengths": [end - start for start, end in pairwise(self.stages.cuts)]}
-        clauses = cover_formula(Counter(cover.kinds), cover.itineraries, cover.counted, self.budget)
-        proof = (solve_cnf(clauses, self.budget, proof=True).proof or b"").decode()
-        parts = [proof[start : start + _PROOF_LINE] for start in range(0, len(proof), _PROOF_LINE)]
-        yield {"kinds": cover.kinds, "itineraries": cover.itineraries, "counted": cover.counted, "parts": len(parts)}
-        yield from ({"drat": part} for part in parts)
-
-    def _opening(self) -> Iterator[object]:
-        yield self._claim()
-        dead = dict(_keyed(one) for one in all_grounds(self.used) if isinstance(one, DeadWindow))
-        words = self.stages.words
+    def lines() -> Iterator[object]:
+        dead = dict(_keyed(one) for one in all_grounds(grounds) if isinstance(one, DeadWindow))
+        yield claim(structure, wells)
         yield {"margins": MARGINS, "lookahead": words.depth, "longer": sorted(words.longer), "windows": len(dead)}
         yield from map(dead.__getitem__, sorted(dead))
+        yield from _stretches(stages, cover, budget) if cover else [{"exact": exact}]
 
-    def _claim(self) -> dict[str, object]:
-        drawn = [_well(well, state) for well, state in zip(self.structure.wells, self.wells, strict=True)]
-        return {"by": self.structure.counted.by, "prefix": len(self.structure.prefix), "wells": drawn}
+    return Argument("stretches" if cover else "walk", lines)
+
+
+def _stretches(stages: Stages, cover: NoCover, budget: Budget) -> Iterator[object]:
+    """The formula is the checker's own, and is solved here only for its proof. The no did not rest on it."""
+    yield {"probe": PROBE, "lengths": [end - start for start, end in pairwise(stages.cuts)]}
+    clauses = cover_formula(Counter(cover.kinds), cover.itineraries, cover.counted, budget)
+    proof = (solve_cnf(clauses, budget, proof=True).proof or b"").decode()
+    parts = [proof[start : start + _PROOF_LINE] for start in range(0, len(proof), _PROOF_LINE)]
+    yield {"kinds": cover.kinds, "itineraries": cover.itineraries, "counted": cover.counted, "parts": len(parts)}
+    yield from ({"drat": part} for part in parts)
 
 
 @lru_cache(maxsize=4096)
@@ -72,13 +68,17 @@ def _keyed(dead: DeadWindow) -> tuple[str, dict[str, object]]:
     return f"{line['picture']}{dead.letter}{dead.window.leaks}", line
 
 
-def _well(well: Well, state: WellState) -> dict[str, object]:
-    """Folded as the search had it."""
+def _whole_well(well: Well) -> dict[str, object]:
+    rows = well.repeat.whole([(*row, 0) for row in zip(well.cells, well.outside, strict=True)])
+    return {"x": well.x, "y": well.y, "top": _picture(rows, well.width), "unit": "", "repeats": 0, "floor": ""}
+
+
+def _folded_well(well: Well, state: WellState) -> dict[str, object]:
     view, hidden = state
     rows = view.rows.lowest(view.rows.height)
     floor = view.rows.height - view.fold.anchor.height if view.folded else 0
     top, unit, floor_rows = (
-        picture([(row, row >> well.width, 0) for row in part], well.width)
+        _picture([(row, row >> well.width, 0) for row in part], well.width)
         for part in (rows[floor:], view.fold.unit, rows[:floor])
     )
     return {"x": well.x, "y": well.y, "top": top, "unit": unit, "repeats": hidden, "floor": floor_rows}
@@ -88,10 +88,10 @@ def drawn_window(letter: str, window: Window, piece: int, cases: Cases | None) -
     space = window.frame
     rows = list(zip(*map(space.unpack, (window.cells, window.outside, piece)), strict=True))[CUT:-CUT]
     split = cases and _split(space, cases)
-    return {"letter": letter, "picture": picture(rows, space.width), "leaks": window.leaks, "split": split}
+    return {"letter": letter, "picture": _picture(rows, space.width), "leaks": window.leaks, "split": split}
 
 
-def picture(rows: list[tuple[int, int, int]], width: int) -> str:
+def _picture(rows: list[tuple[int, int, int]], width: int) -> str:
     """From rows of the well's cells, the cells outside it and a piece's cells, lowest first."""
     return "".join(
         "".join("*" if piece >> x & 1 else "." if cells >> x & 1 else "#o"[outside >> x & 1] for x in range(width))

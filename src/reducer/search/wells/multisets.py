@@ -1,9 +1,11 @@
 """Can the wells take the whole prefix, with granted moves? By itineraries, or depth first over multisets of states."""
 
-from collections.abc import Collection, Iterator, Set
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 from reducer.search.effort import Effort
+from reducer.search.paths import find_path
 from reducer.search.wells.itineraries import Itineraries, NoCover
 from reducer.search.wells.stages import Stages, TooManyStates, Wells, with_state
 from reducer.search.wells.stretches import Stretches, among
@@ -32,14 +34,14 @@ class PrefixSearch:
             self._ahead = stages.prospects()
             self._itineraries = None if "itineraries" in without else Itineraries(stages, self._ahead, effort)
         self._last = len(stages.cuts) - 1
-        self._known: list[dict[Wells, bool]] = [{} for _ in stages.cuts]
+        self._won, self._lost = defaultdict[int, set[Wells]](set), defaultdict[int, set[Wells]](set)
         self.no_cover: NoCover | None = None
 
     def _hopeful(self, stage: int, wells: Wells) -> bool:
         return self._ahead is None or all(among(self._ahead[stage], state) for state in wells)
 
     def _successors(self, stage: int, wells: Wells) -> Iterator[Wells]:
-        self._effort.visit(self.stages.cuts[stage], len(self._known[stage]))
+        self._effort.visit(self.stages.cuts[stage], len(self._lost[stage]) + 1)
         for well, state in enumerate(wells):
             if not (well and state == wells[well - 1]):
                 for end in self.stages.ends(stage, wells, well):
@@ -50,18 +52,20 @@ class PrefixSearch:
     def wins(self, first: int, wells: Wells) -> bool:
         """Whether `wells` can take every stage from `first` on. The areas are equal, so they are then full."""
         wells = multiset(wells) if first else wells
-        if wells not in self._known[first]:
-            path = self._finish(first, wells) if not first or self._hopeful(first, wells) else None
-            self._known[first][wells] = path is not None
-            for stage, step in enumerate(path or (), first + 1):
-                self._known[stage][multiset(step)] = True
-        return self._known[first][wells]
+        if wells not in self._won[first] and wells not in self._lost[first]:
+            if (path := self._finish(first, wells)) is None:
+                self._lost[first].add(wells)
+            for stage, step in enumerate(path or (), first):
+                self._won[stage].add(multiset(step) if stage else step)
+        return wells in self._won[first]
 
     def known_to_win(self, stage: int, wells: Wells) -> bool:
-        return self._known[stage].get(multiset(wells), False)
+        return multiset(wells) in self._won[stage]
 
     def _finish(self, first: int, wells: Wells) -> list[Wells] | None:
-        """The wells after each stage from `first` on, until they are known to win; None if they cannot."""
+        """The wells before each stage from `first` on, until they are known to win; None if they cannot."""
+        if first and not self._hopeful(first, wells):
+            return None
         if self._itineraries and first < self._last:
             try:
                 found = self._itineraries.share_out(first, wells)
@@ -69,24 +73,11 @@ class PrefixSearch:
                 self._itineraries = None
             else:
                 self.no_cover = found if isinstance(found, NoCover) else None
-                return None if isinstance(found, NoCover) else found
-        path: list[Wells] = []
-        choices = [iter([wells])]
-        while choices:
-            stage = first + len(path)
-            known = self._known[stage]
-            for state in choices[-1]:
-                if stage == self._last or known.get(state):
-                    return [*path, state][1:]
-                if state not in known:
-                    known[state] = False
-                    path.append(state)
-                    choices.append(self._successors(stage, state))
-                    break
-            else:
-                choices.pop()
-                del path[-1:]
-        return None
+                return None if isinstance(found, NoCover) else [wells, *found]
+        return find_path(wells, self._is_won, self._successors, lost=self._lost, first=first)
+
+    def _is_won(self, stage: int, wells: Wells) -> bool:
+        return stage == self._last or wells in self._won[stage]
 
     def alive(self, wells: Wells) -> tuple[int, ...]:
         """The number of multisets alive at the start of each piece's stage, up to the piece at which the last dies.
@@ -96,16 +87,16 @@ class PrefixSearch:
         """
         if self.stages.cuts[-1] > MOST_COUNTED:
             return ()
-        levels: list[Set[Wells]] = [known.keys() for known in self._known[:-1] if known] or [{wells}]
-        if self._ahead is not None or any(self._known[0].values()):
+        levels = [level for stage in range(self._last) if (level := self._won[stage] | self._lost[stage])]
+        if self._ahead is not None or self._won[0]:
             levels = PrefixSearch(self.stages, ["finish"], Effort(self._effort.budget))._levels(wells) or levels
         counts = [
             len(level) for level, (a, b) in zip(levels, pairwise(self.stages.cuts), strict=False) for _ in range(a, b)
         ]
         return tuple(counts[: self._last_piece(len(levels) - 1, levels[-1]) + 1])
 
-    def _levels(self, wells: Wells) -> list[Set[Wells]] | None:
-        levels: list[Set[Wells]] = []
+    def _levels(self, wells: Wells) -> list[set[Wells]] | None:
+        levels: list[set[Wells]] = []
         level = {multiset(wells)}
         while level and len(levels) < self._last:
             if len(level) > _RECOUNT_STAGE or self._effort.states > _RECOUNT_ALL:
@@ -114,7 +105,7 @@ class PrefixSearch:
             level = {after for state in level for after in self._successors(len(levels) - 1, state)}
         return levels
 
-    def _last_piece(self, stage: int, level: Set[Wells]) -> int:
+    def _last_piece(self, stage: int, level: set[Wells]) -> int:
         """The piece of this stage that no well of `level` gets past, or the stage's last."""
         first, end = self.stages.cuts[stage : stage + 2]
         takers = {state: (wells, well) for wells in level for well, state in enumerate(wells)}

@@ -1,7 +1,6 @@
 """The prefix cut into stages, in each of which one well takes all the pieces: single pieces, or forced stretches."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
+from collections.abc import Iterator, Sequence
 
 from reducer.search.wells.looks import Spot
 from reducer.search.wells.views import WellState, arrivals
@@ -11,19 +10,6 @@ Wells = tuple[WellState, ...]
 
 WellMove = tuple[WellState, Spot]
 """The state of a well after a piece, and where that piece lies in the state before."""
-
-
-class Stages(Protocol):
-    """Stage j holds the pieces cuts[j] to cuts[j + 1] - 1. Every winning play is made of these moves."""
-
-    words: PrefixWords
-    cuts: Sequence[int]
-
-    def moves(self, stage: int, piece: int, wells: Wells, well: int, state: WellState) -> list[WellMove]:
-        """Where this piece may go in wells[well], which the stage's earlier pieces have brought to `state`."""
-
-    def ends(self, stage: int, wells: Wells, well: int) -> Iterable[WellState]:
-        """What wells[well] may become by taking this stage."""
 
 
 class TooManyStates(Exception):
@@ -40,18 +26,23 @@ def moves_of(state: WellState, word: str, others: Signature) -> list[WellMove]:
     return [(after, moves[after[0]]) for after in arrivals(state, moves, 1)]
 
 
-class SinglePieces:
-    """A stage for each piece."""
+class Stages:
+    """Stage j holds the pieces cuts[j] to cuts[j + 1] - 1. Every winning play is made of these moves.
+
+    Here each piece is a stage. `Stretches` has longer ones.
+    """
 
     def __init__(self, words: PrefixWords) -> None:
         self.words = words
         self.cuts: Sequence[int] = range(len(words.prefix) + 1)
 
     def moves(self, stage: int, piece: int, wells: Wells, well: int, state: WellState) -> list[WellMove]:
+        """Where this piece may go in wells[well], which the stage's earlier pieces have brought to `state`."""
         word, others = self.words.at(piece), NOTHING
         for other, _ in wells[:well] + wells[well + 1 :]:
             others = shared(others, other.signature(word[1:]))
         return moves_of(state, word, others)
 
     def ends(self, stage: int, wells: Wells, well: int) -> Iterator[WellState]:
+        """What wells[well] may become by taking this stage."""
         return (after for after, _ in self.moves(stage, stage, wells, well, wells[well]))

@@ -5,14 +5,14 @@ to fill. Each view of it is followed as if it took the first piece, beside bysta
 stretch ends before the first piece that one of those might take.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from reducer.board.moves import bits
 from reducer.search.effort import Effort
 from reducer.search.wells.bystanders import PROBE, Bystanders
 from reducer.search.wells.memo import Memo
 from reducer.search.wells.repeats import repeats_until
-from reducer.search.wells.stages import TooManyStates, WellMove, Wells, moves_of
+from reducer.search.wells.stages import Stages, TooManyStates, WellMove, Wells, moves_of
 from reducer.search.wells.views import View, WellState, arrivals, empty_cells
 from reducer.search.wells.words import PrefixWords, Signature
 
@@ -26,8 +26,8 @@ Takers = dict[View, list[View]]
 """What each view can become by taking one stretch."""
 
 
-class Stretches:
-    """The stages. Raises TooManyStates if the pool would hold more than `most` views, and Hanging."""
+class Stretches(Stages):
+    """Raises TooManyStates if the pool would hold more than `most` views, and Hanging."""
 
     def __init__(self, words: PrefixWords, wells: Wells, most: int, effort: Effort) -> None:
         self.words, cuts = words, [0]
@@ -48,7 +48,7 @@ class Stretches:
             cuts.append(end)
             self.takers.append(takers)
             self._others.append(finder.bystanders.signature)
-        self.cuts: Sequence[int] = cuts
+        self.cuts = cuts
         self._full = list(pool)
 
     def moves(self, stage: int, piece: int, wells: Wells, well: int, state: WellState) -> list[WellMove]:

@@ -92,19 +92,14 @@ class _ShortBoard:
         if not cells:
             raise NoWells("no prefix of the queue has to fill regions exactly before a row can clear")
         length = self._area(cells) // 4
-        rows = self._frame.unpack(self._filled | cells)[: len(self._rows)]
-        text = {row: f"{row:0{game.width}b}"[::-1].replace("0", ".").replace("1", "#") for row in set(rows)}
+        rows = self._frame.drawn(self._filled | cells)[: len(self._rows)]
         ending = replace(
             game,
-            rows=tuple(reversed(self._repeat.whole([text[row] for row in rows]))),
+            rows=tuple(reversed(self._repeat.whole(rows))),
             pieces=game.pieces[length:],
             k=game.k - length if game.objective == "pieces" else game.k,
         )
-        wells = []
-        while cells:
-            region = self._regions(_first(cells), cells)
-            cells ^= region
-            wells.append(self._well(region))
+        wells = (self._well(self._regular(region)) for region in self._frame.regions(cells, self._budget.check))
         return Structure(game.pieces[:length], tuple(wells), ending, self._counted)
 
     def _cells_of_wells(self) -> int:
@@ -185,9 +180,8 @@ class _ShortBoard:
 
         What is left depends on the well's own shape and mouths alone, so equal wells behave alike wherever they stand.
         """
-        board, margin = self._frame, PAD + 1
-        left, right = (board.cell(cells.bit_length() - 1)[0] for cells in (_first(region), region))
-        width = right - left + 1 + 2 * PAD
+        board, margin, columns = self._frame, PAD + 1, self._frame.columns(region)
+        left, width = columns.start, len(columns) + 2 * PAD
         space = frame(board.rules, width, board.height + 2 * margin)
 
         def moved(cells: int) -> int:
@@ -206,8 +200,3 @@ class _ShortBoard:
         elif y > self._repeat.y:
             y += self._repeat.rows
         return Well(left - PAD, y, width, tuple(space.unpack(cells)[rows]), tuple(space.unpack(outside)[rows]), repeat)
-
-
-def _first(cells: int) -> int:
-    """The set of one of `cells`, in their leftmost column."""
-    return cells & -cells

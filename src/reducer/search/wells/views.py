@@ -9,6 +9,7 @@ stands for both.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
 from reducer.search.wells.looks import Rows, Spot
 from reducer.search.wells.memo import remembered
@@ -109,8 +110,7 @@ class Folds:
     """The folds of the wells that have been met among these `lists`."""
 
     def __init__(self, lists: RowLists) -> None:
-        self.lists = lists
-        self._folds: dict[tuple[Rows, RowList], Fold] = {}
+        self.lists, self._fold = lists, cache(partial(Fold, lists))
 
     def start(self, well: Well, fold: bool) -> WellState:
         """The empty well, folded if that is asked for and it is tall enough."""
@@ -126,11 +126,6 @@ class Folds:
             if hidden > 0 and stack(unit, anchor).look is anchor.look:
                 return next(folding.views(stack(floor + unit * shown, anchor), False)), hidden
         return next(self._fold((), stack(())).views(stack(repeat.whole(rows)), False)), 0
-
-    def _fold(self, unit: Rows, anchor: RowList) -> Fold:
-        if (unit, anchor) not in self._folds:
-            self._folds[unit, anchor] = Fold(self.lists, unit, anchor)
-        return self._folds[unit, anchor]
 
 
 def _split(rows: Rows, y: int, period: int) -> tuple[Rows, Rows, int, Rows]:

@@ -40,7 +40,7 @@ class Window:
     position with a cell outside or above. It may come from below if `leaks`, or once it can get down there.
     """
 
-    most_nodes, most_pieces = NODES, DEPTH
+    most_nodes = NODES
 
     def __init__(self, frame: Frame, cells: int, outside: int, leaks: bool) -> None:
         self.frame, self.cells, self.outside, self.leaks = frame, cells, outside, leaks
@@ -92,7 +92,7 @@ class Window:
     def _cases(self, homes: Homes, order: list[Placed], taken: int) -> Cases | None:
         """Why the pieces of `order` are not part of any cover; None if they may be."""
         self._nodes += 1
-        if not self.cells & ~taken or self._nodes > self.most_nodes or len(order) > self.most_pieces:
+        if not self.cells & ~taken or self._nodes > self.most_nodes or len(order) > DEPTH:
             return None
         index, covers = self.scarcest(homes, taken), []
         for cover in self.covers(homes, index, taken):
@@ -102,12 +102,12 @@ class Window:
                 covers.append((cover[2], cases))
         return Cases(index, covers)
 
-    def scarcest(self, homes: Homes, taken: int) -> int:
-        return self.scarcest_of(homes, taken, self.cells & ~taken)
+    def to_cover(self, taken: int) -> int:
+        return self.cells & ~taken
 
-    def scarcest_of(self, homes: Homes, taken: int, empty: int) -> int:
-        """The index of the lowest cell of `empty` that has no cover, or else only one, or else any number."""
-        once = twice = 0
+    def scarcest(self, homes: Homes, taken: int) -> int:
+        """The index of the lowest cell `to_cover` that has no cover, or else only one, or else any number."""
+        empty, once, twice = self.to_cover(taken), 0, 0
         for _, _, (b, c, d), positions in homes:
             if positions := positions & ~(taken | taken >> b | taken >> c | taken >> d):
                 for covered in (positions, positions << b, positions << c, positions << d):

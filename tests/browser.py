@@ -1,6 +1,7 @@
 """Headless Chromium and Firefox for the tests of HTML pages. They open local files only."""
 
 import contextlib
+import functools
 import os
 import shutil
 
@@ -16,28 +17,42 @@ _OFFLINE = {
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
 }
+_THRIFTY = {
+    "browser.newtab.preload": False,
+    "browser.newtabpage.enabled": False,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "layout.frame_rate": 20,
+}
 _PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
 
 
 @contextlib.contextmanager
-def started(name="chromium"):
-    """One tab of the browser on the PATH. Without one the test is skipped, or fails if CI is true."""
+def browsers():
+    """A function that gives the one tab of a browser on the PATH, which it starts when first asked.
+
+    Without that browser the test is skipped, or fails if CI is true.
+    """
     from playwright.sync_api import expect, sync_playwright
 
-    path = next(filter(None, map(shutil.which, _PROGRAMS[name])), None)
-    if path is None:
-        stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
-        stop(f"these tests need {name} on the PATH (apt-get install {_PROGRAMS[name][0]})")
-    expect.set_options(timeout=30_000)  # a busy machine is not a failure
-    with sync_playwright() as playwright:
+    @functools.cache
+    def tab_of(name):
+        path = next(filter(None, map(shutil.which, _PROGRAMS[name])), None)
+        if path is None:
+            stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
+            stop(f"these tests need {name} on the PATH (apt-get install {_PROGRAMS[name][0]})")
         if name == "chromium":
-            browser = playwright.chromium.launch(executable_path=path, args=_QUIET)
+            browser = playwright.chromium.launch(executable_path=path, args=[*_QUIET, "--disable-gpu"])
         else:  # this channel drives an ordinary Firefox, by WebDriver BiDi
+            preferences = _OFFLINE | _THRIFTY
             browser = playwright.firefox.launch(
-                executable_path=path, channel="moz-firefox", firefox_user_prefs=_OFFLINE
+                executable_path=path, channel="moz-firefox", firefox_user_prefs=preferences
             )
-        yield browser.new_page(offline=name == "chromium")
-        browser.close()
+        running.callback(browser.close)
+        return browser.new_page(offline=name == "chromium")
+
+    expect.set_options(timeout=30_000)  # a busy machine is not a failure
+    with sync_playwright() as playwright, contextlib.ExitStack() as running:
+        yield tab_of
 
 
 @contextlib.contextmanager
@@ -58,9 +73,13 @@ def opened(page, path, size=DESKTOP, address="", also=None):
             stack.callback(page.remove_listener, event, listener)
         page.goto(path.as_uri() + address)
         yield page
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "the page scrolls sideways"
+        assert not scrolls_sideways(page)
     assert complaints == []
     assert {url for url in requests if not url.startswith("data:")} <= {path.as_uri(), also and also.as_uri()}
+
+
+def scrolls_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
 def off_screen(page, selector):

@@ -4,7 +4,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from browser import DESKTOP, PHONE, opened, started
+from browser import DESKTOP, PHONE, browsers, opened
 from playwright.sync_api import expect
 from shown import NAMES, TWO_CLEARS, TWO_CLEARS_PLAY, reduced
 
@@ -16,8 +16,8 @@ from reducer.tetris import Game, Label, Placement, Variant
 
 @pytest.fixture(scope="module")
 def browser():
-    with started() as tab:
-        yield tab
+    with browsers() as tab_of:
+        yield tab_of("chromium")
 
 
 @pytest.fixture

@@ -1,7 +1,10 @@
+import shutil
 from dataclasses import replace
 
+import known
 import pytest
 
+from reducer.cli import run
 from reducer.compare.result import PartitionSide, Result, TetrisSide, result_to_json
 from reducer.report import plots
 from reducer.runs.stored import RESULTS_FILE
@@ -41,6 +44,14 @@ def store(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory):
+    """A stored study with a check of the Cutting Game, and its report with every plot."""
+    folder = shutil.copytree(known.ROOT / "tests/stored/3/study", tmp_path_factory.mktemp("paper") / "study")
+    assert run(["sg", "verify", "--minimax-up-to", "4", "--table-up-to", "20", "--out", str(folder)]) == 0
+    return folder
 
 
 @pytest.fixture

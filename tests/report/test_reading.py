@@ -1,4 +1,7 @@
-"""Reading a report as a visitor does, in Chromium and in Firefox, on a phone and on a low screen."""
+"""Reading a report as a visitor does, on a phone and on a low screen.
+
+Each browser is started once. Firefox repeats what browsers do differently: layout, history, focus and the canvas.
+"""
 
 import itertools
 import json
@@ -8,15 +11,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from browser import LAPTOP, PHONE, off_screen, opened, started
+from browser import LAPTOP, PHONE, browsers, off_screen, opened, scrolls_sideways
 from playwright.sync_api import expect
-from shown import TWO_CLEARS, TWO_CLEARS_PLAY, reduced
+from shown import NAMES, TWO_CLEARS, TWO_CLEARS_PLAY, reduced
 
 from reducer.cli import run
 from reducer.draw import Viewer
 from reducer.partition import Instance
 from reducer.reductions import reduce
-from reducer.report import compare_runs, plots, write_reports
+from reducer.report import compare_runs, plots, replays, write_reports
+from reducer.runs.stored import read_results
+from reducer.system.text import clip, printable
 from reducer.tetris import Variant, game_to_dict
 from reducer.verify import Options, verify
 
@@ -36,10 +41,18 @@ YES, NO = Instance((7, 7, 11, 8, 8, 9, 7, 9, 9), name="wide yes"), Instance((4, 
 SMALL = Instance((4, 4, 4), name="small yes")
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
-def tab(request):
-    with started(request.param) as page:
-        yield page
+firefox_too = pytest.mark.parametrize("tab", ["chromium", "firefox"], indirect=True)
+
+
+@pytest.fixture(scope="module")
+def tabs():
+    with browsers() as tab_of:
+        yield tab_of
+
+
+@pytest.fixture
+def tab(tabs, request):
+    return tabs(getattr(request, "param", "chromium"))
 
 
 @pytest.fixture(scope="module")
@@ -62,9 +75,17 @@ def reports(tmp_path_factory):
         return found | {"comparison": compare_runs([out / "own", out / "dropped", out / "split"], out / "all")[0]}
 
 
-def only_chromium(page):
-    if page.context.browser.browser_type.name != "chromium":
-        pytest.skip("only Chromium can be told to do this")
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    out = tmp_path_factory.mktemp("run")
+    instances = [
+        Instance((4, 5, 4, 4, 5, 4), name="odd yes"),
+        Instance((5, 5, 5, 5, 5, 7), name="plain no"),
+        Instance((1, 1, 1, 5, 6, 6), name="out of bounds"),
+    ]
+    list(verify(instances, Options(allow_out_of_bounds=True), jobs=1, out=out))
+    write_reports(out)
+    return out
 
 
 def names(page):
@@ -86,6 +107,7 @@ def in_view(page):
     return [*map(int, re.findall(r"\d+", page.locator(".follow").get_attribute("aria-label")))]
 
 
+@firefox_too
 def test_a_cheat_opens_at_its_decisive_piece_with_the_ledger(tab, reports):
     with opened(tab, reports["split"], LAPTOP, "#open=odd+no") as page:
         expect(page.locator(".claim")).to_contain_text("This play cheats")
@@ -102,7 +124,9 @@ def test_a_cheat_opens_at_its_decisive_piece_with_the_ledger(tab, reports):
         expect(page.locator(".position")).to_contain_text(f"Piece {piece} of")
 
 
-@pytest.mark.parametrize("size", [PHONE, LAPTOP], ids=["phone", "laptop"])
+@pytest.mark.parametrize(
+    ("tab", "size"), [("chromium", PHONE), ("chromium", LAPTOP), ("firefox", PHONE)], indirect=["tab"], ids=str
+)
 def test_the_warning_the_names_the_board_and_the_buttons_are_on_the_screen(tab, reports, size):
     with opened(tab, reports["own"], size) as page:
         assert off_screen(page, "p:has-text('not a proof')") == []
@@ -124,7 +148,6 @@ def test_the_warning_the_names_the_board_and_the_buttons_are_on_the_screen(tab, 
 
 
 def test_a_finger_moves_a_wide_board_sideways_and_scrolls_the_page_up(tab, tmp_path):
-    only_chromium(tab)
     game, _ = reduced((4,) * 30, 12, [range(start, start + 3) for start in range(0, 30, 3)])
     (tmp_path / "wide.html").write_text(Viewer(game).html())
     with opened(tab, tmp_path / "wide.html", PHONE) as page:
@@ -138,6 +161,7 @@ def test_a_finger_moves_a_wide_board_sideways_and_scrolls_the_page_up(tab, tmp_p
         expect(page.locator("h1")).not_to_be_in_viewport()
 
 
+@firefox_too
 def test_back_keeps_the_filter_and_a_replay_has_an_address(tab, reports):
     with opened(tab, reports["own"], LAPTOP) as page:
         page.get_by_label("Filter").fill("odd")
@@ -160,6 +184,7 @@ def test_back_keeps_the_filter_and_a_replay_has_an_address(tab, reports):
         assert off_screen(page, ".filters") == []
 
 
+@firefox_too
 def test_play_shows_every_piece_and_space_presses_the_button_that_has_the_focus(tab, tmp_path):
     game, play = reduced((8, 8, 8, 8, 10, 10, 8, 8, 10), 26, ((0, 1, 4), (2, 3, 5), (6, 7, 8)))
     (tmp_path / "long.html").write_text(Viewer(game, play, piece=0).html())
@@ -188,6 +213,7 @@ def test_play_shows_every_piece_and_space_presses_the_button_that_has_the_focus(
         expect(page.locator(".moves [aria-current=true]")).to_have_text("enter")
 
 
+@firefox_too
 def test_the_last_frame_is_the_cleared_board_and_the_letters_are_explained(tab, tmp_path):
     (tmp_path / "two.html").write_text(Viewer(TWO_CLEARS, TWO_CLEARS_PLAY, piece=2).html())
     coloured = """(canvas) => {
@@ -221,6 +247,7 @@ def test_a_comparison_filters_by_verdict_and_opens_each_run(tab, reports):
         expect(page.locator(".claim")).to_contain_text("it wins")
 
 
+@firefox_too
 def test_a_referee_gets_from_the_report_through_one_block_of_the_proof_and_back(tab, reports):
     proof = reports["proved"].with_name("proof.html")
     with opened(tab, reports["proved"], PHONE, also=proof) as page:
@@ -303,10 +330,88 @@ def test_with_a_hold_a_cheat_is_marked_and_every_number_counts_in_the_play(tab, 
 
 
 def test_every_column_is_on_the_paper(tab, reports):
-    only_chromium(tab)
     beyond = "(tables) => tables.filter((table) => table.getBoundingClientRect().right > innerWidth).length"
     with opened(tab, reports["comparison"], A4) as page:
         assert page.locator("table").evaluate_all(beyond) > 0
         page.emulate_media(media="print")
         assert page.locator("table").evaluate_all(beyond) == 0
         page.emulate_media(media="screen")
+
+
+@firefox_too
+def test_a_study_on_a_desk_and_on_a_phone(tab, study):
+    with opened(tab, study / "report.html", (1280, 800)) as page:
+        widths = page.locator("figure img").evaluate_all("(all) => all.map((image) => image.naturalWidth)")
+        assert len(widths) == len(list(study.glob("report-plots/*.svg"))) and all(widths)
+        page.locator(".findings button").first.click()
+        expect(page.locator(".head [aria-pressed=true]")).to_contain_text("temprano2015, hard-drop")
+        assert not scrolls_sideways(page)
+        page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
+        page.locator(".head button", has_text="journal2004, hard-drop").click()
+        expect(page.locator(".head [aria-pressed=true]")).to_contain_text("journal2004, hard-drop")
+
+
+def test_filter_then_step_a_replay_to_its_last_piece(tab, folder):
+    with opened(tab, folder / "report.html", PHONE) as page:
+        expect(page.locator("h1")).to_have_text("1 mismatch in 3 instances")
+        expect(page.locator("h2")).to_have_text(["Mismatches", "Results", "Effort", "Reproduce", "Terms"])
+        assert page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 3
+        expect(page.locator(".opened h3")).to_contain_text("out of bounds")
+        page.get_by_label("Filter").fill("ODD")
+        expect(names(page)).to_have_text(["odd yes"])
+        names(page).click()
+        expect(page.locator(".viewer .side")).to_contain_text(re.compile(r"Groups([45]\+[45]\+[45]= 13){2}"))
+        page.keyboard.press("Home")
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(".position")).to_have_text("Piece 1 of 337")
+        for key in ["PageDown"] * 8 + ["Shift+ArrowRight"] * 4 + ["ArrowRight"] * 4:
+            page.keyboard.press(key)
+        expect(page.locator(".position")).to_have_text("Piece 337 of 337")
+        expect(page.locator(".detail")).to_contain_text("178 rows cleared")
+
+
+def test_a_no_shows_where_it_died_and_a_mismatch_opens_from_its_card(tab, folder):
+    death = len(next(result for result in read_results(folder) if result.name == "plain no").tetris.alive)
+    with opened(tab, folder / "report.html") as page:
+        page.get_by_label("Tetris", exact=True).select_option("NO")
+        names(page).click()
+        expect(page.locator(".claim")).to_contain_text(f"the last died at piece {death} ")
+        page.locator("#mismatches button").click()
+        expect(page.locator(".ledger tfoot")).to_contain_text(re.compile(r"11\s> T"))
+
+
+def test_a_replay_that_is_left_out_names_the_command_that_shows_it(folder, tmp_path, monkeypatch, capsys, no_plots):
+    monkeypatch.setattr(replays, "MAX_WORK", 250)
+    commands = re.findall(r"reducer (show \S+ --name \w+) --html", write_reports(folder, tmp_path)[0].read_text())
+    assert len(commands) == 1
+    assert run(commands[0].split()) == 0
+    assert capsys.readouterr().out.startswith("odd yes, by dhl2002: 15 x 192")
+    assert run(["show", str(folder)]) == 2
+
+
+def test_a_long_table_sorts_by_value_and_comes_a_page_at_a_time(tab, store, result, no_plots):
+    results = [result(f"n{index}", seconds=index * 7 % 150 * 10.0) for index in range(150)]
+    with opened(tab, write_reports(store(results))[0]) as page:
+        expect(names(page)).to_have_count(100)
+        seconds = page.locator("#listing .scroll td:last-child")
+        page.get_by_role("button", name="Search (s)").click()
+        expect(seconds.nth(2)).to_have_text("20.0")
+        page.get_by_role("button", name="Search (s)").click()
+        expect(seconds.first).to_have_text("1,490")
+        page.get_by_role("button", name="Show more").click()
+        expect(names(page)).to_have_count(150)
+        page.get_by_label("Filter").fill("nothing like it")
+        expect(page.get_by_role("status")).to_contain_text("0 of 150 rows")
+
+
+def test_names_stay_text(tab, store, result, tmp_path, no_plots):
+    runs = [
+        store([result(name, "no", answer, reason=name, reduction=name) for name in NAMES], f"<i>{answer}")
+        for answer in ("yes", "no")
+    ]
+    for path in (write_reports(runs[0])[0], compare_runs(runs, tmp_path / "out")[0]):
+        with opened(tab, path, PHONE) as page:
+            expect(names(page)).to_have_text([printable(clip(name, 120)) for name in NAMES])
+            page.locator(".findings button").first.click()
+            expect(page.locator(".opened h3")).to_contain_text(NAMES[0])
+            assert page.locator("img, i, body script").count() == 1

@@ -1,4 +1,4 @@
-"""The comparison of a stored study, as a reader meets it: the page, the floats, and the commands that make it again."""
+"""The comparison of a stored study, as a reader meets it: the text, the floats, and the commands that make it again."""
 
 import csv
 import json
@@ -9,7 +9,6 @@ import subprocess
 
 import known
 import pytest
-from browser import PHONE, opened, started
 
 from reducer.cli import run
 from reducer.partition.kinds import generate
@@ -28,13 +27,6 @@ PAPER = r"""\documentclass[twocolumn]{article}
 %s
 \end{document}
 """
-
-
-@pytest.fixture(scope="module")
-def study(tmp_path_factory):
-    folder = shutil.copytree(STORED, tmp_path_factory.mktemp("paper") / "study")
-    assert run(["sg", "verify", "--minimax-up-to", "4", "--table-up-to", "20", "--out", str(folder)]) == 0
-    return folder
 
 
 def test_a_stored_study_keeps_every_field():
@@ -117,18 +109,6 @@ def test_the_latex_compiles_whole_and_float_by_float_in_a_paper(study):
     log = compiled(study.parent, "paper.tex")
     assert "undefined" not in log and "Overfull \\hbox" not in log
     assert all(path.name in log for path in study.glob("report-plots/*.pdf"))
-
-
-@pytest.mark.parametrize("browser", ["chromium", "firefox"])
-def test_the_page_on_a_desk_and_on_a_phone(study, browser):
-    with started(browser) as tab:
-        for size in ((1280, 800), PHONE):
-            with opened(tab, study / "report.html", size) as page:
-                widths = page.locator("figure img").evaluate_all("(all) => all.map((image) => image.naturalWidth)")
-                assert len(widths) == len(list(study.glob("report-plots/*.svg"))) and all(widths)
-                page.locator(".findings button").first.click()
-                page.locator(".head button", has_text="temprano2015, hard-drop").click()
-                page.locator(".head [aria-pressed=true]", has_text="temprano2015, hard-drop").wait_for()
 
 
 def test_runs_that_differ_only_in_their_certificates_have_equal_states(tmp_path, no_plots):

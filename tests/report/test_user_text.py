@@ -1,4 +1,4 @@
-"""Names and other users' text stay text in every format. HTML is tried in test_page.py."""
+"""Names and other users' text stay text in every format. HTML is tried in test_reading.py."""
 
 import csv
 import io

@@ -11,9 +11,10 @@ from reducer.report import frame, measures
 from reducer.report.constructions import construction_blocks, solver_blocks
 from reducer.report.document import Block, Column, Document, Link, Listing, Table, Text, Tone, Value, figures, words
 from reducer.report.frame import Runs
-from reducer.report.matching import MatchedInstance, Measured
+from reducer.report.matching import MatchedInstance
 from reducer.report.measures import Instances
 from reducer.report.replays import Place, Replays, show_command
+from reducer.report.rows import Measured
 from reducer.report.survey import MAX_LISTED, ListedResult
 from reducer.report.theorem.links import PAGE
 from reducer.report.wording import ANSWERS, MAX_FINDINGS, SEARCHED, clip_name, clip_text, findings, spell_instance

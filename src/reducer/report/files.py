@@ -16,9 +16,9 @@ from reducer.report.document import Document, Plot
 from reducer.report.html import html
 from reducer.report.latex import float_files, latex
 from reducer.report.markdown import markdown
-from reducer.report.matching import match_runs
+from reducer.report.matching import comparison_rows, match_runs
 from reducer.report.replays import viewer_of
-from reducer.report.rows import comparison_rows, run_rows
+from reducer.report.rows import run_rows
 from reducer.report.run import run_document
 from reducer.report.survey import PROOF_FILES, ListedResult, Survey, listed
 from reducer.report.theorem.links import PAGE, linked

@@ -11,7 +11,8 @@ from reducer.compare.result import TimedStage
 from reducer.report import plots
 from reducer.report.document import Block, Column, Table, Text, Value, figures, spell, words
 from reducer.report.frame import Runs
-from reducer.report.matching import MatchedInstance, Measured
+from reducer.report.matching import MatchedInstance
+from reducer.report.rows import Measured
 from reducer.report.survey import Survey
 from reducer.report.wording import ANSWERS, clip_name, spell_range
 

@@ -1,4 +1,4 @@
-"""What the folder of one run tells: its record, its proof, and counts that are taken as its results go by."""
+"""What the folder of one run tells: its record, its proof, counts of all its results, and a bounded list of them."""
 
 import heapq
 import zlib

@@ -1,10 +1,12 @@
 """The page of a proof gives the argument that the checker followed, whichever kind that was."""
 
 import re
+from pathlib import Path
 
 import pytest
 from designs import STOPPED, TEMPRANO, changed, scheme
 
+import reducer
 from reducer.prove import prove
 from reducer.report.theorem import write_theorem
 
@@ -27,4 +29,6 @@ def test_each_kind_of_proof_has_its_own_lemmas_and_every_step_of_a_block(tmp_pat
     write_theorem(conclusion, html=tmp_path / "proof.html")
     page = (tmp_path / "proof.html").read_text()
     assert {reason for reason in REASONS if reason in page} == given
+    trusted = re.findall(r"<tr><td[^>]*>([\w/]+/(?:\w+\.py)?)</td>", page)
+    assert len(trusted) == 4 and all(Path(reducer.__file__).parent.joinpath(name).exists() for name in trusted)
     assert "".join(re.findall(r"<span>Step \d+: (\w)", page)) == conclusion.judgement.cases.steps[0].letters

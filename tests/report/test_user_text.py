@@ -6,11 +6,15 @@ import shutil
 import subprocess
 
 import pytest
+from designs import TEMPRANO, scheme
 from markdown_it import MarkdownIt
 from shown import NAMES
 
+from reducer.prove import prove
 from reducer.report import latex, write_reports
+from reducer.report.document import FORMULA
 from reducer.report.spreadsheet import csv_writer
+from reducer.report.theorem import write_theorem
 from reducer.system.text import clip, printable
 
 
@@ -51,3 +55,12 @@ def test_latex_compiles(reports):
     tex.write_text(before + every_letter + end)
     done = subprocess.run(["pdflatex", "-interaction=nonstopmode", tex.name], cwd=tex.parent, capture_output=True)
     assert done.returncode == 0, done.stdout
+
+
+def test_dollar_signs_in_a_scheme_stay_text_beside_our_formulas(tmp_path):
+    conclusion = prove(scheme(TEMPRANO.replace('"bucket"', '"$x$ {}"')), refute=False)
+    write_theorem(conclusion, html=tmp_path / "proof.html", latex=tmp_path / "proof.tex")
+    page, tex = ((tmp_path / name).read_text() for name in ("proof.html", "proof.tex"))
+    assert "copy of the $x$ {} a well" in page and "<var>T</var> + 16" in page
+    assert r"copy of the \$x\$ \{\} a well" in tex and "$4T + 16$" in tex
+    assert FORMULA not in page + tex

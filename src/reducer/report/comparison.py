@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -70,11 +70,7 @@ def _opening(runs: Runs, instances: Instances) -> tuple[str, Tone]:
 
 
 def _answers(runs: Runs, instances: Instances) -> Iterator[Block]:
-    yield Text(
-        "An instance asks whether 3s numbers split into s triples that each sum to T. Each was solved directly. In "
-        "each run it was also reduced to a game of Tetris, which a blind search decided with no knowledge of "
-        "3-Partition. The two answers agree if they are equal."
-    )
+    yield Text(frame.METHOD)
     counts = {
         "Agreed YES": [run.tally.agreed_on("yes") for run in runs],
         "Agreed NO": [run.tally.agreed_on("no") for run in runs],
@@ -89,8 +85,7 @@ def _answers(runs: Runs, instances: Instances) -> Iterator[Block]:
     }
     counts |= {heading: column for heading, column in rare.items() if any(column)}
     rows = [[run.label, *row] for run, *row in zip(runs, *counts.values(), strict=True)]
-    note = "Certified means that a separate checker accepted a certificate for each of the two answers."
-    yield Table("Verdicts of each run", words("Reduction, rules") + figures(*counts), rows, "verdicts", note)
+    yield Table("Verdicts of each run", words("Reduction, rules") + figures(*counts), rows, "verdicts", frame.CERTIFIED)
     yield from measures.answers(runs, instances)
     if alone := sum(instance.change == "not shared" for instance in instances):
         yield Text(f"In one run only, and so compared with no other: {counted(alone, 'instance')}.")
@@ -115,7 +110,7 @@ def _status(instance: MatchedInstance) -> tuple[str, Tone]:
     return ("not shared", "plain") if change == "not shared" else ("agree", "good")
 
 
-def _differences(instances: Instances) -> Sequence[Block]:
+def _differences(instances: Instances) -> Iterator[Block]:
     def card(each: MatchedInstance) -> list[Value]:
         lines = tuple(f"{run.label}: {_told(measured)}" for run, measured in each.measured.items())
         return [clip_name(each.name), _status(each)[0], spell_instance(each.target, each.numbers), lines]

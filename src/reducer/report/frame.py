@@ -16,6 +16,13 @@ from reducer.system.text import counted, series
 
 Runs = Sequence[Survey]
 
+METHOD = (
+    "An instance asks whether 3s numbers split into s triples that each sum to T. Each was solved directly. It was "
+    "also reduced to a game of Tetris, and that was given to a blind search, which knows nothing of 3-Partition. The "
+    "two answers agree if they are equal."
+)
+CERTIFIED = "Certified means that a separate checker accepted a certificate for each of the two answers."
+
 _WHY: dict[Omission, str] = {
     "refused": "as bad input. Nothing was tested there",
     "skipped": "by a precondition of the reduction, which makes no claim there. That is no fault, and not undecided",

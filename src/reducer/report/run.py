@@ -87,12 +87,8 @@ def _conclusion(run: Survey, results: Sequence[Result]) -> Iterator[Block]:
     if not tally.total:
         yield Text("No 3-Partition instance has been compared with its game in this folder.")
         return
-    yield Text(
-        "An instance asks whether 3s numbers split into s triples that each sum to T. Each was solved directly, and "
-        "its game was given to a blind search, which knows nothing of 3-Partition. "
-        "Certified means that both answers have a certificate that a separate checker accepted."
-        + ("" if run.record is None or run.options.get("certify") else " This run asked for none for a NO.")
-    )
+    unasked = " This run asked for none for a NO." * bool(run.record and not run.options.get("certify"))
+    yield Text(f"{frame.METHOD} {frame.CERTIFIED}{unasked}")
     if tally.settled:
         yield Text(
             f"The search left {counted(tally.settled, 'game')} unknown that the reduction's own forward map then won. "

@@ -1,9 +1,9 @@
 """How a result's names, numbers and answers are spelled. A user's text is cut to length here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from reducer.partition.numbers import Number
-from reducer.report.document import Findings, Text, Value, words
+from reducer.report.document import Block, Findings, Text, Value, words
 from reducer.system.text import clip
 
 MAX_FINDINGS = 8
@@ -43,8 +43,9 @@ def spell_option(name: str, value: object) -> str:
     return "none" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def findings(cards: dict[int, list[Value]], total: int, which: str) -> list[Findings | Text]:
+def findings(cards: dict[int, list[Value]], total: int, which: str) -> Iterator[Block]:
     """`cards`, by their rows in the listing, are some of the `total`: those `which` come first in some order."""
-    table = Findings("", words("Name", "Kind", "Instance", "What happened"), [*cards.values()], opens=[*cards])
-    rest = Text(f"These are the {which} {len(cards)} of those listed; there are {total:,} in all.", "small")
-    return [table, rest] if total > len(cards) else [table] if cards else []
+    if cards:
+        yield Findings("", words("Name", "Kind", "Instance", "What happened"), [*cards.values()], opens=[*cards])
+        if total > len(cards):
+            yield Text(f"These are the {which} {len(cards)} of those listed; there are {total:,} in all.", "small")

@@ -69,7 +69,7 @@ class Outputs:
                     raise InputError(f"{path}: this is already another output; each needs a file of its own")
                 seen.add(real)
                 self.keep_inputs(path)
-                _check_writable(real)
+                _probe(real)
                 if real.exists() and not (self.force or self.owns(real)):
                     cause = "reducer did not write this file, or it has been edited since"
                     raise InputError(f"{path}: {cause}; move it, choose another place, or give --force")
@@ -77,7 +77,7 @@ class Outputs:
     def claim_folder(self, folder: Path) -> None:
         """Raise InputError unless new files could be written in `folder`."""
         with _naming(folder):
-            _check_writable(_real(folder) / PART)
+            _probe(_real(folder) / PART)
 
     def keep_inputs(self, *paths: Path) -> None:
         for path in paths:
@@ -97,13 +97,14 @@ class Outputs:
     @contextlib.contextmanager
     def writing(self, path: Path) -> Iterator[BinaryIO]:
         """As `in_one_step`, for a path that can be claimed. The digest goes first, in case this process is killed."""
-        self.claim(path)
+        if (real := _real(path)).exists():  # a new file needs no claim, which would double the cost of a small one
+            self.claim(path)
         with in_one_step(path) as file:
             yield file
             if not _is_device(path):
                 file.flush()
-                self.claim(path)  # it may have been edited meanwhile
-                real = _real(path)
+                if real.exists():
+                    self.claim(path)  # it may have been edited meanwhile
                 with (real.parent / DIGESTS_FILE).open("ab") as digests:
                     digests.write(b"\n" + _line(digest := _digest(Path(file.name)), real.name))
                     if self._question:
@@ -190,7 +191,8 @@ def _naming(path: Path) -> Iterator[None]:
         raise Unwritable(f"{path}: {(error.strerror or 'cannot be written').lower()}") from None
 
 
-def _check_writable(real: Path) -> None:
+def _check_writable(real: Path) -> Path:
+    """Returns the nearest folder that exists."""
     folder = next(parent for parent in real.parents if parent.exists())
     if real.is_dir():
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
@@ -198,7 +200,11 @@ def _check_writable(real: Path) -> None:
         raise OSError(errno.ENOTDIR, "a file stands in place of its folder")
     if real.exists() and not os.access(real, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-    probe = folder / f".{secrets.token_hex(4)}{PART}"  # permissions do not tell all: think of /proc
+    return folder
+
+
+def _probe(real: Path) -> None:
+    probe = _check_writable(real) / f".{secrets.token_hex(4)}{PART}"  # permissions do not tell all
     probe.touch(exist_ok=False)
     probe.unlink()
 

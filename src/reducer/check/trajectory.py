@@ -18,8 +18,8 @@ from reducer.tetris.rules import PIECES, Piece, RuleSet, Shape
 
 NO_ROOM = "the entry comes after a loss: the piece has no room to enter"
 
-PLAIN_SECONDS = 0.5
-"""A short play runs as plain Python for about as long as numba takes to load."""
+PLAIN_SECONDS = 3.0
+"""A short play needs about half a second as plain Python, which spares loading numba, unless its moves are endless."""
 
 _NOWHERE = (-(2**50), 0)
 """Far from any board. It stands in for a shape or a shift that the rules do not have, since arrays are not ragged."""

@@ -69,6 +69,8 @@ def in_window(**changes):
     ],
 )
 def test_a_forgery_fails_at_its_step(forgery, why):
+    """Even once the true windows are remembered."""
+    assert forged() is None
     assert why in forged(**forgery)
 
 

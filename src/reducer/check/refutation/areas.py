@@ -6,7 +6,7 @@ from reducer.check.board import each_bit, first_bits, is_subset
 from reducer.check.refutation.folding import WellState
 
 Areas = int
-"""A set of areas: bit n is set if n is among them. `|` is union."""
+"""A set of areas: bit n is set if n is among them. `|` is union, and `&` intersection."""
 
 RealState = tuple[WellState, int]
 RealStates = dict[WellState, Areas]

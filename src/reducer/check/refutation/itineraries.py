@@ -34,7 +34,7 @@ class Stretch(NamedTuple):
     steps: Front
 
 
-class _CoverLine(Struct):
+class Cover(Struct):
     """The `kinds` of the wells and then of the stretches. The SAT proof follows in so many `parts`."""
 
     kinds: list[Count]
@@ -45,13 +45,18 @@ class _CoverLine(Struct):
 
 def check_itineraries(
     wells: Sequence[RealState], stretches: Sequence[Stretch], full: RealStates, lines: Lines, budget: Budget
-) -> None:
+) -> Cover:
     """`wells` are the empty wells, and `full` is the pool after the last stretch. Raises Rejected."""
-    cover = lines.take(_CoverLine)
+    cover = lines.take(Cover)
     if len(cover.kinds) != len(wells) + len(stretches) or not all(cover.itineraries):
         raise Rejected("the itineraries: each well and each stretch needs one kind, and each itinerary a well")
     if missing := _itineraries(wells, stretches, full, cover.kinds, budget).difference(cover.itineraries):
         raise Rejected(f"the itineraries: {list(min(missing))} is missing")
+    return cover
+
+
+def check_no_cover(cover: Cover, lines: Lines, budget: Budget) -> None:
+    """No choice of the itineraries uses each kind as often as it occurs. Raises Rejected."""
     clauses = cover_formula(Counter(cover.kinds), cover.itineraries, cover.counted, budget)
     proof = steps_in_parts((lines.field("drat", str) for _ in range(cover.parts)), "the proof")
     if fault := check_unsat(clauses, proof, budget).fault:

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from reducer.check.memory import tabled
 from reducer.check.refutation.areas import RealStates, add, at_most, only, plus, real
 from reducer.check.refutation.folding import WellState, folded, moves
-from reducer.check.refutation.itineraries import Front, Stretch, check_itineraries
+from reducer.check.refutation.itineraries import Cover, Front, Stretch, check_itineraries, check_no_cover
 from reducer.check.refutation.lines import Lines
 from reducer.check.refutation.lookahead import NONE, Lookahead, Offer, looking_ahead, together
 from reducer.check.refutation.wells import WellClaim, check_claim
@@ -41,6 +41,11 @@ class _Cuts(Struct):
 def follow_stretches(game: Game, lines: Lines, budget: Budget) -> None:
     claim = lines.take(WellClaim)
     check_claim(game, claim, budget)
+    check_no_cover(_follow(game, claim, lines, budget), lines, budget)
+
+
+def _follow(game: Game, claim: WellClaim, lines: Lines, budget: Budget) -> Cover:
+    """Follow the wells through all the stretches, and return their itineraries as the file has them."""
     prefix = game.pieces[: claim.prefix]
     with looking_ahead(game.rule_set, prefix, lines, budget) as ahead:
         cuts = lines.take(_Cuts)
@@ -54,14 +59,12 @@ def follow_stretches(game: Game, lines: Lines, budget: Budget) -> None:
         for start, end in pairwise(accumulate(cuts.lengths, initial=0)):
             stretches.append(Stretch(pool, 4 * (end - start), taker.follow(frozenset(pool), prefix, start, end)))
             pool = _pool_after(stretches[-1], 4 * (len(prefix) - end))
-    check_itineraries(wells, stretches, pool, lines, budget)
+    return check_itineraries(wells, stretches, pool, lines, budget)
 
 
 def _pool_after(stretch: Stretch, room: int) -> RealStates:
     """A well has left the stretch or taken it, and has no more empty cells than the pieces left have: `room`."""
-    after: RealStates = {}
-    for state, areas in stretch.pool.items():
-        add(after, state, at_most(areas, room))
+    after = {state: left for state, areas in stretch.pool.items() if (left := at_most(areas, room))}
     for first, last in stretch.steps:
         add(after, last, at_most(real(last, plus(stretch.pool[first], -stretch.cells)), room))
     return after

@@ -37,9 +37,13 @@ class Corridor:
                 if not any(panes.is_dead(pane, 0, self.letters, piece, letter, earlier) for pane in panes.of(piece)):
                     raise Rejected(f"the corridor: a late {letter} might lie at {self.board.cells(piece)}")
 
+    def may_fill(self, filled: CellSet, early: bool) -> bool:
+        """Whether later pieces might cover the rest of the wells, once an `early` or a late one has left `filled`."""
+        return filled | self._coverable(filled & self.cells, early) == self.wells
+
     @tabled
-    def coverable(self, filled: CellSet, early: bool) -> CellSet:
-        """The cells that later pieces might cover, once an `early` or a late one has left the corridor's `filled`."""
+    def _coverable(self, filled: CellSet, early: bool) -> CellSet:
+        """The cells that they might cover if only the corridor's cells `filled` were."""
         cells = 0
         for letter in self.late:
             cells |= self.reached(letter, filled | self.wells & ~self.cells).covered()

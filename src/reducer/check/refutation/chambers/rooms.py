@@ -80,11 +80,10 @@ class _Rooms:
 
     def placements(self, letter: str, early: bool, filled: CellSet) -> Iterator[CellSet]:
         self._budget.check()
-        watched, wells, coverable = self._corridor.cells, self._corridor.wells, self._corridor.coverable
+        corridor, in_room = self._corridor, self._in_room
         for number, view in enumerate(self._views):
-            for piece in self._in_room(number, letter, early, filled & view):
-                after = filled | piece
-                if not piece & watched or after | coverable(after & watched, early) == wells:
+            for piece in in_room(number, letter, early, filled & view):
+                if not piece & corridor.cells or corridor.may_fill(filled | piece, early):
                     yield piece
 
     def _view(self, room: CellSet) -> CellSet:

@@ -29,8 +29,6 @@ from reducer.counterexamples.suspects import MOST_GROUPS
 from reducer.diagnosis.facts import Diagnosis
 from reducer.diagnosis.labels import labelled
 from reducer.diagnosis.layout import lay_out
-from reducer.draw import Picture
-from reducer.draw.causes import ledger_lines, piece_lines, region_lines, share_lines
 from reducer.reductions.reduction import title
 from reducer.system.budget import DEFAULT_TIMEOUT
 from reducer.system.outputs import careful
@@ -164,6 +162,9 @@ def _mismatch(found: Hunt, result: Result) -> Iterator[str]:
 
 def _evidence(result: Result, diagnosis: Diagnosis) -> Iterator[str]:
     """The ledger and the cheating play; or the furthest play; or else the regions whose count is wrong."""
+    from reducer.draw import Picture
+    from reducer.draw.causes import ledger_lines, piece_lines, region_lines, share_lines
+
 
     game, play = result.tetris.game, result.tetris.play
     if game is None:

@@ -46,7 +46,6 @@ def discover(
     json: Json = False,
 ) -> None:
     """Find a reduction that uses only some pieces, and prove it. Exit 0 if proved, and 3 if none was found."""
-
     if every == (pieces is not None):
         raise InputError("give either --pieces, such as --pieces OTJL, or --all")
     aim = Aim(pieces, rules, objective, seed)
@@ -66,7 +65,6 @@ def discover(
 
 def _claim(aim: Aim, out: Path | None, force: bool) -> list[Path]:
     """The files that are written at the end."""
-
     if out is None:
         return []
     paths = [out / name for name in _FILES] if aim.pieces else table_paths(aim, out)
@@ -81,7 +79,6 @@ def _finish(discovery: Discovery, paths: list[Path], json: bool) -> None:
 
 
 def _store(discovery: Discovery, theorem: Theorem | None, paths: list[Path]) -> list[Path]:
-
     if not paths:
         return []
     if not (aim := discovery.aim).pieces:
@@ -112,13 +109,11 @@ def _found(aim: Aim, theorem: Theorem) -> Iterator[str]:
 
 
 def _not_found(discovery: Discovery) -> Iterator[str]:
-
     yield f"{discovery.aim.pieces} under {discovery.aim.rules}, {discovery.aim.goal}: not found"
     yield from (f"  {_reason(discovery)}", f"  {NOT_EASY}")
 
 
 def _reason(discovery: Discovery) -> str:
-
     aim, searched = discovery.aim, discovery.checkpoint.searched
     if why := obstacle(aim, aim.pieces or ""):
         return f"No scheme of this kind can exist: {why}."
@@ -135,7 +130,6 @@ def _reason(discovery: Discovery) -> str:
 
 
 def _all_sets(discovery: Discovery) -> Iterator[str]:
-
     yield f"{headline(discovery)}."
     for pieces in sorted(theorems := discovery.theorems, key=lambda pieces: (len(pieces), pieces)):
         yield f"  {pieces:5} {theorems[pieces].design.block}"
@@ -143,7 +137,6 @@ def _all_sets(discovery: Discovery) -> Iterator[str]:
 
 
 def _record(discovery: Discovery, theorem: Theorem | None) -> dict[str, Any]:
-
     aim = discovery.aim
     record = asdict(aim) | {"answer": "proved" if theorem else "unknown", "stopped": discovery.stopped}
     record["searched"] = {letters: each.floors for letters, each in discovery.checkpoint.searched.items()}

@@ -56,7 +56,6 @@ def climb(
     json: Annotated[bool, typer.Option("--json", help="The output is a JSON line with or without this.")] = False,
 ) -> None:
     """Search for the instance of one size that costs an engine the most. The timeout is for the whole climb."""
-
     options = Options(reduction=typed_reduction(name, rules, entry, loss, hold), timeout=timeout, memory=memory)
     gains: list[Climb] = []
 
@@ -121,7 +120,6 @@ def sweep(
     json: Json = False,
 ) -> None:
     """Measure the share of YES and each engine's effort across s and T, as CSV and a plot."""
-
     if plot is not None and plot.suffix.lower() not in FORMATS:
         raise InputError(f"{plot}: the plot needs a name that ends in {', '.join(FORMATS)}")
     claim(force, [name, rules], plot, out and out / "sweep.csv", out and out / "sweep.svg")

@@ -75,7 +75,6 @@ def explain(
     json: Json = False,
 ) -> None:
     """Show a game's regions, its counts of cells, its lock and, where it has wells, its automaton."""
-
     if source and game_file:
         raise InputError("give an instance or --game, not both")
     if out and not automaton:
@@ -109,10 +108,10 @@ def explain(
     if json:
         about = {"format": "reducer-explanation/1", "name": heading} | rules_record(game)
         print_json(about | explanation_to_dict(found) | _graph_record(graph))
+    elif isinstance(graph, str):
+        print_lines([f"No automaton: {graph}."])
     else:
-        print_lines(
-            [f"No automaton: {graph}."] if isinstance(graph, str) else ["The automaton:", *automaton_text(graph)]
-        )
+        print_lines(["The automaton:", *automaton_text(graph)])
     if not isinstance(graph, str):
         for path in out or ():
             write_automaton(graph, path, printable(f"{heading} under {game.rules_in_words}"))
@@ -120,7 +119,6 @@ def explain(
 
 
 def _instance(source: str) -> Instance:
-
     instance, *others = itertools.islice(read_instances(source), 2)
     if isinstance(instance, InputError):
         raise instance
@@ -167,7 +165,6 @@ def _graph_record(graph: "Graph | str") -> dict[str, Any]:
 
 
 def _lines(found: Explanation) -> Iterator[str]:
-
     game, spare = found.game, found.spare_cells
     marks = {cell: "*" for leak in found.leaks for cell in leak.cells}
     yield from (describe_game(game), "")

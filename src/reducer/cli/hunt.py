@@ -61,7 +61,6 @@ def hunt(
     json: Json = False,
 ) -> None:
     """Look for the smallest instance on which a reduction is wrong."""
-
     reduction = typed_reduction(name, rules, entry, loss, hold)
     options = Options(reduction=reduction, scale=scale, timeout=timeout, memory=memory)
     claim(force, [name, rules], *(out / file for file in SAVED) if out else ())
@@ -92,7 +91,6 @@ def hunt(
 
 def _save(found: Hunt, options: Options, out: Path) -> list[Path]:
     """A counterexample to the same reduction is not outdated by a hunt that found none."""
-
     reduction, outputs = options.find_reduction(), careful()
     imported = reduction.plugin.sources() if reduction.plugin and reduction.runs_code else []
     with outputs.answering(reduction, options.scale, [path.read_bytes() for path in imported]):
@@ -103,7 +101,6 @@ def _save(found: Hunt, options: Options, out: Path) -> list[Path]:
 
 
 def _lines(found: Hunt) -> Iterator[str]:
-
     example = found.example
     heading = title(example.reduction, example.reconstruction) + (f" under {example.played}" if example.played else "")
     if (result := found.mismatch) is None:
@@ -143,7 +140,6 @@ def _headline(found: Hunt) -> str:
 
 
 def _mismatch(found: Hunt, result: Result) -> Iterator[str]:
-
     scaled = f" (multiplied by {result.scale} for the construction)" if result.scale > 1 else ""
     yield f"  {result.name}{scaled}: {result.reason}."
     if (diagnosis := found.diagnosis) is not None:
@@ -164,7 +160,6 @@ def _evidence(result: Result, diagnosis: Diagnosis) -> Iterator[str]:
     """The ledger and the cheating play; or the furthest play; or else the regions whose count is wrong."""
     from reducer.draw import Picture
     from reducer.draw.causes import ledger_lines, piece_lines, region_lines, share_lines
-
 
     game, play = result.tetris.game, result.tetris.play
     if game is None:

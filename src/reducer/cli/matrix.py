@@ -40,7 +40,6 @@ def matrix(
     json: Json = False,
 ) -> None:
     """Try every reduction under every rule set. Exit 1 if any is unsound or incomplete under any of them."""
-
     status, cells = Status(), []
     instances = list(good_instances(inputs or [], None, status))
     if inputs and not instances:

@@ -52,7 +52,6 @@ def prove(
     json: Json = False,
 ) -> None:
     """Prove a scheme right for every instance. Exit 0 if proved, 1 if refuted, and 3 if unknown."""
-
     outputs = [path for path in (certificate, html, latex) if path is not None]
     claim(force, [name, rules], *outputs)
     budget = Budget(timeout, memory)

@@ -69,7 +69,6 @@ def reduce(
     json: Annotated[bool, typer.Option("--json", help="The output is JSON lines with or without this.")] = False,
 ) -> None:
     """Print the Tetris game of each instance, one per line."""
-
     status, scale = Status(), chosen("scale", scale, SCALES)
     reduction = typed_reduction(name, rules, entry, loss, hold)
     in_worker = reduction.plugin or memory or timeout < DEFAULT_TIMEOUT  # the largest built-in game takes seconds
@@ -98,7 +97,6 @@ def reduce(
 @app.command("list")
 def list_built_ins(json: Json = False) -> None:
     """List the built-in reductions and the rule sets."""
-
     reductions = [load_reduction(name) for name in BUILT_IN]
     if json:
         fields = ("name", "rules", "target_multiple", "reconstruction", "source")

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from reducer import cli
+
 if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:  # as in a shell's background job; the tests send Ctrl-C
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -21,6 +23,18 @@ def reducer(tmp_path):
     def run(*arguments, stdin=""):
         command = [sys.executable, "-m", "reducer", *map(str, arguments)]
         return subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=tmp_path, timeout=900)
+
+    return run
+
+
+@pytest.fixture
+def reducer_here(tmp_path, monkeypatch, capsys):
+    """The same in this process, which is far quicker."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        code = cli.run(list(map(str, arguments)))
+        return subprocess.CompletedProcess(arguments, code, *capsys.readouterr())
 
     return run
 

@@ -49,27 +49,27 @@ def files(folder):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_a_command_replaces_only_its_own_unedited_file(reducer, tmp_path, command):
+def test_a_command_replaces_only_its_own_unedited_file(reducer_here, tmp_path, command):
     path = tmp_path / COMMANDS[command]
     path.parent.mkdir(exist_ok=True)
     path.write_text("mine")
-    before, refused = files(tmp_path), reducer(*command.split())
+    before, refused = files(tmp_path), reducer_here(*command.split())
     assert (refused.returncode, refused.stdout, files(tmp_path)) == (2, "", before)
     assert COMMANDS[command] in refused.stderr and "--force" in refused.stderr
-    assert reducer(*command.split(), "--force").returncode == 0 and path.read_bytes() != b"mine"
+    assert reducer_here(*command.split(), "--force").returncode == 0 and path.read_bytes() != b"mine"
     assert Outputs().owns(path)
 
 
-def test_a_command_runs_again_until_its_file_is_edited(reducer, tmp_path):
-    assert [reducer("export", "no.json", "--out", "m.cnf").returncode for _ in range(2)] == [0, 0]
+def test_a_command_runs_again_until_its_file_is_edited(reducer_here, tmp_path):
+    assert [reducer_here("export", "no.json", "--out", "m.cnf").returncode for _ in range(2)] == [0, 0]
     (tmp_path / "m.cnf").write_text(edited := (tmp_path / "m.cnf").read_text() + "c mine\n")
-    assert reducer("export", "no.json", "--out", "m.cnf").returncode == 2
+    assert reducer_here("export", "no.json", "--out", "m.cnf").returncode == 2
     assert (tmp_path / "m.cnf").read_text() == edited
 
 
-def test_force_spares_an_input(reducer, tmp_path):
+def test_force_spares_an_input(reducer_here, tmp_path):
     (tmp_path / "link.svg").symlink_to("won.json")
-    done = reducer("show", "won.json", "--svg", "link.svg", "--force")
+    done = reducer_here("show", "won.json", "--svg", "link.svg", "--force")
     assert done.returncode == 2 and "is an input" in done.stderr
     assert json.loads((tmp_path / "won.json").read_text()) == WON
 
@@ -81,9 +81,9 @@ def test_force_spares_an_input(reducer, tmp_path):
         ("solve big.json --certificate d", "d/s4-T40-covered-no.cnf"),
     ],
 )
-def test_a_full_disk_keeps_the_earlier_file_and_the_answer_is_still_told(reducer, tmp_path, command, name):
+def test_a_full_disk_keeps_the_earlier_file_and_the_answer_is_still_told(reducer_here, tmp_path, command, name):
     (tmp_path / "big.json").write_text((ROOT / "instances/s4-T40-covered-no.json").read_text())
-    assert reducer(*command.split()).returncode == 0
+    assert reducer_here(*command.split()).returncode == 0
     before = (tmp_path / name).read_bytes()
     assert len(before) > 512
     done = subprocess.run(
@@ -97,41 +97,41 @@ def test_a_full_disk_keeps_the_earlier_file_and_the_answer_is_still_told(reducer
     assert f"{name}: file too large" in done.stderr and (": proved" in done.stdout or ": no" in done.stdout)
 
 
-def test_a_path_that_cannot_be_written_is_refused_before_the_proof(reducer):
-    done = reducer("prove", "--html", "won.json/p.html")
+def test_a_path_that_cannot_be_written_is_refused_before_the_proof(reducer_here):
+    done = reducer_here("prove", "--html", "won.json/p.html")
     assert (done.returncode, done.stdout) == (2, "") and "won.json/p.html: a file stands" in done.stderr
 
 
-def test_an_outdated_proof_goes(reducer, tmp_path):
+def test_an_outdated_proof_goes(reducer_here, tmp_path):
     text = (ROOT / "src/reducer/schemes/temprano2015.toml").read_text()
     command = ("prove", "--reduction", "s.toml", "--html", "p.html", "--certificate", "p.json")
     (tmp_path / "s.toml").write_text(text)
-    assert reducer(*command).returncode == 0
+    assert reducer_here(*command).returncode == 0
     (tmp_path / "s.toml").write_text(text.replace('"TTL"', '"OOO"'))
-    done = reducer(*command)
+    done = reducer_here(*command)
     assert done.returncode == 1 and done.stderr.count("was outdated") == 2
     assert not (tmp_path / "p.html").exists() and not (tmp_path / "p.json").exists()
 
 
-def test_a_folder_of_certificates_holds_one_answer_for_each_game(reducer, tmp_path):
+def test_a_folder_of_certificates_holds_one_answer_for_each_game(reducer_here, tmp_path):
     (tmp_path / "d").mkdir()
     for source, kept in (("won.json", "g.play.json"), ("lost.json", "g.refutation.gz"), ("won.json", "g.play.json")):
-        assert reducer("search", source, "--certificate", "d").returncode == 0
+        assert reducer_here("search", source, "--certificate", "d").returncode == 0
         assert [path.name for path in (tmp_path / "d").glob("g*")] == [kept]
 
 
-def test_a_folder_holds_one_hunt(reducer, tmp_path):
+def test_a_folder_holds_one_hunt(reducer_here, tmp_path):
     for gadget, has_play in (("split_block.py", True), ("tall_bucket.py", False)):
-        assert reducer("hunt", "--reduction", ROOT / "examples/broken" / gadget, "--out", "h").returncode == 1
+        assert reducer_here("hunt", "--reduction", ROOT / "examples/broken" / gadget, "--out", "h").returncode == 1
         assert (tmp_path / "h/play.json").exists() == has_play
 
 
-def test_a_shorter_hunt_keeps_the_counterexample_until_the_reduction_changes(reducer, tmp_path):
+def test_a_shorter_hunt_keeps_the_counterexample_until_the_reduction_changes(reducer_here, tmp_path):
     (tmp_path / "mine.py").write_text(text := (ROOT / "examples/broken/split_block.py").read_text())
-    assert reducer("hunt", "--reduction", "mine.py", "--out", "h").returncode == 1
+    assert reducer_here("hunt", "--reduction", "mine.py", "--out", "h").returncode == 1
     for more, kept in (("", True), ("# mended\n", False)):
         (tmp_path / "mine.py").write_text(text + more)
-        done = reducer("hunt", "--reduction", "mine.py", "--out", "h", "--count", 1)
+        done = reducer_here("hunt", "--reduction", "mine.py", "--out", "h", "--count", 1)
         assert ("keeps the counterexample" in done.stderr, (tmp_path / "h/play.json").exists()) == (kept, kept)
 
 
@@ -174,7 +174,9 @@ def test_the_reports_of_version_0_2_are_known_by_their_digests(tmp_path):
         ("solve no.json --certificate d", "--allow-out-of-bounds", "d/no.drat"),
     ],
 )
-def test_an_unknown_removes_only_the_answer_to_another_question(reducer, tmp_path, command, another, name):
-    assert reducer(*command.split()).returncode == 0
-    assert reducer(*command.split(), "--timeout", 1e-9).returncode == 3 and (tmp_path / name).exists()
-    assert reducer(*f"{command} {another} --timeout 1e-9".split()).returncode == 3 and not (tmp_path / name).exists()
+def test_an_unknown_removes_only_the_answer_to_another_question(reducer_here, tmp_path, command, another, name):
+    assert reducer_here(*command.split()).returncode == 0
+    assert reducer_here(*command.split(), "--timeout", 1e-9).returncode == 3 and (tmp_path / name).exists()
+    assert (
+        reducer_here(*f"{command} {another} --timeout 1e-9".split()).returncode == 3 and not (tmp_path / name).exists()
+    )

@@ -114,6 +114,20 @@ class Frame:
         """From the leftmost of `cells` to the rightmost."""
         return range(self.cell((cells & -cells).bit_length() - 1)[0], self.cell(cells.bit_length() - 1)[0] + 1)
 
+    def shadow(self, cells: int) -> int:
+        """The cells of the first column whose rows hold one of `cells`."""
+        for step in range(self.width.bit_length()):
+            cells |= cells >> (self.stride << step)
+        return cells & (1 << self.height) - 1
+
+    def moved(self, cells: int, other: "Frame", right: int, up: int) -> int:
+        """`cells` in an `other` frame, so far to the right and up. They must lie inside it."""
+        moved = 0
+        for x in self.columns(cells) if cells else ():
+            column = cells >> x * self.stride & (1 << self.height) - 1
+            moved |= _shifted(column, other.index(x + right, self.height - 1 + up))
+        return moved
+
     def rows(self, low: int, high: int) -> int:
         """Every cell with low <= y < high."""
         low, high = max(low, 0), min(high, self.height)

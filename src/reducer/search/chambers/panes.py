@@ -129,10 +129,4 @@ class Panes:
 
     def _moved(self, pane: Pane, cells: int) -> int:
         """Those of `cells` that are in the pane, in the frame of its window."""
-        board, space, cells = self.board, pane.space, cells & pane.cells
-        by = space.index(PAD, CUT) - board.index(pane.left, pane.low)
-        column, moved = (1 << board.stride) - 1 << pane.left * board.stride, 0
-        while cells:
-            moved |= (cells & column) << by if by >= 0 else (cells & column) >> -by
-            cells, column, by = cells & ~column, column << board.stride, by + space.stride - board.stride
-        return moved
+        return self.board.moved(cells & pane.cells, pane.space, PAD - pane.left, CUT - pane.low)

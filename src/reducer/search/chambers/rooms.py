@@ -69,7 +69,7 @@ class Rooms:
         return sorted(alive, key=lambda piece: (panes.around(piece)[0].low, piece))
 
     def _passes(self, piece: int, filled: int, early: bool) -> bool:
-        """A type that only comes late is no help to a pane that shows nothing of the corridor."""
+        """A type that only comes late lies in the corridor, so it is no help to a pane that shows none of that."""
         for pane in self._panes.around(piece):
             helpers = self._letters if pane.cells & self._corridor.cells else self._lasting
             if self._panes.uncovered(pane, filled, helpers if early else self._late):

@@ -69,7 +69,10 @@ class Packing:
         return more & (2 << self._capacities[counter]) - 1
 
     def _can_take(self, segments: int, room: Load) -> bool:
-        """Whether the counters, each choosing for itself, have room for the least that the last `segments` bring."""
+        """Whether the counters, each choosing for itself, have room for the least that the last `segments` bring.
+
+        A real choice gives each counter one of its sums that fit, so no more than the `most`.
+        """
         if segments and not self._sums_on:
             return True
         most = [

@@ -104,6 +104,7 @@ class Segments:
 
 
 def _with(counter: int | None, loads: set[Load], capacities: Load) -> Iterator[Load]:
+    """Each load with one more in the counter. One that overflows it alone is part of no play."""
     if counter is None:
         return iter(loads)
     return (changed(load, counter, 1) for load in loads if load[counter] < capacities[counter])

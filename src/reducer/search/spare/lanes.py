@@ -87,10 +87,8 @@ class Lane:
 
     def _surface(self, cells: int, spilt: int) -> "Surface":
         if (known := self._surfaces.get((cells, spilt))) is None:
-            frame, rows, taken = self.frame, 0, self.free ^ self.sealed ^ cells
-            for x in range(frame.width):
-                rows |= cells >> x * frame.stride
-            base = frame.height - (rows & (1 << frame.stride) - 1).bit_length()
+            frame, taken = self.frame, self.free ^ self.sealed ^ cells
+            base = frame.height - frame.shadow(cells).bit_length()
             edges = (taken << frame.stride, taken >> frame.stride, taken >> 1, taken << 1, taken << 1)
             rough = sum((cells & edge).bit_count() for edge in edges)
             known = self._surfaces[cells, spilt] = Surface(self, cells, spilt, min(base, self.rim), rough)

@@ -43,7 +43,7 @@ class PrefixSearch:
     def _successors(self, stage: int, wells: Wells) -> Iterator[Wells]:
         self._effort.visit(self.stages.cuts[stage], len(self._lost[stage]) + 1)
         for well, state in enumerate(wells):
-            if not (well and state == wells[well - 1]):
+            if not (well and state == wells[well - 1]):  # an equal well leads to the same multisets
                 for end in self.stages.ends(stage, wells, well):
                     after = with_state(wells, well, end)
                     if self._hopeful(stage + 1, after):

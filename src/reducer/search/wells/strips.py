@@ -84,7 +84,6 @@ class Strips:
         self.frame = frame(geometry.rules, 2 * geometry.width + 1, 2 * self.middle + 4)
         self.plane = geometry.width * self.frame.stride
         self._cells = (1 << self.plane) - 1
-        self._folds = [self.frame.stride << step for step in range(geometry.width.bit_length())]
         self._window_rows = {margin: self.frame.rows(0, 2 * margin + 4) for margin in MARGINS}
         self._shapes = {
             letter: list({form.mask: form for form in forms}.values()) for letter, forms in self.frame.forms.items()
@@ -131,10 +130,8 @@ class Strips:
         lowest = 0
         for form, positions in self._resting(strip, letter):
             lowest |= _down(positions, form.drop)
-        for columns in self._folds:  # lay every column over the first
-            lowest |= lowest >> columns
-        top = self.frame.height - 1
-        return [top - depth for depth in bits(lowest & _between(top - high, top - low))]
+        top, rows = self.frame.height - 1, self.frame.rows(low, high + 1)
+        return [top - depth for depth in bits(self.frame.shadow(lowest) & rows)]
 
     def dead_window(self, strip: Strip, letter: str, y: int, piece: int) -> DeadWindow | None:
         """The smallest window which shows that no winning play fixes `piece`, whose lowest cell is in row y."""
@@ -148,19 +145,13 @@ class Strips:
     def _judge(self, letter: str, rows: Strip, piece: int, margin: int) -> DeadWindow | None:
         """The window is made of the lowest 2 x margin + 4 `rows`."""
         small = frame(self.geometry.rules, self.geometry.width, 2 * (margin + CUT) + 4)
-        cells, outside, piece = (self._repack(plane, margin) for plane in (rows, rows >> self.plane, piece))
+        planes = rows, rows >> self.plane, piece
+        cells, outside, piece = (self.frame.moved(plane & self._cells, small, 0, CUT) for plane in planes)
         leaks = bool(rows >> self.frame.index(2 * self.geometry.width, 0) & 1)
         dead = _unreached(self.memo, _Cutout(small, cells, outside, leaks), letter, piece)
         if dead or not self.geometry.windows:
             return dead
         return _uncovered(self.memo, _Cutout(small, cells ^ piece, outside, leaks), self.geometry.letters)
-
-    def _repack(self, rows: int, margin: int) -> int:
-        """The first plane of a window's rows, moved column by column into the window's own frame."""
-        height, stride = 2 * margin + 4, self.frame.stride
-        rows >>= self.frame.height - height
-        column, small_stride = (1 << height) - 1, height + 2 * CUT + 1
-        return sum((rows >> x * stride & column) << x * small_stride for x in range(self.geometry.width)) << CUT
 
     def takes(self, strip: Strip, word: str) -> bool:
         """Whether the strip can take all of `word` alive, counting placements whose windows lie inside it."""
@@ -187,8 +178,3 @@ def _inside(form: Form, cells: int) -> int:
     """The positions of the shape whose four cells are all among `cells`."""
     b, c, d = form.offsets
     return cells & cells >> b & cells >> c & cells >> d
-
-
-def _between(first: int, last: int) -> int:
-    """The bits from `first` to `last`, both included."""
-    return (2 << last) - (1 << first)

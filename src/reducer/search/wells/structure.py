@@ -183,11 +183,8 @@ class _ShortBoard:
         board, margin, columns = self._frame, PAD + 1, self._frame.columns(region)
         left, width = columns.start, len(columns) + 2 * PAD
         space = frame(board.rules, width, board.height + 2 * margin)
-
-        def moved(cells: int) -> int:
-            return space.pack([0] * margin + [row << PAD >> left for row in board.unpack(cells)])
-
-        cells, outside = moved(region), moved(board.neighbours(region) & self._free & ~region)
+        mouths = board.neighbours(region) & self._free & ~region
+        cells, outside = (board.moved(part, space, PAD - left, margin) for part in (region, mouths))
         open_space = space.everything & ~(cells | space.neighbours(cells)) | outside
         for _ in range(PAD):
             outside |= space.neighbours(outside) & open_space

@@ -83,7 +83,7 @@ def test_a_winnable_game_with_wells_gets_a_play(path):
 
 
 def test_the_file_depends_on_the_game_alone(path):
-    game = reduced("temprano2015", "no")
+    game = reduced("journal2004", "no")
     write_refutation(replace(game, name="other", labels=()), path)
     assert path.read_bytes() == packed(game)
 
@@ -101,11 +101,11 @@ def test_past_a_limit_nothing_is_written(limits, sizes, reason, path, monkeypatc
     for size in sizes:
         monkeypatch.setattr(format, size, 500)
     path.write_text("earlier")
-    outcome = write_refutation(reduced("temprano2015", "no"), path, **limits)
+    outcome = write_refutation(reduced("journal2004", "no"), path, **limits)
     assert outcome.answer == "unknown" and reason in outcome.reason
     assert path.read_text() == "earlier"
 
 
 def test_a_path_that_cannot_be_written(tmp_path):
     with pytest.raises(InputError, match="is a directory"):
-        write_refutation(reduced("temprano2015", "no"), tmp_path)
+        write_refutation(reduced("journal2004", "no"), tmp_path)

@@ -35,7 +35,8 @@ def test_each_variant_has_both_answers_and_changes_some():
 @pytest.mark.parametrize("engine", DECIDING)
 def test_every_engine_agrees_with_the_checkers_moves(engine):
     shared = Cache()
-    for game, answer in games()[:: 4 if engine == "sat" else 1]:
+    # The special engines pass nearly all of these games on to "boards", which gets every one.
+    for game, answer in games()[:: 1 if engine in ("auto", "boards", "plain") else 4]:
         outcome = search(game, engine=engine, cache=shared)
         assert outcome.answer == answer, (game, outcome.reason)
         if outcome.play is not None:

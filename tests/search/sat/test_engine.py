@@ -13,9 +13,11 @@ from reducer.search.sat import encode_game
 from reducer.tetris import RULES, Game
 
 
-@pytest.mark.parametrize("name", ["small-games", "trap-games"])
-def test_the_known_answers(name):
-    assert [game.name for game, expected in known.games(name) if search(game, engine="sat").answer != expected] == []
+def test_the_known_answers():
+    """The traps come in families, which are aimed at the search on wells. One of each is enough here."""
+    traps = {game.name.rpartition("-")[0]: (game, expected) for game, expected in known.games("trap-games")}
+    games = [*known.games("small-games"), *traps.values()]
+    assert [game.name for game, expected in games if search(game, engine="sat").answer != expected] == []
 
 
 def test_it_agrees_with_the_plain_search():

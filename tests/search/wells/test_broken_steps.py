@@ -48,7 +48,7 @@ def long():
 
 
 def folded():
-    return [tall("temprano2015", "yes")]
+    return [tall("journal2004", "yes")]
 
 
 FAULTS = [
@@ -87,7 +87,7 @@ def test_a_wrong_no_is_not_certified(step, winnable, owner, name, broken, reject
 
 def test_a_wrong_count_is_not_certified(monkeypatch):
     """One row is enough here, but the search takes the game for one in which all must clear."""
-    game = reduced("temprano2015", "no")
+    game = reduced("journal2004", "no")
     sound = count._cheapest
     monkeypatch.setattr(count, "_cheapest", lambda _: sound(game))
     looser = replace(game, k=1)

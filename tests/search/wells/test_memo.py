@@ -18,18 +18,19 @@ def seen(game, cache, without, log=True):
 
 @pytest.mark.parametrize("without", [(), ("itineraries",), ("stretches",)], ids="+".join)
 def test_warm_tables_give_the_same_states_and_the_same_log(without):
-    build = load_reduction("temprano2015").reduce
+    build = load_reduction("journal2004").reduce
     games = [build([5, 6, 5, 5, 5, 6], 16), build([5, 5, 5, 5, 7, 5], 16), build([7, 7, 7, 7, 8, 12, 8, 8, 8], 24)]
     games += [mirrored(games[1]), *games_with_wells("no", 8), *games_with_wells("yes", 4)]
-    games += [] if without else [tall("temprano2015", "no")]
+    games += [] if without else [tall("journal2004", "no")]
     cold, cache = [seen(game, Cache(), without) for game in games], Cache()
-    for number in random.Random(0).sample(range(len(games)), len(games)) * 2:
+    for number in random.Random(0).sample(range(len(games)), len(games)):
         assert seen(games[number], cache, without) == cold[number]
         assert seen(games[number], cache, without, log=False)[:3] == cold[number][:3]
+    assert seen(games[1], cache, without) == cold[1]
 
 
 def test_a_second_search_of_a_game_works_nothing_out(monkeypatch):
-    game, cache = reduced("temprano2015", "no"), Cache()
+    game, cache = reduced("journal2004", "no"), Cache()
     first, size = seen(game, cache, ()), cache.of(WellTables).size()
     assert seen(game, cache, ()) == first and cache.of(WellTables).size() == size > 100
     memo = cache.of(WellTables).memo

@@ -135,6 +135,12 @@ def test_a_killed_worker_leaves_the_answers_that_it_had(tmp_path):
     assert result.crashed and result.reconstruction
 
 
+def test_a_bad_forward_map_is_a_mismatch_even_if_the_other_map_kills_its_worker(tmp_path, warm):
+    maps = "def forward(*_): return [[(x, 1) for x in range(4)]]\ndef backward(*_): os._exit(7)"
+    result = compare_in(warm, toy.YES, Options(reduction=toy.plugin(tmp_path, after=maps)))
+    assert (result.kind, result.crashed) == ("bad-forward-map", True)
+
+
 def test_stopping_early_ends_the_workers_and_frees_the_folder(tmp_path):
     options = Options(reduction=toy.plugin(tmp_path, "if target == 6: stick()"))
     results = verify([triple(1), triple(2)], options, jobs=1, out=tmp_path / "out")

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from reducer.system.compiling import compiled
 
 Values = NDArray[np.uint16]
-Numbers = NDArray[np.int32]
-Moves = tuple[Numbers, Numbers, Numbers, int]
+Integers = NDArray[np.int32]
+Moves = tuple[Integers, Integers, Integers, int]
 """`clear`, `shrink`, `split` and `unequal` of a HeapRules."""
 
 VALUE_BOUND = 2**16
@@ -22,7 +22,7 @@ _BLOCK = 64
 
 
 @register_jitable  # type: ignore[untyped-decorator]
-def _reach_without_splits(values: Values, reached: Numbers, moves: Moves, heap: int) -> int:
+def _reach_without_splits(values: Values, reached: Integers, moves: Moves, heap: int) -> int:
     clear, shrink, _, _ = moves
     for taken in clear:
         if taken == heap:
@@ -34,7 +34,7 @@ def _reach_without_splits(values: Values, reached: Numbers, moves: Moves, heap: 
 
 
 @register_jitable  # type: ignore[untyped-decorator]
-def _reach_splits(values: Values, reached: Numbers, moves: Moves, heap: int, first: int, stop: int) -> int:
+def _reach_splits(values: Values, reached: Integers, moves: Moves, heap: int, first: int, stop: int) -> int:
     """Mark the splits whose smaller heap is in range(first, stop), and count them."""
     _, _, split, unequal = moves
     count = 0
@@ -48,7 +48,7 @@ def _reach_splits(values: Values, reached: Numbers, moves: Moves, heap: int, fir
 
 
 @compiled
-def quadratic(values: Values, reached: Numbers, moves: Moves, heap: int, stop: int) -> tuple[int, int]:
+def quadratic(values: Values, reached: Integers, moves: Moves, heap: int, stop: int) -> tuple[int, int]:
     """The definition: look at every option. Returns the next heap and the steps taken."""
     work = 0
     while heap < stop and work < WORK:
@@ -67,12 +67,12 @@ def quadratic(values: Values, reached: Numbers, moves: Moves, heap: int, stop: i
 @compiled
 def sparse(
     values: Values,
-    reached: Numbers,
+    reached: Integers,
     moves: Moves,
     heap: int,
     stop: int,
     common: NDArray[np.bool_],
-    rare: Numbers,
+    rare: Integers,
     count: int,
 ) -> tuple[int, int, int]:
     """The sparse-space method. Returns the next heap, the steps taken and the new `count`.

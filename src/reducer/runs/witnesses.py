@@ -22,23 +22,17 @@ class Witnesses:
 
     def stored(self, result: Result, certificates: Certificates) -> Result:
         """Write the files, and return the result that names them."""
-        tetris = result.tetris
-        if tetris.game is not None:
-            name = self._write(result, *game_file(tetris.game))
-            tetris = replace(tetris, game=None, game_file=name)
-        if tetris.play is not None:
-            name = self._write(result, *play_file(tetris.play))
-            tetris = replace(tetris, play=None, play_file=name)
-
-        def files(side: str) -> tuple[str, ...]:
-            added = (self._write(result, end, [data]) for end, data in certificates.get(side, {}).items())
-            return tuple(added) or getattr(result, side).certificate_files
-
-        return replace(
-            result,
-            partition=replace(result.partition, certificate_files=files("partition")),
-            tetris=replace(tetris, certificate_files=files("tetris")),
-        )
+        game, play = result.tetris.game, result.tetris.play
+        named: dict[str, dict[str, Any]] = {"partition": {}, "tetris": {"game": None, "play": None}}
+        if game is not None:
+            named["tetris"]["game_file"] = self._write(result, *game_file(game))
+        if play is not None:
+            named["tetris"]["play_file"] = self._write(result, *play_file(play))
+        for side, files in certificates.items():
+            if files:
+                named[side]["certificate_files"] = tuple(self._write(result, end, [files[end]]) for end in files)
+        sides = {side: replace(getattr(result, side), **names) for side, names in named.items() if names}
+        return replace(result, **sides)
 
     def still_shown(self, result: Result) -> Result:
         """A stored result without whatever rests on a file that has gone, so that a run makes that again."""

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from reducer.check import check_play, complete_play
-from reducer.check.play import replay
+from reducer.check.play import _MOST_WINS, _wins, replay
 from reducer.system.budget import Budget
 from reducer.tetris import RULES, Game, Placement
 
@@ -221,6 +221,13 @@ def test_what_is_remembered_of_one_game_says_nothing_of_another():
     assert not any(check_play(game, (replace(play[0], **change),)).proves for change in spoiled * 2)
     empty = replace(game, rows=(), k=0)
     assert check_play(empty, play).cells != check_play(replace(empty, width=6), play).cells
+
+
+def test_the_remembered_wins_stay_bounded_after_two_threads_took_the_last_place():
+    _wins().clear()
+    _wins().update(dict.fromkeys(range(_MOST_WINS + 1)))
+    assert check_play(SHAFT, moves("D C R2 D10", "D2 A R2 D10")).proves
+    assert len(_wins()) == 1
 
 
 def test_the_first_kick_that_fits_is_taken_though_a_later_one_fits_too():

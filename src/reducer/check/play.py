@@ -87,7 +87,7 @@ def replay(game: Game, play: Play, adviser: Adviser, budget: Budget) -> Replay:
             key = question
     found = _followed(game, play, order, letters, adviser, budget)
     if key and found.proves and sum(map(len, found.trajectories)) <= _SMALL:
-        if len(wins) == _MOST_WINS:
+        if len(wins) >= _MOST_WINS:
             wins.clear()
         wins[key] = found
     return found

@@ -63,4 +63,5 @@ def _step(well: Views, word: str, others: Signature, may_hang: bool) -> Views:
 
 
 def _union(well: Views, word: str) -> Signature:
-    return reduce(or_, [view.signature(word) for view in well], NOTHING)
+    one_of_each_look = {view.rows.look: view for view in well}.values()
+    return reduce(or_, [view.signature(word) for view in one_of_each_look], NOTHING)

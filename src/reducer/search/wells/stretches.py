@@ -157,9 +157,10 @@ class _StretchFinder:
         word = self._words.at(piece)
         if word not in front.steps:
             self._effort.visit(piece, len(front.views), len(front.views))
-            others, origins = self.bystanders.signature(word[1:]), dict[View, int]()
+            others, may_hang = self.bystanders.signature(word[1:]), self._words.is_longest(word)
+            origins: dict[View, int] = {}
             for view, origin in front.origins.items():
-                for after in view.moves(word, others, self._words.is_longest(word)):
+                for after in view.moves(word, others, may_hang):
                     origins[after] = origins.get(after, 0) | origin
             if len(origins) > self._most:
                 raise TooManyStates

@@ -13,7 +13,6 @@ from reducer.check import check_play
 from reducer.errors import InputError, TooLarge
 from reducer.partition import Instance
 from reducer.runs.witnesses import Witnesses
-from reducer.system.outputs import Outputs
 from reducer.tetris import Game, Placement, game_to_dict, play_from_dict, play_to_dict, read_games
 from reducer.tetris.files import play_json
 from reducer.tetris.packing import write_play
@@ -134,7 +133,7 @@ def test_a_large_yes_is_mapped_printed_stored_and_checked(tmp_path, reducer):
     assert isinstance(play, ArrayPlay) and check_play(game, play).proves
     assert (result.verdict, result.forward_map, result.backward_map) == ("agree", "passed", "passed")
     assert play_from_dict(json.loads(result_to_json(result))["tetris"]) == tuple(play)
-    stored = Witnesses(tmp_path, Outputs()).stored(result, {})
+    stored = Witnesses(tmp_path).stored(result, {})
     files = stored.tetris.game_file, stored.tetris.play_file
     assert files[0].endswith(".game.json.gz") and files[1].endswith(".play.json.xz")
     back = with_witness(tmp_path, stored).tetris

@@ -1,10 +1,12 @@
 """The kernel's moves and counts against plain ones, and its two ways of running against each other."""
 
+import itertools
 import math
 import random
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from board_games import LETTERS, random_rows, varied, with_variants
@@ -93,6 +95,18 @@ def test_a_search_changes_to_machine_code_on_the_way(compiled, monkeypatch):
     monkeypatch.setattr(board_search, "RUNNER", runner.Runner(0))
     assert replace(search(game), seconds=0) == expected
     assert board_search.RUNNER.machine_code is not None
+
+
+@pytest.mark.parametrize(("other_work", "loads"), [(0.1, False), (0.001, True)])
+def test_many_short_searches_load_machine_code_only_if_they_are_much_of_the_work(monkeypatch, other_work, loads):
+    clock, asked = itertools.accumulate(itertools.cycle([other_work, 0.002])), []
+    monkeypatch.setattr(runner, "time", SimpleNamespace(process_time=clock.__next__))
+    monkeypatch.setattr(runner.kernel, "run", lambda search: 0)
+    monkeypatch.setattr(runner.Runner, "load", lambda self: asked.append(True))
+    run = runner.Runner()
+    for _ in range(1000):
+        run(None)
+    assert bool(asked) == loads
 
 
 def test_a_small_game_loads_no_compiler():

@@ -52,3 +52,16 @@ def test_lists_make_every_combination_and_one_that_fails_costs_one_line(capsys):
     made = [(record["origin"]["kind"], record["origin"]["groups"]) for record in map(json.loads, said.out.splitlines())]
     assert made == [("planted", s) for s in (1, 1, 3, 3, 2, 2)] + [("pair", 3)] * 4 + [("pair", 2)] * 4
     assert said.err.startswith("reducer: pairs with s = 1: ") and said.err.count("\n") == 1
+
+
+def test_a_file_that_already_holds_the_instance_is_no_obstacle(reducer_here, tmp_path):
+    command = ("generate", "planted", "--groups", 2, "--count", 2, "--out", "d")
+    assert reducer_here(*command).returncode == 0
+    first, second = sorted((tmp_path / "d").glob("*.json"))
+    text = second.read_text()
+    for path in (tmp_path / "d/.reducer-digests", second):
+        path.unlink()
+    done = reducer_here(*command)
+    assert (done.returncode, second.read_text()) == (0, text) and "wrote 1 file to d; 1 already there" in done.stderr
+    first.write_text(text)
+    assert reducer_here(*command).returncode == 2 and first.read_text() == text

@@ -11,11 +11,12 @@ import typer
 from reducer.cli.common import Force, Status, Timeout, claim, warn
 from reducer.cli.solve import Format, Inputs, good_instances
 from reducer.errors import InputError
-from reducer.partition import Instance, format_instances, prepare, write_instances
+from reducer.partition import Instance, format_instances, prepare
 from reducer.partition import kinds as by_kind
 from reducer.partition.read import instance_files
 from reducer.partition.write import instance_paths
 from reducer.system.budget import DEFAULT_TIMEOUT, OutOfBudget
+from reducer.system.outputs import write_bytes
 from reducer.system.text import counted
 
 app = typer.Typer()
@@ -119,14 +120,28 @@ def _write(instances: Iterable[Instance], format: str, out: Path | None, inputs:
         for text in format_instances(instances, format):
             print(text, end="", flush=True)
         return
-    outputs, made = claim(force, instance_files(*inputs)), []
+    outputs, texts, kept = claim(force, instance_files(*inputs)), dict[Path, bytes](), 0
     outputs.claim_folder(out)
+
+    def store() -> None:
+        for path, text in texts.items():
+            write_bytes(path, text)
+
     try:
         for path, instance in instance_paths(instances, out, format):
-            outputs.claim(path)
-            made.append(instance)
+            text = "".join(format_instances([instance], format)).encode()
+            if _holds(path, text) and not outputs.owns(path):  # such as a bundled instance that is made again
+                kept += 1
+            else:
+                outputs.claim(path)
+                texts[path] = text
     except KeyboardInterrupt:
-        write_instances(made, out, format)
+        store()
         raise
-    if made:
-        warn(f"wrote {counted(len(write_instances(made, out, format)), 'file')} to {out}")
+    store()
+    if texts or kept:
+        warn(f"wrote {counted(len(texts), 'file')} to {out}" + f"; {kept:,} already there" * bool(kept))
+
+
+def _holds(path: Path, text: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(text) and path.read_bytes() == text

@@ -29,7 +29,7 @@ MAX_LINES = 4_000_000
 MAX_PICTURE = 500_000
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
-Picture = Annotated[str, msgspec.Meta(max_length=MAX_PICTURE, pattern=r"\A[.#o*][.#o* ]* \Z")]
+WindowText = Annotated[str, msgspec.Meta(max_length=MAX_PICTURE, pattern=r"\A[.#o*][.#o* ]* \Z")]
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ class DeadWindow(msgspec.Struct, frozen=True, tag="window"):
     """
 
     letter: Annotated[str, msgspec.Meta(pattern=r"\A[IJLOSTZ]\Z")]
-    picture: Picture
+    picture: WindowText
     leaks: bool
     split: Split | None
 

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from reducer.errors import InputError
-from reducer.formats.refutation import FORMAT, Count, DeadWindow, Picture, RefutationLine, Split
+from reducer.formats.refutation import FORMAT, Count, DeadWindow, RefutationLine, Split, WindowText
 from reducer.system.budget import Budget
 
 FIRST = "reducer-refutation/1"
@@ -24,7 +24,7 @@ _CLASSIC = {"entry": "centre", "loss": "after-clear", "hold": False}
 class _FirstWell(Struct):
     x: int
     y: int
-    picture: Picture
+    picture: WindowText
 
 
 class _FirstClaim(Struct):

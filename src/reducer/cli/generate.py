@@ -120,28 +120,28 @@ def _write(instances: Iterable[Instance], format: str, out: Path | None, inputs:
         for text in format_instances(instances, format):
             print(text, end="", flush=True)
         return
-    outputs, texts, kept = claim(force, instance_files(*inputs)), dict[Path, bytes](), 0
+    outputs, files, kept = claim(force, instance_files(*inputs)), dict[Path, bytes](), 0
     outputs.claim_folder(out)
 
     def store() -> None:
-        for path, text in texts.items():
-            write_bytes(path, text)
+        for path, data in files.items():
+            write_bytes(path, data)
 
     try:
         for path, instance in instance_paths(instances, out, format):
-            text = "".join(format_instances([instance], format)).encode()
-            if _holds(path, text) and not outputs.owns(path):  # such as a bundled instance that is made again
+            data = "".join(format_instances([instance], format)).encode()
+            if _holds(path, data) and not outputs.owns(path):  # such as a bundled instance that is made again
                 kept += 1
             else:
                 outputs.claim(path)
-                texts[path] = text
+                files[path] = data
     except KeyboardInterrupt:
         store()
         raise
     store()
-    if texts or kept:
-        warn(f"wrote {counted(len(texts), 'file')} to {out}" + f"; {kept:,} already there" * bool(kept))
+    if files or kept:
+        warn(f"wrote {counted(len(files), 'file')} to {out}" + f"; {kept:,} already there" * bool(kept))
 
 
-def _holds(path: Path, text: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(text) and path.read_bytes() == text
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data

@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from pathlib import Path
 
@@ -28,13 +29,17 @@ def reducer(tmp_path):
 
 
 @pytest.fixture
-def reducer_here(tmp_path, monkeypatch, capsys):
+def reducer_here(tmp_path, monkeypatch, capfd):
     """The same in this process, which is far quicker."""
     monkeypatch.chdir(tmp_path)
 
-    def run(*arguments):
-        code = cli.run(list(map(str, arguments)))
-        return subprocess.CompletedProcess(arguments, code, *capsys.readouterr())
+    def run(*arguments, stdin=""):
+        with tempfile.TemporaryFile("w+") as given:
+            given.write(stdin)
+            given.seek(0)
+            monkeypatch.setattr(sys, "stdin", given)
+            capfd.readouterr()
+            return subprocess.CompletedProcess(arguments, cli.run(list(map(str, arguments))), *capfd.readouterr())
 
     return run
 

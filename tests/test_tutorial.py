@@ -3,7 +3,6 @@ import re
 import shlex
 
 import known
-from commands import in_process  # noqa: F401
 
 from reducer.reductions import load_reduction
 
@@ -16,7 +15,7 @@ def patched(text, diff):
     return text
 
 
-def test_the_tutorial_does_what_it_says(reducer, tmp_path):
+def test_the_tutorial_does_what_it_says(reducer_here, tmp_path):
     page, mine, codes = (known.ROOT / "docs" / "tutorial.md").read_text(), tmp_path / "mine.py", []
     for language, block in re.findall(r"^```(\w+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         if language == "toml":
@@ -26,7 +25,7 @@ def test_the_tutorial_does_what_it_says(reducer, tmp_path):
             mine.write_text(block if language == "python" else patched(mine.read_text(), block))
             continue
         for command, shown in re.findall(r"^\$ reducer (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
-            done = reducer(*shlex.split(command))
+            done = reducer_here(*shlex.split(command))
             assert doctest.OutputChecker().check_output(shown, done.stdout, doctest.ELLIPSIS), done.stdout + done.stderr
             codes.append(done.returncode)
     assert codes == [0, 0, 1, 0, 0, 0, 0, 0, 0]
@@ -34,8 +33,8 @@ def test_the_tutorial_does_what_it_says(reducer, tmp_path):
     assert code == data
 
 
-def test_the_example_of_explain(reducer):
+def test_the_example_of_explain(reducer_here):
     page = (known.ROOT / "docs" / "designing.md").read_text()
     path, shown = re.search(r"^\$ reducer explain --reduction (\S+)\n.*?\n(.*?)^```", page, re.M | re.S).groups()
-    done = reducer("explain", "--reduction", known.ROOT / path, "--no-automaton")
+    done = reducer_here("explain", "--reduction", known.ROOT / path, "--no-automaton")
     assert doctest.OutputChecker().check_output("..." + shown, done.stdout, doctest.ELLIPSIS), done.stdout

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import known
 import pytest
-from commands import in_process  # noqa: F401
 from diagnosed import game_of, mirrored, path
 
 from reducer.check import check_play
@@ -94,25 +93,25 @@ def test_a_tall_board_is_drawn_in_a_few_lines():
     assert len(list(region_lines(found.game, found.layout))) < 30
 
 
-def test_the_command_explains_a_game_without_wells(reducer):
+def test_the_command_explains_a_game_without_wells(reducer_here):
     game = {"width": 4, "height": 6, "rows": ["#...", "###."], "pieces": "JO", "k": 2}
-    done = reducer("explain", "--game", "-", "--json", "--hold", stdin=json.dumps(game))
+    done = reducer_here("explain", "--game", "-", "--json", "--hold", stdin=json.dumps(game))
     record = json.loads(done.stdout)
     assert (done.returncode, record["spare_cells"], record["hold"], record["nodes"]) == (0, 4, True, [])
     assert [region["cells"] for region in record["regions"]] == [4]
 
 
-def test_the_command_says_the_rest_when_the_automaton_meets_a_limit(reducer):
-    done = reducer("explain", "--reduction", path("stacked"), "--timeout", 1.5)
+def test_the_command_says_the_rest_when_the_automaton_meets_a_limit(reducer_here):
+    done = reducer_here("explain", "--reduction", path("stacked"), "--timeout", 1.5)
     assert done.returncode == 3 and "#AA#" in done.stdout and "No automaton: timeout" in done.stdout
 
 
-def test_the_command_ends_when_a_plug_in_hangs_and_writes_over_no_input(reducer, tmp_path):
+def test_the_command_ends_when_a_plug_in_hangs_and_writes_over_no_input(reducer_here, tmp_path):
     (tmp_path / "mine.py").write_text("def reduce(numbers, target):\n    while True: pass\n")
-    done = reducer("explain", "--reduction", "mine.py", "--timeout", 0.5)
+    done = reducer_here("explain", "--reduction", "mine.py", "--timeout", 0.5)
     assert done.returncode == 3 and "timeout" in done.stderr
     (tmp_path / "mine.tex").symlink_to("mine.py")
-    assert reducer("explain", "--reduction", "mine.py", "--out", "mine.tex").returncode == 2
+    assert reducer_here("explain", "--reduction", "mine.py", "--out", "mine.tex").returncode == 2
 
 
 def test_a_shaft_with_as_many_cells_as_a_bucket_is_no_bucket():

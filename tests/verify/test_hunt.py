@@ -7,7 +7,6 @@ from types import SimpleNamespace
 
 import known
 import pytest
-from commands import in_process  # noqa: F401
 
 from reducer.compare.result import PartitionSide, TetrisSide
 from reducer.compare.verdict import judge
@@ -150,24 +149,24 @@ def test_an_instance_that_the_prover_points_to_is_compared_and_not_believed(hunt
     assert found.mismatch is None and max(row.largest_target for row in found.covered) == 399
 
 
-def test_the_headline_says_that_soundness_went_untested_and_under_which_rules(reducer, tmp_path):
+def test_the_headline_says_that_soundness_went_untested_and_under_which_rules(reducer_here, tmp_path):
     (tmp_path / "mine.py").write_text(ORACLE.format(twist="assert yes"))
     arguments = ("hunt", "--reduction", "mine.py", "--count", 4, "--hold", "--entry", "Anywhere")
-    done = reducer(*arguments, "--out", "found")
+    done = reducer_here(*arguments, "--out", "found")
     headline = done.stdout.splitlines()[0].lower()
     assert done.returncode == 3 and "soundness untested" in headline and "no mismatch" not in headline
     record = json.loads((tmp_path / "found" / "hunt.json").read_text())
     assert (record["untested"], record["hold"], record["entry"]) == (["soundness"], True, "anywhere")
 
 
-def test_a_hunt_writes_over_no_input(reducer, tmp_path):
+def test_a_hunt_writes_over_no_input(reducer_here, tmp_path):
     (tmp_path / "mine.py").write_text(ORACLE.format(twist="yes = True"))
     (tmp_path / "game.json").symlink_to("mine.py")
-    assert reducer("hunt", "--reduction", "mine.py", "--out", ".").returncode == 2
+    assert reducer_here("hunt", "--reduction", "mine.py", "--out", ".").returncode == 2
 
 
-def test_the_command_marks_where_the_furthest_play_sticks(reducer, tmp_path):
-    done = reducer("hunt", "--reduction", BROKEN.parent / "drafts" / "swapped_filler.py", "--out", "found")
+def test_the_command_marks_where_the_furthest_play_sticks(reducer_here, tmp_path):
+    done = reducer_here("hunt", "--reduction", BROKEN.parent / "drafts" / "swapped_filler.py", "--out", "found")
     record = json.loads((tmp_path / "found" / "hunt.json").read_text())["hunt"]
     assert (done.returncode, record["stuck_at"], record["ledger"]) == (1, 3, None) and " 5 #Lt*#.#" in done.stdout
     assert len(json.loads((tmp_path / "found" / "furthest.json").read_text())["play"]) == 3
@@ -211,16 +210,16 @@ def test_nothing_is_found_in_a_mirrored_dhl2002():
     assert found.mismatch is None and found.covered
 
 
-def test_the_command_saves_a_counterexample_that_can_be_checked(reducer):
-    done = reducer("hunt", "--reduction", BROKEN / "split_block.py", "--json", "--out", "found")
+def test_the_command_saves_a_counterexample_that_can_be_checked(reducer_here):
+    done = reducer_here("hunt", "--reduction", BROKEN / "split_block.py", "--json", "--out", "found")
     record = json.loads(done.stdout)
     assert (done.returncode, record["kind"], record["numbers"]) == (1, "no-became-yes", [4, 4, 4, 4, 4, 6])
     ledger = record["hunt"]["ledger"]
     assert [sum(row) for row in ledger] == [12, 12, 12, 12, 12, 18]
     assert [sum(column) for column in zip(*ledger, strict=True)] == [39, 39, 0]
     assert record["hunt"]["diagnosis"]["facts"][0]["cause"] == "split" and record["hunt"]["stuck_at"] is None
-    assert reducer("check", "found/game.json", "found/play.json").returncode == 0
-    assert json.loads(reducer("solve", "found/hunt.json", "--json").stdout)["answer"] == "no"
+    assert reducer_here("check", "found/game.json", "found/play.json").returncode == 0
+    assert json.loads(reducer_here("solve", "found/hunt.json", "--json").stdout)["answer"] == "no"
 
 
 def test_a_mismatch_is_certified_before_it_is_told(hunted):

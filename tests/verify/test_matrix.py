@@ -2,7 +2,6 @@ import json
 
 import known
 import pytest
-from commands import in_process  # noqa: F401
 
 from reducer.check import check_play
 from reducer.compare.result import PartitionSide, Result, TetrisSide
@@ -52,13 +51,13 @@ def test_the_instances_have_both_answers():
     assert all(len(set(instance.numbers)) == len(instance.numbers) for instance in DISTINCT_INSTANCES)
 
 
-def test_the_command(reducer):
+def test_the_command(reducer_here):
     chosen = ("--reduction", "journal2004", "--rules", "instantaneous", "--rules", "hard-drop")
-    done = reducer("matrix", "-", *chosen, stdin="4 4 4")
+    done = reducer_here("matrix", "-", *chosen, stdin="4 4 4")
     assert done.returncode == 1
     assert done.stdout.splitlines()[2] == "| journal2004 (reconstruction) | proved        | incomplete |"
     plugin = known.ROOT / "examples" / "broken" / "split_block.py"
-    done = reducer("matrix", "-", "--reduction", plugin, "--rules", "hard-drop", "--json", stdin="4 4 4 4 4 6")
+    done = reducer_here("matrix", "-", "--reduction", plugin, "--rules", "hard-drop", "--json", stdin="4 4 4 4 4 6")
     record = json.loads(done.stdout)
     assert record["finding"] == "unsound" and record["results"][0]["tetris"]["play"]
     assert record["results"][0]["partition"]["certified"]
@@ -76,9 +75,9 @@ def test_the_further_columns_come_only_if_no_rule_is_asked_for():
     assert list(columns(Options(), ["SRS", "srs"])) == ["srs"]
 
 
-def test_a_record_has_its_variant(reducer):
+def test_a_record_has_its_variant(reducer_here):
     chosen = ("--reduction", "temprano2015", "--rules", "20G", "--entry", "anywhere", "--no-prove", "--json")
-    record = json.loads(reducer("matrix", "-", *chosen, stdin="4 4 4").stdout)
+    record = json.loads(reducer_here("matrix", "-", *chosen, stdin="4 4 4").stdout)
     assert (record["format"], record["rules"], record["entry"]) == ("reducer-matrix/2", "20g", "anywhere")
     assert (record["finding"], record["results"][0]["entry"]) == ("agrees", "anywhere")
 

@@ -31,6 +31,7 @@ def small_sizes(monkeypatch):
         monkeypatch.setattr(f"reducer.tetris.{name}", 100)
     for name in ("system.records", "tetris.reading", "tetris.files"):
         monkeypatch.setattr(f"reducer.{name}.BLOCK", 700)
+    monkeypatch.setattr("reducer.tetris.reading._AT_ONCE", 50)
 
 
 def test_a_play_in_arrays_reads_like_its_tuple():

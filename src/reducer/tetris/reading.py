@@ -14,6 +14,8 @@ from reducer.tetris.game import MAX_PIECES, Game
 from reducer.tetris.play import Play, joined
 
 _PLAY = re.compile(r'[{,] ?"play": ?\[')
+_AT_ONCE = 4096
+"""Characters. So few entries are gone before the garbage collector looks at them, which would double the time."""
 
 
 def read_game(source: Source) -> Game:
@@ -89,7 +91,9 @@ def _blocks(place: str, unread: list[str], text: TextIO) -> Iterator[Play]:
             return
         if (count := count + len(entries)) > MAX_PIECES:
             raise TooLarge(f"{place}: the play has more entries than the limit of {MAX_PIECES:,}")
-        unread[0] = unread[0][end + 1 :] + text.readline(BLOCK)
+        unread[0] = unread[0][end + 1 :] + text.readline(_AT_ONCE)
+        if "}," not in unread[0] and not unread[0].endswith("\n"):  # a long trajectory
+            unread[0] += text.readline(BLOCK)
         yield entries
 
 

@@ -14,6 +14,7 @@ from reducer.tetris import Placement
 
 ROOT = Path(__file__).parent.parent
 LINES = (ROOT / "tests" / "cases" / "ladder.jsonl").read_text().splitlines()
+VERIFY = ("verify", "-", "--no-certify")
 LADDER = {record["name"]: record for record in map(json.loads, LINES)}
 
 RUNGS = {
@@ -53,7 +54,7 @@ def ladder(timeout: float, whole: bool) -> None:
             cells = [load_reduction(name).title, size.replace("-", ", ").replace("s", "s = ").replace("T", "T = ")]
             for answer in ("yes", "no"):
                 options = ("--reduction", name, "--jobs", 1, "--timeout", timeout, "--memory", 2000)
-                result, seconds = run("verify", "-", *options, stdin=json.dumps(LADDER[f"{size}-{answer}"]))
+                result, seconds = run(*VERIFY, *options, stdin=json.dumps(LADDER[f"{size}-{answer}"]))
                 cells += [result["kind"] or result["verdict"], f"{seconds:.1f}"]
             print(f"| {' | '.join(cells)} |", flush=True)
 
@@ -105,7 +106,7 @@ def variants(timeout: float) -> None:
     free = [("temprano2015", json.dumps(record), "--rules", "20g", "--entry", "anywhere") for record in rungs]
     for name, text, *options in [*free, *((name, "13: 4 4 4 4 4 6", "--hold") for name in BUILT_IN)]:
         limits = ("--jobs", 1, "--memory", 2000, "--timeout", timeout * (1 + ("--hold" in options)))
-        result, seconds = run("verify", "-", "--reduction", name, *options, *limits, stdin=text)
+        result, seconds = run(*VERIFY, "--reduction", name, *options, *limits, stdin=text)
         verdict = (result["kind"] or result["verdict"]) + " (by the forward map)" * result["tetris"]["settled"]
         instance = f"s = {len(result['numbers']) // 3}, T = {result['target']}, {result['partition']['answer']}"
         cells = name, " ".join(options), instance, verdict, f"{seconds:.1f}", result["tetris"]["reason"] or ""

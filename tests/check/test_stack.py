@@ -121,7 +121,7 @@ def test_a_replay_agrees_with_the_model(kind):
 def test_the_router_and_the_replay_do_the_same_when_compiled(monkeypatch):
     rng = random.Random(1)
     plays = [random_play(rng, kind)[:2] for kind in KINDS * 15]
-    for module in ("tetris.play", "board.router", "check.trajectory"):
+    for module in ("tetris.play", "board.guide", "board.router", "check.trajectory"):
         monkeypatch.setattr(f"reducer.{module}.LONG", 1)
     monkeypatch.setattr("reducer.check.play._SMALL", 0)
     for game, entries in (each for each in plays if 2 < len(each[1]) < 25):

@@ -82,47 +82,49 @@ def fix(grid: Grid, numbers: Sequence[int], first: int) -> None:
     for at in range(first, first + 8, 2):
         fill(grid, numbers[at], numbers[at + 1])
     heights = numbers[first + 1], numbers[first + 3], numbers[first + 5], numbers[first + 7]
+    cells, width, stride, gap = grid.cells, grid.width, grid.stride, grid.last_gap[0]
     for y in range(max(heights), min(heights) - 1, -1):
-        for _ in range(grid.width):
-            if not grid.cells[index(grid, grid.last_gap[0], y)]:
-                break
-            grid.last_gap[0] = (grid.last_gap[0] + 1) % grid.width
-        else:
+        row, filled = grid.base[0] + y, 0
+        while filled < width and cells[gap * stride + row]:
+            gap, filled = (gap + 1) % width, filled + 1
+        if filled == width:
             _remove(grid, y)
+    grid.last_gap[0] = gap
 
 
 def _remove(grid: Grid, y: int) -> None:
     """The rows on the shorter side move, while there is room."""
-    cells, sky = grid.cells, grid.sky[0]
-    rises = 2 * y < sky and grid.base[0] < grid.spare
+    cells, sky, foot, lows = grid.cells, grid.sky[0], grid.base[0], grid.shaft_low
+    rises = 2 * y < sky and foot < grid.spare
+    last, step = (0, -1) if rises else (sky - 1, 1)
     for x in range(grid.width):
-        foot = index(grid, x, 0)
-        if rises:
-            for at in range(foot + y, foot, -1):
-                cells[at] = cells[at - 1]
-        else:
-            for at in range(foot + y, foot + sky - 1):
-                cells[at] = cells[at + 1]
-        cells[foot if rises else foot + sky - 1] = 0
-        if grid.shaft_low[x] > y:
-            grid.shaft_low[x], grid.shaft_high[x] = grid.shaft_low[x] - 1, grid.shaft_high[x] - 1
+        at = foot + y
+        while at != foot + last:
+            cells[at] = cells[at + step]
+            at += step
+        cells[at] = 0
+        if lows[x] > y:
+            lows[x], grid.shaft_high[x] = lows[x] - 1, grid.shaft_high[x] - 1
+        foot += grid.stride
     grid.base[0] += rises
     grid.sky[0] -= 1
 
 
 def fits(grid: Grid, shape: Sequence[Cell], x: int, y: int) -> bool:
+    width, height, sky = grid.width, grid.height, grid.sky[0]
     for u, v in shape:
-        if not (0 <= x + u < grid.width and 0 <= y + v < grid.height):
-            return False
-        if y + v < grid.sky[0] and grid.cells[index(grid, x + u, y + v)]:
+        if not (0 <= x + u < width and 0 <= y + v < height) or (y + v < sky and grid.cells[index(grid, x + u, y + v)]):
             return False
     return True
 
 
 def floor(grid: Grid, shape: Sequence[Cell], x: int, y: int) -> int:
     """The y at which a piece that fits here comes to rest. A longer or slow way down becomes the column's shaft."""
-    rest, sky = -grid.height - 4, grid.sky[0]
+    rest, sky, column = -grid.height - 4, grid.sky[0], shape[0][0] - 1
     for u, v in shape:
+        if u == column:  # the cells are sorted, so this one lies on the last
+            continue
+        column = u
         low, high, foot = grid.shaft_low[x + u], grid.shaft_high[x + u], index(grid, x + u, 0)
         stop, looks = y + v if y + v < sky else sky, 0
         while stop > 0 and not grid.cells[foot + stop - 1]:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import Any
 
 from reducer.board.grid import BLOCKED, LETTERS
 from reducer.board.router import Cells, Router
 from reducer.system.budget import Budget
 from reducer.tetris import Game, Play
-from reducer.tetris.play import LONG, ArrayPlay, MoveArray, columns, joined
+from reducer.tetris.play import LONG, CellArray, MoveArray, columns
 from reducer.tetris.rules import PIECES, RuleSet, Shape, outline
 
 _START = re.compile(r"@(-?[0-9]{1,12}):([0-3])")
@@ -38,9 +39,8 @@ def _starts(rules: RuleSet) -> dict[tuple[str, Shape], tuple[int, int]]:
 def advise(game: Game, letters: str, play: Play, budget: Budget) -> tuple[Sequence[str], str]:
     """Trajectories that fix `letters` on the cells of `play`, as far as there are any; and why the next has none."""
     router = Router(game, budget)
-    arrays: object = joined([play]) if isinstance(play, tuple) and len(play) > LONG else play
-    if isinstance(arrays, ArrayPlay):
-        moves = router.routes(letters, arrays.cells)
+    if (len(play) > LONG or not router.is_small) and (arrays := _in_arrays(columns(play)[0])):
+        moves = router.routes(letters, arrays)
     else:
         moves = list(_one_by_one(router, letters, play, budget))
     if router.drops:
@@ -50,6 +50,17 @@ def advise(game: Game, letters: str, play: Play, budget: Budget) -> tuple[Sequen
     if (cells := play[len(moves)].cells) is None:
         return moves, "the entry has neither cells nor moves"
     return moves, _obstacle(game, router, PIECES.index(letters[len(moves)]), _sorted(cells))
+
+
+def _in_arrays(cells: Sequence[Any]) -> CellArray | None:
+    """None unless every entry has four cells."""
+    if isinstance(cells, CellArray):
+        return cells
+    try:
+        (arrays := CellArray()).extend(cells)
+    except (ValueError, TypeError, OverflowError):
+        return None
+    return arrays
 
 
 def _sorted(cells: Cells) -> Cells:

@@ -43,7 +43,7 @@ class Router:
         self._rules, self._budget = game.rule_set, budget or Budget()
         self.grid, self.steering = grid.new_grid(game), _steering(self._rules)
         self._anywhere, self.drops = game.entry == "anywhere", self._rules.movement == "drop"
-        self.centre, self._is_small = (game.width // 2 - 1, 0), game.width * game.height <= _FEW_CELLS
+        self.centre, self.is_small = (game.width // 2 - 1, 0), game.width * game.height <= _FEW_CELLS
         self._known, self._newest = array("q", [0]), array("q", [0]) * min(7 * game.width, 70_001)
         self._words: dict[int, tuple[str, str | None]] = {}  # of each known route, before and after its longest fall
 
@@ -71,7 +71,7 @@ class Router:
     def moves(self, letter: str, cells: Cells) -> str | None:
         """The trajectory of that entry. Under hard-drop it is empty."""
         piece, board = PIECES.index(letter), self.grid
-        if self._is_small:
+        if self.is_small:
             key = self._rules, board.width, board.height, board.base[0], bytes(board.cells), piece, cells
             if (moves := _shared.get(key)) is None and (way := self._search(piece, cells)):
                 if len(_shared) >= _MOST_SHARED:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reducer.reductions import load_reduction
+from reducer.reductions import buckets_of, load_reduction
 
 ORIGINAL = load_reduction("dhl2002")
 TARGET_MULTIPLE = ORIGINAL.target_multiple
@@ -14,14 +14,11 @@ def reduce(numbers, target):
     return replace(game, rows=[row[::-1] for row in game.rows], pieces=pieces)
 
 
-def mirror(numbers, cells):
-    last_column = 2 * len(numbers) + 2
-    return [(last_column - x, y) for x, y in cells]
-
-
 def forward(numbers, target, groups):
-    return [mirror(numbers, placement.cells) for placement in ORIGINAL.intended(numbers, target, groups)]
+    last_column = 2 * len(numbers) + 2
+    for placement in ORIGINAL.intended(numbers, target, groups):
+        yield [(last_column - x, y) for x, y in placement.cells]
 
 
 def backward(numbers, target, cells):
-    return ORIGINAL.backward(numbers, target, [mirror(numbers, piece) for piece in cells])
+    return buckets_of(reduce(numbers, target), cells, width=6, left=3)[::-1]

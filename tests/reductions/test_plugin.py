@@ -8,6 +8,7 @@ from reducer.check import check_play
 from reducer.errors import InputError
 from reducer.reductions import MalformedGame, ReductionFailed, beside, load_reduction, scale_factor, stack
 from reducer.reductions.reduction import find_reduction
+from reducer.tetris.play import ArrayPlay
 
 GAME = "dict(width=4, height=6, rows=['#...', '###.'], pieces='J', k=2)"
 RETURNS_GAME = f"def reduce(numbers, target):\n    return {GAME}\n"
@@ -143,3 +144,22 @@ def test_the_mirrored_example_has_working_maps():
     replay = check_play(reduction.reduce(numbers, 6), reduction.forward(numbers, 6, ((0, 1, 3), (2, 4, 5))))
     assert replay.proves
     assert reduction.backward(numbers, 6, replay.cells) == ((0, 1, 3), (2, 4, 5))
+
+
+def test_a_forward_map_may_yield_and_a_long_play_stays_in_arrays(plugin, monkeypatch):
+    monkeypatch.setattr("reducer.tetris.play.LONG", 200)
+    monkeypatch.setattr("reducer.reductions.plugin._LONGEST_LIST", 200)
+    maps = """
+def forward(numbers, target, groups):
+    for y in range(250):
+        yield [(x, y) for x in range(4)]
+    assert target == 3, "too late"
+def backward(numbers, target, cells):
+    return [[len(cells), int(isinstance(cells, list))]]
+"""
+    reduction = plugin(RETURNS_GAME + maps)
+    play = reduction.intended(*ONES, [[0, 1, 2]])
+    assert isinstance(play, ArrayPlay) and play[249].cells == ((0, 249), (1, 249), (2, 249), (3, 249))
+    assert [reduction.backward(*ONES, cells) for cells in (play.cells, play.cells[:9])] == [((250, 0),), ((9, 1),)]
+    with pytest.raises(ReductionFailed, match="line 7: AssertionError: too late"):
+        reduction.intended([2, 2, 2], 6, [[0, 1, 2]])

@@ -1,5 +1,6 @@
 """A reduction in a user's FILE.py. Nothing that it returns is taken on trust."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +14,11 @@ from reducer.system.plugins import UserCode
 from reducer.system.text import clip
 from reducer.tetris import Game, Play, game_from_dict
 from reducer.tetris.game import MAX_PIECES
+from reducer.tetris.play import joined
+
+_AT_ONCE = 100
+_LONGEST_LIST = 1_000_000
+"""Pieces. In a list each takes 400 bytes, so more stay in their arrays."""
 
 
 class Plugin:
@@ -56,20 +62,24 @@ class Plugin:
         except (Exception, SystemExit) as error:
             raise ReductionFailed(self._code.blame(error)) from None
 
-    def _call(self, function: str, numbers: Sequence[int], *arguments: object) -> Any:
-        """Its value in JSON's types. Even a Game becomes a dict, so that the types of its fields are checked."""
+    def _run(self, function: str, numbers: Sequence[int], *arguments: object) -> Any:
         if sum(numbers) > MAX_PIECES:  # its game is unary in the numbers, and there is no asking how large
             raise TooLarge(f"the numbers sum to more than {MAX_PIECES:,}, the limit for a plug-in")
         with self._running():
-            return msgspec.to_builtins(getattr(self._module, function)(list(numbers), *arguments), enc_hook=_plain)
+            return getattr(self._module, function)(list(numbers), *arguments)
+
+    def _in_json(self, value: object) -> Any:
+        """In JSON's types. Even a Game becomes a dict, so that the types of its fields are checked."""
+        with self._running():  # a generator runs only now
+            return msgspec.to_builtins(value, enc_hook=_plain)
 
     def _admits(self, numbers: Sequence[int], target: int) -> bool:
-        if not isinstance(admitted := self._call("admits", numbers, target), int):
+        if not isinstance(admitted := self._in_json(self._run("admits", numbers, target)), int):
             raise ReductionFailed(f"{self._name}: admits returned {clip(repr(admitted), 60)}, not True or False")
         return bool(admitted)
 
     def _reduce(self, numbers: Sequence[int], target: int) -> Game:
-        if not isinstance(game := self._call("reduce", numbers, target), dict):
+        if not isinstance(game := self._in_json(self._run("reduce", numbers, target)), dict):
             raise MalformedGame(f"{self._name}: reduce returned {clip(repr(game), 60)}, not a Game or a dict")
         try:
             return game_from_dict(game)
@@ -80,16 +90,21 @@ class Plugin:
 
     def _forward(self, numbers: Sequence[int], target: int, groups: Groups) -> Play:
         """From a play's record or its entries, each a Placement, a dict or just the cells."""
-        entries = self._call("forward", numbers, target, [list(group) for group in groups])
+        entries = self._run("forward", numbers, target, [list(group) for group in groups])
         try:
-            entries = entries["play"] if isinstance(entries, dict) else entries
-            return msgspec.convert([entry if isinstance(entry, dict) else {"cells": entry} for entry in entries], Play)
+            return joined(self._parts(iter(entries["play"] if isinstance(entries, Mapping) else entries)))
         except (msgspec.ValidationError, TypeError, KeyError) as error:
             raise ReductionFailed(f"{self._name}: forward must return the cells of each piece: {error}") from None
 
+    def _parts(self, entries: Iterator[object]) -> Iterator[Play]:
+        """A few at a time, so that a long play is never copied whole."""
+        while some := self._in_json(itertools.islice(entries, _AT_ONCE)):
+            yield msgspec.convert([entry if isinstance(entry, dict) else {"cells": entry} for entry in some], Play)
+
     def _backward(self, numbers: Sequence[int], target: int, cells: PlacedCells) -> list[list[int]]:
+        groups = self._run("backward", numbers, target, list(cells) if len(cells) <= _LONGEST_LIST else cells)
         try:
-            return msgspec.convert(self._call("backward", numbers, target, list(cells)), list[list[int]])
+            return msgspec.convert(self._in_json(groups), list[list[int]])
         except msgspec.ValidationError as error:
             raise ReductionFailed(f"{self._name}: backward must return lists of indices: {error}") from None
 

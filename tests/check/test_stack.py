@@ -1,5 +1,6 @@
 """The replay's board and moves against a model that keeps a set of cells and makes one step at a time."""
 
+import math
 import random
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from variant_games import KINDS, variant
 from reducer.check import check_play
 from reducer.check.play import replay
 from reducer.system.budget import Budget, OutOfBudget
+from reducer.system.compiling import Patience
 from reducer.tetris import Game, Placement
 from reducer.tetris.play import ArrayPlay, joined
 
@@ -153,3 +155,21 @@ assert check_play(reduction.reduce(numbers, 16), reduction.forward(numbers, 16, 
 assert not {"numba", "numpy"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_short_plays_are_judged_alike_once_a_process_has_lost_patience(monkeypatch):
+    rng = random.Random(2)
+    plays = [random_play(rng, kind)[:2] for kind in KINDS * 10]
+    plays = [(game, tuple(Placement(cells) for cells, *_ in entries)) for game, entries in plays]
+    plays += [(game, play[::-1]) for game, play in plays]
+    plays += [
+        (game, (Placement(((far, far), (far, -far), (0, 0), (1, far))),)) for game, _ in plays[:9] for far in (9, 2**30)
+    ]
+    monkeypatch.setattr("reducer.check.play._SMALL", 0)
+    monkeypatch.setattr("reducer.board.router._FEW_CELLS", 0)
+    rulings = []
+    for seconds in (math.inf, 0):
+        for module in ("board.router", "check.trajectory"):
+            monkeypatch.setattr(f"reducer.{module}._PATIENCE", Patience(seconds))
+        rulings.append([check_play(game, play) for game, play in plays])
+    assert rulings[0] == rulings[1] and {ruling.proves for ruling in rulings[0]} == {True, False}

@@ -2,14 +2,14 @@
 
 import itertools
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 from reducer.board import grid
 from reducer.board.grid import BLOCKED, DOWN, LEFT, LETTERS, RIGHT, Position, Steering
 from reducer.system.budget import Budget
-from reducer.system.compiling import compiled
+from reducer.system.compiling import Patience, compiled
 from reducer.tetris import Cell, Game, Placement
 from reducer.tetris.play import LONG, CellArray, MoveArray
 from reducer.tetris.rules import PIECES, RuleSet
@@ -27,6 +27,7 @@ _ROOM_TO_TURN = 2
 _FEW_CELLS, _MOST_SHARED = 400, 8192
 _OFF_THE_BOARD = (0, -(2**40))
 _NUMBERS = bytes.maketrans(PIECES.encode(), bytes(range(len(PIECES))))
+_PATIENCE = Patience()
 
 _shared: dict[tuple[object, ...], str | None] = {}
 """Answers on small boards. In a batch of games on one board, most have been asked for before."""
@@ -88,8 +89,9 @@ class Router:
         return MoveArray(itertools.chain.from_iterable(self._routes(letters[: len(cells)], cells)))
 
     def _routes(self, letters: str, cells: CellArray) -> Iterator[Iterable[str]]:
-        repeat, steering, at_once = grid.repeat, self.steering, 100
-        if len(letters) + self.grid.sky[0] > LONG:
+        repeat: Callable[..., int] = partial(_PATIENCE.run, grid.repeat)
+        steering, at_once = self.steering, 100
+        if len(letters) + self.grid.sky[0] > LONG or not _PATIENCE.lasts:
             repeat, steering, at_once = compiled(grid.repeat, *grid.HELPERS), _in_arrays(self._rules), LONG
         pieces, done = letters.encode().translate(_NUMBERS), 0
         used, falls = array("q", [0]) * at_once, array("q", [0]) * at_once
@@ -256,6 +258,7 @@ def _steering(rules: RuleSet) -> Steering:
     return Steering(shapes, kicks, rules.movement == "fall", rules.movement == "drop" and rules.entry == "centre")
 
 
+@lru_cache(maxsize=64)
 def _in_arrays(rules: RuleSet) -> Steering:
     import numpy
 

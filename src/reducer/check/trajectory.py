@@ -1,7 +1,6 @@
 """Trajectories such as "C L3 D120 R", one after another on a game's board; and their faults in words."""
 
 import re
-import time
 from array import array
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -11,15 +10,14 @@ from reducer.check import stack
 from reducer.check.board import Cells
 from reducer.check.stack import ENTERING, FINE, MOVES, QUARTERS, MoveTable, Script
 from reducer.system.budget import Budget
-from reducer.system.compiling import compiled
+from reducer.system.compiling import Patience, compiled
 from reducer.tetris import Game
 from reducer.tetris.play import LONG, MoveArray
 from reducer.tetris.rules import PIECES, Piece, RuleSet, Shape
 
 NO_ROOM = "the entry comes after a loss: the piece has no room to enter"
 
-PLAIN_SECONDS = 3.0
-"""A short play needs about half a second as plain Python, which spares loading numba, unless its moves are endless."""
+_PATIENCE = Patience()
 
 _NOWHERE = (-(2**50), 0)
 """Far from any board. It stands in for a shape or a shift that the rules do not have, since arrays are not ragged."""
@@ -63,11 +61,10 @@ class Follower:
         """Go on until so many entries are fixed, or to a fault. Raises OutOfBudget."""
         script = self.script._replace(pieces=self.script.pieces[:entries])
         is_short = len(script.pieces) + len(self._game.rows) + self._game.width <= LONG
-        until = time.process_time() + PLAIN_SECONDS * is_short
         while self.cursor.fault == FINE and self.cursor.entry < len(script.pieces):
             budget.check()
-            if time.process_time() < until:
-                cursor = stack.follow(self.stack, self._table, script, self.cursor, 500)
+            if is_short and _PATIENCE.lasts:
+                cursor = _PATIENCE.run(stack.follow, self.stack, self._table, script, self.cursor, 500)
             else:
                 follow = compiled(stack.follow, *stack.HELPERS)
                 cursor = follow(self.stack, _in_arrays(self._game.rule_set), script, self.cursor[:], 500_000)

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import logging
+import time
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
@@ -11,6 +12,23 @@ from reducer.system.stopwatch import untimed
 
 F = TypeVar("F", bound=Callable[..., object])
 T = TypeVar("T")
+
+
+class Patience:
+    """Keeps short jobs in plain Python until they have cost this process several times what loading numba does."""
+
+    def __init__(self, seconds: float = 3.0) -> None:
+        self._left = seconds
+
+    @property
+    def lasts(self) -> bool:
+        return self._left > 0
+
+    def run(self, function: Callable[..., T], *arguments: object) -> T:
+        start = time.process_time()
+        result = function(*arguments)
+        self._left -= time.process_time() - start
+        return result
 
 
 def compiled(function: F, *helpers: Callable[..., object]) -> F:

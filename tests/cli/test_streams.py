@@ -75,3 +75,11 @@ def test_a_name_that_the_terminal_cannot_show_is_spelled_out(shell, tmp_path, mo
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     done = shell("verify named.json --reduction plugin.py")
     assert done.returncode == 0 and "\\u540d" in done.stdout
+
+
+def test_a_name_is_spelled_out_in_the_c_locale(shell, tmp_path, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    (tmp_path / "named.json").write_text('{"name": "Zo\\u00eb", "numbers": [1, 1, 1]}')
+    done = shell("solve named.json")
+    assert done.returncode == 0 and done.stdout.startswith("Zo\\xeb: yes")

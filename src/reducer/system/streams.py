@@ -44,8 +44,10 @@ def _guarded(stream: TextIO | None, descriptor: int, *, needed: bool) -> TextIO:
     """A character that the stream's encoding lacks is spelled out."""
     prompt = stream is None or bool(stream.line_buffering) or getattr(stream, "write_through", False)
     buffer = io.BufferedWriter(_Outlet(descriptor, needed=needed))
-    errors = "backslashreplace" if stream is None or stream.errors == "strict" else stream.errors
-    return io.TextIOWrapper(buffer, stream.encoding if stream else "utf-8", errors, line_buffering=prompt)
+    encoding, errors = (stream.encoding, stream.errors) if stream else ("utf-8", "strict")
+    if errors == "strict" or encoding != "utf-8":
+        errors = "backslashreplace"
+    return io.TextIOWrapper(buffer, encoding, errors, line_buffering=prompt)
 
 
 def _to_nowhere(descriptor: int, mode: int = os.O_WRONLY) -> None:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class Patience:
-    """Keeps short jobs in plain Python until they have cost this process several times what loading numba does."""
+    """Keeps short jobs in plain Python until they have cost so many CPU `seconds`, enough to repay loading numba."""
 
     def __init__(self, seconds: float = 3.0) -> None:
         self._left = seconds

@@ -4,11 +4,10 @@ Soundness rests on one place: `_conflicts` makes a literal true, or reports a co
 every other literal of the clause is false. A mistake in the watches can only miss a conflict.
 """
 
-import time
 from array import array
 from collections.abc import Iterable, MutableSequence
 
-from reducer.system.compiling import compiled
+from reducer.system.compiling import Patience, compiled
 
 Clause = tuple[int, ...]
 """DIMACS literals, sorted, and none twice."""
@@ -36,7 +35,7 @@ class Propagator:
         self._store = array("q", [0])  # place 0 ends a list of watchers
         self._watchers, self._true_at, self._queue = array("q"), array("q"), array("q")
         self._now = 0
-        self._conflicts, self._seconds = _conflicts, 0.0
+        self._patience = Patience(PLAIN_SECONDS)
 
     def is_fixed(self, literal: int) -> bool:
         return self._true_at[self._coded([literal])[0]] == _FIXED
@@ -71,13 +70,9 @@ class Propagator:
         return code
 
     def _assume(self, codes: list[int], now: int) -> bool:
-        if self._seconds >= PLAIN_SECONDS and self._conflicts is _conflicts:
-            self._conflicts = compiled(_conflicts)
-        start = time.perf_counter()
         self._queue[: len(codes)] = array("q", codes)
-        conflict = self._conflicts(self._store, self._watchers, self._true_at, self._queue, len(codes), now)
-        self._seconds += time.perf_counter() - start
-        return conflict
+        arguments = self._store, self._watchers, self._true_at, self._queue, len(codes), now
+        return self._patience.run(_conflicts, *arguments) if self._patience.lasts else compiled(_conflicts)(*arguments)
 
 
 def _conflicts(store: Numbers, watchers: Numbers, true_at: Numbers, queue: Numbers, assumed: int, now: int) -> bool:
